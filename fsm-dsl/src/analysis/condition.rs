@@ -1,0 +1,96 @@
+//! A guard as logic over thresholds. The warnings, the quiet bounds and sleeping all read guards
+//! through this.
+
+use crate::model::{Comparison, Expr, ExprKind};
+
+/// Operands keep the order in which they are worked out.
+#[derive(Clone, Debug)]
+pub enum Condition<'a> {
+    /// Reads only constants and params.
+    Tuning(&'a Expr),
+    /// A `bool` quantity.
+    Flag(&'a Expr),
+    Threshold(Threshold<'a>),
+    /// Anything else: a draw, two quantities compared, arithmetic on a quantity.
+    Opaque(&'a Expr),
+    Not(Box<Self>),
+    All(Vec<Self>),
+    Any(Vec<Self>),
+}
+
+/// `quantity comparison limit`, whichever way round it was written.
+#[derive(Clone, Copy, Debug)]
+pub struct Threshold<'a> {
+    pub quantity: &'a Expr,
+    pub comparison: Comparison,
+    /// Reads only constants and params.
+    pub limit: &'a Expr,
+    /// Whether it is 100 times the quantity that is compared, with an `f64` limit.
+    pub is_share: bool,
+    /// The comparison as written.
+    pub expr: &'a Expr,
+}
+
+impl<'a> Condition<'a> {
+    pub fn of(guard: &'a Expr) -> Self {
+        if guard.is_tuning() {
+            return Self::Tuning(guard);
+        }
+        match &guard.kind {
+            ExprKind::Not(operand) => Self::Not(Box::new(Self::of(operand))),
+            ExprKind::All(operands) => Self::All(operands.iter().map(Self::of).collect()),
+            ExprKind::Any(operands) => Self::Any(operands.iter().map(Self::of).collect()),
+            ExprKind::Compare(comparison, left, right) => {
+                Threshold::of(guard, left, *comparison, right)
+                    .or_else(|| Threshold::of(guard, right, comparison.flipped(), left))
+                    .map_or(Self::Opaque(guard), Self::Threshold)
+            }
+            _ if is_quantity(guard) => Self::Flag(guard),
+            _ => Self::Opaque(guard),
+        }
+    }
+
+    /// Whether working it out asks no sensor and draws nothing.
+    pub fn is_pure(&self) -> bool {
+        match self {
+            Self::Tuning(_) => true,
+            Self::Flag(expr) | Self::Opaque(expr) | Self::Threshold(Threshold { expr, .. }) => {
+                expr.is_pure()
+            }
+            Self::Not(operand) => operand.is_pure(),
+            Self::All(operands) | Self::Any(operands) => operands.iter().all(Self::is_pure),
+        }
+    }
+}
+
+impl<'a> Threshold<'a> {
+    fn of(expr: &'a Expr, side: &'a Expr, comparison: Comparison, limit: &'a Expr) -> Option<Self> {
+        let share_of = side.as_hundredfold();
+        let quantity = share_of.unwrap_or(side);
+        (is_quantity(quantity) && limit.is_tuning()).then_some(Self {
+            quantity,
+            comparison,
+            limit,
+            is_share: share_of.is_some(),
+            expr,
+        })
+    }
+}
+
+/// Whether `expr` is one reading of something that varies as the machine runs.
+pub fn is_quantity(expr: &Expr) -> bool {
+    use ExprKind::*;
+    matches!(
+        expr.kind,
+        Input(_)
+            | Sensor(..)
+            | Var(_)
+            | Local(_)
+            | Elapsed(_)
+            | Dt
+            | In(_)
+            | Done(_)
+            | TimerReady(_)
+            | TimerRemaining(_)
+    )
+}

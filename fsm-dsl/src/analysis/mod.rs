@@ -1,0 +1,3 @@
+//! What the compiler understands about guards.
+
+pub mod condition;

@@ -1,0 +1,12 @@
+//! The compiler behind `fsm-lang`: text in; diagnostics, a model and Rust out.
+//!
+//! This crate serves `fsm!` and the `fsm` command. Its API is internal and changes without
+//! notice. It does no I/O and prints nothing.
+#![doc(hidden)]
+
+pub mod analysis;
+pub mod diagnostic;
+pub mod limits;
+pub mod model;
+pub mod source;
+pub mod syntax;

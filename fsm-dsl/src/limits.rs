@@ -1,0 +1,14 @@
+//! The sizes past which a program gets a `limit` error. They keep every walk over a tree within
+//! the stack, and every compilation within a second or so.
+
+pub const FILE_BYTES: usize = 4 << 20;
+pub const FILES: usize = 256;
+/// In one machine, once the machines that it uses are copied in.
+pub const STATES: usize = 4096;
+/// Counted as [`STATES`] is.
+pub const CHOICES: usize = 4096;
+/// Of brackets, of operators that wrap an operand, and of states across used machines.
+pub const NESTING: usize = 64;
+pub const QUEUED_EVENTS: usize = 256;
+/// The text of used machines, summed over all copies in one compilation.
+pub const COPIED_BYTES: usize = 16 << 20;

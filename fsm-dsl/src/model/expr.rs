@@ -1,0 +1,251 @@
+use super::*;
+use crate::source::Span;
+
+/// Operands are worked out from left to right. Anything made of constants alone is folded.
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    /// Never [`Type::Distance`].
+    pub ty: Type,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Constant(Value),
+    Param(ParamId),
+    Input(InputId),
+    Sensor(SensorId, Vec<Expr>),
+    Var(VarId),
+    Local(LocalId),
+    Elapsed(StateId),
+    Dt,
+    In(StateId),
+    /// `done` in a test, and the guard on a used machine's `tick`.
+    Done(StateId),
+    TimerReady(TimerId),
+    TimerRemaining(TimerId),
+    Not(Box<Expr>),
+    Negate(Box<Expr>),
+    All(Vec<Expr>),
+    Any(Vec<Expr>),
+    /// Both sides have one type. `health < p` is in `f64`: `health * 100 < p * max`, where each
+    /// side is an `Arithmetic` of one multiplication whose operands are casts or constants.
+    /// [`Expr::as_hundredfold`] recognises the first.
+    Compare(Comparison, Box<Expr>, Box<Expr>),
+    /// Each step has two operands of one type, or a time and an `f64`.
+    Arithmetic(Box<Expr>, Vec<(Arithmetic, Expr)>),
+    /// To the type of this expression.
+    Cast(Box<Expr>),
+    /// `clamp` is spelled out as `min` and `max`.
+    Function(Function, Box<Expr>, Box<Expr>),
+    Abs(Box<Expr>),
+    /// Of an `f32`.
+    Chance(Box<Expr>),
+    Pick {
+        start: Box<Expr>,
+        end: Box<Expr>,
+        inclusive: bool,
+    },
+    /// Only in tests.
+    Count(Counted),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Function {
+    Min,
+    Max,
+    Rem,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Counted {
+    Action(ActionId),
+    Sensor(SensorId),
+}
+
+impl Expr {
+    pub fn constant(&self) -> Option<Value> {
+        match self.kind {
+            ExprKind::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The input or sensor, if this is the side of a comparison that stands against a percentage.
+    pub fn as_hundredfold(&self) -> Option<&Expr> {
+        match &self.kind {
+            ExprKind::Arithmetic(first, _) if self.ty == Type::F64 => match &first.kind {
+                ExprKind::Cast(value) if value.ty != Type::Percent => Some(value),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    pub fn is_draw(&self) -> bool {
+        matches!(self.kind, ExprKind::Chance(_) | ExprKind::Pick { .. })
+    }
+
+    /// Visits the operands, in the order in which they are worked out.
+    pub fn visit_operands<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        use ExprKind::*;
+        match &self.kind {
+            Constant(_) | Param(_) | Input(_) | Var(_) | Local(_) | Elapsed(_) | Dt | In(_)
+            | Done(_) | TimerReady(_) | TimerRemaining(_) | Count(_) => {}
+            Not(operand) | Negate(operand) | Cast(operand) | Abs(operand) | Chance(operand) => {
+                visit(operand);
+            }
+            Sensor(_, operands) | All(operands) | Any(operands) => operands.iter().for_each(visit),
+            Compare(_, first, second)
+            | Function(_, first, second)
+            | Pick { start: first, end: second, .. } => {
+                visit(first);
+                visit(second);
+            }
+            Arithmetic(first, rest) => {
+                visit(first);
+                rest.iter().for_each(|(_, operand)| visit(operand));
+            }
+        }
+    }
+
+    /// Visits this expression and all those inside it.
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        visit(self);
+        self.visit_operands(&mut |operand| operand.walk(visit));
+    }
+
+    /// The first expression, this or inside it, that `test` accepts.
+    pub fn find(&self, test: impl Fn(&Expr) -> bool) -> Option<&Expr> {
+        let mut found = None;
+        self.walk(&mut |expr| {
+            if found.is_none() && test(expr) {
+                found = Some(expr);
+            }
+        });
+        found
+    }
+
+    /// Whether working it out asks no sensor and draws nothing.
+    pub fn is_pure(&self) -> bool {
+        self.find(|expr| expr.is_draw() || matches!(expr.kind, ExprKind::Sensor(..))).is_none()
+    }
+
+    /// Whether it reads only constants and params.
+    pub fn is_tuning(&self) -> bool {
+        let varies = |expr: &Expr| {
+            !expr.is_operator() && !matches!(expr.kind, ExprKind::Constant(_) | ExprKind::Param(_))
+        };
+        self.find(varies).is_none()
+    }
+
+    /// Whether its value follows from its operands alone.
+    pub fn is_operator(&self) -> bool {
+        use ExprKind::*;
+        matches!(
+            self.kind,
+            Not(_)
+                | Negate(_)
+                | All(_)
+                | Any(_)
+                | Compare(..)
+                | Arithmetic(..)
+                | Cast(_)
+                | Function(..)
+                | Abs(_)
+        )
+    }
+
+    /// Its value, if it reads only constants and params.
+    pub fn evaluate_with(&self, params: &Table<ParamId, Value>) -> Option<Value> {
+        self.evaluate(&mut |leaf| match leaf.kind {
+            ExprKind::Param(id) => Some(params[id]),
+            _ => None,
+        })
+    }
+
+    /// Its value, where `read` gives that of each part that is no constant and no operator.
+    pub fn evaluate(&self, read: &mut dyn FnMut(&Expr) -> Option<Value>) -> Option<Value> {
+        Some(match &self.kind {
+            ExprKind::Constant(value) => *value,
+            ExprKind::Not(operand) => Value::Bool(!operand.evaluate(read)?.is_true()),
+            ExprKind::Negate(operand) => operand.evaluate(read)?.negate(),
+            ExprKind::Abs(operand) => operand.evaluate(read)?.abs(),
+            ExprKind::Cast(operand) => operand.evaluate(read)?.cast(self.ty),
+            ExprKind::All(operands) | ExprKind::Any(operands) => {
+                let decisive = matches!(self.kind, ExprKind::Any(_));
+                for operand in operands {
+                    if operand.evaluate(read)?.is_true() == decisive {
+                        return Some(Value::Bool(decisive));
+                    }
+                }
+                Value::Bool(!decisive)
+            }
+            ExprKind::Compare(comparison, left, right) => {
+                Value::Bool(left.evaluate(read)?.compare(*comparison, right.evaluate(read)?))
+            }
+            ExprKind::Function(function, first, second) => {
+                first.evaluate(read)?.apply(*function, second.evaluate(read)?)
+            }
+            ExprKind::Arithmetic(first, rest) => {
+                let mut value = first.evaluate(read)?;
+                for (operator, operand) in rest {
+                    value = value.arithmetic(*operator, operand.evaluate(read)?);
+                }
+                value
+            }
+            _ => return read(self),
+        })
+    }
+}
+
+impl Comparison {
+    /// The comparison with its sides swapped.
+    #[must_use]
+    pub fn flipped(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::LessOrEqual => Self::GreaterOrEqual,
+            Self::Greater => Self::Less,
+            Self::GreaterOrEqual => Self::LessOrEqual,
+            Self::Equal | Self::NotEqual => self,
+        }
+    }
+
+    /// The comparison that is true where this is false, NaN apart.
+    #[must_use]
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::Less => Self::GreaterOrEqual,
+            Self::LessOrEqual => Self::Greater,
+            Self::Greater => Self::LessOrEqual,
+            Self::GreaterOrEqual => Self::Less,
+        }
+    }
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Equal => "==",
+            Self::NotEqual => "!=",
+            Self::Less => "<",
+            Self::LessOrEqual => "<=",
+            Self::Greater => ">",
+            Self::GreaterOrEqual => ">=",
+        }
+    }
+
+    #[inline]
+    pub fn holds<T: PartialOrd>(self, left: T, right: T) -> bool {
+        match self {
+            Self::Equal => left == right,
+            Self::NotEqual => left != right,
+            Self::Less => left < right,
+            Self::LessOrEqual => left <= right,
+            Self::Greater => left > right,
+            Self::GreaterOrEqual => left >= right,
+        }
+    }
+}

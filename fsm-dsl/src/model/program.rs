@@ -1,0 +1,94 @@
+use super::{EnumId, HostTypeId, Machine, MachineId, Table, Test, TextId, Type, Value};
+use crate::diagnostic::Code;
+use crate::source::Span;
+
+#[derive(Debug, Default)]
+pub struct Program {
+    pub enums: Table<EnumId, Enum>,
+    pub host_types: Table<HostTypeId, HostType>,
+    /// Those of imported files too. A machine that others use is here on its own as well.
+    pub machines: Table<MachineId, Machine>,
+    /// Those of the named files only.
+    pub tests: Vec<Test>,
+    pub texts: Table<TextId, String>,
+    pub lint_scopes: Vec<LintScope>,
+    /// Each use of a declared name, sorted and without repeats. A used machine's declaration
+    /// counts as a use of the one that it joins.
+    pub references: Vec<Reference>,
+}
+
+/// The name of something that was declared.
+#[derive(Clone, Debug, Default)]
+pub struct Symbol {
+    pub text: String,
+    pub span: Span,
+    pub docs: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Enum {
+    pub name: Symbol,
+    pub variants: Vec<Symbol>,
+}
+
+#[derive(Debug)]
+pub struct HostType {
+    pub name: Symbol,
+    pub rust: String,
+    pub rust_span: Span,
+}
+
+/// One lint of an `#[allow]` or a `#[deny]`, and the text that it covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LintScope {
+    pub covers: Span,
+    /// The lint's name in the attribute.
+    pub written_at: Span,
+    pub lint: Code,
+    pub is_denied: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Reference {
+    pub used_at: Span,
+    /// The span of the declaration's [`Symbol`].
+    pub declared_at: Span,
+}
+
+impl Program {
+    pub fn type_name(&self, ty: Type) -> &str {
+        match ty {
+            Type::Bool => "bool",
+            Type::I32 => "i32",
+            Type::U32 => "u32",
+            Type::F32 => "f32",
+            Type::F64 => "f64",
+            Type::Distance => "distance",
+            Type::Time => "time",
+            Type::Percent => "percent",
+            Type::Enum(id) => &self.enums[id].name.text,
+            Type::Host(id) => &self.host_types[id].name.text,
+        }
+    }
+
+    /// A value as a user would write it.
+    pub fn show(&self, value: Value) -> String {
+        match value {
+            Value::Bool(value) => value.to_string(),
+            Value::I32(value) => value.to_string(),
+            Value::U32(value) => value.to_string(),
+            Value::F32(f32::INFINITY) => "far".to_owned(),
+            Value::F32(f32::NEG_INFINITY) => "-far".to_owned(),
+            Value::F32(value) if value.abs() < 1e7 && value.fract() == 0.0 => value.to_string(),
+            Value::F32(value) => format!("{value:?}"),
+            Value::F64(value) => value.to_string(),
+            Value::Time(value) => value.to_string(),
+            Value::Percent(value) => value.to_string(),
+            Value::Enum(id, variant) => {
+                let Enum { name, variants } = &self.enums[id];
+                format!("{}::{}", name.text, variants[variant as usize].text)
+            }
+            Value::Host(text) => format!("{:?}", self.texts[text]),
+        }
+    }
+}

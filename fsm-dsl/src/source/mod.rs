@@ -1,0 +1,5 @@
+//! Files, and places in them.
+
+mod span;
+
+pub use span::{FileId, Span};

@@ -1,0 +1,446 @@
+//! The syntax tree: what was written, in order, with no name resolved.
+//!
+//! Anything that can be long without brackets (operator chains, `else if`) is a flat list, so
+//! the depth of a tree is bounded by [`NESTING`](crate::limits::NESTING).
+
+use crate::source::{FileId, Span};
+
+/// A file of a compilation, with its imports found.
+#[derive(Debug)]
+pub struct Unit {
+    pub id: FileId,
+    pub file: File,
+    /// The files that it imports directly. They never form a circle.
+    pub imports: Vec<FileId>,
+    /// Whether the user named this file, rather than only importing it.
+    pub is_named: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct File {
+    pub items: Vec<Item>,
+    /// Every comment, doc comments too, in order.
+    pub comments: Vec<Span>,
+    pub damage: Damage,
+}
+
+/// What a file's syntax errors left out of its tree, so that no later error follows from them.
+#[derive(Debug, Default)]
+pub struct Damage {
+    /// The text that was skipped, in order.
+    pub skipped: Vec<Span>,
+    /// The words in that text. Any of them may have been declared there.
+    pub words: Vec<String>,
+    /// The tree cannot be trusted at all: the file or an import is unreadable or past a limit, or
+    /// its braces do not match. Names and types are then not checked.
+    pub is_total: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    /// Without any `r#`, and normalised as rustc would.
+    pub text: String,
+    pub span: Span,
+}
+
+/// `Gun.Idle`; never empty.
+#[derive(Clone, Debug)]
+pub struct Path {
+    pub names: Vec<Name>,
+    pub span: Span,
+}
+
+/// What stands before an item, a member, a field or a variant.
+#[derive(Debug, Default)]
+pub struct Preamble {
+    /// The lines of its doc comments, without their markers.
+    pub docs: Vec<String>,
+    pub attributes: Vec<Attribute>,
+}
+
+/// `#[name(arguments)]`. Any name parses; lowering knows which exist and where they may stand.
+#[derive(Debug)]
+pub struct Attribute {
+    pub name: Name,
+    pub arguments: Vec<Name>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Item {
+    pub preamble: Preamble,
+    pub kind: ItemKind,
+    /// Without the preamble.
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ItemKind {
+    Import(Text),
+    Enum(Enum),
+    HostType(HostType),
+    Machine(Machine),
+    Test(Test),
+}
+
+/// A string literal.
+#[derive(Debug)]
+pub struct Text {
+    pub value: String,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Enum {
+    pub name: Name,
+    pub variants: Vec<(Preamble, Name)>,
+}
+
+#[derive(Debug)]
+pub struct HostType {
+    pub name: Name,
+    /// Checked to be a Rust type, and free of comments.
+    pub rust: String,
+    pub rust_span: Span,
+}
+
+#[derive(Debug)]
+pub struct Machine {
+    pub name: Name,
+    pub members: Vec<Member>,
+}
+
+#[derive(Debug)]
+pub struct Member {
+    pub preamble: Preamble,
+    pub kind: MemberKind,
+    /// Without the preamble.
+    pub span: Span,
+}
+
+/// Declarations parse inside states too; lowering reports them as misplaced.
+#[derive(Debug)]
+pub enum MemberKind {
+    Clock { hz: Number, span: Span },
+    Param { name: Name, ty: Name, default: Expr },
+    Variant { name: Name, settings: Vec<Setting> },
+    Input(Input),
+    Sensor(Sensor),
+    Event { is_private: bool, name: Name, fields: Vec<Field> },
+    Action { name: Name, fields: Vec<Field> },
+    Timer(Name),
+    Var { name: Name, ty: Name, initialiser: Option<Expr> },
+    State(State),
+    Initial(Path),
+    Choice(Choice),
+    Enter(Block),
+    Exit(Block),
+    Tick(Block),
+    Rule(Rule),
+}
+
+/// `name = value;` in a variant, or `name: value` among the arguments of a used machine.
+#[derive(Debug)]
+pub struct Setting {
+    pub name: Name,
+    pub value: Expr,
+}
+
+#[derive(Debug)]
+pub struct Input {
+    pub is_pushed: bool,
+    pub name: Name,
+    pub ty: Name,
+    pub bounds: Option<Bounds>,
+}
+
+#[derive(Debug)]
+pub struct Sensor {
+    pub name: Name,
+    pub fields: Vec<Field>,
+    pub ty: Name,
+    pub bounds: Option<Bounds>,
+    pub period: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub docs: Vec<String>,
+    pub name: Name,
+    pub ty: Name,
+}
+
+/// `low..=high`, `..=high` or `low..`.
+#[derive(Debug)]
+pub struct Bounds {
+    pub low: Option<Expr>,
+    pub high: Option<Expr>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct State {
+    pub keyword: StateKeyword,
+    pub name: Name,
+    pub uses: Option<Use>,
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StateKeyword {
+    State,
+    Parallel,
+    Final,
+}
+
+#[derive(Debug)]
+pub struct Use {
+    pub machine: Name,
+    pub arguments: Vec<Setting>,
+}
+
+#[derive(Debug)]
+pub struct Choice {
+    pub is_random: bool,
+    pub name: Name,
+    pub branches: Vec<Branch>,
+}
+
+/// Has a weight exactly in a `random`. In a `choice`, only the `else` has no guard.
+#[derive(Debug)]
+pub struct Branch {
+    pub weight: Option<Expr>,
+    pub guard: Option<Expr>,
+    pub jump: Jump,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Rule {
+    pub trigger: Trigger,
+    pub trigger_span: Span,
+    pub effect: Effect,
+}
+
+/// A random span is an [`ExprKind::Range`].
+#[derive(Debug)]
+pub enum Trigger {
+    When {
+        guard: Expr,
+        sustain: Option<Expr>,
+    },
+    After {
+        delay: Expr,
+        guard: Option<Expr>,
+    },
+    Every {
+        period: Expr,
+        guard: Option<Expr>,
+    },
+    /// A binding that is left out has the name `_`.
+    On {
+        event: Name,
+        bindings: Vec<Name>,
+        guard: Option<Expr>,
+    },
+    Done {
+        guard: Option<Expr>,
+    },
+}
+
+#[derive(Debug)]
+pub enum Effect {
+    Jump(Jump),
+    Block(Block),
+}
+
+#[derive(Debug)]
+pub struct Jump {
+    pub history: History,
+    pub target: Path,
+    pub block: Option<Block>,
+    /// From `->` to the end of the target.
+    pub span: Span,
+}
+
+pub use fsm_runtime::support::History;
+
+#[derive(Debug)]
+pub struct Block {
+    pub statements: Vec<Statement>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum StatementKind {
+    Call(Call),
+    /// The operator is `None` for `=`, and `Add` or `Subtract` otherwise.
+    Assign {
+        name: Name,
+        operator: Option<Arithmetic>,
+        operator_span: Span,
+        value: Expr,
+    },
+    Let {
+        name: Name,
+        value: Expr,
+    },
+    Raise(Call),
+    /// `timer.start(…)` and the like. Any method parses.
+    Method {
+        receiver: Name,
+        call: Call,
+    },
+    If {
+        arms: Vec<(Expr, Effect)>,
+        otherwise: Option<Effect>,
+    },
+    Jump(Jump),
+}
+
+/// `name(arguments)`; an event may leave out the brackets. Any argument may be a range.
+#[derive(Debug)]
+pub struct Call {
+    pub name: Name,
+    pub arguments: Vec<Expr>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    Number(Number),
+    Text(String),
+    /// A value, `true`, `far`, `elapsed`, `timer.ready`, or a state as an argument.
+    Path(Path),
+    /// `Weapon::Rocket`.
+    Variant {
+        ty: Name,
+        variant: Name,
+    },
+    /// Also `in(S)`, `elapsed(S)`, `pick(a..b)` and `count(x)`.
+    Call(Call),
+    /// Only as an argument, or as the span of `after` and `every`.
+    Range {
+        start: Box<Expr>,
+        end: Box<Expr>,
+        inclusive: bool,
+    },
+    Parenthesised(Box<Expr>),
+    Not(Box<Expr>),
+    Negate(Box<Expr>),
+    Cast {
+        value: Box<Expr>,
+        ty: Name,
+    },
+    /// Operators of one precedence, from left to right.
+    Arithmetic {
+        first: Box<Expr>,
+        rest: Vec<Operation>,
+    },
+    Compare {
+        left: Box<Expr>,
+        operator: Comparison,
+        operator_span: Span,
+        right: Box<Expr>,
+    },
+    /// `&&`, of two or more.
+    All(Vec<Expr>),
+    /// `||`, of two or more.
+    Any(Vec<Expr>),
+}
+
+#[derive(Debug)]
+pub struct Operation {
+    pub operator: Arithmetic,
+    pub operator_span: Span,
+    pub operand: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+}
+
+/// `within` is `LessOrEqual` and `beyond` is `Greater`; the operator's span tells them apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+/// A number as written, so that each type can round it once.
+#[derive(Debug)]
+pub struct Number {
+    /// Without underscores or the unit: `12`, `0xff`, `1.5`, `1.`, `2e-3`.
+    pub digits: String,
+    /// Written without a point or an exponent.
+    pub is_whole: bool,
+    /// Always `None` for the rate of a `clock`.
+    pub unit: Option<NumberUnit>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NumberUnit {
+    Milliseconds,
+    Seconds,
+    Minutes,
+    Hours,
+    Ticks,
+    Percent,
+}
+
+#[derive(Debug)]
+pub struct Test {
+    pub name: Text,
+    pub machine: Name,
+    pub variant: Option<Name>,
+    pub steps: Vec<TestStep>,
+}
+
+#[derive(Debug)]
+pub struct TestStep {
+    pub kind: TestStepKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum TestStepKind {
+    /// `arguments` is `None` without brackets.
+    Set {
+        name: Name,
+        arguments: Option<Vec<Expr>>,
+        value: Expr,
+    },
+    Seed(Expr),
+    Roll(Expr),
+    Start,
+    Stop,
+    Step(Expr),
+    Run {
+        total: Expr,
+        by: Expr,
+    },
+    Send(Call),
+    Expect(Expr),
+    ExpectCalls(Vec<Call>),
+    ForgetCalls,
+}

@@ -1,0 +1,14 @@
+//! What a compiled machine needs at run time. Games reach it through the `fsm-lang` crate.
+#![no_std]
+#![warn(missing_docs)]
+
+mod machine;
+mod percent;
+mod time;
+
+#[doc(hidden)]
+pub mod support;
+
+pub use machine::{Drive, Machine};
+pub use percent::Percent;
+pub use time::Time;

@@ -1,0 +1,38 @@
+use crate::Time;
+
+/// What every machine can do without its host.
+///
+/// `fsm!` implements this and [`Drive`] for each machine, so that code can be generic over
+/// machines. A game that names its machine's type can use the inherent methods instead.
+pub trait Machine: Sized {
+    /// The events that the host can send.
+    type Event: Copy;
+
+    /// Whether the outermost state has reached a `final`.
+    fn is_done(&self) -> bool;
+
+    /// Moves time on and runs nothing. This pays for steps that [`Drive::next_wake`] allowed to
+    /// be left out.
+    fn skip(&mut self, dt: impl Into<Time>);
+}
+
+/// Runs a machine against a host of type `H`.
+pub trait Drive<H: ?Sized>: Machine {
+    /// Enters the initial states. The seed decides every draw.
+    fn start(host: &mut H, seed: u64) -> Self;
+
+    /// Moves time on by `dt` and gives each active state a turn.
+    fn step(&mut self, host: &mut H, dt: impl Into<Time>);
+
+    /// Handles an event, and returns whether a rule fired for it.
+    fn send(&mut self, host: &mut H, event: Self::Event) -> bool;
+
+    /// Runs the `exit` blocks of all active states.
+    fn stop(self, host: &mut H);
+
+    /// How long the machine can sleep; `None` is no limit.
+    ///
+    /// A step may be left out while the `dt`s left out, its own included, add up to less than
+    /// this. The answer holds until the machine, a pushed input or a param changes.
+    fn next_wake(&self, host: &H) -> Option<Time>;
+}

@@ -1,0 +1,25 @@
+//! The parts that generated code and the interpreter share, so that they cannot disagree.
+//!
+//! Nothing here is public API: it changes together with the compiler.
+
+mod clock;
+mod dice;
+mod identity;
+mod kept;
+mod number;
+mod queue;
+mod timer;
+mod transition;
+mod wake;
+
+pub use clock::Clock;
+pub use dice::{Dice, Pick, chance, weighted_branch};
+pub use identity::{Identity, PortableHasher};
+pub use kept::Kept;
+pub use number::*;
+pub use queue::Queue;
+pub use timer::Timer;
+pub use transition::{Aim, History, Outcome, Tag8, Tag16};
+pub use wake::{Truth, Wake};
+
+pub use crate::{Drive, Machine, Percent, Time};
