@@ -8,6 +8,26 @@ pub trait Machine: Sized {
     /// The events that the host can send.
     type Event: Copy;
 
+    /// False if no configuration can ever sleep, being done apart.
+    #[doc(hidden)]
+    const FSM_CAN_SLEEP: bool = true;
+
+    /// Whether any state has a `tick` block.
+    #[doc(hidden)]
+    const FSM_TICKS: bool = false;
+
+    /// The bound of [`Machine::fsm_state`].
+    #[doc(hidden)]
+    const FSM_STATES: usize = 1;
+
+    /// The id of the innermost active state of the first track. A crowd steps agents with the same
+    /// id one after another, so that their branches are predicted.
+    #[doc(hidden)]
+    #[inline]
+    fn fsm_state(&self) -> usize {
+        0
+    }
+
     /// Whether the outermost state has reached a `final`.
     fn is_done(&self) -> bool;
 
