@@ -1,0 +1,76 @@
+use std::hint::black_box;
+
+use fsm_lang::Time;
+
+use super::{Contender, Frame};
+
+/// The game's side of an agent.
+pub trait Body {
+    type Inputs: Copy;
+    /// The game's frame rate.
+    const HZ: u32 = 60;
+
+    fn new(index: usize) -> Self;
+    fn sense(&mut self, inputs: Self::Inputs);
+    /// All that the actions have done to this body.
+    fn digest(&self) -> u64;
+}
+
+/// Folds the digests of a crowd, in order.
+pub fn checksum(digests: impl IntoIterator<Item = u64>) -> u64 {
+    let fold =
+        |sum: u64, digest: u64| (sum.rotate_left(5) ^ digest).wrapping_mul(0x517C_C1B7_2722_0A95);
+    digests.into_iter().fold(0, fold)
+}
+
+/// The plain game loop: an array of brains beside an array of bodies, all stepped on each frame.
+pub struct Flock<B, Brain, Step> {
+    brains: Vec<Brain>,
+    bodies: Vec<B>,
+    step: Step,
+}
+
+impl<B: Body, Brain, Step: Fn(&mut Brain, &mut B, Time)> Flock<B, Brain, Step> {
+    /// `start` gets each agent's index as its seed.
+    pub fn new(agents: usize, mut start: impl FnMut(&mut B, u64) -> Brain, step: Step) -> Self {
+        let mut bodies: Vec<B> = (0..agents).map(B::new).collect();
+        let brains = bodies.iter_mut().zip(0..).map(|(body, seed)| start(body, seed)).collect();
+        Self { brains, bodies, step }
+    }
+
+    pub fn brains(&self) -> &[Brain] {
+        &self.brains
+    }
+
+    pub fn bodies(&self) -> &[B] {
+        &self.bodies
+    }
+}
+
+impl<B: Body, Brain, Step> Contender<Frame<B::Inputs>> for Flock<B, Brain, Step>
+where
+    Step: Fn(&mut Brain, &mut B, Time),
+{
+    fn prepare(&mut self, frame: &Frame<B::Inputs>) {
+        for &(first, second) in &frame.swaps {
+            self.brains.swap(first, second);
+            self.bodies.swap(first, second);
+        }
+        for &(agent, inputs) in &frame.changes {
+            self.bodies[agent].sense(inputs);
+        }
+    }
+
+    // Out of line, so that each row's loop is compiled alone and shows in a profile.
+    #[inline(never)]
+    fn step(&mut self) {
+        let dt = black_box(Time::frame(B::HZ));
+        for (brain, body) in self.brains.iter_mut().zip(&mut self.bodies) {
+            (self.step)(brain, body, dt);
+        }
+    }
+
+    fn checksum(&self) -> u64 {
+        checksum(self.bodies.iter().map(B::digest))
+    }
+}

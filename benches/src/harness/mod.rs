@@ -1,0 +1,45 @@
+//! Runs several versions of one behaviour in turn, on the same inputs, and compares them.
+
+mod census;
+mod flock;
+mod race;
+mod rng;
+mod script;
+
+pub use census::Census;
+pub use flock::{Body, Flock, checksum};
+pub use race::{Contender, Lap, Pace, Race, Results};
+pub use rng::Rng;
+pub use script::{Frame, Order, Script};
+
+use std::path::Path;
+
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// How much work a benchmark does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scale {
+    #[default]
+    Full,
+    /// Just enough to compare checksums.
+    Quick,
+}
+
+impl Scale {
+    pub fn pick<T>(self, full: T, quick: T) -> T {
+        match self {
+            Self::Full => full,
+            Self::Quick => quick,
+        }
+    }
+
+    /// How many agents stand for a crowd of `full`.
+    pub fn agents(self, full: usize) -> usize {
+        self.pick(full, full.min(600))
+    }
+}
+
+/// The root of the checkout.
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("`benches` lies in the checkout")
+}

@@ -1,0 +1,84 @@
+//! Runs the groups that are named, or all of them, and prints their tables.
+
+use std::env;
+use std::process::ExitCode;
+
+use fsm_bench::harness::{Result, Scale};
+use fsm_bench::report::{self, Table};
+use fsm_bench::{GROUPS, Group};
+
+const USAGE: &str = "\
+usage: cargo run --release --manifest-path benches/Cargo.toml -- [OPTION] [GROUP]...
+
+options:
+  --quick       tiny sizes: checks that the rows agree, and judges no figure
+  --write-docs  puts the results into docs/performance.md
+
+groups (all, if none is named):";
+
+#[derive(Default)]
+struct Options {
+    scale: Scale,
+    write_docs: bool,
+    help: bool,
+    groups: Vec<&'static Group>,
+}
+
+fn main() -> ExitCode {
+    match parse(env::args().skip(1)).and_then(|options| run(&options)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn parse(arguments: impl Iterator<Item = String>) -> Result<Options> {
+    let mut options = Options::default();
+    for argument in arguments {
+        match argument.as_str() {
+            "--quick" => options.scale = Scale::Quick,
+            "--write-docs" => options.write_docs = true,
+            "--help" | "-h" => options.help = true,
+            name => match GROUPS.iter().find(|group| group.name == name) {
+                Some(group) => options.groups.push(group),
+                None => return Err(format!("unknown argument `{name}`\nhelp: try `--help`").into()),
+            },
+        }
+    }
+    if options.groups.is_empty() {
+        options.groups.extend(GROUPS);
+    }
+    Ok(options)
+}
+
+fn run(options: &Options) -> Result<()> {
+    if options.help {
+        println!("{USAGE}");
+        GROUPS.iter().for_each(|group| println!("  {:<12}  {}", group.name, group.about));
+        return Ok(());
+    }
+    let judged = options.scale == Scale::Full;
+    if judged && cfg!(debug_assertions) {
+        return Err("a debug build's times mean nothing\nhelp: pass `--release` to cargo".into());
+    }
+    if options.write_docs && !judged {
+        return Err("the figures of `--quick` are not fit for `--write-docs`".into());
+    }
+
+    let mut all_tables: Vec<Table> = Vec::new();
+    for group in &options.groups {
+        let tables = (group.run)(options.scale)?;
+        tables.iter().for_each(|table| println!("\n{}", report::markdown(table, judged)));
+        if options.write_docs {
+            report::write_docs(group.name, &tables)?;
+        }
+        all_tables.extend(tables);
+    }
+    println!("All checksums agree.");
+    if judged {
+        print!("{}", report::verdict(&all_tables));
+    }
+    Ok(())
+}

@@ -1,0 +1,65 @@
+//! The patroller of `tests/corpus/bench`, and its workloads.
+
+mod body;
+pub mod by_hand;
+
+pub use body::{Guard, Inputs};
+
+use crate::harness::{Census, Frame, Order, Pace, Race, Result, Results, Scale, Script};
+use crate::report::Table;
+
+/// The name of the baseline's row.
+pub const BY_HAND: &str = "Hand-written `match`";
+
+pub type PatrollerRace<'a> = Race<'a, Frame<Inputs>>;
+
+/// Runs the contenders that `enter` adds, for the number of agents that it is given.
+pub fn race<'a>(
+    title: &str,
+    scale: Scale,
+    agents: usize,
+    order: Order,
+    enter: impl FnOnce(&mut PatrollerRace<'a>, usize) -> Result<()>,
+) -> Result<Results> {
+    let agents = scale.agents(agents);
+    let mut race = Race::new(title, agents);
+    enter(&mut race, agents)?;
+    race.run(Pace::new(scale, agents), Script::new(agents, order, Inputs::draw))
+}
+
+pub fn census() -> Census {
+    Census::take(Inputs::draw, by_hand::Brain::start, |brain, guard, _| {
+        brain.step::<false>(guard, &by_hand::ROOKIE);
+    })
+}
+
+pub fn tables(scale: Scale) -> Result<Vec<Table>> {
+    let workloads = [
+        ("Mixed", 100_000, Order::Mixed),
+        ("Coherent", 100_000, Order::Runs(256)),
+        ("Runs of 16", 100_000, Order::Runs(16)),
+        ("Mixed, 1,000 agents, shuffled", 1_000, Order::Shuffled),
+        ("Mixed, 1,000 agents", 1_000, Order::Mixed),
+    ];
+    let mut tables = Vec::new();
+    for (title, agents, order) in workloads {
+        let results = race(title, scale, agents, order, |race, agents| {
+            race.add(BY_HAND, by_hand::plain(agents));
+            Ok(())
+        })?;
+        tables.push(results.table(&[]));
+    }
+    tables[0].notes.push(format!("A mixed crowd of patrollers is {}.", census()));
+    Ok(tables)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_mixed_crowd_is_in_all_states_and_about_three_percent_change() {
+        let census = super::census();
+        assert_eq!(census.shares.len(), 6);
+        assert!(census.shares.values().all(|share| (0.08..0.34).contains(share)), "{census}");
+        assert!((0.027..0.034).contains(&census.changing), "{census}");
+    }
+}

@@ -1,0 +1,7 @@
+//! Tables of results, for the terminal and for the docs.
+
+mod docs;
+mod table;
+
+pub use docs::write_docs;
+pub use table::{Bar, Row, Table, markdown, thousands, verdict};
