@@ -6,6 +6,8 @@
 
 pub mod analysis;
 pub mod diagnostic;
+#[cfg(feature = "interpreter")]
+pub mod interpreter;
 pub mod limits;
 pub mod model;
 pub mod source;

@@ -1,0 +1,67 @@
+use super::prepared::{LimitId, Prepared};
+use crate::model::{
+    ActionId, EventId, HostTypeId, InputId, ParamId, RuleId, SensorId, StateId, Table, TextId,
+    Value,
+};
+
+/// The world of an interpreted machine. Each value has the type that was declared for it.
+///
+/// A [`Value::Host`] is a handle that only the host understands; `TextId(0)` stands for the
+/// type's `Default`.
+pub trait Host {
+    fn params(&self) -> &Params;
+
+    fn input(&self, input: InputId) -> Value;
+
+    fn sensor(&mut self, sensor: SensorId, arguments: &[Value]) -> Value;
+
+    fn action(&mut self, action: ActionId, arguments: &[Value]);
+
+    /// The next draw, in place of the generator's.
+    fn roll(&mut self) -> Option<f32> {
+        None
+    }
+
+    /// Whether two handles stand for equal values.
+    fn are_equal(&self, _ty: HostTypeId, left: TextId, right: TextId) -> bool {
+        left == right
+    }
+
+    /// Called once the state is active, before its vars are set.
+    fn state_entered(&mut self, _state: StateId) {}
+
+    /// Called after the state's `exit` block.
+    fn state_exited(&mut self, _state: StateId) {}
+
+    /// Called before anything is left or run for the rule. A `when` that holds does not fire.
+    fn rule_fired(&mut self, _rule: RuleId) {}
+
+    /// Called before a sent or raised event is offered to the active states.
+    fn event_arrived(&mut self, _event: EventId, _arguments: &[Value]) {}
+}
+
+/// Tuning values, ready to run. Build one for each kind of agent.
+#[derive(Clone, Debug)]
+pub struct Params {
+    values: Table<ParamId, Value>,
+    /// What guards compare inputs with, worked out from `values`.
+    limits: Box<[f64]>,
+}
+
+impl Params {
+    pub(super) fn new(machine: &Prepared, values: Table<ParamId, Value>) -> Self {
+        let limits = machine.limits.iter().map(|limit| limit.evaluate_with(&values));
+        let limits = limits.map(|limit| limit.map_or(f64::NAN, Value::as_f64)).collect();
+        Self { values, limits }
+    }
+
+    #[inline]
+    pub fn values(&self) -> &Table<ParamId, Value> {
+        &self.values
+    }
+
+    #[inline]
+    pub(super) fn limit(&self, limit: LimitId) -> f64 {
+        self.limits[limit.0 as usize]
+    }
+}

@@ -1,0 +1,102 @@
+//! Guards. The commonest kind, an input against a tuning value, is tested without a tree walk.
+
+use crate::model::{Arithmetic, Comparison, Expr, ExprKind, InputId, Type, Value};
+
+#[derive(Debug)]
+pub(crate) enum Guard {
+    Always,
+    Input(InputTest),
+    All(Box<[Self]>),
+    Any(Box<[Self]>),
+    Other(Box<Expr>),
+}
+
+/// A tuning expression whose value [`Params`](crate::interpreter::Params) holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LimitId(pub u32);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct InputTest {
+    pub input: InputId,
+    pub limit: LimitId,
+    /// 100 against a percentage, else 1.
+    factor: f32,
+    /// One bit for each [`order`] in which the test holds.
+    holds_for: u8,
+}
+
+impl Guard {
+    /// Adds to `limits` those that the guard needs.
+    pub(super) fn new(guard: &Expr, limits: &mut Vec<Expr>) -> Self {
+        let mut each =
+            |operands: &[Expr]| operands.iter().map(|it| Self::new(it, limits)).collect();
+        match &guard.kind {
+            ExprKind::All(operands) => Self::All(each(operands)),
+            ExprKind::Any(operands) => Self::Any(each(operands)),
+            _ => InputTest::new(guard, limits)
+                .map_or_else(|| Self::Other(Box::new(guard.clone())), Self::Input),
+        }
+    }
+}
+
+impl InputTest {
+    fn new(guard: &Expr, limits: &mut Vec<Expr>) -> Option<Self> {
+        match &guard.kind {
+            ExprKind::Input(_) => {
+                let truth = Expr { kind: ExprKind::Constant(Value::Bool(true)), ..*guard };
+                Self::comparing(guard, Comparison::Equal, &truth, limits)
+            }
+            ExprKind::Not(operand) => {
+                Self::new(operand, limits).map(|test| Self { holds_for: !test.holds_for, ..test })
+            }
+            ExprKind::Compare(comparison, left, right) => {
+                Self::comparing(left, *comparison, right, limits)
+                    .or_else(|| Self::comparing(right, comparison.flipped(), left, limits))
+            }
+            _ => None,
+        }
+    }
+
+    fn comparing(
+        side: &Expr,
+        comparison: Comparison,
+        limit: &Expr,
+        limits: &mut Vec<Expr>,
+    ) -> Option<Self> {
+        // An `f64` does not hold every time, and only the host can compare its own values.
+        if matches!(side.ty, Type::Time | Type::Host(_)) || !limit.is_tuning() {
+            return None;
+        }
+        let (input, factor) = scaled_input(side)?;
+        let holds_for = [f64::NAN, -1.0, 1.0, 0.0]
+            .into_iter()
+            .map(|sample| u8::from(comparison.holds(sample, 0.0)) << order(sample, 0.0))
+            .sum();
+        limits.push(limit.clone());
+        Some(Self { input, limit: LimitId(limits.len() as u32 - 1), factor, holds_for })
+    }
+
+    /// Takes no branch, since a crowd in mixed states would mispredict one on the comparison.
+    #[inline]
+    pub fn holds(&self, input: Value, limit: f64) -> bool {
+        self.holds_for >> order(input.as_f64() * f64::from(self.factor), limit) & 1 != 0
+    }
+}
+
+/// 0 for unordered, 1 for less, 2 for greater and 3 for equal.
+#[inline]
+fn order(left: f64, right: f64) -> u8 {
+    u8::from(left <= right) | u8::from(left >= right) << 1
+}
+
+fn scaled_input(side: &Expr) -> Option<(InputId, f32)> {
+    let (read, factor) = match (&side.kind, side.as_hundredfold()) {
+        (ExprKind::Arithmetic(_, steps), Some(read)) if is_times_hundred(steps) => (read, 100.0),
+        _ => (side, 1.0),
+    };
+    if let ExprKind::Input(input) = read.kind { Some((input, factor)) } else { None }
+}
+
+fn is_times_hundred(steps: &[(Arithmetic, Expr)]) -> bool {
+    matches!(steps, [(Arithmetic::Multiply, by)] if by.constant() == Some(Value::F64(100.0)))
+}

@@ -1,0 +1,126 @@
+//! One call into a machine.
+
+mod block;
+mod events;
+mod expression;
+mod transition;
+mod turn;
+
+use fsm_runtime::Time;
+use fsm_runtime::support::Aim;
+
+use super::brain::Phase;
+use super::prepared::{Effect, Prepared, Rule};
+use super::scratch::Scratch;
+use super::{Brain, Host};
+use crate::model::{EventId, StateId, TrackId, Value};
+
+const MAIN_TRACK: TrackId = TrackId(0);
+
+pub(super) struct Run<'a, H: ?Sized> {
+    machine: &'a Prepared,
+    scratch: &'a mut Scratch,
+    brain: &'a mut Brain,
+    host: &'a mut H,
+    dt: Time,
+    /// Whether any state has been entered in this call.
+    has_moved: bool,
+}
+
+/// What came of a rule whose trigger and guard were met.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    NoWay,
+    Held,
+    Ran,
+    Moved,
+}
+
+impl<'a, H: Host + ?Sized> Run<'a, H> {
+    #[inline]
+    pub fn new(
+        machine: &'a Prepared,
+        scratch: &'a mut Scratch,
+        brain: &'a mut Brain,
+        host: &'a mut H,
+    ) -> Self {
+        scratch.moment += 1;
+        scratch.round += 1;
+        // A host that panicked, or a machine that became done, may have left something behind.
+        if !(scratch.queue.is_empty() && scratch.arguments.is_empty()) {
+            scratch.queue.clear();
+            scratch.queued_fields.clear();
+            scratch.arguments.clear();
+        }
+        Self { machine, scratch, brain, host, dt: Time::ZERO, has_moved: false }
+    }
+
+    pub fn start(&mut self) {
+        self.enter(StateId::ROOT, Aim::at(0), Time::ZERO);
+        self.drain_queue();
+    }
+
+    /// Time has been moved on already.
+    #[inline]
+    pub fn step(&mut self, dt: Time) {
+        self.dt = dt;
+        self.take_turns(MAIN_TRACK);
+        if !self.scratch.queue.is_empty() {
+            self.drain_queue();
+        }
+    }
+
+    pub fn send(&mut self, event: EventId, arguments: &[Value]) -> bool {
+        self.scratch.fields.clear();
+        self.scratch.fields.extend(arguments.iter().take(self.machine.sizes.event_fields));
+        let fired = self.handle(event);
+        self.drain_queue();
+        fired
+    }
+
+    pub fn stop(&mut self) {
+        self.brain.set_phase(Phase::Stopped);
+        self.exit_until(MAIN_TRACK, StateId::ROOT);
+        self.exit(StateId::ROOT);
+    }
+
+    /// Whether `state` is active, and was so before this step or event.
+    #[inline]
+    fn is_undisturbed(&self, state: StateId) -> bool {
+        !self.has_moved
+            || self.scratch.entered_in[state] != self.scratch.round
+                && self.machine.is_active(self.brain, state)
+    }
+
+    /// Whether the rule belongs to a used machine that is done.
+    #[inline]
+    fn is_retired(&self, rule: &Rule, state: StateId) -> bool {
+        rule.stops_when_done && self.machine.is_done(self.brain, state)
+    }
+
+    fn fire(&mut self, rule: &Rule, head_start: Time) -> Outcome {
+        self.fire_with(rule, head_start, |_| {})
+    }
+
+    /// Runs `commit` once it is certain that the rule fires, before anything is left or run.
+    fn fire_with(&mut self, rule: &Rule, head_start: Time, commit: impl Fn(&mut Brain)) -> Outcome {
+        match &rule.effect {
+            Effect::Jump(jump) => {
+                let Some(aim) = self.settle(jump.target) else { return Outcome::NoWay };
+                commit(self.brain);
+                self.host.rule_fired(rule.id);
+                self.transition(jump, aim, head_start);
+                Outcome::Moved
+            }
+            Effect::Block(block) => {
+                commit(self.brain);
+                self.host.rule_fired(rule.id);
+                if self.run_jumping(block, head_start) { Outcome::Moved } else { Outcome::Ran }
+            }
+        }
+    }
+}
+
+fn aimed_at(aim: Aim) -> StateId {
+    StateId(aim.state.into())
+}
