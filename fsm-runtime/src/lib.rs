@@ -2,6 +2,11 @@
 #![no_std]
 #![warn(missing_docs)]
 
+#[cfg(feature = "crowd")]
+extern crate alloc;
+
+#[cfg(feature = "crowd")]
+pub mod crowd;
 mod machine;
 mod percent;
 mod time;

@@ -1,0 +1,252 @@
+//! Many machines of one type, of which only those with something to do are stepped.
+//!
+//! A [`Crowd`] owns the brains. The game keeps its own data, and lends it through [`Hosts`].
+//! Agents talk to each other through [`Mail`].
+
+mod bits;
+mod error;
+mod grouping;
+mod hosts;
+mod id;
+mod mail;
+mod moment;
+#[cfg(feature = "rayon")]
+mod parallel;
+mod report;
+mod slots;
+mod squad;
+mod sweep;
+mod turns;
+
+use alloc::borrow::Cow;
+use core::fmt;
+
+pub use error::AgentError;
+pub use hosts::{Hosts, Turn};
+pub use id::AgentId;
+pub use mail::Mail;
+#[cfg(feature = "rayon")]
+pub use parallel::{Outbox, ParHosts};
+pub use report::Report;
+
+use crate::{Drive, Machine, Time};
+use moment::{Frame, Moment};
+use slots::Slots;
+
+/// Runs many machines of type `M`, and lets those sleep that only wait.
+///
+/// Each agent takes the same actions on the same frames as if it were stepped on every frame. The
+/// crowd keeps count of the time that a sleeper is owed, and pays it before the agent is run or
+/// read. The one duty left to the game is to call [`wake`](Self::wake) when a pushed input or a
+/// param changes.
+///
+/// A clone runs on exactly as the original does, with the same ids.
+#[derive(Clone)]
+pub struct Crowd<M> {
+    slots: Slots<M>,
+    now: Moment,
+}
+
+impl<M> Crowd<M> {
+    /// An empty crowd. It allocates nothing.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self { slots: Slots::new(), now: Moment::FIRST }
+    }
+
+    /// An empty crowd with room for so many agents.
+    #[must_use]
+    pub fn with_capacity(agents: usize) -> Self {
+        let mut crowd = Self::new();
+        crowd.slots.reserve(agents);
+        crowd
+    }
+
+    /// The number of agents.
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Whether there are no agents.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Counts the agents that the next step will run, however short it is.
+    #[must_use]
+    pub fn count_awake(&self) -> usize {
+        self.slots.count_awake()
+    }
+
+    /// Whether `id` names an agent that is still here.
+    #[must_use]
+    pub fn contains(&self, id: AgentId<M>) -> bool {
+        self.slots.contains(id)
+    }
+
+    /// The id that the next agent will get, for a host that needs it while its machine starts.
+    ///
+    /// Its index is the lowest that is free, so it is at most one past any index used so far.
+    #[must_use]
+    pub fn next_id(&self) -> AgentId<M> {
+        self.slots.next_id()
+    }
+
+    /// The ids of all agents, by rising index.
+    pub fn ids(&self) -> impl Iterator<Item = AgentId<M>> {
+        self.slots.ids()
+    }
+}
+
+impl<M: Machine + Clone> Crowd<M> {
+    /// Starts a machine and adds it.
+    ///
+    /// # Panics
+    /// If the crowd already holds 2^32 agents.
+    pub fn spawn<H: ?Sized>(&mut self, host: &mut H, seed: u64) -> AgentId<M>
+    where
+        M: Drive<H>,
+    {
+        let brain = M::start(host, seed);
+        let sleep = turns::sleep_of(&brain, host);
+        let id = self.slots.insert(brain);
+        let (mut squad, seat) = self.slots.seat(id.index());
+        squad.rest(seat, self.now, sleep);
+        id
+    }
+
+    /// Adds a machine that is already running, such as one from a save. It is awake.
+    ///
+    /// # Panics
+    /// If the crowd already holds 2^32 agents.
+    pub fn insert(&mut self, brain: M) -> AgentId<M> {
+        self.slots.insert(brain)
+    }
+
+    /// Runs an agent's `exit` blocks and removes it.
+    ///
+    /// # Errors
+    /// If the id is stale or the agent has no host; nothing is then removed.
+    pub fn despawn<S>(&mut self, hosts: &mut S, id: AgentId<M>) -> Result<(), AgentError>
+    where
+        S: Hosts<M> + ?Sized,
+    {
+        let brain = self.get(id).ok_or(AgentError::Stale)?.into_owned();
+        turns::stop(hosts, id, brain).ok_or(AgentError::NoHost)?;
+        self.slots.vacate(id.index());
+        Ok(())
+    }
+
+    /// Takes an agent out without running anything; `None` if the id is stale.
+    pub fn remove(&mut self, id: AgentId<M>) -> Option<M> {
+        let brain = self.get(id)?.into_owned();
+        self.slots.vacate(id.index());
+        Some(brain)
+    }
+
+    /// Moves time on by `dt`, and steps each agent that is awake or has come due.
+    ///
+    /// Agents go by rising index, unless the hosts allow [any order](Hosts::ANY_ORDER). For an
+    /// agent without a host time passes but nothing runs, and what is due stays due.
+    pub fn step<S>(&mut self, hosts: &mut S, dt: impl Into<Time>) -> Report
+    where
+        S: Hosts<M> + ?Sized,
+    {
+        let frame = Frame::advance(&mut self.now, dt.into());
+        self.slots.span().sweep(hosts, frame)
+    }
+
+    /// Hands an event to one agent at once, and returns whether a rule fired for it.
+    ///
+    /// # Errors
+    /// If the id is stale or the agent has no host.
+    pub fn send<S>(
+        &mut self,
+        hosts: &mut S,
+        id: AgentId<M>,
+        event: M::Event,
+    ) -> Result<bool, AgentError>
+    where
+        S: Hosts<M> + ?Sized,
+    {
+        if !self.contains(id) {
+            return Err(AgentError::Stale);
+        }
+        let (mut squad, seat) = self.slots.seat(id.index());
+        squad.send(hosts, seat, self.now, event).ok_or(AgentError::NoHost)
+    }
+
+    /// Hands an event to every agent at once, by rising index.
+    pub fn send_all<S>(&mut self, hosts: &mut S, event: M::Event) -> Report
+    where
+        S: Hosts<M> + ?Sized,
+    {
+        let mut report = Report::default();
+        let mut span = self.slots.span();
+        for number in 0..span.len() {
+            let mut squad = span.squad(number);
+            for seat in squad.occupied() {
+                match squad.send(hosts, seat, self.now, event) {
+                    Some(_) => report.ran += 1,
+                    None => report.no_host += 1,
+                }
+            }
+        }
+        report
+    }
+
+    /// Makes the next step run an agent. Call it when one of its pushed inputs or params changes.
+    ///
+    /// Returns false if the id is stale.
+    pub fn wake(&mut self, id: AgentId<M>) -> bool {
+        self.get_mut(id).is_some()
+    }
+
+    /// Makes the next step run every agent.
+    pub fn wake_all(&mut self) {
+        let mut span = self.slots.span();
+        for number in 0..span.len() {
+            let mut squad = span.squad(number);
+            for seat in squad.asleep() {
+                squad.wake(seat, self.now);
+            }
+        }
+    }
+
+    /// An agent's machine as it is now; `None` if the id is stale.
+    ///
+    /// For a sleeper this is a copy with its time paid, and the agent sleeps on.
+    #[must_use]
+    pub fn get(&self, id: AgentId<M>) -> Option<Cow<'_, M>> {
+        self.contains(id).then(|| self.slots.read(id.index(), self.now))
+    }
+
+    /// Wakes an agent and lends its machine, to change its vars; `None` if the id is stale.
+    pub fn get_mut(&mut self, id: AgentId<M>) -> Option<&mut M> {
+        if !self.contains(id) {
+            return None;
+        }
+        let (mut squad, seat) = self.slots.seat(id.index());
+        squad.wake(seat, self.now);
+        Some(&mut squad.brains[seat])
+    }
+
+    /// All agents by rising index, each as [`get`](Self::get) gives it.
+    pub fn iter(&self) -> impl Iterator<Item = (AgentId<M>, Cow<'_, M>)> {
+        self.ids().map(|id| (id, self.slots.read(id.index(), self.now)))
+    }
+}
+
+impl<M> Default for Crowd<M> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<M: Machine + Clone + fmt::Debug> fmt::Debug for Crowd<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter()).finish()
+    }
+}

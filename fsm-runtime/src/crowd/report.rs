@@ -1,0 +1,24 @@
+use core::ops::AddAssign;
+
+/// What a call did with the agents that it concerned. Add reports up with `+=`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Report {
+    /// The steps taken, or the events handed over.
+    pub ran: u64,
+    /// The steps or events left out because the agent had no host.
+    pub no_host: u64,
+    /// The messages to agents that are gone.
+    pub stale: u64,
+    /// The messages that a full [`Mail`](super::Mail) turned away.
+    pub refused: u64,
+}
+
+impl AddAssign for Report {
+    fn add_assign(&mut self, other: Self) {
+        self.ran += other.ran;
+        self.no_host += other.no_host;
+        self.stale += other.stale;
+        self.refused += other.refused;
+    }
+}

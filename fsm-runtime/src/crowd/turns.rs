@@ -1,0 +1,136 @@
+//! The things that a crowd does with a host. Each function gives `None` if there was no host.
+
+use super::hosts::Sealed;
+use super::{AgentId, Hosts, Turn};
+use crate::{Drive, Machine, Time};
+
+/// How long a machine may sleep: zero if it must stay awake.
+#[inline(always)]
+pub(super) fn sleep_of<M: Drive<H>, H: ?Sized>(brain: &M, host: &H) -> Time {
+    if M::FSM_CAN_SLEEP {
+        brain.next_wake(host).unwrap_or(Time::MAX)
+    } else if brain.is_done() {
+        Time::MAX
+    } else {
+        Time::ZERO
+    }
+}
+
+/// Steps an agent, and gives its sleep.
+#[inline(always)]
+pub(super) fn step<M, S>(hosts: &mut S, id: AgentId<M>, brain: &mut M, dt: Time) -> Option<Time>
+where
+    S: Hosts<M> + ?Sized,
+{
+    let mut sleep = None;
+    hosts.lend(id, Step { brain, dt, sleep: &mut sleep });
+    sleep
+}
+
+/// Sends an event, and gives whether a rule fired and the agent's sleep.
+#[inline]
+pub(super) fn send<M: Machine, S>(
+    hosts: &mut S,
+    id: AgentId<M>,
+    brain: &mut M,
+    event: M::Event,
+) -> Option<(bool, Time)>
+where
+    S: Hosts<M> + ?Sized,
+{
+    let mut outcome = None;
+    hosts.lend(id, Hand { brain, event, outcome: &mut outcome });
+    outcome
+}
+
+/// Asks an agent for its next wake.
+#[inline]
+pub(super) fn ask<M, S>(hosts: &mut S, id: AgentId<M>, brain: &M) -> Option<Option<Time>>
+where
+    S: Hosts<M> + ?Sized,
+{
+    let mut wake = None;
+    hosts.lend(id, Ask { brain, wake: &mut wake });
+    wake
+}
+
+pub(super) fn stop<M, S>(hosts: &mut S, id: AgentId<M>, brain: M) -> Option<()>
+where
+    S: Hosts<M> + ?Sized,
+{
+    let mut stopped = None;
+    hosts.lend(id, Stop { brain, stopped: &mut stopped });
+    stopped
+}
+
+struct Step<'a, M> {
+    brain: &'a mut M,
+    dt: Time,
+    sleep: &'a mut Option<Time>,
+}
+
+impl<M> Sealed for Step<'_, M> {}
+
+impl<M> Turn<M> for Step<'_, M> {
+    #[inline(always)]
+    fn run<H: ?Sized>(self, host: &mut H)
+    where
+        M: Drive<H>,
+    {
+        self.brain.step(host, self.dt);
+        *self.sleep = Some(sleep_of(self.brain, host));
+    }
+}
+
+struct Hand<'a, M, E> {
+    brain: &'a mut M,
+    event: E,
+    outcome: &'a mut Option<(bool, Time)>,
+}
+
+impl<M, E> Sealed for Hand<'_, M, E> {}
+
+impl<M: Machine<Event = E>, E> Turn<M> for Hand<'_, M, E> {
+    #[inline]
+    fn run<H: ?Sized>(self, host: &mut H)
+    where
+        M: Drive<H>,
+    {
+        let fired = self.brain.send(host, self.event);
+        *self.outcome = Some((fired, sleep_of(self.brain, host)));
+    }
+}
+
+struct Ask<'a, M> {
+    brain: &'a M,
+    wake: &'a mut Option<Option<Time>>,
+}
+
+impl<M> Sealed for Ask<'_, M> {}
+
+impl<M> Turn<M> for Ask<'_, M> {
+    #[inline]
+    fn run<H: ?Sized>(self, host: &mut H)
+    where
+        M: Drive<H>,
+    {
+        *self.wake = Some(self.brain.next_wake(host));
+    }
+}
+
+struct Stop<'a, M> {
+    brain: M,
+    stopped: &'a mut Option<()>,
+}
+
+impl<M> Sealed for Stop<'_, M> {}
+
+impl<M> Turn<M> for Stop<'_, M> {
+    fn run<H: ?Sized>(self, host: &mut H)
+    where
+        M: Drive<H>,
+    {
+        self.brain.stop(host);
+        *self.stopped = Some(());
+    }
+}
