@@ -5,10 +5,14 @@
 #![doc(hidden)]
 
 pub mod analysis;
+mod compile;
 pub mod diagnostic;
 #[cfg(feature = "interpreter")]
 pub mod interpreter;
 pub mod limits;
+pub mod load;
 pub mod model;
 pub mod source;
 pub mod syntax;
+
+pub use compile::{Compilation, compile, compile_text};

@@ -1,9 +1,11 @@
 //! What the compiler has to say about a program.
 
 mod code;
+mod render;
 mod spelling;
 
 pub use code::Code;
+pub use render::{Style, render};
 pub use spelling::closest;
 
 use crate::source::Span;

@@ -1,5 +1,13 @@
 //! Files, and places in them.
 
+mod encoding;
+#[cfg(feature = "file-system")]
+pub mod file_system;
+mod loader;
+mod sources;
 mod span;
 
+pub use encoding::{Decoded, decode};
+pub use loader::{Loader, MemoryLoader, normalise};
+pub use sources::Sources;
 pub use span::{FileId, Span};

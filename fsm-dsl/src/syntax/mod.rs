@@ -1,3 +1,54 @@
 //! Text to tree.
+//!
+//! [`scanner`] cuts the text into tokens and blanks its comments, [`nesting`] makes sure that its
+//! brackets are safe to recurse over, pest parses it, and [`build`] makes the tree. What does not
+//! parse goes to [`recovery`].
 
+mod build;
+mod host_type;
+mod literal;
+mod nesting;
+mod recovery;
+mod scanner;
+mod slips;
+mod tokens;
 pub mod tree;
+
+mod grammar {
+    #[derive(pest_derive::Parser)]
+    #[grammar = "syntax/grammar.pest"]
+    pub struct Grammar;
+}
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::{FileId, Span};
+use tree::File;
+
+/// Parses decoded text. With errors, the tree holds what did parse, and says what it lacks.
+pub fn parse(file: FileId, text: &str) -> (File, Vec<Diagnostic>) {
+    let mut diagnostics = Vec::new();
+    let Some(tokens) = scanner::scan(file, text, &mut diagnostics) else {
+        return (File::unusable(), diagnostics);
+    };
+    if let Some(error) = nesting::check(&tokens) {
+        diagnostics.push(error);
+        return (File::unusable(), diagnostics);
+    }
+    let mut tree = build::file(&tokens, &mut diagnostics);
+    tree.comments = tokens.comments;
+    (tree, diagnostics)
+}
+
+/// Past this many in one file, the text is probably not in this language at all.
+const MOST_ERRORS: usize = 100;
+
+fn error(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(Code::Syntax, span, message)
+}
+
+/// Users' text in backticks, cut short if it is long.
+fn quoted(text: &str) -> String {
+    let line = text.lines().next().unwrap_or_default();
+    let shown: String = line.chars().take(40).collect();
+    if shown.len() < text.len() { format!("`{shown}...`") } else { format!("`{shown}`") }
+}

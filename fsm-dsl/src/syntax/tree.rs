@@ -24,6 +24,13 @@ pub struct File {
     pub damage: Damage,
 }
 
+impl File {
+    /// Stands for a file that cannot be read or parsed at all.
+    pub fn unusable() -> Self {
+        Self { damage: Damage { is_total: true, ..Damage::default() }, ..Self::default() }
+    }
+}
+
 /// What a file's syntax errors left out of its tree, so that no later error follows from them.
 #[derive(Debug, Default)]
 pub struct Damage {

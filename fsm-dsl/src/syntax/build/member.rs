@@ -1,0 +1,170 @@
+//! What stands in a machine or a state.
+
+use super::{Builder, Built, Pair, Parts, Rule, written};
+use crate::syntax::tree::{
+    self, Bounds, Branch, Choice, Field, Input, Member, MemberKind, Sensor, Setting, State,
+    StateKeyword, Trigger, Use,
+};
+use crate::syntax::{error, literal};
+
+impl<'a> Builder<'a> {
+    pub fn member(&mut self, pair: Pair<'a>) -> Built<Member> {
+        let (preamble, member) = self.preamble(pair);
+        let (rule, span) = (member.as_rule(), self.span(&member));
+        let parts = Parts::of(member);
+        let kind = match rule {
+            Rule::state => self.state(StateKeyword::State, parts),
+            Rule::parallel => self.state(StateKeyword::Parallel, parts),
+            Rule::final_state => self.state(StateKeyword::Final, parts),
+            Rule::reaction => self.rule(parts),
+            Rule::choice | Rule::random => self.choice(rule == Rule::random, parts),
+            Rule::enter | Rule::exit | Rule::tick => Ok(self.hook(rule, parts)),
+            _ => self.declaration(rule, parts),
+        }?;
+        Ok(Member { preamble, kind, span })
+    }
+
+    fn hook(&mut self, rule: Rule, mut parts: Parts<'a>) -> MemberKind {
+        let block = self.block(parts.required());
+        match rule {
+            Rule::enter => MemberKind::Enter(block),
+            Rule::exit => MemberKind::Exit(block),
+            _ => MemberKind::Tick(block),
+        }
+    }
+
+    fn declaration(&mut self, rule: Rule, mut parts: Parts<'a>) -> Built<MemberKind> {
+        let is_pushed = parts.optional(Rule::pushed).is_some();
+        let is_private = parts.optional(Rule::private).is_some();
+        let first = parts.required();
+        Ok(match rule {
+            Rule::clock => {
+                let span = self.span(&first);
+                MemberKind::Clock { hz: literal::rate(written(&first), span)?, span }
+            }
+            Rule::param => {
+                let Field { name, ty, .. } = self.field(first);
+                MemberKind::Param { name, ty, default: self.assigned(&mut parts)? }
+            }
+            Rule::var => {
+                let Field { name, ty, .. } = self.field(first);
+                parts.optional(Rule::equals);
+                MemberKind::Var { name, ty, initialiser: self.optional_expr(&mut parts)? }
+            }
+            Rule::input => {
+                let Field { name, ty, .. } = self.field(first);
+                MemberKind::Input(Input { is_pushed, name, ty, bounds: self.bounds(&mut parts)? })
+            }
+            Rule::sensor => MemberKind::Sensor(Sensor {
+                name: self.name(first),
+                fields: self.fields(&mut parts),
+                ty: self.name(parts.required()),
+                bounds: self.bounds(&mut parts)?,
+                period: self.optional_expr(&mut parts)?,
+            }),
+            Rule::variant => MemberKind::Variant {
+                name: self.name(first),
+                settings: self.list(parts.required(), Self::setting),
+            },
+            Rule::event => MemberKind::Event {
+                is_private,
+                name: self.name(first),
+                fields: self.fields(&mut parts),
+            },
+            Rule::action => {
+                MemberKind::Action { name: self.name(first), fields: self.fields(&mut parts) }
+            }
+            Rule::timer => MemberKind::Timer(self.name(first)),
+            _ => MemberKind::Initial(self.path(first)),
+        })
+    }
+
+    fn fields(&self, parts: &mut Parts<'a>) -> Vec<Field> {
+        let fields = parts.optional(Rule::fields).into_iter().flat_map(Parts::of);
+        fields.map(|field| self.field(field)).collect()
+    }
+
+    fn field(&self, pair: Pair<'a>) -> Field {
+        let mut parts = Parts::of(pair);
+        let (name, ty) = (self.name(parts.required()), self.name(parts.required()));
+        Field { docs: self.tokens.docs(name.span.start, name.span.start), name, ty }
+    }
+
+    fn bounds(&self, parts: &mut Parts<'a>) -> Built<Option<Bounds>> {
+        let Some(pair) = parts.optional(Rule::bounds) else { return Ok(None) };
+        let span = self.span(&pair);
+        let mut parts = Parts::of(pair);
+        let low = self.optional_expr(&mut parts)?;
+        parts.optional(Rule::through);
+        Ok(Some(Bounds { low, high: self.optional_expr(&mut parts)?, span }))
+    }
+
+    fn setting(&mut self, pair: Pair<'a>) -> Built<Setting> {
+        let mut parts = Parts::of(pair);
+        Ok(Setting { name: self.name(parts.required()), value: self.assigned(&mut parts)? })
+    }
+
+    fn state(&mut self, keyword: StateKeyword, mut parts: Parts<'a>) -> Built<MemberKind> {
+        let name = self.name(parts.required());
+        let uses = parts.optional(Rule::equals).map(|_| self.used_machine(parts.required()));
+        let members = parts.next().map_or_else(Vec::new, |body| self.list(body, Self::member));
+        Ok(MemberKind::State(State { keyword, name, uses: uses.transpose()?, members }))
+    }
+
+    fn used_machine(&mut self, pair: Pair<'a>) -> Built<Use> {
+        let mut parts = Parts::of(pair);
+        let machine = self.name(parts.required());
+        Ok(Use { machine, arguments: parts.map(|pair| self.setting(pair)).collect::<Built<_>>()? })
+    }
+
+    fn choice(&mut self, is_random: bool, mut parts: Parts<'a>) -> Built<MemberKind> {
+        let name = self.name(parts.required());
+        let skipped = self.damage.skipped.len();
+        let branches = self.list(parts.required(), Self::branch);
+        if is_random && branches.is_empty() && self.damage.skipped.len() == skipped {
+            let error = error(name.span, "a `random` needs at least one branch");
+            return Err(error.help("a branch is a weight and a target: `3 -> Attack;`").into());
+        }
+        let is_else = |branch: &Branch| branch.weight.is_none() && branch.guard.is_none();
+        if let Some([otherwise, late]) = branches.windows(2).find(|pair| is_else(&pair[0])) {
+            let error = error(late.span, "no branch may follow the `else` of a choice")
+                .related(otherwise.span, "this takes all that is left");
+            return Err(error.help("move the `else` to the end").into());
+        }
+        Ok(MemberKind::Choice(Choice { is_random, name, branches }))
+    }
+
+    fn branch(&mut self, pair: Pair<'a>) -> Built<Branch> {
+        let (is_weighted, span) = (pair.as_rule() == Rule::weighted_branch, self.span(&pair));
+        let mut parts = Parts::of(pair);
+        let weight = if is_weighted { self.optional_expr(&mut parts)? } else { None };
+        let guard = self.optional_expr(&mut parts)?;
+        Ok(Branch { weight, guard, jump: self.jump(parts.required()), span })
+    }
+
+    fn rule(&mut self, mut parts: Parts<'a>) -> Built<MemberKind> {
+        let trigger = parts.required();
+        let trigger_span = self.span(&trigger);
+        let effect = self.effect(parts.required());
+        Ok(MemberKind::Rule(tree::Rule { trigger: self.trigger(trigger)?, trigger_span, effect }))
+    }
+
+    fn trigger(&self, pair: Pair<'a>) -> Built<Trigger> {
+        let rule = pair.as_rule();
+        let mut parts = Parts::of(pair);
+        let first = parts.required();
+        let bindings = parts.optional(Rule::bindings).map(|bindings| self.names(bindings));
+        let guard = self.optional_expr(&mut parts)?;
+        Ok(match rule {
+            Rule::when => Trigger::When { guard: self.expr(first)?, sustain: guard },
+            Rule::after => Trigger::After { delay: self.range(first, 0)?, guard },
+            Rule::every => Trigger::Every { period: self.range(first, 0)?, guard },
+            _ if written(&first) == "done" && bindings.is_none() => Trigger::Done { guard },
+            _ => Trigger::On {
+                event: self.name(first),
+                bindings: bindings.unwrap_or_default(),
+                guard,
+            },
+        })
+    }
+}

@@ -1,0 +1,83 @@
+//! Blocks, and what stands in them.
+
+use super::{Builder, Built, Pair, Parts, Rule};
+use crate::syntax::tree::{Arithmetic, Block, Effect, History, Jump, Statement, StatementKind};
+
+impl<'a> Builder<'a> {
+    pub(super) fn block(&mut self, pair: Pair<'a>) -> Block {
+        Block { span: self.span(&pair), statements: self.list(pair, Self::statement) }
+    }
+
+    pub(super) fn effect(&mut self, pair: Pair<'a>) -> Effect {
+        match pair.as_rule() {
+            Rule::jump => Effect::Jump(self.jump(pair)),
+            _ => Effect::Block(self.block(pair)),
+        }
+    }
+
+    pub(super) fn jump(&mut self, pair: Pair<'a>) -> Jump {
+        let whole = self.span(&pair);
+        let mut parts = Parts::of(pair);
+        let history = if parts.optional(Rule::deep_history).is_some() {
+            History::Deep
+        } else if parts.optional(Rule::history).is_some() {
+            History::Shallow
+        } else {
+            History::Ignored
+        };
+        let target = self.path(parts.required());
+        let block = parts.next().map(|block| self.block(block));
+        Jump { history, span: whole.to(target.span), target, block }
+    }
+
+    pub fn statement(&mut self, pair: Pair<'a>) -> Built<Statement> {
+        let span = self.span(&pair);
+        let statement = Parts::of(pair).required();
+        let kind = match statement.as_rule() {
+            Rule::jump => StatementKind::Jump(self.jump(statement)),
+            Rule::conditional => self.conditional(Parts::of(statement))?,
+            _ => self.simple_statement(statement)?,
+        };
+        Ok(Statement { kind, span })
+    }
+
+    fn conditional(&mut self, mut parts: Parts<'a>) -> Built<StatementKind> {
+        let mut arms = Vec::new();
+        while let Some(guard) = self.optional_expr(&mut parts)? {
+            arms.push((guard, self.effect(parts.required())));
+        }
+        Ok(StatementKind::If { arms, otherwise: parts.next().map(|effect| self.effect(effect)) })
+    }
+
+    fn simple_statement(&self, pair: Pair<'a>) -> Built<StatementKind> {
+        let rule = pair.as_rule();
+        if rule == Rule::call {
+            return Ok(StatementKind::Call(self.call(pair, 0)?));
+        }
+        let mut parts = Parts::of(pair);
+        let first = parts.required();
+        Ok(match rule {
+            Rule::raise => StatementKind::Raise(self.call(first, 0)?),
+            Rule::binding => {
+                StatementKind::Let { name: self.name(first), value: self.assigned(&mut parts)? }
+            }
+            Rule::method => StatementKind::Method {
+                receiver: self.name(first),
+                call: self.call(parts.required(), 0)?,
+            },
+            _ => {
+                let operator = parts.required();
+                StatementKind::Assign {
+                    name: self.name(first),
+                    operator: match operator.as_rule() {
+                        Rule::plus_equals => Some(Arithmetic::Add),
+                        Rule::minus_equals => Some(Arithmetic::Subtract),
+                        _ => None,
+                    },
+                    operator_span: self.span(&operator),
+                    value: self.expr(parts.required())?,
+                }
+            }
+        })
+    }
+}
