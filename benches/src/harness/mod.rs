@@ -1,18 +1,21 @@
 //! Runs several versions of one behaviour in turn, on the same inputs, and compares them.
 
 mod census;
+mod duel;
 mod flock;
 mod race;
 mod rng;
 mod script;
 
 pub use census::Census;
+pub use duel::{BY_HAND, Duel, GENERATED};
 pub use flock::{Body, Flock, checksum};
 pub use race::{Contender, Lap, Pace, Race, Results};
 pub use rng::Rng;
 pub use script::{Frame, Order, Script};
 
 use std::path::Path;
+use std::process::Command;
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -42,4 +45,11 @@ impl Scale {
 /// The root of the checkout.
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("`benches` lies in the checkout")
+}
+
+/// The cargo that built this, run in `folder`.
+pub fn cargo(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.current_dir(folder);
+    command
 }

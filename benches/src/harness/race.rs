@@ -2,7 +2,7 @@ use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use super::script::WARM_UP;
-use super::{Result, Scale};
+use super::{GENERATED, Result, Scale};
 use crate::report::{Bar, Row, Table};
 
 /// One version of a behaviour, run on frames of type `F`.
@@ -146,6 +146,11 @@ impl Results {
             table.push(Row::new([name, &format!("{nanos:.2} ns")], nanos / self.baseline(), bar));
         }
         table
+    }
+
+    /// A table for the rows that [`Self::duel`] makes.
+    pub fn duel_table(title: &str) -> Table {
+        Table::new(title, ["", "By hand", GENERATED, "Ratio"])
     }
 
     /// The second contender as one row: the title, both times and their ratio.

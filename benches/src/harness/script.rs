@@ -19,6 +19,13 @@ pub enum Order {
     Runs(usize),
 }
 
+impl Order {
+    /// The mixed order that no branch predictor can learn, for a crowd of this size.
+    pub fn mixed(agents: usize) -> Self {
+        if agents < 20_000 { Self::Shuffled } else { Self::Mixed }
+    }
+}
+
 /// What the rest of the game does before a step.
 #[derive(Clone, Debug)]
 pub struct Frame<I> {

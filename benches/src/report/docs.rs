@@ -11,6 +11,9 @@ const END: &str = "<!-- /bench -->";
 pub fn write_docs(group: &str, tables: &[Table]) -> Result<()> {
     let path = repository().join(PAGE);
     let page = fs::read_to_string(&path).map_err(|error| format!("cannot read {PAGE}: {error}"))?;
+    for chart in tables.iter().filter_map(|table| table.chart.as_ref()) {
+        fs::write(path.with_file_name(chart.file), chart.svg())?;
+    }
     let tables: Vec<String> = tables.iter().map(|table| markdown(table, true)).collect();
     let page = replace_block(&page, group, &tables.join("\n"))?;
     let page = replace_block(&page, "hardware", &hardware()?)?;

@@ -1,7 +1,9 @@
 //! Tables of results, for the terminal and for the docs.
 
+mod chart;
 mod docs;
 mod table;
 
+pub use chart::Chart;
 pub use docs::write_docs;
 pub use table::{Bar, Row, Table, markdown, thousands, verdict};

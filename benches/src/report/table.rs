@@ -1,5 +1,7 @@
 use std::fmt;
 
+use super::Chart;
+
 /// What a figure has to reach.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Bar {
@@ -25,39 +27,50 @@ impl fmt::Display for Bar {
     }
 }
 
-/// Some cells of text, then the figure that the row is judged by.
 #[derive(Clone, Debug)]
 pub struct Row {
-    pub cells: Vec<String>,
-    pub figure: f64,
-    pub bar: Option<Bar>,
+    cells: Vec<String>,
+    bar: Option<Bar>,
+    is_missed: bool,
 }
 
 impl Row {
+    /// Some cells of text, then the figure that the row is judged by.
     pub fn new(
         cells: impl IntoIterator<Item = impl ToString>,
         figure: f64,
         bar: Option<Bar>,
     ) -> Self {
-        Self { cells: cells.into_iter().map(|cell| cell.to_string()).collect(), figure, bar }
-    }
-
-    fn is_missed(&self) -> bool {
-        self.bar.is_some_and(|bar| !bar.is_met_by(self.figure))
-    }
-
-    fn figure_text(&self) -> String {
-        let decimals = match self.figure.abs() {
-            10.0.. if self.figure.fract() == 0.0 => 0,
+        let decimals = match figure.abs() {
             100.0.. => 0,
             10.0.. => 1,
             _ => 2,
         };
-        format!("{:.decimals$}", self.figure)
+        let mut cells = Self::text(cells).cells;
+        cells.push(format!("{figure:.decimals$}"));
+        Self { cells, bar, is_missed: bar.is_some_and(|bar| !bar.is_met_by(figure)) }
+    }
+
+    /// The same for a whole number.
+    pub fn count(
+        cells: impl IntoIterator<Item = impl ToString>,
+        count: usize,
+        bar: Option<Bar>,
+    ) -> Self {
+        let mut row = Self::new(cells, count as f64, bar);
+        row.cells.pop();
+        row.cells.push(thousands(count));
+        row
+    }
+
+    /// A row that is only reported.
+    pub fn text(cells: impl IntoIterator<Item = impl ToString>) -> Self {
+        let cells = cells.into_iter().map(|cell| cell.to_string()).collect();
+        Self { cells, bar: None, is_missed: false }
     }
 
     fn bar_text(&self) -> String {
-        let word = if self.is_missed() { "**missed**" } else { "met" };
+        let word = if self.is_missed { "**missed**" } else { "met" };
         self.bar.map_or_else(String::new, |bar| format!("{bar}: {word}"))
     }
 }
@@ -65,21 +78,21 @@ impl Row {
 #[derive(Clone, Debug)]
 pub struct Table {
     pub title: String,
-    /// One for each cell of a row, and one for its figure.
     pub headings: Vec<String>,
     pub rows: Vec<Row>,
     /// Measured facts that fit no row.
     pub notes: Vec<String>,
+    pub chart: Option<Chart>,
 }
 
 impl Table {
     pub fn new(title: &str, headings: impl IntoIterator<Item = impl ToString>) -> Self {
         let headings = headings.into_iter().map(|heading| heading.to_string()).collect();
-        Self { title: title.to_owned(), headings, rows: Vec::new(), notes: Vec::new() }
+        Self { title: title.to_owned(), headings, rows: Vec::new(), notes: Vec::new(), chart: None }
     }
 
     pub fn push(&mut self, row: Row) {
-        assert_eq!(row.cells.len() + 1, self.headings.len(), "{}: {row:?}", self.title);
+        assert_eq!(row.cells.len(), self.headings.len(), "{}: {row:?}", self.title);
         self.rows.push(row);
     }
 }
@@ -89,10 +102,11 @@ pub fn markdown(table: &Table, judged: bool) -> String {
     let with_bars = judged && table.rows.iter().any(|row| row.bar.is_some());
     let mut lines = vec![table.headings.clone()];
     lines[0].extend(with_bars.then(|| "Bar".to_owned()));
-    lines.extend(table.rows.iter().map(|row| {
-        let judgement = [row.figure_text()].into_iter().chain(with_bars.then(|| row.bar_text()));
-        row.cells.iter().cloned().chain(judgement).collect()
-    }));
+    lines.extend(
+        table.rows.iter().map(|row| {
+            row.cells.iter().cloned().chain(with_bars.then(|| row.bar_text())).collect()
+        }),
+    );
 
     let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max();
     let widths: Vec<usize> = (0..lines[0].len()).map(|i| width(i).unwrap_or(0).max(3)).collect();
@@ -122,10 +136,10 @@ pub fn markdown(table: &Table, judged: bool) -> String {
 pub fn verdict(tables: &[Table]) -> String {
     let rows = tables.iter().flat_map(|table| table.rows.iter().map(move |row| (table, row)));
     let judged: Vec<_> = rows.filter(|(_, row)| row.bar.is_some()).collect();
-    let missed: Vec<_> = judged.iter().filter(|(_, row)| row.is_missed()).collect();
+    let missed: Vec<_> = judged.iter().filter(|(_, row)| row.is_missed).collect();
     let mut text = format!("{} of {} bars are met.\n", judged.len() - missed.len(), judged.len());
     for (table, row) in missed {
-        let (figure, bar) = (row.figure_text(), row.bar_text());
+        let (figure, bar) = (&row.cells[row.cells.len() - 1], row.bar_text());
         text += &format!("- {}; {}: {figure}, {bar}\n", table.title, row.cells[0]);
     }
     text
