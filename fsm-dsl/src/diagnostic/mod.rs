@@ -5,7 +5,7 @@ mod render;
 mod spelling;
 
 pub use code::Code;
-pub use render::{Style, render};
+pub use render::{Style, render, render_uncoded};
 pub use spelling::closest;
 
 use crate::source::Span;

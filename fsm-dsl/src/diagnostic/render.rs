@@ -38,10 +38,27 @@ pub fn render(diagnostic: &Diagnostic, sources: &Sources, style: Style) -> Strin
     }
     report.notes.extend(diagnostic.notes.iter().map(|note| format!("note: {note}")));
     report.notes.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
+    emit(&report, &excerpts, style)
+}
 
+/// The same for an error that is not the compiler's, such as a failed test.
+pub fn render_uncoded(
+    message: &str,
+    labels: &[(Span, &str)],
+    notes: &[String],
+    sources: &Sources,
+    style: Style,
+) -> String {
+    let excerpts = Excerpts(sources);
+    let labels = labels.iter().map(|&(span, text)| excerpts.label(LabelStyle::Primary, span, text));
+    let report = codespan::Diagnostic::error().with_message(message).with_labels_iter(labels);
+    emit(&report.with_notes_iter(notes.iter().cloned()), &excerpts, style)
+}
+
+fn emit(report: &codespan::Diagnostic<Excerpt>, excerpts: &Excerpts, style: Style) -> String {
     let config = Config { chars: Chars::ascii(), ..Config::default() };
     let mut page = Page { text: String::new(), style };
-    term::emit_to_write_style(&mut page, &config, &excerpts, &report)
+    term::emit_to_write_style(&mut page, &config, excerpts, report)
         .expect("labels lie within their files, and a string takes any write");
     page.text
 }

@@ -1,0 +1,82 @@
+use std::path::Path;
+
+use fsm_dsl::interpreter::testing::run_test;
+use fsm_dsl::model::Program;
+use fsm_dsl::source::Sources;
+use fsm_dsl::source::file_system::FileSystem;
+
+use crate::Verdict;
+use crate::console::{BAD, Console, GOOD, STRONG, printable};
+use crate::error::Error;
+use crate::files::Paths;
+use crate::report::failure;
+use crate::report::findings::{Findings, Format};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    paths: Paths,
+}
+
+#[derive(Default)]
+struct Tally {
+    passed: usize,
+    /// A report for each. They come last, where they do not scroll away.
+    failed: Vec<String>,
+}
+
+pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Error> {
+    let mut findings = Findings::new(Format::Human);
+    let mut tally = Tally::default();
+    for file in arguments.paths.files(console)? {
+        let compilation = fsm_dsl::compile(&[&file], &FileSystem);
+        for error in compilation.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()) {
+            findings.report(error, &compilation.sources, console);
+        }
+        match &compilation.program {
+            Some(program) => tally.run_tests(&file, program, &compilation.sources, console),
+            None => {
+                let file = printable(&file.to_string_lossy());
+                tally.failed.push(format!(
+                    "{BAD}error{BAD:#}{STRONG}: `{file}` has errors, so its tests did not run\
+                     {STRONG:#}\n\n"
+                ));
+            }
+        }
+    }
+    Ok(tally.sum_up(console))
+}
+
+impl Tally {
+    fn run_tests(&mut self, file: &Path, program: &Program, sources: &Sources, out: &mut Console) {
+        if !program.tests.is_empty() {
+            out.print(&format!("{STRONG}{}{STRONG:#}\n", printable(&file.to_string_lossy())));
+        }
+        for test in &program.tests {
+            // The name comes first, so that it shows which test is the slow one.
+            out.print(&format!("  {} ... ", printable(&test.name)));
+            match run_test(program, test) {
+                Ok(()) => {
+                    self.passed += 1;
+                    out.print(&format!("{GOOD}ok{GOOD:#}\n"));
+                }
+                Err(failure) => {
+                    self.failed.push(failure::render(&failure, test, program, sources));
+                    out.print(&format!("{BAD}FAILED{BAD:#}\n"));
+                }
+            }
+        }
+    }
+
+    fn sum_up(self, console: &mut Console) -> Verdict {
+        let Self { passed, failed } = self;
+        if passed + failed.len() > 0 {
+            console.print("\n");
+        }
+        failed.iter().for_each(|report| console.print(report));
+        let (style, verdict) =
+            if failed.is_empty() { (GOOD, Verdict::Fine) } else { (BAD, Verdict::Faulty) };
+        console.print(&format!("{style}{passed} passed, {} failed{style:#}\n", failed.len()));
+        verdict
+    }
+}

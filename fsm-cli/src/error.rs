@@ -1,0 +1,32 @@
+use std::path::PathBuf;
+use std::{fmt, io};
+
+use crate::console::printable;
+
+/// What keeps a command from doing its work.
+#[derive(Debug)]
+pub enum Error {
+    /// A path on the command line.
+    Missing(PathBuf),
+    Unreadable(PathBuf, io::Error),
+    Output(io::Error),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let show = |path: &PathBuf| printable(&path.to_string_lossy());
+        match self {
+            Self::Missing(path) => {
+                write!(f, "there is no file or folder `{}`", show(path))?;
+                let mut meant = path.clone();
+                meant.as_mut_os_string().push(".fsm");
+                if meant.is_file() {
+                    write!(f, "\nhelp: did you mean `{}`?", show(&meant))?;
+                }
+                Ok(())
+            }
+            Self::Unreadable(path, cause) => write!(f, "cannot read `{}`: {cause}", show(path)),
+            Self::Output(cause) => write!(f, "cannot write to standard output: {cause}"),
+        }
+    }
+}

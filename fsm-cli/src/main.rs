@@ -1,0 +1,54 @@
+//! The `fsm` command.
+
+mod commands;
+mod console;
+mod error;
+mod files;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use console::Console;
+use error::Error;
+
+/// Works with `.fsm` files: state machines for game AI.
+#[derive(Parser)]
+#[command(name = "fsm", version, after_help = EXIT_STATUS)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_STATUS: &str = "Exit status: 0 fine, 1 errors or failed tests, 2 a wrong call.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report errors and warnings
+    Check(commands::check::Arguments),
+    /// Run the `test` blocks, without compiling any Rust
+    Test(commands::test::Arguments),
+}
+
+/// What a command found, once it has run to its end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Fine,
+    Faulty,
+}
+
+fn main() -> ExitCode {
+    let console = &mut Console::new();
+    let verdict = match Cli::parse().command {
+        Command::Check(arguments) => commands::check::run(&arguments, console),
+        Command::Test(arguments) => commands::test::run(&arguments, console),
+    };
+    match verdict.and_then(|verdict| console.finish().map(|()| verdict)) {
+        Ok(Verdict::Fine) => ExitCode::SUCCESS,
+        Ok(Verdict::Faulty) => ExitCode::FAILURE,
+        Err(error) => {
+            console.error(&error.to_string());
+            ExitCode::from(if matches!(error, Error::Missing(_)) { 2 } else { 1 })
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! A failed test: its line, what was expected, what happened, and how it came to that.
+
+use fsm_dsl::diagnostic::{Style, render_uncoded};
+use fsm_dsl::interpreter::testing::{Failure, Mismatch, Transition};
+use fsm_dsl::model::{Machine, Program, StateId, Test};
+use fsm_dsl::source::{Sources, Span};
+use similar::{Algorithm, ChangeTag};
+
+use crate::console::{counted, printable};
+
+/// How many calls that agree are shown on each side of one that does not.
+const CONTEXT: usize = 3;
+
+struct Reporter<'a> {
+    machine: &'a Machine,
+    sources: &'a Sources,
+    failure: &'a Failure,
+}
+
+pub fn render(failure: &Failure, test: &Test, program: &Program, sources: &Sources) -> String {
+    let reporter = Reporter { machine: &program.machines[test.machine], sources, failure };
+    let (labels, mut notes) = reporter.mismatch();
+    notes.extend([reporter.situation(), reporter.transitions()]);
+    let message = format!("test \"{}\" failed", printable(&test.name));
+    render_uncoded(&message, &labels, &notes, sources, Style::Coloured)
+}
+
+impl Reporter<'_> {
+    /// Labels for the source line, and notes for below it.
+    fn mismatch(&self) -> (Vec<(Span, &'static str)>, Vec<String>) {
+        let statement = self.failure.span;
+        match &self.failure.mismatch {
+            Mismatch::False { claims, parts } => {
+                (claims.iter().map(|&claim| (claim, "this is false")).collect(), self.values(parts))
+            }
+            Mismatch::Calls { expected, actual, further } => {
+                let made = counted(actual.len() as u64 + further, "call");
+                let heading = format!(
+                    "expected {}, and the machine made {made} (`-` missing, `+` not expected):",
+                    expected.len()
+                );
+                let note = indented(heading, diff(expected, actual, *further));
+                (vec![(statement, "the calls differ")], vec![note])
+            }
+            Mismatch::EndlessRun => (
+                vec![(statement, "steps of `0s` never add up to anything")],
+                vec!["help: give `by` a time above zero".to_owned()],
+            ),
+        }
+    }
+
+    fn values(&self, parts: &[(Span, String)]) -> Vec<String> {
+        let mut notes = Vec::new();
+        for (part, value) in parts {
+            let note = format!("`{}` is {value}", self.text(*part));
+            if !notes.contains(&note) {
+                notes.push(note);
+            }
+        }
+        notes
+    }
+
+    fn situation(&self) -> String {
+        let Failure { time, active, .. } = self.failure;
+        if active.is_empty() {
+            format!("at {time} the machine has been stopped")
+        } else {
+            format!("at {time} the machine is in {}", self.states(active))
+        }
+    }
+
+    fn transitions(&self) -> String {
+        let transitions = &self.failure.transitions;
+        let width = transitions.iter().map(|it| it.time.to_string().len()).max().unwrap_or(0);
+        let lines = transitions.iter().map(|it| format!("{:>width$}  {}", it.time, self.route(it)));
+        indented("the last transitions:".to_owned(), lines)
+    }
+
+    fn route(&self, Transition { rule, left, entered, .. }: &Transition) -> String {
+        let side = |states: &[StateId], none: &str| {
+            if states.is_empty() { none.to_owned() } else { self.states(states) }
+        };
+        let route = format!("{} -> {}", side(left, "start"), side(entered, "stop"));
+        let Some(rule) = rule.map(|rule| self.machine.rules[rule].span) else { return route };
+        let (line, _) = self.sources.line_column(rule);
+        let place = if rule.file == self.failure.span.file {
+            format!("line {line}")
+        } else {
+            format!("{}:{line}", self.sources.name(rule.file))
+        };
+        format!("{route}, by `{}` ({place})", self.text(rule))
+    }
+
+    fn states(&self, states: &[StateId]) -> String {
+        let names: Vec<_> = states.iter().map(|&state| self.machine.path_name(state)).collect();
+        names.join(" + ")
+    }
+
+    /// The source text on one line.
+    fn text(&self, span: Span) -> String {
+        self.sources.snippet(span).lines().map(str::trim).collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn indented(heading: String, lines: impl IntoIterator<Item = String>) -> String {
+    lines.into_iter().fold(heading, |text, line| text + "\n  " + &line)
+}
+
+fn diff(expected: &[String], actual: &[String], further: u64) -> Vec<String> {
+    let edits = similar::capture_diff_slices(Algorithm::Myers, expected, actual);
+    let mut lines = Vec::new();
+    for edit in edits {
+        let start = lines.len();
+        lines.extend(edit.iter_changes(expected, actual).map(|change| {
+            let sign = match change.tag() {
+                ChangeTag::Equal => ' ',
+                ChangeTag::Delete => '-',
+                ChangeTag::Insert => '+',
+            };
+            format!("{sign} {};", change.value_ref())
+        }));
+        let folded = start + CONTEXT..lines.len().saturating_sub(CONTEXT);
+        if edit.tag() == similar::DiffTag::Equal && folded.len() > 1 {
+            let summary = format!("  ... {} more that agree", folded.len());
+            lines.splice(folded, [summary]);
+        }
+    }
+    if further > 0 {
+        lines.push(format!("+ ... and {further} more"));
+    }
+    lines
+}

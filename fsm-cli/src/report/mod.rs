@@ -1,0 +1,4 @@
+//! What the commands say about a file.
+
+pub mod failure;
+pub mod findings;
