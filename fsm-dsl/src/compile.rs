@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Style, render};
 use crate::load::{Loaded, load};
+use crate::lower::lower;
 use crate::model::Program;
 use crate::source::{Loader, MemoryLoader, Sources};
 
@@ -36,7 +37,7 @@ pub fn compile_text(text: &str) -> Compilation {
 fn check(Loaded { sources, units, mut diagnostics }: Loaded) -> Compilation {
     let mut program = None;
     if !units.iter().any(|unit| unit.file.damage.is_total) {
-        let (lowered, errors) = (Program::default(), Vec::<Diagnostic>::new());
+        let (lowered, errors) = lower(&units);
         diagnostics.extend(errors);
         program = Some(lowered);
     }

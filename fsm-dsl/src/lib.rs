@@ -11,7 +11,9 @@ pub mod diagnostic;
 pub mod interpreter;
 pub mod limits;
 pub mod load;
+mod lower;
 pub mod model;
+mod rust_name;
 pub mod source;
 pub mod syntax;
 

@@ -11,4 +11,4 @@ pub const CHOICES: usize = 4096;
 pub const NESTING: usize = 64;
 pub const QUEUED_EVENTS: usize = 256;
 /// The text of used machines, summed over all copies in one compilation.
-pub const COPIED_BYTES: usize = 16 << 20;
+pub const COPIED_BYTES: usize = 8 << 20;

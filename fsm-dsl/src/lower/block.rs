@@ -1,0 +1,216 @@
+//! Statements and jumps.
+
+use super::builder::{Builder, Item, Place};
+use super::declarations::Space;
+use super::lookup::Scope;
+use super::report::Naming;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::model::*;
+use crate::source::Span;
+use crate::syntax::tree::{self, Call, Name};
+
+#[derive(Clone, Copy)]
+pub enum Jumps {
+    Allowed,
+    /// Holds the name of the place, for the error.
+    Refused(&'static str),
+}
+
+impl<'a> Builder<'_, 'a> {
+    pub fn block(&mut self, block: &'a tree::Block, scope: &mut Scope<'a>, jumps: Jumps) -> Block {
+        scope.nested(|scope| {
+            let lower = |written: &'a tree::Statement| {
+                Some(Statement { kind: self.statement(written, scope, jumps)?, span: written.span })
+            };
+            block.statements.iter().filter_map(lower).collect()
+        })
+    }
+
+    pub fn jump(&mut self, jump: &'a tree::Jump, scope: &mut Scope<'a>) -> Option<Jump> {
+        let target = self.target(&jump.target, jump.history, scope.section);
+        let jumps = Jumps::Refused("the block of a transition");
+        let block =
+            jump.block.as_ref().map(|block| self.block(block, scope, jumps)).unwrap_or_default();
+        Some(Jump { target: target?, block, span: jump.span })
+    }
+
+    pub fn target(
+        &mut self,
+        path: &tree::Path,
+        history: History,
+        section: usize,
+    ) -> Option<Target> {
+        let id = match self.find_place(path, section)? {
+            Place::State(state) => return Some(Target::State(Aim { state, history })),
+            Place::Choice(id) => id,
+        };
+        let Choice { name, state, .. } = &self.machine.choices[id];
+        let (message, help) = if history != History::Ignored {
+            (
+                format!("`{}` is a choice, which has no history", name.text),
+                "remove `history`, or name a state",
+            )
+        } else if !self.machine.is_within(self.sections[section].state, *state) {
+            let owner = &self.machine.states[*state].name.text;
+            let message = format!("the choice `{}` can only be used inside `{owner}`", name.text);
+            (message, "move the choice out to a state that holds both places")
+        } else {
+            return Some(Target::Choice(id));
+        };
+        self.report.fail(
+            Diagnostic::new(Code::Misplaced, path.span, message)
+                .related(name.span, "declared here")
+                .help(help),
+        )
+    }
+
+    fn statement(
+        &mut self,
+        written: &'a tree::Statement,
+        scope: &mut Scope<'a>,
+        jumps: Jumps,
+    ) -> Option<StatementKind> {
+        Some(match &written.kind {
+            tree::StatementKind::Call(call) => {
+                let (action, arguments) = self.action_call(call, scope)?;
+                StatementKind::Call(action, arguments)
+            }
+            tree::StatementKind::Raise(call) => {
+                let (event, arguments) = self.event_call(call, scope)?;
+                StatementKind::Raise(event, arguments)
+            }
+            tree::StatementKind::Assign { name, operator, operator_span, value } => {
+                self.assignment(name, operator.map(|it| (it, *operator_span)), value, scope)?
+            }
+            tree::StatementKind::Let { name, value } => {
+                let symbol = self.report.symbol(name, &[], Naming::ValueOrEvent);
+                let value = self.value(value, None, scope);
+                let local = value
+                    .as_ref()
+                    .map(|value| self.machine.locals.push(Local { name: symbol, ty: value.ty }));
+                scope.bind(name, local.map_or(Item::Broken, Item::Local));
+                StatementKind::Let(local?, value?)
+            }
+            tree::StatementKind::Method { receiver, call } => {
+                self.timer_command(receiver, call, scope)?
+            }
+            tree::StatementKind::If { arms, otherwise } => {
+                let mut lowered = Vec::new();
+                for (guard, effect) in arms {
+                    lowered.push((
+                        self.typed_or_stand_in(guard, Type::Bool, scope),
+                        self.arm(effect, scope, jumps),
+                    ));
+                }
+                let otherwise = otherwise.as_ref().map(|effect| self.arm(effect, scope, jumps));
+                StatementKind::If { arms: lowered, otherwise: otherwise.unwrap_or_default() }
+            }
+            tree::StatementKind::Jump(jump) => self.jump_statement(jump, scope, jumps)?,
+        })
+    }
+
+    fn arm(&mut self, effect: &'a tree::Effect, scope: &mut Scope<'a>, jumps: Jumps) -> Block {
+        match effect {
+            tree::Effect::Block(block) => self.block(block, scope, jumps),
+            tree::Effect::Jump(jump) => {
+                let kind = self.jump_statement(jump, scope, jumps);
+                kind.map(|kind| Statement { kind, span: jump.span }).into_iter().collect()
+            }
+        }
+    }
+
+    fn jump_statement(
+        &mut self,
+        jump: &'a tree::Jump,
+        scope: &mut Scope<'a>,
+        jumps: Jumps,
+    ) -> Option<StatementKind> {
+        let lowered = self.jump(jump, scope);
+        if let Jumps::Refused(place) = jumps {
+            let error = Diagnostic::new(Code::Misplaced, jump.span, format!("{place} cannot jump"))
+                .note("only the block of an `on`, `after` or `every` rule with no target of its own can")
+                .help("write a rule of its own, such as `when condition -> State;`");
+            return self.report.fail(error);
+        }
+        lowered.map(StatementKind::Jump)
+    }
+
+    pub fn action_call(&mut self, call: &Call, scope: &Scope) -> Option<(ActionId, Vec<Expr>)> {
+        let id = self.find_action(&call.name, scope)?;
+        Some((id, self.arguments(Item::Action(id), &call.arguments, call.span, scope)?))
+    }
+
+    pub fn event_call(&mut self, call: &Call, scope: &Scope) -> Option<(EventId, Vec<Expr>)> {
+        let id = self.find_event(&call.name, scope)?;
+        Some((id, self.arguments(Item::Event(id), &call.arguments, call.span, scope)?))
+    }
+
+    fn assignment(
+        &mut self,
+        name: &Name,
+        operator: Option<(Arithmetic, Span)>,
+        value: &tree::Expr,
+        scope: &Scope,
+    ) -> Option<StatementKind> {
+        let item = self.find(Space::Values, name, scope)?;
+        let Item::Var(id) = item else {
+            let help = match item {
+                Item::Input(_) | Item::Sensor(_) => {
+                    "the host owns it; change it through an `action`"
+                }
+                Item::Timer(_) => "use `.start(…)` or `.stop()`",
+                _ => "declare a `var` for a value that changes",
+            };
+            let message = format!("cannot assign to `{}`, which is {}", name.text, item.describe());
+            self.report.misplaced(name.span, message, help);
+            return None;
+        };
+        let ty = self.machine.vars[id].ty.when_read();
+        let mut value = self.typed(value, ty, scope)?;
+        if let Some((operator, span)) = operator {
+            let var = Expr { kind: ExprKind::Var(id), ty, span: name.span };
+            value = self.operate(var, operator, span, value)?;
+        }
+        Some(StatementKind::Assign(id, value))
+    }
+
+    fn timer_command(
+        &mut self,
+        receiver: &Name,
+        call: &Call,
+        scope: &Scope,
+    ) -> Option<StatementKind> {
+        let timer = self.find_timer(receiver, scope)?;
+        let (command, argument_count) = match &*call.name.text {
+            "start" => (None, 1),
+            "stop" => (Some(TimerCommand::Stop), 0),
+            "pause" => (Some(TimerCommand::Pause), 0),
+            "resume" => (Some(TimerCommand::Resume), 0),
+            _ => {
+                let remedy = "a timer has `start(time)`, `stop()`, `pause()` and `resume()`";
+                self.report.unknown(
+                    "timer method",
+                    &call.name,
+                    ["start", "stop", "pause", "resume"],
+                    remedy,
+                );
+                return None;
+            }
+        };
+        self.expect_argument_count(call, argument_count)?;
+        let command = command
+            .unwrap_or_else(|| TimerCommand::Start(self.time_span(&call.arguments[0], scope)));
+        Some(StatementKind::Timer(timer, command))
+    }
+
+    pub fn find_timer(&mut self, name: &Name, scope: &Scope) -> Option<TimerId> {
+        match self.find(Space::Values, name, scope)? {
+            Item::Timer(id) => Some(id),
+            item => {
+                let message = format!("`{}` is {}, not a timer", name.text, item.describe());
+                let help = "only a timer has fields and methods; declare one with `timer name;`";
+                self.report.fail(Diagnostic::new(Code::TypeMismatch, name.span, message).help(help))
+            }
+        }
+    }
+}

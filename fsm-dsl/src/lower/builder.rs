@@ -1,0 +1,178 @@
+//! The state of lowering one machine, and the order of its passes.
+
+use std::collections::{HashMap, HashSet};
+
+use fsm_runtime::Time;
+
+use super::checks;
+use super::globals::{Globals, MachineSource};
+use super::report::Report;
+use super::uses::Uses;
+use crate::model::*;
+use crate::source::Span;
+use crate::syntax::tree;
+
+pub struct Builder<'b, 'a> {
+    pub globals: &'b Globals<'a>,
+    pub uses: &'b Uses,
+    pub program: &'b mut Program,
+    pub report: &'b mut Report<'a>,
+    pub machine: Machine,
+    /// In the order written, the machine itself first.
+    pub instances: Vec<Instance<'a>>,
+    /// In the order written, a use's body before the machine that it uses.
+    pub sections: Vec<Section<'a>>,
+    /// The first section of each state.
+    pub state_sections: Table<StateId, usize>,
+    /// Inputs and sensors, events, and actions that instances share by name.
+    pub joined_values: HashMap<&'a str, Joined>,
+    pub joined_events: HashMap<&'a str, Joined>,
+    pub joined_actions: HashMap<&'a str, Joined>,
+    pub variant_names: HashMap<&'a str, VariantId>,
+    /// Choices that have lost a branch to an error.
+    pub damaged_choices: HashSet<ChoiceId>,
+    /// Where each `initial` is written.
+    pub initials: Vec<(StateId, Span)>,
+    /// A used machine was not found, and might have declared any name.
+    pub is_incomplete: bool,
+}
+
+/// The machine itself, or one use of a machine inside it.
+pub struct Instance<'a> {
+    pub tree: &'a tree::Machine,
+    /// Its top level.
+    pub section: usize,
+    /// The section in which the use stands, and its arguments.
+    pub user: Option<(usize, &'a [tree::Setting])>,
+    /// How many uses it lies inside.
+    pub depth: usize,
+    /// The last instance inside it, or itself.
+    pub last: usize,
+    pub tick: Option<Time>,
+    /// Params, inputs, sensors and timers.
+    pub values: HashMap<&'a str, Declared>,
+    pub events: HashMap<&'a str, Declared>,
+    /// The fields of its events as it names them, which a joined event may do differently.
+    pub event_fields: HashMap<EventId, &'a [tree::Field]>,
+    pub actions: HashMap<&'a str, Declared>,
+    /// All its states and choices, at any depth.
+    pub places: HashMap<&'a str, Vec<Place>>,
+}
+
+/// The text between one pair of braces. A state that uses a machine has two.
+pub struct Section<'a> {
+    pub instance: usize,
+    pub state: StateId,
+    pub members: &'a [tree::Member],
+    /// The section around it in the same text.
+    pub parent: Option<usize>,
+    /// For the body of a use, the top level of the used machine.
+    pub used: Option<usize>,
+    pub children: HashMap<&'a str, Place>,
+    /// Its own, in the order written.
+    pub choices: Vec<(ChoiceId, &'a tree::Choice)>,
+    pub vars: HashMap<&'a str, Declared>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    State(StateId),
+    Choice(ChoiceId),
+}
+
+#[derive(Clone, Copy)]
+pub struct Declared {
+    pub span: Span,
+    pub item: Item,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Item {
+    Param(ParamId),
+    Input(InputId),
+    Sensor(SensorId),
+    Timer(TimerId),
+    Var(VarId),
+    Local(LocalId),
+    Event(EventId),
+    Action(ActionId),
+    /// Its declaration has an error, so its uses get none.
+    Broken,
+}
+
+pub struct Joined {
+    /// The outermost declaration.
+    pub declared: Declared,
+    pub instances: Vec<usize>,
+}
+
+impl<'b, 'a> Builder<'b, 'a> {
+    pub fn new(
+        globals: &'b Globals<'a>,
+        uses: &'b Uses,
+        program: &'b mut Program,
+        report: &'b mut Report<'a>,
+    ) -> Self {
+        Self {
+            globals,
+            uses,
+            program,
+            report,
+            machine: Machine::default(),
+            instances: Vec::new(),
+            sections: Vec::new(),
+            state_sections: Table::default(),
+            joined_values: HashMap::new(),
+            joined_events: HashMap::new(),
+            joined_actions: HashMap::new(),
+            variant_names: HashMap::new(),
+            damaged_choices: HashSet::new(),
+            initials: Vec::new(),
+            is_incomplete: false,
+        }
+    }
+
+    pub fn build(&mut self, source: &MachineSource<'a>) {
+        self.build_skeleton(source);
+        self.declare_all();
+        self.lower_tuning();
+        self.lower_members();
+
+        let choice_order =
+            checks::choices::settle(&mut self.machine, &self.damaged_choices, self.report);
+        checks::choices::check_initials(&mut self.machine, &self.initials, self.report);
+        checks::transitions::check(&self.machine, &choice_order, self.report);
+        self.machine.queue_length =
+            checks::queue::length(&self.machine, &choice_order, self.report);
+        checks::rust_names::name_states(&mut self.machine);
+        checks::rust_names::check_machine(&self.machine, self.report);
+    }
+
+    pub fn place_name(&self, place: Place) -> &Symbol {
+        match place {
+            Place::State(id) => &self.machine.states[id].name,
+            Place::Choice(id) => &self.machine.choices[id].name,
+        }
+    }
+}
+
+impl Item {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Param(_) => "a param",
+            Self::Input(_) => "an input",
+            Self::Sensor(_) => "a sensor",
+            Self::Timer(_) => "a timer",
+            Self::Var(_) => "a var",
+            Self::Local(_) => "a `let` or an event's field",
+            Self::Event(_) => "an event",
+            Self::Action(_) => "an action",
+            Self::Broken => "a declaration",
+        }
+    }
+}
+
+/// Stands in for an expression that has an error, or that a later pass fills in.
+pub fn stand_in(ty: Type, span: Span) -> Expr {
+    Expr { kind: ExprKind::Constant(ty.default_value()), ty: ty.when_read(), span }
+}

@@ -1,0 +1,312 @@
+//! Built-in functions, and the arguments of sensors, actions and events.
+
+use super::{all, cast, counted, folded, is_quantitative};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::lower::builder::{Builder, Declared, Item};
+use crate::lower::declarations::Space;
+use crate::lower::lookup::{Context, Scope};
+use crate::model::*;
+use crate::source::Span;
+use crate::syntax::tree::{self, Call, ExprKind as Written, Path};
+
+const FUNCTIONS: [&str; 9] =
+    ["in", "elapsed", "abs", "rem", "min", "max", "clamp", "chance", "pick"];
+
+impl Builder<'_, '_> {
+    pub(super) fn call(&mut self, call: &Call, hint: Option<Type>, scope: &Scope) -> Option<Expr> {
+        if !self.is_built_in(call, scope) {
+            return self.sensor_call(call, scope);
+        }
+        let (kind, ty) = match &*call.name.text {
+            "in" => {
+                let path = self.path_argument(call)?;
+                (ExprKind::In(self.find_state(path, scope.section)?), Type::Bool)
+            }
+            "elapsed" => (ExprKind::Elapsed(self.enclosing_state(call, scope)?), Type::Time),
+            "count" => (ExprKind::Count(self.counted_item(call, scope)?), Type::U32),
+            "chance" => (self.chance(call, scope)?, Type::Bool),
+            "pick" => self.pick(call, hint, scope)?,
+            _ => return self.numeric_function(call, hint, scope),
+        };
+        self.reading(kind, ty, call.span, scope)
+    }
+
+    fn is_built_in(&self, call: &Call, scope: &Scope) -> bool {
+        let name = &*call.name.text;
+        // A test asks no sensor, so none hides a function there.
+        if matches!(scope.context, Context::Test { .. }) {
+            return name == "count" || FUNCTIONS.contains(&name);
+        }
+        let instance = self.sections[scope.section].instance;
+        FUNCTIONS.contains(&name)
+            && !matches!(
+                self.find_in_instance(instance, Space::Values, name),
+                Some(Declared { item: Item::Sensor(id), .. }) if !self.machine.sensors[id].fields.is_empty()
+            )
+    }
+
+    /// Whether the call has the type of its arguments.
+    pub(super) fn follows_its_arguments(&self, call: &Call, scope: &Scope) -> bool {
+        matches!(&*call.name.text, "abs" | "rem" | "min" | "max" | "clamp" | "pick")
+            && self.is_built_in(call, scope)
+    }
+
+    fn sensor_call(&mut self, call: &Call, scope: &Scope) -> Option<Expr> {
+        let name = &call.name;
+        let instance = self.sections[scope.section].instance;
+        // A var or a `let` cannot be called, so it hides no sensor here.
+        let declared = self.find_in_instance(instance, Space::Values, &name.text);
+        let declared = declared.or_else(|| self.peek(Space::Values, &name.text, scope));
+        match declared.or_else(|| self.find_in_instance(instance, Space::Actions, &name.text)) {
+            Some(Declared { item: item @ Item::Sensor(id), span }) => {
+                self.report.refer(name.span, span);
+                let arguments = self.arguments(item, &call.arguments, call.span, scope)?;
+                return self.reading(
+                    ExprKind::Sensor(id, arguments),
+                    self.machine.sensors[id].ty,
+                    call.span,
+                    scope,
+                );
+            }
+            Some(Declared { item: Item::Broken, .. }) => {}
+            Some(Declared { item: Item::Action(_), .. }) => {
+                let message = format!("the action `{}` gives no value", name.text);
+                self.report.misplaced(
+                    call.span,
+                    message,
+                    "declare a `sensor` to ask the host something",
+                );
+            }
+            Some(Declared { item, .. }) => {
+                let message =
+                    format!("`{}` is {}, which takes no arguments", name.text, item.describe());
+                self.report.error(
+                    Diagnostic::new(Code::TypeMismatch, call.span, message)
+                        .help("remove the brackets"),
+                );
+            }
+            None if name.text == "count" => {
+                self.report.misplaced(
+                    call.span,
+                    "`count` can be read only in a test",
+                    "count in a `var`",
+                );
+            }
+            None if self.is_incomplete => {}
+            None => {
+                let sensors = self.machine.sensors.values().map(|sensor| &*sensor.name.text);
+                let remedy = format!("declare it in the machine: `sensor {}(…): bool;`", name.text);
+                self.report.unknown("sensor or function", name, sensors.chain(FUNCTIONS), &remedy);
+            }
+        }
+        None
+    }
+
+    /// The arguments of a sensor, an action or an event.
+    pub fn arguments(
+        &mut self,
+        callee: Item,
+        written: &[tree::Expr],
+        span: Span,
+        scope: &Scope,
+    ) -> Option<Vec<Expr>> {
+        let machine = &self.machine;
+        let (name, fields) = match callee {
+            Item::Sensor(id) => (&machine.sensors[id].name, &machine.sensors[id].fields),
+            Item::Action(id) => (&machine.actions[id].name, &machine.actions[id].fields),
+            Item::Event(id) => (&machine.events[id].name, &machine.events[id].fields),
+            _ => return None,
+        };
+        if written.len() != fields.len() {
+            let names: Vec<&str> = fields.iter().map(|field| &*field.name.text).collect();
+            let error = wrong_count(&name.text, fields.len(), written.len(), span)
+                .related(name.span, "declared here");
+            return self.report.fail(error.help(format!(
+                "write `{}({})`",
+                name.text,
+                names.join(", ")
+            )));
+        }
+        let types: Vec<Type> = fields.iter().map(|field| field.ty).collect();
+        all(written.iter().zip(types).map(|(argument, ty)| self.typed(argument, ty, scope)))
+    }
+
+    pub fn expect_argument_count(&mut self, call: &Call, count: usize) -> Option<()> {
+        if call.arguments.len() == count {
+            return Some(());
+        }
+        let name = &*call.name.text;
+        let example = match name {
+            "in" | "elapsed" => "State",
+            "count" => "action",
+            "chance" => "25%",
+            "pick" => "1..=6",
+            "start" => "2s",
+            "clamp" => "x, low, high",
+            _ => ["", "x", "a, b"][count.min(2)],
+        };
+        self.report.fail(
+            wrong_count(name, count, call.arguments.len(), call.span)
+                .help(format!("write `{name}({example})`")),
+        )
+    }
+
+    fn path_argument<'c>(&mut self, call: &'c Call) -> Option<&'c Path> {
+        self.expect_argument_count(call, 1)?;
+        let argument = &call.arguments[0];
+        if let Written::Path(path) = &argument.kind {
+            return Some(path);
+        }
+        let error = Diagnostic::new(
+            Code::TypeMismatch,
+            argument.span,
+            format!("`{}` takes a name", call.name.text),
+        );
+        self.report
+            .fail(error.help("write one name, such as `Idle`, or a path, such as `Gun.Idle`"))
+    }
+
+    fn enclosing_state(&mut self, call: &Call, scope: &Scope) -> Option<StateId> {
+        let path = self.path_argument(call)?;
+        let section = &self.sections[scope.section];
+        let (here, instance) = (section.state, &self.instances[section.instance]);
+        if let [name] = &path.names[..] {
+            // Only the states around can be meant, so a child of the same name hides none.
+            let top = self.sections[instance.section].state;
+            let mut around = self.machine.path_up(here).take_while(|&state| state != top);
+            let found = around.find(|&state| self.machine.states[state].name.text == name.text);
+            let found = found.map(|state| (state, self.machine.states[state].name.span));
+            let is_machine = name.text == instance.tree.name.text;
+            if let Some((state, declared_at)) =
+                found.or(is_machine.then_some((top, instance.tree.name.span)))
+            {
+                self.report.refer(name.span, declared_at);
+                return Some(state);
+            }
+        }
+        let state = self.find_state(path, scope.section)?;
+        if !self.machine.is_within(here, state) {
+            let message = format!(
+                "`{}` is not a state around this place",
+                self.machine.states[state].name.text
+            );
+            self.report.misplaced(
+                path.span,
+                message,
+                "to time something across states, declare a `timer`",
+            );
+            return None;
+        }
+        Some(state)
+    }
+
+    fn counted_item(&mut self, call: &Call, scope: &Scope) -> Option<Counted> {
+        let path = self.path_argument(call)?;
+        let name = &path.names[0];
+        let is_value = |space| self.peek(space, &name.text, scope).is_some();
+        let space = if is_value(Space::Values) && !is_value(Space::Actions) {
+            Space::Values
+        } else {
+            Space::Actions
+        };
+        match self.find(space, name, scope)? {
+            Item::Action(id) if path.names.len() == 1 => Some(Counted::Action(id)),
+            Item::Sensor(id) if path.names.len() == 1 => Some(Counted::Sensor(id)),
+            _ => {
+                let error = Diagnostic::new(
+                    Code::TypeMismatch,
+                    path.span,
+                    "`count` takes an action or a sensor",
+                );
+                self.report.fail(
+                    error.help(
+                        "a machine may read an input any number of times; declare a `sensor`",
+                    ),
+                )
+            }
+        }
+    }
+
+    fn chance(&mut self, call: &Call, scope: &Scope) -> Option<ExprKind> {
+        self.expect_argument_count(call, 1)?;
+        let probability = self.value(&call.arguments[0], Some(Type::F32), scope)?;
+        match probability.ty {
+            Type::F32 | Type::Percent => {
+                Some(ExprKind::Chance(Box::new(cast(probability, Type::F32))))
+            }
+            _ => self.mismatch(Type::F32, &probability),
+        }
+    }
+
+    fn pick(&mut self, call: &Call, hint: Option<Type>, scope: &Scope) -> Option<(ExprKind, Type)> {
+        self.expect_argument_count(call, 1)?;
+        let argument = &call.arguments[0];
+        let Written::Range { start, end, inclusive } = &argument.kind else {
+            let error = Diagnostic::new(Code::TypeMismatch, argument.span, "`pick` takes a range");
+            return self
+                .report
+                .fail(error.help("write `pick(a..b)`, or `pick(a..=b)` to include `b`"));
+        };
+        let hint = self.pliancy(argument, scope).allow(hint);
+        let [start, end] =
+            self.numeric_operands(call, &[start, end], hint, scope)?.try_into().ok()?;
+        let ty = start.ty;
+        Some((
+            ExprKind::Pick { start: Box::new(start), end: Box::new(end), inclusive: *inclusive },
+            ty,
+        ))
+    }
+
+    fn numeric_function(&mut self, call: &Call, hint: Option<Type>, scope: &Scope) -> Option<Expr> {
+        let functions: &[Function] = match &*call.name.text {
+            "min" => &[Function::Min],
+            "max" => &[Function::Max],
+            "rem" => &[Function::Rem],
+            "clamp" => &[Function::Max, Function::Min],
+            _ => &[],
+        };
+        self.expect_argument_count(call, functions.len() + 1)?;
+        let written: Vec<&tree::Expr> = call.arguments.iter().collect();
+        let mut operands = self.numeric_operands(call, &written, hint, scope)?.into_iter();
+        let first = operands.next()?;
+        let ty = first.ty;
+        if functions.is_empty() && matches!(ty, Type::I32 | Type::F32) {
+            return Some(folded(ExprKind::Abs(Box::new(first)), ty, call.span));
+        }
+        Some(functions.iter().zip(operands).fold(first, |first, (function, second)| {
+            folded(ExprKind::Function(*function, Box::new(first), Box::new(second)), ty, call.span)
+        }))
+    }
+
+    fn numeric_operands(
+        &mut self,
+        call: &Call,
+        written: &[&tree::Expr],
+        hint: Option<Type>,
+        scope: &Scope,
+    ) -> Option<Vec<Expr>> {
+        let operands = self.alike(written, hint, scope)?;
+        if let Some(operand) = operands.iter().find(|operand| !is_quantitative(operand.ty)) {
+            let message = format!(
+                "`{}` takes numbers or times, not a `{}`",
+                call.name.text,
+                self.program.type_name(operand.ty)
+            );
+            let help = self.conversion_help(Type::F32, operand);
+            return self
+                .report
+                .fail(Diagnostic::new(Code::TypeMismatch, operand.span, message).help(help));
+        }
+        let ty =
+            operands.iter().find(|operand| operand.ty == Type::Time).unwrap_or(&operands[0]).ty;
+        match operands.iter().find(|operand| operand.ty != ty) {
+            Some(odd) => self.mismatch(ty, odd),
+            None => Some(operands),
+        }
+    }
+}
+
+fn wrong_count(name: &str, expected: usize, found: usize, span: Span) -> Diagnostic {
+    let message = format!("`{name}` takes {}, but is given {found}", counted(expected, "argument"));
+    Diagnostic::new(Code::TypeMismatch, span, message)
+}

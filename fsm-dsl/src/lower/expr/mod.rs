@@ -1,0 +1,242 @@
+//! Expressions and their types.
+
+mod call;
+mod literal;
+mod name;
+mod operator;
+
+pub use literal::{tick_of, whole_number};
+
+use super::builder::{Builder, stand_in};
+use super::lookup::Scope;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::model::*;
+use crate::source::Span;
+use crate::syntax::tree::{self, ExprKind as Written};
+
+/// How far the surroundings decide an expression's type. The least of its parts counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Pliancy {
+    Fixed,
+    /// A `pick` between whole numbers: `i32` or `u32`.
+    AnyInteger,
+    /// Whole-number literals alone, or a test's string.
+    Any,
+}
+
+impl Pliancy {
+    fn allow(self, hint: Option<Type>) -> Option<Type> {
+        hint.filter(|ty| self != Self::AnyInteger || matches!(ty, Type::I32 | Type::U32))
+    }
+}
+
+impl Builder<'_, '_> {
+    pub fn typed(&mut self, written: &tree::Expr, ty: Type, scope: &Scope) -> Option<Expr> {
+        let ty = ty.when_read();
+        let value = self.value(written, Some(ty), scope)?;
+        if value.ty == ty { Some(value) } else { self.mismatch(ty, &value) }
+    }
+
+    pub fn typed_or_stand_in(&mut self, written: &tree::Expr, ty: Type, scope: &Scope) -> Expr {
+        self.typed(written, ty, scope).unwrap_or_else(|| stand_in(ty, written.span))
+    }
+
+    /// A time, or a random one between two.
+    pub fn time_span(&mut self, written: &tree::Expr, scope: &Scope) -> Expr {
+        let Written::Range { start, end, inclusive } = &written.kind else {
+            return self.typed_or_stand_in(written, Type::Time, scope);
+        };
+        let [start, end] =
+            [start, end].map(|it| Box::new(self.typed_or_stand_in(it, Type::Time, scope)));
+        Expr {
+            kind: ExprKind::Pick { start, end, inclusive: *inclusive },
+            ty: Type::Time,
+            span: written.span,
+        }
+    }
+
+    pub fn weight(&mut self, written: &tree::Expr, scope: &Scope) -> Option<Expr> {
+        let weight = self.value(written, Some(Type::F32), scope)?;
+        if weight.ty.is_number() {
+            return Some(cast(weight, Type::F64));
+        }
+        let message =
+            format!("a weight is a number, not a `{}`", self.program.type_name(weight.ty));
+        let error = Diagnostic::new(Code::TypeMismatch, weight.span, message);
+        self.report.fail(error.help("weights are relative, so `30` and `70` give 30% and 70%"))
+    }
+
+    /// `hint` is the type of the place where the value goes; only literals heed it.
+    pub fn value(
+        &mut self,
+        written: &tree::Expr,
+        hint: Option<Type>,
+        scope: &Scope,
+    ) -> Option<Expr> {
+        let span = written.span;
+        let value = match &written.kind {
+            Written::Number(number) => self.number(number, false, hint, span, scope)?,
+            Written::Text(text) => self.text(text, hint, span, scope)?,
+            Written::Path(path) => self.named_value(path, scope)?,
+            Written::Variant { ty, variant } => self.enum_variant(ty, variant)?,
+            Written::Call(call) => self.call(call, hint, scope)?,
+            Written::Parenthesised(inner) => self.value(inner, hint, scope)?,
+            Written::Not(operand) => {
+                let operand = self.typed(operand, Type::Bool, scope)?;
+                folded(ExprKind::Not(Box::new(operand)), Type::Bool, span)
+            }
+            Written::Negate(operand) => self.negation(operand, hint, span, scope)?,
+            Written::Cast { value, ty } => self.conversion(value, ty, scope)?,
+            Written::Arithmetic { first, rest } => self.arithmetic(first, rest, hint, scope)?,
+            Written::Compare { left, operator, operator_span, right } => {
+                self.comparison([left, right], *operator, *operator_span, scope)?
+            }
+            Written::All(operands) => {
+                folded(ExprKind::All(self.conditions(operands, scope)?), Type::Bool, span)
+            }
+            Written::Any(operands) => {
+                folded(ExprKind::Any(self.conditions(operands, scope)?), Type::Bool, span)
+            }
+            Written::Range { .. } => {
+                self.report.misplaced(
+                    span,
+                    "a range is not a value",
+                    "draw a value from it with `pick(a..b)`",
+                );
+                return None;
+            }
+        };
+        Some(Expr { span, ..value })
+    }
+
+    fn conditions(&mut self, operands: &[tree::Expr], scope: &Scope) -> Option<Vec<Expr>> {
+        all(operands.iter().map(|operand| self.typed(operand, Type::Bool, scope)))
+    }
+
+    fn pliancy(&self, written: &tree::Expr, scope: &Scope) -> Pliancy {
+        match &written.kind {
+            Written::Number(number) if number.is_whole && number.unit.is_none() => Pliancy::Any,
+            Written::Text(_) => Pliancy::Any,
+            Written::Parenthesised(inner) | Written::Negate(inner) => self.pliancy(inner, scope),
+            Written::Arithmetic { first, rest } => {
+                self.least_pliancy(rest.iter().map(|it| &it.operand).chain([&**first]), scope)
+            }
+            Written::Range { start, end, .. } => {
+                self.least_pliancy([&**start, end], scope).min(Pliancy::AnyInteger)
+            }
+            Written::Call(call) if self.follows_its_arguments(call, scope) => {
+                self.least_pliancy(&call.arguments, scope)
+            }
+            _ => Pliancy::Fixed,
+        }
+    }
+
+    fn least_pliancy<'e>(
+        &self,
+        parts: impl IntoIterator<Item = &'e tree::Expr>,
+        scope: &Scope,
+    ) -> Pliancy {
+        parts.into_iter().map(|part| self.pliancy(part, scope)).min().unwrap_or(Pliancy::Fixed)
+    }
+
+    /// Lowers operands that should have one type, so that literals take that of the others.
+    fn alike(
+        &mut self,
+        operands: &[&tree::Expr],
+        hint: Option<Type>,
+        scope: &Scope,
+    ) -> Option<Vec<Expr>> {
+        let leader = operands.iter().position(|it| self.pliancy(it, scope) == Pliancy::Fixed);
+        let mut led = leader.and_then(|index| self.value(operands[index], None, scope));
+        let hint = match (leader, &led) {
+            (None, _) => self.least_pliancy(operands.iter().copied(), scope).allow(hint),
+            (Some(_), led) => led.as_ref().map(|value| value.ty),
+        };
+        let is_lost = leader.is_some() && led.is_none();
+        all(operands.iter().enumerate().map(|(index, operand)| {
+            if Some(index) == leader {
+                led.take()
+            } else if is_lost && self.pliancy(operand, scope) != Pliancy::Fixed {
+                None
+            } else {
+                self.value(operand, hint, scope)
+            }
+        }))
+    }
+
+    fn mismatch<T>(&mut self, expected: Type, found: &Expr) -> Option<T> {
+        let [wanted, got] = [expected, found.ty].map(|ty| self.program.type_name(ty));
+        let error = Diagnostic::new(
+            Code::TypeMismatch,
+            found.span,
+            format!("expected `{wanted}`, found `{got}`"),
+        );
+        let help = self.conversion_help(expected, found);
+        self.report.fail(error.label(format!("this is of type `{got}`")).help(help))
+    }
+
+    /// How to get from `found` to a value of the type that is needed.
+    fn conversion_help(&self, needed: Type, found: &Expr) -> String {
+        let name = self.program.type_name(needed);
+        let number =
+            found.constant().filter(|_| found.ty.is_number()).map(|value| self.program.show(value));
+        match (needed, found.ty, number) {
+            (Type::Time, _, Some(number)) => {
+                format!("a time has a unit: `{number}s` or `{number}ms`")
+            }
+            (Type::Percent, _, Some(number)) => format!("a percentage has a sign: `{number}%`"),
+            (Type::Bool, ..) => {
+                "a condition is a `bool` or a comparison, such as `x > 0`".to_owned()
+            }
+            (Type::F32, Type::Percent, _) => {
+                "`as f32` turns 25% into 0.25; or declare the other as a `percent`".to_owned()
+            }
+            (Type::Enum(id), ..) => {
+                let example =
+                    self.program.enums[id].variants.first().map_or("…", |variant| &variant.text);
+                format!("write one of its variants, such as `{name}::{example}`")
+            }
+            (to, from, _) if is_quantitative(to) && is_quantitative(from) => {
+                format!("convert it with `as {name}`")
+            }
+            _ => format!("give a value of type `{name}` here"),
+        }
+    }
+}
+
+/// Whether the type is a number or a time.
+fn is_quantitative(ty: Type) -> bool {
+    ty.is_number() || ty == Type::Time
+}
+
+/// Lowers every one, so that each reports its errors, and fails if any did.
+fn all<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
+    items.collect::<Vec<_>>().into_iter().collect()
+}
+
+fn constant(value: Value, ty: Type, span: Span) -> Expr {
+    Expr { kind: ExprKind::Constant(value), ty, span }
+}
+
+/// An operator, or its result if its operands are constants.
+fn folded(kind: ExprKind, ty: Type, span: Span) -> Expr {
+    let expr = Expr { kind, ty, span };
+    let mut is_constant = true;
+    expr.visit_operands(&mut |operand| is_constant &= operand.constant().is_some());
+    let value = if is_constant { expr.evaluate(&mut |_| None) } else { None };
+    value.map_or(expr, |value| constant(value, ty, span))
+}
+
+fn cast(value: Expr, to: Type) -> Expr {
+    let span = value.span;
+    if value.ty == to { value } else { folded(ExprKind::Cast(Box::new(value)), to, span) }
+}
+
+/// "1 field", "no fields".
+pub fn counted(count: usize, noun: &str) -> String {
+    match count {
+        0 => format!("no {noun}s"),
+        1 => format!("1 {noun}"),
+        _ => format!("{count} {noun}s"),
+    }
+}

@@ -1,0 +1,172 @@
+//! Values that are read by name, and where each may be read.
+
+use super::constant;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::lower::builder::{Builder, Item};
+use crate::lower::declarations::Space;
+use crate::lower::lookup::{Context, Scope};
+use crate::model::*;
+use crate::source::Span;
+use crate::syntax::tree::{Name, Path};
+
+impl Builder<'_, '_> {
+    pub(super) fn named_value(&mut self, path: &Path, scope: &Scope) -> Option<Expr> {
+        let (kind, ty) = match &path.names[..] {
+            [name] => self.plain_name(name, scope)?,
+            [timer, field] if self.peek(Space::Values, &timer.text, scope).is_some() => {
+                self.timer_field(timer, field, scope)?
+            }
+            names => return self.dotted_name(names, path.span, scope),
+        };
+        self.reading(kind, ty, path.span, scope)
+    }
+
+    fn plain_name(&mut self, name: &Name, scope: &Scope) -> Option<(ExprKind, Type)> {
+        if self.peek(Space::Values, &name.text, scope).is_none() {
+            match &*name.text {
+                "true" | "false" => {
+                    return Some((ExprKind::Constant(Value::Bool(name.text == "true")), Type::Bool));
+                }
+                "far" => return Some((ExprKind::Constant(Value::F32(f32::INFINITY)), Type::F32)),
+                "elapsed" => {
+                    return Some((
+                        ExprKind::Elapsed(self.sections[scope.section].state),
+                        Type::Time,
+                    ));
+                }
+                "dt" => return Some((ExprKind::Dt, Type::Time)),
+                "done" => return Some((ExprKind::Done(StateId::ROOT), Type::Bool)),
+                _ => {}
+            }
+        }
+        let item = self.find(Space::Values, name, scope)?;
+        let machine = &self.machine;
+        Some(match item {
+            Item::Param(id) => (ExprKind::Param(id), machine.params[id].ty),
+            Item::Input(id) => (ExprKind::Input(id), machine.inputs[id].ty),
+            Item::Var(id) => (ExprKind::Var(id), machine.vars[id].ty),
+            Item::Local(id) => (ExprKind::Local(id), machine.locals[id].ty),
+            Item::Sensor(id) => {
+                let ty = machine.sensors[id].ty;
+                (ExprKind::Sensor(id, self.arguments(item, &[], name.span, scope)?), ty)
+            }
+            _ => {
+                let text = &name.text;
+                let error = Diagnostic::new(
+                    Code::TypeMismatch,
+                    name.span,
+                    format!("the timer `{text}` is not a value"),
+                );
+                return self
+                    .report
+                    .fail(error.help(format!("read `{text}.ready` or `{text}.remaining`")));
+            }
+        })
+    }
+
+    fn timer_field(
+        &mut self,
+        timer: &Name,
+        field: &Name,
+        scope: &Scope,
+    ) -> Option<(ExprKind, Type)> {
+        let id = self.find_timer(timer, scope)?;
+        match &*field.text {
+            "ready" => Some((ExprKind::TimerReady(id), Type::Bool)),
+            "remaining" => Some((ExprKind::TimerRemaining(id), Type::Time)),
+            _ => {
+                self.report.unknown(
+                    "timer field",
+                    field,
+                    ["ready", "remaining"],
+                    "a timer has `.ready` and `.remaining`",
+                );
+                None
+            }
+        }
+    }
+
+    /// Reports a path that is no timer's field.
+    fn dotted_name(&mut self, names: &[Name], span: Span, scope: &Scope) -> Option<Expr> {
+        let first = &names[0];
+        if let [_, variant] = names
+            && self.program.enums.values().any(|it| it.name.text == first.text)
+        {
+            let error = Diagnostic::new(
+                Code::UnknownName,
+                span,
+                format!("`{}` is an enum, not a value", first.text),
+            );
+            return self
+                .report
+                .fail(error.did_you_mean(&format!("{}::{}", first.text, variant.text)));
+        }
+        self.find(Space::Values, first, scope)?;
+        let error = Diagnostic::new(Code::TypeMismatch, span, "a value has no fields");
+        self.report.fail(error.help("only a timer has them: `.ready` and `.remaining`"))
+    }
+
+    pub(super) fn enum_variant(&mut self, ty: &Name, variant: &Name) -> Option<Expr> {
+        let found = self.globals.find_type(ty, self.report)?;
+        let Type::Enum(id) = found else {
+            let error = Diagnostic::new(
+                Code::TypeMismatch,
+                ty.span,
+                format!("`{}` is not an enum", ty.text),
+            );
+            return self
+                .report
+                .fail(error.help("only an `enum` declared in a `.fsm` file has variants to name"));
+        };
+        let variants = &self.program.enums[id].variants;
+        let Some(&position) = self.globals.enum_variants[id].get(&*variant.text) else {
+            let remedy = format!("add it to `enum {}`", ty.text);
+            self.report.unknown("variant", variant, variants.iter().map(|it| &*it.text), &remedy);
+            return None;
+        };
+        self.report.refer(variant.span, variants[position].span);
+        Some(constant(Value::Enum(id, position as u32), found, variant.span))
+    }
+
+    /// An expression that is no operator, if it may stand in this scope.
+    pub(super) fn reading(
+        &mut self,
+        kind: ExprKind,
+        ty: Type,
+        span: Span,
+        scope: &Scope,
+    ) -> Option<Expr> {
+        use ExprKind::*;
+        let is_of_the_brain =
+            matches!(kind, Var(_) | In(_) | Done(_) | TimerReady(_) | TimerRemaining(_));
+        let (message, help) = match (&kind, scope.context) {
+            (Constant(_) | Param(_), _)
+            | (Dt, Context::Tick)
+            | (Count(_), Context::Test { .. }) => {
+                return Some(Expr { kind, ty: ty.when_read(), span });
+            }
+            (_, Context::Tuning(place)) => (
+                format!("{place} can use only literals and params"),
+                "declare a `param` for this, or work it out in a guard or a block",
+            ),
+            (_, Context::Test { is_started: false }) if is_of_the_brain => {
+                ("the machine has not started yet".to_owned(), "put `start;` before this")
+            }
+            (_, Context::Test { .. }) if !is_of_the_brain => (
+                "a test cannot read this".to_owned(),
+                "a test can read `in(S)`, `done`, `count(x)`, params, and top-level vars and timers",
+            ),
+            (Dt, _) => (
+                "`dt` exists only in a `tick` block".to_owned(),
+                "`elapsed` is the time spent in the state",
+            ),
+            (Done(_), Context::Running | Context::Tick) => (
+                "`done` can be read only in a test".to_owned(),
+                "write `on done`, or `in(S)` for a `final`",
+            ),
+            _ => return Some(Expr { kind, ty: ty.when_read(), span }),
+        };
+        self.report.misplaced(span, message, help);
+        None
+    }
+}

@@ -1,0 +1,248 @@
+//! Which types each operator takes.
+
+use super::{Pliancy, cast, constant, folded, is_quantitative};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::lower::builder::Builder;
+use crate::lower::lookup::Scope;
+use crate::model::*;
+use crate::source::Span;
+use crate::syntax::tree::{self, ExprKind as Written, Name, Operation};
+
+impl Builder<'_, '_> {
+    pub(super) fn negation(
+        &mut self,
+        operand: &tree::Expr,
+        hint: Option<Type>,
+        span: Span,
+        scope: &Scope,
+    ) -> Option<Expr> {
+        if let Written::Number(number @ tree::Number { unit: None, .. }) = &operand.kind
+            && hint != Some(Type::U32)
+        {
+            return self.number(number, true, hint, span, scope);
+        }
+        let operand = self.value(operand, hint, scope)?;
+        let ty = operand.ty;
+        let help = match ty {
+            Type::I32 | Type::F32 => {
+                return Some(folded(ExprKind::Negate(Box::new(operand)), ty, span));
+            }
+            Type::U32 => "a `u32` is never negative; convert it with `as i32`, or declare an `i32`",
+            Type::Time => "a time is never negative; `as f32` gives its seconds",
+            Type::Bool => "negate a condition with `!`",
+            _ => "`-` takes an `i32` or an `f32`",
+        };
+        let message = format!("cannot negate a `{}`", self.program.type_name(ty));
+        self.report.fail(Diagnostic::new(Code::TypeMismatch, span, message).help(help))
+    }
+
+    pub(super) fn conversion(
+        &mut self,
+        written: &tree::Expr,
+        type_name: &Name,
+        scope: &Scope,
+    ) -> Option<Expr> {
+        let to = self.globals.find_type(type_name, self.report).map(Type::when_read);
+        // `-1 as u32` converts an `i32`, but `4000000000 as u32` is no `i32`.
+        let is_literal = matches!(written.kind, Written::Number(_));
+        let hint = to.filter(|&to| to == Type::F32 || (to == Type::U32 && is_literal));
+        let (value, to) = (self.value(written, hint, scope)?, to?);
+        if (is_quantitative(value.ty) && is_quantitative(to))
+            || (value.ty, to) == (Type::Percent, Type::F32)
+        {
+            return Some(cast(value, to));
+        }
+        let message = format!(
+            "cannot convert `{}` to `{}`",
+            self.program.type_name(value.ty),
+            type_name.text
+        );
+        let error = Diagnostic::new(Code::TypeMismatch, written.span.to(type_name.span), message);
+        self.report
+            .fail(error.help("`as` goes between numbers and times, and from `percent` to `f32`"))
+    }
+
+    pub(super) fn arithmetic(
+        &mut self,
+        first: &tree::Expr,
+        rest: &[Operation],
+        hint: Option<Type>,
+        scope: &Scope,
+    ) -> Option<Expr> {
+        let operands: Vec<&tree::Expr> =
+            std::iter::once(first).chain(rest.iter().map(|it| &it.operand)).collect();
+        // The literals in front of the first operand with a type of its own take theirs from it.
+        let leader = operands.iter().position(|it| self.pliancy(it, scope) == Pliancy::Fixed);
+        let mut led = leader.and_then(|index| self.value(operands[index], None, scope));
+        let front = &operands[..leader.unwrap_or(operands.len())];
+        let hint =
+            if leader.is_some() { led.as_ref().map(|it| literal_type_beside(it.ty)) } else { hint };
+        let front_hint = self.least_pliancy(front.iter().copied(), scope).allow(hint);
+
+        let mut result: Option<Expr> = None;
+        let mut has_failed = leader.is_some() && led.is_none();
+        for (index, written) in operands.iter().enumerate() {
+            let operand = if Some(index) == leader {
+                led.take()
+            } else if has_failed && self.pliancy(written, scope) != Pliancy::Fixed {
+                None
+            } else if index < front.len() {
+                self.value(written, front_hint, scope)
+            } else {
+                self.value(written, result.as_ref().map(|it| literal_type_beside(it.ty)), scope)
+            };
+            result = match (index.checked_sub(1).map(|index| &rest[index]), result, operand) {
+                (None, _, operand) => operand,
+                (Some(step), Some(left), Some(right)) => {
+                    self.operate(left, step.operator, step.operator_span, right)
+                }
+                _ => None,
+            };
+            has_failed |= result.is_none();
+        }
+        result
+    }
+
+    pub fn operate(
+        &mut self,
+        left: Expr,
+        operator: Arithmetic,
+        span: Span,
+        right: Expr,
+    ) -> Option<Expr> {
+        use Arithmetic::{Add, Divide, Multiply, Subtract};
+        use Type::{F32, F64, Percent, Time};
+        let factor =
+            |value: Expr| cast(if value.ty == Percent { cast(value, F32) } else { value }, F64);
+        let scales = |ty: Type| ty.is_number() || (ty == Percent && operator == Multiply);
+        let (left, right, ty) = match (left.ty, operator, right.ty) {
+            (ty, _, other) if ty == other && ty.is_number() => (left, right, ty),
+            (Time, Add | Subtract, Time) => (left, right, Time),
+            (Time, Multiply | Divide, by) if scales(by) => (left, factor(right), Time),
+            (by, Multiply, Time) if scales(by) => (factor(left), right, Time),
+            (F32, Multiply, Percent) | (Percent, Multiply, F32) => {
+                (cast(left, F32), cast(right, F32), F32)
+            }
+            _ => {
+                let verb = match operator {
+                    Add => "add",
+                    Subtract => "subtract",
+                    Multiply => "multiply",
+                    Divide => "divide",
+                };
+                return self.refuse_operands(verb, &left, span, &right);
+            }
+        };
+        Some(chained(left, operator, right, ty))
+    }
+
+    pub(super) fn comparison(
+        &mut self,
+        sides: [&tree::Expr; 2],
+        comparison: Comparison,
+        span: Span,
+        scope: &Scope,
+    ) -> Option<Expr> {
+        let [mut left, mut right] = self.alike(&sides, None, scope)?.try_into().ok()?;
+        match (left.ty, right.ty) {
+            (Type::Percent, ty) if is_quantitative(ty) => {
+                (right, left) = self.share(right, left, span)?
+            }
+            (ty, Type::Percent) if is_quantitative(ty) => {
+                (left, right) = self.share(left, right, span)?
+            }
+            (one, other) if one != other => {
+                return self.refuse_operands("compare", &left, span, &right);
+            }
+            (Type::Bool | Type::Enum(_) | Type::Host(_), _)
+                if !matches!(comparison, Comparison::Equal | Comparison::NotEqual) =>
+            {
+                let message =
+                    format!("values of type `{}` have no order", self.program.type_name(left.ty));
+                return self.report.fail(
+                    Diagnostic::new(Code::TypeMismatch, span, message)
+                        .help("compare them with `==` or `!=`"),
+                );
+            }
+            _ => {}
+        }
+        Some(folded(
+            ExprKind::Compare(comparison, Box::new(left), Box::new(right)),
+            Type::Bool,
+            span,
+        ))
+    }
+
+    /// The two sides of a comparison of `value` with a share of its upper bound.
+    fn share(&mut self, value: Expr, percent: Expr, span: Span) -> Option<(Expr, Expr)> {
+        let (name, bounds) = match value.kind {
+            ExprKind::Input(id) => (&self.machine.inputs[id].name, &self.machine.inputs[id].bounds),
+            ExprKind::Sensor(id, _) => {
+                (&self.machine.sensors[id].name, &self.machine.sensors[id].bounds)
+            }
+            _ => return self.refuse_operands("compare", &value, span, &percent),
+        };
+        let Some(bound) = bounds.high.clone() else {
+            let error = Diagnostic::new(
+                Code::TypeMismatch,
+                span,
+                format!("`{}` has no upper bound to take a share of", name.text),
+            )
+            .related(name.span, "declared here")
+            .help("give its declaration a range, such as `in 0..=100`");
+            return self.report.fail(error);
+        };
+        let hundred = constant(Value::F64(100.0), Type::F64, value.span);
+        let bound = Expr { span: percent.span, ..cast(bound, Type::F64) };
+        let product =
+            |left, right| chained(cast(left, Type::F64), Arithmetic::Multiply, right, Type::F64);
+        Some((product(value, hundred), product(percent, bound)))
+    }
+
+    fn refuse_operands<T>(
+        &mut self,
+        verb: &str,
+        left: &Expr,
+        span: Span,
+        right: &Expr,
+    ) -> Option<T> {
+        let [left_name, right_name] = [left, right].map(|side| self.program.type_name(side.ty));
+        let is_literal = |side: &Expr| side.constant().is_some();
+        let help = match (left.ty, right.ty) {
+            (Type::Time, Type::Time) => "turn one into seconds with `as f32`".to_owned(),
+            (Type::Percent, _) | (_, Type::Percent) => {
+                "a percentage is a share of the range of an input or a sensor; elsewhere, `as f32` turns 25% into 0.25".to_owned()
+            }
+            (_, Type::Time) if verb == "divide" => "turn the time into seconds with `as f32`".to_owned(),
+            (one, other) if one == other => "arithmetic takes numbers and times".to_owned(),
+            (Type::I32 | Type::U32, Type::F32) => "convert the integer with `as f32`".to_owned(),
+            (_, Type::Time | Type::Enum(_)) if is_literal(left) || !is_literal(right) => self.conversion_help(right.ty, left),
+            _ => self.conversion_help(left.ty, right),
+        };
+        let error = Diagnostic::new(
+            Code::TypeMismatch,
+            span,
+            format!("cannot {verb} `{left_name}` and `{right_name}`"),
+        )
+        .related(left.span, format!("`{left_name}`"))
+        .related(right.span, format!("`{right_name}`"));
+        self.report.fail(error.help(help))
+    }
+}
+
+/// The type of whole-number literals in arithmetic with a value of type `ty`.
+fn literal_type_beside(ty: Type) -> Type {
+    if ty.is_number() { ty } else { Type::F32 }
+}
+
+/// Adds one step to a chain, so that a long chain stays flat.
+fn chained(left: Expr, operator: Arithmetic, right: Expr, ty: Type) -> Expr {
+    let span = left.span.to(right.span);
+    match left.kind {
+        ExprKind::Arithmetic(first, mut rest) if left.ty == ty => {
+            rest.push((operator, right));
+            Expr { kind: ExprKind::Arithmetic(first, rest), ty, span }
+        }
+        _ => folded(ExprKind::Arithmetic(Box::new(left), vec![(operator, right)]), ty, span),
+    }
+}

@@ -1,0 +1,226 @@
+//! Types and machines: the names that files declare and import.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::report::{Naming, Report};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::model::{Enum, EnumId, HostType, MachineId, Program, Symbol, Table, Type};
+use crate::source::{FileId, Span};
+use crate::syntax::tree::{self, ItemKind, Name, Unit};
+
+const BUILT_IN_TYPES: [(&str, Type); 7] = [
+    ("bool", Type::Bool),
+    ("i32", Type::I32),
+    ("u32", Type::U32),
+    ("f32", Type::F32),
+    ("time", Type::Time),
+    ("distance", Type::Distance),
+    ("percent", Type::Percent),
+];
+
+#[derive(Default)]
+pub struct Globals<'a> {
+    pub machines: Table<MachineId, MachineSource<'a>>,
+    /// The position of each variant.
+    pub enum_variants: Table<EnumId, HashMap<&'a str, usize>>,
+    type_names: Namespace<'a, Type>,
+    machine_names: Namespace<'a, MachineId>,
+    /// For each file, itself and all that it imports, at any remove.
+    visible: HashMap<FileId, BTreeSet<FileId>>,
+}
+
+pub struct MachineSource<'a> {
+    pub tree: &'a tree::Machine,
+    pub name: Symbol,
+    pub span: Span,
+    pub is_named: bool,
+}
+
+/// Files that never meet may each declare a name.
+type Namespace<'a, T> = HashMap<&'a str, Vec<(Span, T)>>;
+
+impl<'a> Globals<'a> {
+    pub fn collect(units: &'a [Unit], program: &mut Program, report: &mut Report) -> Self {
+        let mut globals = Self { visible: visibility(units), ..Self::default() };
+        for unit in units {
+            for item in &unit.file.items {
+                globals.declare(item, unit.is_named, program, report);
+            }
+        }
+        globals
+    }
+
+    fn declare(
+        &mut self,
+        item: &'a tree::Item,
+        is_named: bool,
+        program: &mut Program,
+        report: &mut Report,
+    ) {
+        let docs = &item.preamble.docs;
+        match &item.kind {
+            ItemKind::Enum(declaration) => {
+                let variants = self.declare_variants(declaration, report);
+                let name = report.symbol(&declaration.name, docs, Naming::Other);
+                let id = program.enums.push(Enum { name, variants });
+                self.declare_type(&declaration.name, Type::Enum(id), report);
+            }
+            ItemKind::HostType(declaration) => {
+                let name = report.symbol(&declaration.name, docs, Naming::Other);
+                let (rust, rust_span) = (declaration.rust.clone(), declaration.rust_span);
+                let id = program.host_types.push(HostType { name, rust, rust_span });
+                self.declare_type(&declaration.name, Type::Host(id), report);
+            }
+            ItemKind::Machine(tree) => {
+                let name = report.symbol(&tree.name, docs, Naming::Other);
+                let id =
+                    self.machines.push(MachineSource { tree, name, span: item.span, is_named });
+                insert(&mut self.machine_names, &self.visible, &tree.name, id, report);
+            }
+            ItemKind::Import(_) | ItemKind::Test(_) => {}
+        }
+    }
+
+    fn declare_variants(
+        &mut self,
+        declaration: &'a tree::Enum,
+        report: &mut Report,
+    ) -> Vec<Symbol> {
+        let mut variants: Vec<Symbol> = Vec::new();
+        let mut positions: HashMap<&str, usize> = HashMap::new();
+        for (preamble, name) in &declaration.variants {
+            if let Some(&first) = positions.get(&*name.text) {
+                report.duplicate(
+                    &name.text,
+                    variants[first].span,
+                    name.span,
+                    "list each variant once",
+                );
+            } else {
+                positions.insert(&name.text, variants.len());
+                variants.push(report.symbol(name, &preamble.docs, Naming::Other));
+            }
+        }
+        self.enum_variants.push(positions);
+        variants
+    }
+
+    fn declare_type(&mut self, name: &'a Name, ty: Type, report: &mut Report) {
+        if built_in_type(&name.text).is_some() {
+            let message = format!("`{}` is a built-in type", name.text);
+            report.error(
+                Diagnostic::new(Code::DuplicateName, name.span, message)
+                    .help("choose another name"),
+            );
+        } else {
+            insert(&mut self.type_names, &self.visible, name, ty, report);
+        }
+    }
+
+    pub fn find_type(&self, name: &Name, report: &mut Report) -> Option<Type> {
+        let found = built_in_type(&name.text).or_else(|| self.find(&self.type_names, name, report));
+        if found.is_none() {
+            let built_in = BUILT_IN_TYPES.map(|(name, _)| name);
+            match usual_name_for(&name.text) {
+                Some(usual) => {
+                    let message = format!("cannot find type `{}`", name.text);
+                    report.error(
+                        Diagnostic::new(Code::UnknownName, name.span, message).did_you_mean(usual),
+                    );
+                }
+                None => {
+                    let remedy = format!(
+                        "the types are {}, an `enum`, or a Rust type declared as `type Name = …;`",
+                        built_in.map(|name| format!("`{name}`")).join(", ")
+                    );
+                    let candidates = self.names(&self.type_names, name.span.file).chain(built_in);
+                    report.unknown("type", name, candidates, &remedy);
+                }
+            }
+        }
+        found
+    }
+
+    pub fn find_machine(&self, name: &Name, report: &mut Report) -> Option<MachineId> {
+        let found = self.find(&self.machine_names, name, report);
+        if found.is_none() {
+            let candidates = self.names(&self.machine_names, name.span.file);
+            report.unknown(
+                "machine",
+                name,
+                candidates,
+                "declare it, or `import` the file that does",
+            );
+        }
+        found
+    }
+
+    fn find<T: Copy>(&self, names: &Namespace<T>, name: &Name, report: &mut Report) -> Option<T> {
+        let mut declarations = names.get(&*name.text)?.iter();
+        let (span, found) = declarations.find(|(span, _)| self.sees(name.span.file, span.file))?;
+        report.refer(name.span, *span);
+        Some(*found)
+    }
+
+    fn names<'n, T>(
+        &'n self,
+        names: &'n Namespace<T>,
+        file: FileId,
+    ) -> impl Iterator<Item = &'n str> {
+        let visible =
+            names.iter().filter(move |(_, all)| all.iter().any(|(at, _)| self.sees(file, at.file)));
+        visible.map(|(name, _)| *name)
+    }
+
+    fn sees(&self, file: FileId, other: FileId) -> bool {
+        self.visible.get(&file).is_some_and(|visible| visible.contains(&other))
+    }
+}
+
+fn insert<'a, T>(
+    names: &mut Namespace<'a, T>,
+    visible: &HashMap<FileId, BTreeSet<FileId>>,
+    name: &'a Name,
+    item: T,
+    report: &mut Report,
+) {
+    let declarations = names.entry(&name.text).or_default();
+    let meet = |file| visible.values().any(|it| it.contains(&file) && it.contains(&name.span.file));
+    match declarations.iter().find(|(span, _)| meet(span.file)) {
+        Some((first, _)) => {
+            report.duplicate(&name.text, *first, name.span, "rename or remove one of them")
+        }
+        None => declarations.push((name.span, item)),
+    }
+}
+
+fn visibility(units: &[Unit]) -> HashMap<FileId, BTreeSet<FileId>> {
+    let imports: HashMap<_, _> = units.iter().map(|unit| (unit.id, &unit.imports)).collect();
+    let visible_from = |file| {
+        let mut visible = BTreeSet::new();
+        let mut pending = vec![file];
+        while let Some(file) = pending.pop() {
+            if visible.insert(file) {
+                pending.extend(imports.get(&file).copied().into_iter().flatten());
+            }
+        }
+        visible
+    };
+    units.iter().map(|unit| (unit.id, visible_from(unit.id))).collect()
+}
+
+fn built_in_type(name: &str) -> Option<Type> {
+    BUILT_IN_TYPES.iter().find(|(text, _)| *text == name).map(|(_, ty)| *ty)
+}
+
+/// What other languages' types are called here.
+fn usual_name_for(name: &str) -> Option<&'static str> {
+    Some(match &*name.to_lowercase() {
+        "float" | "double" | "number" | "real" | "f64" => "f32",
+        "int" | "integer" | "i8" | "i16" | "i64" | "isize" => "i32",
+        "uint" | "unsigned" | "u8" | "u16" | "u64" | "usize" => "u32",
+        "boolean" => "bool",
+        "duration" | "seconds" => "time",
+        _ => return None,
+    })
+}

@@ -1,0 +1,254 @@
+//! The last pass: vars' initialisers, blocks, rules and choices.
+
+use super::block::Jumps;
+use super::builder::{Builder, Declared, Item, stand_in};
+use super::lookup::{Context, Scope};
+use super::report::Naming;
+use super::skeleton::heading;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::model::*;
+use crate::source::Span;
+use crate::syntax::tree::{self, Member, MemberKind, Name};
+
+impl<'a> Builder<'_, 'a> {
+    pub fn lower_members(&mut self) {
+        for section in 0..self.sections.len() {
+            let mut initial = None;
+            for member in self.sections[section].members {
+                match &member.kind {
+                    MemberKind::Initial(path) => {
+                        self.lower_initial(section, member, path, &mut initial)
+                    }
+                    _ => self.lower_member(section, member),
+                }
+            }
+            for (id, choice) in std::mem::take(&mut self.sections[section].choices) {
+                self.lower_choice(section, id, choice);
+            }
+        }
+    }
+
+    /// Whether this is the top level of a used machine.
+    fn stops_when_done(&self, section: usize) -> bool {
+        let section = &self.sections[section];
+        section.parent.is_none() && section.instance != 0 && self.machine.can_be_done(section.state)
+    }
+
+    fn lower_member(&mut self, section: usize, member: &'a Member) {
+        let state = self.sections[section].state;
+        let mut scope = Scope::new(section, Context::Running);
+        match &member.kind {
+            MemberKind::Var { name, initialiser: Some(value), .. } => {
+                if let Some(&Declared { item: Item::Var(id), .. }) =
+                    self.sections[section].vars.get(&*name.text)
+                {
+                    scope.first_unset_var = Some(id);
+                    self.machine.vars[id].initialiser =
+                        self.typed_or_stand_in(value, self.machine.vars[id].ty, &scope);
+                }
+            }
+            MemberKind::Enter(block) => {
+                let block = self.block(block, &mut scope, Jumps::Refused("an `enter` block"));
+                self.machine.states[state].enter.extend(block);
+            }
+            MemberKind::Exit(block) => {
+                let block = self.block(block, &mut scope, Jumps::Refused("an `exit` block"));
+                self.machine.states[state].exit.extend(block);
+            }
+            MemberKind::Tick(block) => self.lower_tick(section, block),
+            MemberKind::Rule(rule) => {
+                if let Some(rule) = self.rule(rule, &mut scope) {
+                    let id = self.machine.rules.push(rule);
+                    self.machine.states[state].rules.push(id);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn lower_tick(&mut self, section: usize, written: &'a tree::Block) {
+        let (state, span) = (self.sections[section].state, written.span);
+        let mut scope = Scope::new(section, Context::Tick);
+        let mut block = self.block(written, &mut scope, Jumps::Refused("a `tick` block"));
+        if self.stops_when_done(section) && !block.is_empty() {
+            let done = Expr { kind: ExprKind::Done(state), ty: Type::Bool, span };
+            let running = Expr { kind: ExprKind::Not(Box::new(done)), ty: Type::Bool, span };
+            let kind = StatementKind::If { arms: vec![(running, block)], otherwise: Vec::new() };
+            block = vec![Statement { kind, span }];
+        }
+        self.machine.states[state].tick.extend(block);
+        self.machine.states[state].has_tick = true;
+    }
+
+    fn lower_initial(
+        &mut self,
+        section: usize,
+        member: &Member,
+        path: &tree::Path,
+        first: &mut Option<Span>,
+    ) {
+        let (state, span) = (self.sections[section].state, heading(member));
+        if let Some(first) = first.replace(span) {
+            let error = Diagnostic::new(Code::Misplaced, span, "a state has only one `initial`");
+            return self
+                .report
+                .error(error.related(first, "the other is here").help("remove one of them"));
+        }
+        if let Some(target) = self.target(path, History::Ignored, section) {
+            self.machine.states[state].initial = Some(target);
+            self.initials.push((state, span));
+        }
+    }
+
+    fn lower_choice(&mut self, section: usize, id: ChoiceId, choice: &'a tree::Choice) {
+        let mut scope = Scope::new(section, Context::Running);
+        let mut is_damaged = self.report.is_damaged(self.machine.choices[id].span);
+        for branch in &choice.branches {
+            let guard = self.guard(branch.guard.as_ref(), &scope);
+            let weight = branch.weight.as_ref().map(|weight| {
+                self.weight(weight, &scope).unwrap_or_else(|| {
+                    is_damaged = true;
+                    stand_in(Type::F64, weight.span)
+                })
+            });
+            match self.jump(&branch.jump, &mut scope) {
+                Some(jump) => self.machine.choices[id].branches.push(Branch {
+                    guard,
+                    weight,
+                    jump,
+                    span: branch.span,
+                }),
+                None => is_damaged = true,
+            }
+        }
+        if is_damaged {
+            self.damaged_choices.insert(id);
+        }
+    }
+
+    fn guard(&mut self, guard: Option<&tree::Expr>, scope: &Scope) -> Option<Expr> {
+        guard.map(|guard| self.typed_or_stand_in(guard, Type::Bool, scope))
+    }
+
+    fn rule(&mut self, rule: &'a tree::Rule, scope: &mut Scope<'a>) -> Option<Rule> {
+        let trigger = self.trigger(rule, scope);
+        let (effect, span) = match &rule.effect {
+            tree::Effect::Jump(jump) => {
+                (self.jump(jump, scope).map(Effect::Jump), rule.trigger_span.to(jump.span))
+            }
+            tree::Effect::Block(block) => {
+                let is_when = matches!(rule.trigger, tree::Trigger::When { .. });
+                let jumps =
+                    if is_when { Jumps::Refused("the block of a `when`") } else { Jumps::Allowed };
+                (Some(Effect::Block(self.block(block, scope, jumps))), rule.trigger_span)
+            }
+        };
+        let (state, stops_when_done) =
+            (self.sections[scope.section].state, self.stops_when_done(scope.section));
+        Some(Rule { state, span, trigger: trigger?, effect: effect?, stops_when_done })
+    }
+
+    fn trigger(&mut self, rule: &'a tree::Rule, scope: &mut Scope<'a>) -> Option<Trigger> {
+        Some(match &rule.trigger {
+            tree::Trigger::When { guard, sustain } => {
+                let tuning = Scope::new(scope.section, Context::Tuning("the time of a `for`"));
+                let sustain =
+                    sustain.as_ref().map(|time| self.typed_or_stand_in(time, Type::Time, &tuning));
+                Trigger::When { guard: self.typed_or_stand_in(guard, Type::Bool, scope), sustain }
+            }
+            tree::Trigger::After { delay, guard } => Trigger::After {
+                delay: self.time_span(delay, scope),
+                guard: self.guard(guard.as_ref(), scope),
+            },
+            tree::Trigger::Every { period, guard } => Trigger::Every {
+                period: self.time_span(period, scope),
+                guard: self.guard(guard.as_ref(), scope),
+            },
+            tree::Trigger::On { event, bindings, guard } => {
+                let id = self.find_event(event, scope);
+                let bindings = self.bind_fields(id, bindings, scope);
+                Trigger::On { guard: self.guard(guard.as_ref(), scope), event: id?, bindings }
+            }
+            tree::Trigger::Done { guard } => {
+                let guard = self.guard(guard.as_ref(), scope);
+                if self.sections[scope.section].parent.is_none() {
+                    let help = "a machine that is done stays done; wrap its states in one that has the `on done`";
+                    self.report.misplaced(
+                        rule.trigger_span,
+                        "a machine has no top-level `on done`",
+                        help,
+                    );
+                    return None;
+                }
+                Trigger::Done { guard }
+            }
+        })
+    }
+
+    fn bind_fields(
+        &mut self,
+        event: Option<EventId>,
+        names: &'a [Name],
+        scope: &mut Scope<'a>,
+    ) -> Vec<Option<LocalId>> {
+        let field_count = event.map_or(0, |id| self.machine.events[id].fields.len());
+        if let (Some(id), Some(extra)) = (event, names.get(field_count)) {
+            let event = &self.machine.events[id].name;
+            let message =
+                format!("`{}` has {}", event.text, super::expr::counted(field_count, "field"));
+            let error = Diagnostic::new(Code::TypeMismatch, extra.span, message)
+                .label("there is no field for this");
+            self.report.error(
+                error
+                    .related(event.span, "declared here")
+                    .help("bind at most one name for each field"),
+            );
+        }
+        let mut bindings = vec![None; field_count];
+        let mut is_swapped = false;
+        for (position, name) in names.iter().enumerate().filter(|(_, name)| name.text != "_") {
+            if let Some(first) = scope.local(&name.text) {
+                self.report.duplicate(
+                    &name.text,
+                    first.span,
+                    name.span,
+                    "give each field its own name, or `_`",
+                );
+            }
+            let symbol = self.report.symbol(name, &[], Naming::ValueOrEvent);
+            let event = event.filter(|_| position < field_count);
+            is_swapped =
+                is_swapped || event.is_some_and(|id| self.refuse_swap(id, position, name, scope));
+            let local = event.filter(|_| !is_swapped).map(|id| {
+                let ty = self.machine.events[id].fields[position].ty;
+                *bindings[position].insert(self.machine.locals.push(Local { name: symbol, ty }))
+            });
+            scope.bind(name, local.map_or(Item::Broken, Item::Local));
+        }
+        bindings
+    }
+
+    /// Reports a binding that has the name of another field.
+    fn refuse_swap(&mut self, event: EventId, position: usize, name: &Name, scope: &Scope) -> bool {
+        let fields: Vec<&str> = match self.instances[self.sections[scope.section].instance]
+            .event_fields
+            .get(&event)
+        {
+            Some(fields) => fields.iter().map(|field| &*field.name.text).collect(),
+            None => {
+                self.machine.events[event].fields.iter().map(|field| &*field.name.text).collect()
+            }
+        };
+        let is_swapped = fields[position] != name.text && fields.contains(&&*name.text);
+        if is_swapped {
+            let message =
+                format!("`{}` would be bound to the field `{}`", name.text, fields[position]);
+            let help = format!(
+                "names bind by position: write `({})`, with `_` for any that you leave out",
+                fields.join(", ")
+            );
+            self.report.misplaced(name.span, message, help);
+        }
+        is_swapped
+    }
+}

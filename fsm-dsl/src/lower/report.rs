@@ -1,0 +1,150 @@
+use std::collections::{BTreeMap, HashSet};
+
+use crate::diagnostic::{Code, Diagnostic, closest};
+use crate::model::{Reference, Symbol};
+use crate::source::Span;
+use crate::syntax::tree::{Name, Unit};
+
+/// A suggestion costs a pass over the candidates, and nobody reads this many.
+const MOST_SUGGESTIONS: usize = 100;
+
+/// Gathers errors and the uses of names.
+pub struct Report<'a> {
+    /// By place, because a used machine's text is lowered once for each use.
+    errors: BTreeMap<(Span, Code), Diagnostic>,
+    references: HashSet<(Span, Span)>,
+    /// Names whose declaration may have been lost to an error that is already reported.
+    forgiven: HashSet<&'a str>,
+    /// Sorted.
+    skipped: Vec<Span>,
+}
+
+/// Which words a name must not be.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Naming {
+    ValueOrEvent,
+    Other,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(units: &'a [Unit]) -> Self {
+        let damage = units.iter().map(|unit| &unit.file.damage);
+        let mut skipped: Vec<Span> = damage.clone().flat_map(|it| &it.skipped).copied().collect();
+        skipped.sort();
+        Self {
+            errors: BTreeMap::new(),
+            references: HashSet::new(),
+            forgiven: damage.flat_map(|it| &it.words).map(String::as_str).collect(),
+            skipped,
+        }
+    }
+
+    pub fn finish(self) -> (Vec<Reference>, Vec<Diagnostic>) {
+        let references = self.references.into_iter();
+        let mut references: Vec<_> =
+            references.map(|(used_at, declared_at)| Reference { used_at, declared_at }).collect();
+        references.sort();
+        (references, self.errors.into_values().collect())
+    }
+
+    pub fn error(&mut self, error: Diagnostic) {
+        self.errors.entry((error.span, error.code)).or_insert(error);
+    }
+
+    pub fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
+        self.error(error);
+        None
+    }
+
+    pub fn misplaced(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.error(Diagnostic::new(Code::Misplaced, span, message).help(help));
+    }
+
+    pub fn refer(&mut self, used_at: Span, declared_at: Span) {
+        self.references.insert((used_at, declared_at));
+    }
+
+    pub fn forgive(&mut self, name: &'a str) {
+        self.forgiven.insert(name);
+    }
+
+    pub fn is_forgiven(&self, name: &str) -> bool {
+        self.forgiven.contains(name)
+    }
+
+    pub fn has_error_at(&self, span: Span) -> bool {
+        self.errors.range((span, Code::Syntax)..).next().is_some_and(|((at, _), _)| *at == span)
+    }
+
+    /// Whether a syntax error took something out of this text.
+    pub fn is_damaged(&self, span: Span) -> bool {
+        let next = self.skipped.partition_point(|it| (it.file, it.start) < (span.file, span.start));
+        self.skipped.get(next).is_some_and(|it| it.file == span.file && it.start <= span.end)
+    }
+
+    pub fn wants_suggestions(&self) -> bool {
+        self.errors.len() < MOST_SUGGESTIONS
+    }
+
+    /// Reports that there is no `kind` called `name`. `remedy` is for when nothing is close.
+    pub fn unknown<'n>(
+        &mut self,
+        kind: &str,
+        name: &Name,
+        candidates: impl IntoIterator<Item = &'n str>,
+        remedy: &str,
+    ) {
+        if self.is_forgiven(&name.text) {
+            return;
+        }
+        let message = format!("cannot find {kind} `{}`", name.text);
+        let error = Diagnostic::new(Code::UnknownName, name.span, message).label("not found");
+        let suggestion = self.wants_suggestions().then(|| {
+            // Candidates come from hash maps, whose order must not pick among them.
+            let mut candidates: Vec<&str> = candidates.into_iter().collect();
+            candidates.sort_unstable();
+            closest(&name.text, candidates)
+        });
+        self.error(match suggestion.flatten() {
+            Some(suggestion) => error.did_you_mean(suggestion),
+            None => error.help(remedy),
+        });
+    }
+
+    pub fn duplicate(&mut self, name: &str, first: Span, second: Span, help: &str) {
+        let (first, second) = in_reading_order(first, second);
+        self.error(
+            Diagnostic::new(Code::DuplicateName, second, format!("`{name}` is declared twice"))
+                .label("declared again here")
+                .related(first, "first declared here")
+                .help(help),
+        );
+    }
+
+    /// The symbol for a declaration, whose name is checked against the reserved ones.
+    pub fn symbol(&mut self, name: &Name, docs: &[String], naming: Naming) -> Symbol {
+        let text = &*name.text;
+        let is_built_in = matches!(text, "true" | "false" | "far" | "elapsed" | "dt" | "done");
+        let reason = if text.starts_with("fsm_") || text.starts_with("Fsm") {
+            Some("names that begin with `fsm_` or `Fsm` belong to generated code")
+        } else if text == "params" {
+            Some("the host's method `params` has this name")
+        } else if text == "_" {
+            Some("this stands for no name")
+        } else {
+            (is_built_in && naming == Naming::ValueOrEvent).then_some("this word is built in")
+        };
+        if let Some(reason) = reason {
+            let message = format!("the name `{text}` is reserved");
+            let error = Diagnostic::new(Code::Syntax, name.span, message);
+            self.error(error.label(reason).help("choose another name"));
+        }
+        Symbol { text: text.to_owned(), span: name.span, docs: docs.to_vec() }
+    }
+}
+
+/// An import is read before the rest of the file that imports it, which has the lower id.
+pub fn in_reading_order(one: Span, other: Span) -> (Span, Span) {
+    let is_first = if one.file == other.file { one < other } else { one.file > other.file };
+    if is_first { (one, other) } else { (other, one) }
+}

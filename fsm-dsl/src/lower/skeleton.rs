@@ -1,0 +1,246 @@
+//! The first pass: the tree of states and choices, with used machines copied in.
+
+use std::collections::HashMap;
+
+use super::builder::{Builder, Instance, Place, Section};
+use super::globals::MachineSource;
+use super::report::Naming;
+use crate::model::*;
+use crate::source::Span;
+use crate::syntax::tree::{self, Member, MemberKind, Name, StateKeyword};
+
+impl<'a> Builder<'_, 'a> {
+    pub fn build_skeleton(&mut self, source: &MachineSource<'a>) {
+        self.machine.name = source.name.clone();
+        self.machine.span = source.span;
+        self.machine.is_named = source.is_named;
+        let root = self.add_state(source.name.clone(), source.span, None);
+        self.add_instance(source.tree, root, None);
+        self.close_state(root, StateKeyword::State);
+        if self.machine.states[root].children.is_empty() && !self.report.is_damaged(source.span) {
+            let message = format!("the machine `{}` has no state", source.name.text);
+            self.report.misplaced(source.name.span, message, "add one: `state Idle;`");
+        }
+    }
+
+    fn add_state(&mut self, name: Symbol, span: Span, parent: Option<StateId>) -> StateId {
+        let states = &mut self.machine.states;
+        let id = states.push(State {
+            unique_name: name.text.clone(),
+            name,
+            span,
+            kind: StateKind::Leaf,
+            parent,
+            children: Vec::new(),
+            last: StateId::ROOT,
+            depth: parent.map_or(0, |parent| states[parent].depth + 1),
+            uses: None,
+            initial: None,
+            vars: Vec::new(),
+            enter: Vec::new(),
+            exit: Vec::new(),
+            tick: Vec::new(),
+            has_tick: false,
+            rules: Vec::new(),
+            choices: Vec::new(),
+        });
+        if let Some(parent) = parent {
+            states[parent].children.push(id);
+        }
+        self.state_sections.push(self.sections.len());
+        id
+    }
+
+    fn close_state(&mut self, id: StateId, keyword: StateKeyword) {
+        let last = StateId::from_index(self.machine.states.len() - 1);
+        let state = &mut self.machine.states[id];
+        state.last = last;
+        state.kind = match (keyword, state.children.first()) {
+            (StateKeyword::Final, None) => StateKind::Final,
+            (_, None) => StateKind::Leaf,
+            (StateKeyword::Parallel, Some(_)) => StateKind::Parallel,
+            (_, Some(&first)) => {
+                state.initial = Some(Target::State(Aim::at(first)));
+                StateKind::Compound
+            }
+        };
+    }
+
+    fn add_instance(
+        &mut self,
+        tree: &'a tree::Machine,
+        state: StateId,
+        user: Option<(usize, &'a [tree::Setting])>,
+    ) -> usize {
+        let instance = self.instances.len();
+        self.instances.push(Instance {
+            tree,
+            section: self.sections.len(),
+            user,
+            depth: user.map_or(0, |(it, _)| self.instances[self.sections[it].instance].depth + 1),
+            last: instance,
+            tick: None,
+            values: HashMap::new(),
+            events: HashMap::new(),
+            event_fields: HashMap::new(),
+            actions: HashMap::new(),
+            places: HashMap::new(),
+        });
+        let section = self.add_section(instance, state, &tree.members, None);
+        self.instances[instance].last = self.instances.len() - 1;
+        section
+    }
+
+    fn add_section(
+        &mut self,
+        instance: usize,
+        state: StateId,
+        members: &'a [Member],
+        parent: Option<usize>,
+    ) -> usize {
+        let section = self.sections.len();
+        self.sections.push(Section {
+            instance,
+            state,
+            members,
+            parent,
+            used: None,
+            children: HashMap::new(),
+            choices: Vec::new(),
+            vars: HashMap::new(),
+        });
+        for member in members {
+            match &member.kind {
+                MemberKind::State(child) => self.add_child(section, member, child),
+                MemberKind::Choice(choice) => self.add_choice(section, member, choice),
+                _ => {}
+            }
+        }
+        section
+    }
+
+    fn add_child(&mut self, outer: usize, member: &'a Member, tree: &'a tree::State) {
+        let Section { instance, state: parent, .. } = self.sections[outer];
+        let name = self.report.symbol(&tree.name, &member.preamble.docs, Naming::Other);
+        let id = self.add_state(name, member.span, Some(parent));
+        self.name_place(outer, &tree.name, Place::State(id));
+        self.check_placement(member, tree);
+        let section = self.add_section(instance, id, &tree.members, Some(outer));
+        if let Some(uses) = &tree.uses {
+            self.add_use(outer, section, uses);
+        }
+        self.close_state(id, tree.keyword);
+    }
+
+    fn add_use(&mut self, outer: usize, body: usize, uses: &'a tree::Use) {
+        let Some(&used) = self.uses.machines.get(&uses.machine.span) else {
+            self.is_incomplete = true;
+            return;
+        };
+        let state = self.sections[body].state;
+        self.machine.states[state].uses = Some(used);
+        let top = self.add_instance(
+            self.globals.machines[used].tree,
+            state,
+            Some((outer, &uses.arguments)),
+        );
+        self.sections[body].used = Some(top);
+        for (_, choice) in &self.sections[body].choices {
+            if let Some(&other) = self.sections[top].children.get(&*choice.name.text) {
+                let (first, help) = (
+                    self.place_name(other).span,
+                    "a use's body and its machine are one state; rename the choice",
+                );
+                self.report.duplicate(&choice.name.text, first, choice.name.span, help);
+            }
+        }
+    }
+
+    fn add_choice(&mut self, section: usize, member: &Member, tree: &'a tree::Choice) {
+        let state = self.sections[section].state;
+        let id = self.machine.choices.push(Choice {
+            name: self.report.symbol(&tree.name, &member.preamble.docs, Naming::Other),
+            span: member.span,
+            state,
+            is_random: tree.is_random,
+            branches: Vec::new(),
+            can_fail: false,
+            ends: Vec::new(),
+        });
+        self.machine.states[state].choices.push(id);
+        self.sections[section].choices.push((id, tree));
+        self.name_place(section, &tree.name, Place::Choice(id));
+    }
+
+    fn name_place(&mut self, section: usize, name: &'a Name, place: Place) {
+        if let Some(&first) = self.sections[section].children.get(&*name.text) {
+            let (first, help) = (
+                self.place_name(first).span,
+                "the states and choices of one state need different names",
+            );
+            self.report.duplicate(&name.text, first, name.span, help);
+            return;
+        }
+        let section = &mut self.sections[section];
+        section.children.insert(&name.text, place);
+        self.instances[section.instance].places.entry(&name.text).or_default().push(place);
+    }
+
+    /// Checks what this kind of state may hold. What it may not is still lowered, so that its
+    /// name is known.
+    fn check_placement(&mut self, whole: &Member, state: &tree::State) {
+        let is_parallel = state.keyword == StateKeyword::Parallel;
+        let mut has_state = false;
+        for member in &state.members {
+            let child =
+                if let MemberKind::State(child) = &member.kind { Some(child) } else { None };
+            has_state |= child.is_some();
+            let is_initial = matches!(member.kind, MemberKind::Initial(_));
+            let is_block = matches!(member.kind, MemberKind::Enter(_) | MemberKind::Exit(_));
+            let (message, help) = if state.keyword == StateKeyword::Final && !is_block {
+                (
+                    "a `final` holds only `enter` and `exit`",
+                    "make it a `state`, or go on from it with `on done` in its parent",
+                )
+            } else if state.uses.is_some() && (child.is_some() || is_initial) {
+                (
+                    "the body of a use holds no states and no `initial`",
+                    "they come from the used machine; add it there",
+                )
+            } else if is_parallel && is_initial {
+                (
+                    "a `parallel` has no `initial`",
+                    "all of its regions are entered; put `initial` inside one",
+                )
+            } else if is_parallel && child.is_some_and(|child| child.keyword == StateKeyword::Final)
+            {
+                (
+                    "a `final` cannot be a region",
+                    "put it inside a region; a `parallel` is done when all its regions are",
+                )
+            } else {
+                continue;
+            };
+            self.report.misplaced(heading(member), message, help);
+        }
+        if is_parallel && !has_state && !self.report.is_damaged(whole.span) {
+            let message = format!("the `parallel` `{}` has no region", state.name.text);
+            self.report.misplaced(
+                state.name.span,
+                message,
+                "put a state inside it, or make it a `state`",
+            );
+        }
+    }
+}
+
+/// The part of a member to point at. Errors about where it stands all use this, so that only the
+/// first is kept.
+pub fn heading(member: &Member) -> Span {
+    match &member.kind {
+        MemberKind::State(tree::State { name, .. })
+        | MemberKind::Choice(tree::Choice { name, .. }) => member.span.to(name.span),
+        MemberKind::Rule(rule) => rule.trigger_span,
+        _ => member.span,
+    }
+}
