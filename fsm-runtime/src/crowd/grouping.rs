@@ -1,72 +1,52 @@
 //! Sorts a squad's agents by state. Most of the cost of a `tick` in a mixed crowd is the
 //! mispredicted jump to it, and agents in one state all jump the same way.
 
-use super::squad::SEATS;
+use super::bits::WORD;
+use super::seat::Seat;
 use crate::Machine;
 
-/// With fewer changes of state from seat to seat, sorting costs more than it saves.
-const WORTHWHILE_CHANGES: u32 = 16;
-/// The steps for which a squad that was not worth sorting is left alone.
-const PAUSE: u8 = 31;
+/// With fewer agents to step, sorting costs more than it saves.
+const WORTHWHILE_AGENTS: u32 = 20;
+/// Of eight pairs of neighbours, so many must differ in state.
+const WORTHWHILE_PAIRS: usize = 2;
 
-/// Decides whether a squad is worth sorting.
-#[derive(Clone)]
-pub(super) struct Grouping {
-    pause: u8,
-}
-
-impl Grouping {
-    pub const NEW: Self = Self { pause: 0 };
-
-    #[inline(always)]
-    pub fn states<M: Machine>(&mut self, brains: &[M], awake: u64) -> Option<States> {
-        if self.pause > 0 {
-            self.pause -= 1;
-            return None;
-        }
-        let states = States::of(brains);
-        if (states.changes() & awake).count_ones() < WORTHWHILE_CHANGES {
-            self.pause = PAUSE;
-            return None;
-        }
-        Some(states)
-    }
-}
-
-/// The low byte of each seat's state id, as one word per bit.
+/// The low byte of each member's state id, as one word per bit.
 pub(super) struct States {
     planes: [u64; 8],
 }
 
 impl States {
-    #[inline]
-    fn of<M: Machine>(brains: &[M]) -> Self {
-        let mut ids = [0; SEATS];
-        for (id, brain) in ids.iter_mut().zip(brains) {
-            *id = brain.fsm_state() as u8;
+    /// The states of the squad at the start of `seats`, if it is worth sorting.
+    #[inline(always)]
+    pub fn if_mixed<M: Machine>(seats: &[Seat<M>], called: u64) -> Option<Self> {
+        if !M::FSM_TICKS || M::FSM_STATES < 2 || called.count_ones() < WORTHWHILE_AGENTS {
+            return None;
         }
+        let squad: &[_; WORD] = seats.first_chunk()?;
+        let state = |member: usize| squad[member].brain.fsm_state();
+        let differing = (0..8).filter(|pair| state(pair * 8) != state(pair * 8 + 1)).count();
+        (differing >= WORTHWHILE_PAIRS).then(|| Self::of(squad))
+    }
+
+    #[inline]
+    fn of<M: Machine>(squad: &[Seat<M>; WORD]) -> Self {
         let used = M::FSM_STATES.next_power_of_two().ilog2() as usize;
         let mut planes = [0; 8];
-        for (bit, plane) in planes.iter_mut().enumerate().take(used) {
-            for (row, &ids) in ids.as_chunks().0.iter().enumerate() {
-                *plane |= low_bits(u64::from_le_bytes(ids) >> bit) << (row * 8);
+        for (row, seats) in squad.as_chunks::<8>().0.iter().enumerate() {
+            let ids = u64::from_le_bytes(seats.each_ref().map(|seat| seat.brain.fsm_state() as u8));
+            for (bit, plane) in planes.iter_mut().enumerate().take(used) {
+                *plane |= low_bits(ids >> bit) << (row * 8);
             }
         }
         Self { planes }
     }
 
-    /// The seats whose state differs from that of the seat before.
+    /// Those of `members`, which is not empty, that share the state of its first.
     #[inline]
-    fn changes(&self) -> u64 {
-        self.planes.iter().fold(0, |changes, plane| changes | plane ^ plane << 1)
-    }
-
-    /// Those of `seats`, which is not empty, that share the state of its first.
-    #[inline]
-    pub fn first_group(&self, seats: u64) -> u64 {
-        let first = seats & seats.wrapping_neg();
+    pub fn first_group(&self, members: u64) -> u64 {
+        let first = members & members.wrapping_neg();
         let same = |&plane: &u64| if plane & first == 0 { !plane } else { plane };
-        self.planes.iter().map(same).fold(seats, |group, same| group & same)
+        self.planes.iter().map(same).fold(members, |group, same| group & same)
     }
 }
 

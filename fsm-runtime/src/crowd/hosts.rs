@@ -1,6 +1,7 @@
 use alloc::vec::Vec;
 
 use super::AgentId;
+use super::memory::prefetch;
 use crate::Drive;
 
 /// Lends a crowd the host of each agent that it runs.
@@ -17,6 +18,11 @@ pub trait Hosts<M> {
 
     /// Calls [`turn.run`](Turn::run) with the host of `id`, or drops the turn if there is none.
     fn lend(&mut self, id: AgentId<M>, turn: impl Turn<M>);
+
+    /// A hint that the agent at `index`, if there is one, will soon be run.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn fsm_prefetch(&self, _index: usize) {}
 }
 
 /// What a crowd is about to do with one agent, once it has the host. Only the crowd makes turns.
@@ -29,31 +35,26 @@ pub trait Turn<M>: Sealed {
 
 pub trait Sealed {}
 
-impl<M: Drive<H>, H> Hosts<M> for [H] {
-    const ANY_ORDER: bool = true;
+macro_rules! by_index {
+    ($hosts:ty $(, $length:ident)?) => {
+        impl<M: Drive<H>, H $(, const $length: usize)?> Hosts<M> for $hosts {
+            const ANY_ORDER: bool = true;
 
-    #[inline(always)]
-    fn lend(&mut self, id: AgentId<M>, turn: impl Turn<M>) {
-        if let Some(host) = self.get_mut(id.index()) {
-            turn.run(host);
+            #[inline(always)]
+            fn lend(&mut self, id: AgentId<M>, turn: impl Turn<M>) {
+                if let Some(host) = self.get_mut(id.index()) {
+                    turn.run(host);
+                }
+            }
+
+            #[inline(always)]
+            fn fsm_prefetch(&self, index: usize) {
+                prefetch(self, index);
+            }
         }
-    }
+    };
 }
 
-impl<M: Drive<H>, H, const N: usize> Hosts<M> for [H; N] {
-    const ANY_ORDER: bool = true;
-
-    #[inline(always)]
-    fn lend(&mut self, id: AgentId<M>, turn: impl Turn<M>) {
-        self.as_mut_slice().lend(id, turn);
-    }
-}
-
-impl<M: Drive<H>, H> Hosts<M> for Vec<H> {
-    const ANY_ORDER: bool = true;
-
-    #[inline(always)]
-    fn lend(&mut self, id: AgentId<M>, turn: impl Turn<M>) {
-        self.as_mut_slice().lend(id, turn);
-    }
-}
+by_index!([H]);
+by_index!([H; N], N);
+by_index!(Vec<H>);

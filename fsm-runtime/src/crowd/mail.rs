@@ -1,7 +1,7 @@
 use alloc::vec::Vec;
 use core::{fmt, mem};
 
-use super::{AgentError, AgentId, Crowd, Hosts, Report};
+use super::{AgentId, Crowd, Hosts, Report};
 use crate::Machine;
 
 /// Events on their way to the agents of a [`Crowd<M>`], in the order posted.
@@ -104,11 +104,9 @@ impl<M: Machine + Clone> Crowd<M> {
     {
         let mut report = Report { refused: mail.refused, ..Report::default() };
         for (to, event) in mail.messages {
-            match to.map(|id| self.send(hosts, id, event)) {
+            match to {
+                Some(id) => report.count(self.send(hosts, id, event)),
                 None => report += self.send_all(hosts, event),
-                Some(Ok(_)) => report.ran += 1,
-                Some(Err(AgentError::Stale)) => report.stale += 1,
-                Some(Err(AgentError::NoHost)) => report.no_host += 1,
             }
         }
         report

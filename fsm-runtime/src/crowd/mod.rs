@@ -9,14 +9,17 @@ mod grouping;
 mod hosts;
 mod id;
 mod mail;
+mod memory;
 mod moment;
 #[cfg(feature = "rayon")]
 mod parallel;
+mod register;
 mod report;
-mod slots;
-mod squad;
+mod schedule;
+mod seat;
 mod sweep;
 mod turns;
+mod wheel;
 
 use alloc::borrow::Cow;
 use core::fmt;
@@ -30,8 +33,8 @@ pub use parallel::{Outbox, ParHosts};
 pub use report::Report;
 
 use crate::{Drive, Machine, Time};
-use moment::{Frame, Moment};
-use slots::Slots;
+use register::Register;
+use schedule::Schedule;
 
 /// Runs many machines of type `M`, and lets those sleep that only wait.
 ///
@@ -43,29 +46,30 @@ use slots::Slots;
 /// A clone runs on exactly as the original does, with the same ids.
 #[derive(Clone)]
 pub struct Crowd<M> {
-    slots: Slots<M>,
-    now: Moment,
+    register: Register,
+    schedule: Schedule<M>,
 }
 
 impl<M> Crowd<M> {
     /// An empty crowd. It allocates nothing.
     #[must_use]
     pub const fn new() -> Self {
-        Self { slots: Slots::new(), now: Moment::FIRST }
+        Self { register: Register::new(), schedule: Schedule::new() }
     }
 
     /// An empty crowd with room for so many agents.
     #[must_use]
     pub fn with_capacity(agents: usize) -> Self {
         let mut crowd = Self::new();
-        crowd.slots.reserve(agents);
+        crowd.register.reserve(agents);
+        crowd.schedule.seats.reserve_exact(agents);
         crowd
     }
 
     /// The number of agents.
     #[must_use]
     pub fn len(&self) -> usize {
-        self.slots.len()
+        self.register.len()
     }
 
     /// Whether there are no agents.
@@ -77,13 +81,13 @@ impl<M> Crowd<M> {
     /// Counts the agents that the next step will run, however short it is.
     #[must_use]
     pub fn count_awake(&self) -> usize {
-        self.slots.count_awake()
+        self.schedule.called.count()
     }
 
     /// Whether `id` names an agent that is still here.
     #[must_use]
     pub fn contains(&self, id: AgentId<M>) -> bool {
-        self.slots.contains(id)
+        self.register.contains(id)
     }
 
     /// The id that the next agent will get, for a host that needs it while its machine starts.
@@ -91,12 +95,12 @@ impl<M> Crowd<M> {
     /// Its index is the lowest that is free, so it is at most one past any index used so far.
     #[must_use]
     pub fn next_id(&self) -> AgentId<M> {
-        self.slots.next_id()
+        self.register.next_id()
     }
 
     /// The ids of all agents, by rising index.
     pub fn ids(&self) -> impl Iterator<Item = AgentId<M>> {
-        self.slots.ids()
+        (0..self.register.end()).filter_map(|index| self.register.current(index))
     }
 }
 
@@ -104,25 +108,26 @@ impl<M: Machine + Clone> Crowd<M> {
     /// Starts a machine and adds it.
     ///
     /// # Panics
-    /// If the crowd already holds 2^32 agents.
+    /// If the crowd would hold 2^32 agents.
     pub fn spawn<H: ?Sized>(&mut self, host: &mut H, seed: u64) -> AgentId<M>
     where
         M: Drive<H>,
     {
         let brain = M::start(host, seed);
         let sleep = turns::sleep_of(&brain, host);
-        let id = self.slots.insert(brain);
-        let (mut squad, seat) = self.slots.seat(id.index());
-        squad.rest(seat, self.now, sleep);
+        let id = self.insert(brain);
+        self.schedule.rest(id.index(), sleep);
         id
     }
 
     /// Adds a machine that is already running, such as one from a save. It is awake.
     ///
     /// # Panics
-    /// If the crowd already holds 2^32 agents.
+    /// If the crowd would hold 2^32 agents.
     pub fn insert(&mut self, brain: M) -> AgentId<M> {
-        self.slots.insert(brain)
+        let id = self.register.take();
+        self.schedule.occupy(id.index(), brain);
+        id
     }
 
     /// Runs an agent's `exit` blocks and removes it.
@@ -135,14 +140,14 @@ impl<M: Machine + Clone> Crowd<M> {
     {
         let brain = self.get(id).ok_or(AgentError::Stale)?.into_owned();
         turns::stop(hosts, id, brain).ok_or(AgentError::NoHost)?;
-        self.slots.vacate(id.index());
+        self.vacate(id);
         Ok(())
     }
 
     /// Takes an agent out without running anything; `None` if the id is stale.
     pub fn remove(&mut self, id: AgentId<M>) -> Option<M> {
         let brain = self.get(id)?.into_owned();
-        self.slots.vacate(id.index());
+        self.vacate(id);
         Some(brain)
     }
 
@@ -154,8 +159,7 @@ impl<M: Machine + Clone> Crowd<M> {
     where
         S: Hosts<M> + ?Sized,
     {
-        let frame = Frame::advance(&mut self.now, dt.into());
-        self.slots.span().sweep(hosts, frame)
+        self.schedule.step(&self.register, hosts, dt.into())
     }
 
     /// Hands an event to one agent at once, and returns whether a rule fired for it.
@@ -171,11 +175,10 @@ impl<M: Machine + Clone> Crowd<M> {
     where
         S: Hosts<M> + ?Sized,
     {
-        if !self.contains(id) {
-            return Err(AgentError::Stale);
-        }
-        let (mut squad, seat) = self.slots.seat(id.index());
-        squad.send(hosts, seat, self.now, event).ok_or(AgentError::NoHost)
+        let brain = self.get_mut(id).ok_or(AgentError::Stale)?;
+        let (fired, sleep) = turns::send(hosts, id, brain, event).ok_or(AgentError::NoHost)?;
+        self.schedule.rest(id.index(), sleep);
+        Ok(fired)
     }
 
     /// Hands an event to every agent at once, by rising index.
@@ -184,14 +187,9 @@ impl<M: Machine + Clone> Crowd<M> {
         S: Hosts<M> + ?Sized,
     {
         let mut report = Report::default();
-        let mut span = self.slots.span();
-        for number in 0..span.len() {
-            let mut squad = span.squad(number);
-            for seat in squad.occupied() {
-                match squad.send(hosts, seat, self.now, event) {
-                    Some(_) => report.ran += 1,
-                    None => report.no_host += 1,
-                }
+        for index in 0..self.register.end() {
+            if let Some(id) = self.register.current(index) {
+                report.count(self.send(hosts, id, event));
             }
         }
         report
@@ -206,11 +204,9 @@ impl<M: Machine + Clone> Crowd<M> {
 
     /// Makes the next step run every agent.
     pub fn wake_all(&mut self) {
-        let mut span = self.slots.span();
-        for number in 0..span.len() {
-            let mut squad = span.squad(number);
-            for seat in squad.asleep() {
-                squad.wake(seat, self.now);
+        for index in 0..self.register.end() {
+            if let Some(id) = self.register.current(index) {
+                self.wake(id);
             }
         }
     }
@@ -220,22 +216,26 @@ impl<M: Machine + Clone> Crowd<M> {
     /// For a sleeper this is a copy with its time paid, and the agent sleeps on.
     #[must_use]
     pub fn get(&self, id: AgentId<M>) -> Option<Cow<'_, M>> {
-        self.contains(id).then(|| self.slots.read(id.index(), self.now))
+        self.contains(id).then(|| self.read(id))
     }
 
     /// Wakes an agent and lends its machine, to change its vars; `None` if the id is stale.
     pub fn get_mut(&mut self, id: AgentId<M>) -> Option<&mut M> {
-        if !self.contains(id) {
-            return None;
-        }
-        let (mut squad, seat) = self.slots.seat(id.index());
-        squad.wake(seat, self.now);
-        Some(&mut squad.brains[seat])
+        self.contains(id).then(|| self.schedule.wake(id.index()))
     }
 
     /// All agents by rising index, each as [`get`](Self::get) gives it.
     pub fn iter(&self) -> impl Iterator<Item = (AgentId<M>, Cow<'_, M>)> {
-        self.ids().map(|id| (id, self.slots.read(id.index(), self.now)))
+        self.ids().map(|id| (id, self.read(id)))
+    }
+
+    fn read(&self, id: AgentId<M>) -> Cow<'_, M> {
+        self.schedule.seats[id.index()].read(self.schedule.wheel.now())
+    }
+
+    fn vacate(&mut self, id: AgentId<M>) {
+        self.register.give_back(id.index());
+        self.schedule.vacate(id.index());
     }
 }
 

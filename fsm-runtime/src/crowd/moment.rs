@@ -1,37 +1,23 @@
 use crate::Time;
 
-/// A point of time within an *era* of 2^32 units, about 71 minutes.
-///
-/// Four bytes let eight sleepers share a cache line. They are signed because that is what every
-/// vector unit can compare.
+/// A point of time within an *era* of 2^32 units, about 71 minutes. Eight bytes would double the
+/// cost of a sleeper.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Moment(i32);
+pub(super) struct Moment(pub u32);
 
 impl Moment {
-    pub const FIRST: Self = Self(i32::MIN);
+    pub const FIRST: Self = Self(0);
     /// Not in this era. The present is always earlier.
-    pub const NEVER: Self = Self(i32::MAX);
+    pub const NEVER: Self = Self(u32::MAX);
 
     #[inline]
     pub fn after(self, delay: Time) -> Self {
-        Self((i64::from(self.0) + delay.as_units() as i64).min(Self::NEVER.0.into()) as i32)
+        u32::try_from(u64::from(self.0) + delay.as_units()).map_or(Self::NEVER, Self)
     }
 
     #[inline]
     pub fn since(self, earlier: Self) -> Time {
-        Time::from_units(u64::from(self.0.wrapping_sub(earlier.0) as u32))
-    }
-
-    /// A bit for each of at most 32 moments, set if it has come.
-    #[inline(always)]
-    pub fn reached(self, moments: &[Self]) -> u64 {
-        let bit = |(place, moment): (usize, &Self)| u32::from(moment.0 <= self.0) << place;
-        moments.iter().enumerate().map(bit).fold(0, |bits, bit| bits | bit).into()
-    }
-
-    #[inline(always)]
-    pub fn earliest(moments: &[Self; 8]) -> Self {
-        Self(moments.iter().fold(i32::MAX, |earliest, moment| earliest.min(moment.0)))
+        Time::from_units(self.0.wrapping_sub(earlier.0).into())
     }
 }
 
@@ -46,10 +32,8 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    pub fn advance(clock: &mut Moment, dt: Time) -> Self {
-        let before = *clock;
+    pub fn new(before: Moment, dt: Time) -> Self {
         let ends_era = before.after(dt) == Moment::NEVER;
-        *clock = if ends_era { Moment::FIRST } else { before.after(dt) };
-        Self { dt, before, now: *clock, ends_era }
+        Self { dt, before, now: if ends_era { Moment::FIRST } else { before.after(dt) }, ends_era }
     }
 }

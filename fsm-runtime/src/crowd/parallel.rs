@@ -1,10 +1,13 @@
 //! Stepping on several cores.
 
 use alloc::vec::Vec;
+use core::marker::PhantomData;
 
+use super::bits::WORD;
+use super::memory::prefetch;
 use super::moment::Frame;
-use super::squad::SEATS;
 use super::sweep::Span;
+use super::wheel::Alarm;
 use super::{AgentId, Crowd, Hosts, Mail, Report, Turn};
 use crate::{Drive, Machine, Time};
 
@@ -51,7 +54,7 @@ impl<M: Machine + Clone + Send> Crowd<M> {
     where
         M: Drive<H>,
     {
-        self.par_step_with(&Apart(core::marker::PhantomData), hosts, &mut (), dt)
+        self.par_step_with(&Apart(PhantomData), hosts, &mut (), dt)
     }
 
     /// [`step`](Self::step) on rayon's threads, for hosts that read a shared world, change their
@@ -65,12 +68,21 @@ impl<M: Machine + Clone + Send> Crowd<M> {
         outbox: &mut W::Outbox,
         dt: impl Into<Time>,
     ) -> Report {
-        let frame = Frame::advance(&mut self.now, dt.into());
-        let span = self.slots.span();
-        let squads_per_part = span.len().div_ceil(PARTS);
-        Part { world, bodies, outbox, first_index: 0 }.sweep(span, frame, squads_per_part)
+        let schedule = &mut self.schedule;
+        let frame = schedule.begin_step(dt.into());
+        let (seats, called) = (&mut schedule.seats, &mut schedule.called.words);
+        let squads_per_part = called.len().div_ceil(PARTS);
+        let span = Span { first_index: 0, seats, called, register: &self.register };
+        let part = Part { world, bodies, outbox, first_index: 0 };
+        let (report, alarms) = part.sweep(span, frame, squads_per_part);
+        alarms.into_iter().flatten().for_each(|alarm| schedule.wheel.set(alarm));
+        schedule.drop_stale_alarms();
+        report
     }
 }
+
+/// A report, and the alarms that each part has set.
+type Swept = (Report, Vec<Vec<Alarm>>);
 
 /// The hosts of one span.
 struct Part<'a, W: ?Sized, B, O> {
@@ -81,30 +93,56 @@ struct Part<'a, W: ?Sized, B, O> {
 }
 
 impl<W: ?Sized, B: Send, O: Outbox> Part<'_, W, B, O> {
-    fn sweep<M>(mut self, span: Span<'_, M>, frame: Frame, squads_per_part: usize) -> Report
+    fn sweep<M>(self, span: Span<'_, M>, frame: Frame, squads_per_part: usize) -> Swept
     where
         M: Machine + Send,
         W: ParHosts<M, Body = B, Outbox = O>,
     {
-        if span.len() <= squads_per_part {
-            return span.sweep(&mut self, frame);
+        if span.called.len() <= squads_per_part {
+            return self.sweep_here(span, frame);
         }
         let Self { world, bodies, outbox, first_index } = self;
-        let half = span.len() / 2;
-        let (early_span, late_span) = span.split_at(half);
-        let (bodies, late_bodies) = bodies.split_at_mut(bodies.len().min(half * SEATS));
+        let (early_span, late_span) = halves(span);
+        let (bodies, late_bodies) = bodies.split_at_mut(bodies.len().min(early_span.seats.len()));
         let mut fork = outbox.fork();
         let early = Part { world, bodies, outbox: &mut *outbox, first_index };
         let first_index = late_span.first_index;
         let late = Part { world, bodies: late_bodies, outbox: &mut fork, first_index };
-        let (mut report, late_report) = rayon_core::join(
+        let ((mut report, mut alarms), (late_report, late_alarms)) = rayon_core::join(
             || early.sweep(early_span, frame, squads_per_part),
             || late.sweep(late_span, frame, squads_per_part),
         );
         outbox.join(fork);
         report += late_report;
-        report
+        alarms.extend(late_alarms);
+        (report, alarms)
     }
+
+    fn sweep_here<M>(mut self, mut span: Span<'_, M>, frame: Frame) -> Swept
+    where
+        M: Machine,
+        W: ParHosts<M, Body = B, Outbox = O>,
+    {
+        let mut alarms = Vec::new();
+        if frame.ends_era {
+            span.end_era(&mut self, frame, |alarm| alarms.push(alarm));
+        }
+        let squads: Vec<usize> = (0..span.called.len()).filter(|&i| span.called[i] != 0).collect();
+        let set_alarm = |alarm| alarms.push(alarm);
+        let report = span.sweep(&mut self, frame, squads.into_iter(), set_alarm, drop);
+        (report, alloc::vec![alarms])
+    }
+}
+
+fn halves<M>(span: Span<'_, M>) -> (Span<'_, M>, Span<'_, M>) {
+    let Span { first_index, seats, called, register } = span;
+    let (called, late_called) = called.split_at_mut(called.len() / 2);
+    let (seats, late_seats) = seats.split_at_mut(called.len() * WORD);
+    let middle = first_index + seats.len();
+    (
+        Span { first_index, seats, called, register },
+        Span { first_index: middle, seats: late_seats, called: late_called, register },
+    )
 }
 
 impl<M, W: ParHosts<M> + ?Sized> Hosts<M> for Part<'_, W, W::Body, W::Outbox> {
@@ -116,10 +154,15 @@ impl<M, W: ParHosts<M> + ?Sized> Hosts<M> for Part<'_, W, W::Body, W::Outbox> {
             self.world.lend(id, body, self.outbox, turn);
         }
     }
+
+    #[inline(always)]
+    fn fsm_prefetch(&self, index: usize) {
+        prefetch(self.bodies, index - self.first_index);
+    }
 }
 
 /// The world of bodies that are their own hosts.
-struct Apart<H>(core::marker::PhantomData<fn(H)>);
+struct Apart<H>(PhantomData<fn(H)>);
 
 impl<M: Drive<H>, H: Send> ParHosts<M> for Apart<H> {
     type Body = H;

@@ -1,5 +1,7 @@
 use core::ops::AddAssign;
 
+use super::AgentError;
+
 /// What a call did with the agents that it concerned. Add reports up with `+=`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -12,6 +14,17 @@ pub struct Report {
     pub stale: u64,
     /// The messages that a full [`Mail`](super::Mail) turned away.
     pub refused: u64,
+}
+
+impl Report {
+    #[inline]
+    pub(super) fn count(&mut self, sent: Result<bool, AgentError>) {
+        match sent {
+            Ok(_) => self.ran += 1,
+            Err(AgentError::Stale) => self.stale += 1,
+            Err(AgentError::NoHost) => self.no_host += 1,
+        }
+    }
 }
 
 impl AddAssign for Report {

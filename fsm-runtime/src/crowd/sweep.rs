@@ -1,86 +1,145 @@
-//! One step over a run of squads.
+//! One step over the agents that are called: those awake, and those whose alarm has rung.
 
-use core::num::NonZeroU32;
-
-use super::bits::Bits;
+use super::bits::{Bits, WORD};
+use super::grouping::States;
+use super::memory::prefetch;
 use super::moment::{Frame, Moment};
-use super::squad::{ROW, Roster, Row, SEATS, Squad};
-use super::{Hosts, Report};
-use crate::Machine;
+use super::register::Register;
+use super::seat::Seat;
+use super::wheel::Alarm;
+use super::{Hosts, Report, turns};
+use crate::{Machine, Time};
+
+/// How many squads lie between asking for an agent's memory and stepping it.
+const LOOKAHEAD: usize = 16;
 
 /// A run of whole squads: all of a crowd, or one core's share.
 pub(super) struct Span<'a, M> {
     pub first_index: usize,
-    pub alarms: &'a mut [Moment],
-    pub rosters: &'a mut [Roster],
-    pub rows: &'a mut [[Row; ROW]],
-    pub generations: &'a [[NonZeroU32; SEATS]],
-    pub brains: &'a mut [M],
-}
-
-impl<'a, M> Span<'a, M> {
-    /// The number of squads.
-    pub fn len(&self) -> usize {
-        self.alarms.len()
-    }
-
-    #[inline(always)]
-    pub fn squad(&mut self, number: usize) -> Squad<'_, M> {
-        let Self { first_index, alarms, rosters, rows, generations, brains } = self;
-        Span { first_index: *first_index, alarms, rosters, rows, generations, brains }
-            .into_squad(number)
-    }
-
-    #[inline(always)]
-    pub fn into_squad(self, number: usize) -> Squad<'a, M> {
-        let first = number * SEATS;
-        Squad {
-            first_index: self.first_index + first,
-            alarm: &mut self.alarms[number],
-            roster: &mut self.rosters[number],
-            rows: &mut self.rows[number],
-            generations: &self.generations[number],
-            brains: &mut self.brains[first..],
-        }
-    }
-
-    #[cfg(feature = "rayon")]
-    pub fn split_at(self, squads: usize) -> (Self, Self) {
-        let alarms = self.alarms.split_at_mut(squads);
-        let rosters = self.rosters.split_at_mut(squads);
-        let rows = self.rows.split_at_mut(squads);
-        let generations = self.generations.split_at(squads);
-        let brains = self.brains.split_at_mut(squads * SEATS);
-        let span = |first_index, alarms, rosters, rows, generations, brains| Self {
-            first_index,
-            alarms,
-            rosters,
-            rows,
-            generations,
-            brains,
-        };
-        let middle = self.first_index + squads * SEATS;
-        (
-            span(self.first_index, alarms.0, rosters.0, rows.0, generations.0, brains.0),
-            span(middle, alarms.1, rosters.1, rows.1, generations.1, brains.1),
-        )
-    }
+    pub seats: &'a mut [Seat<M>],
+    pub called: &'a mut [u64],
+    pub register: &'a Register,
 }
 
 impl<M: Machine> Span<'_, M> {
-    pub fn sweep<S: Hosts<M> + ?Sized>(mut self, hosts: &mut S, frame: Frame) -> Report {
-        if frame.ends_era {
-            (0..self.len()).for_each(|number| self.squad(number).end_era(hosts, frame));
-        }
+    /// Steps the called agents of `squads`. Those that fall asleep are no longer called, and their
+    /// alarms go to `set_alarm`; `emptied` hears of each squad in which nobody stays awake.
+    #[inline]
+    pub fn sweep<S: Hosts<M> + ?Sized>(
+        &mut self,
+        hosts: &mut S,
+        frame: Frame,
+        mut squads: impl Iterator<Item = usize>,
+        mut set_alarm: impl FnMut(Alarm),
+        mut emptied: impl FnMut(usize),
+    ) -> Report {
         let mut report = Report::default();
-        for first in (0..self.len()).step_by(32) {
-            let alarms = &self.alarms[first..self.len().min(first + 32)];
-            for place in Bits(frame.now.reached(alarms)) {
-                let mut squad = self.squad(first + place);
-                squad.wake_due(frame);
-                squad.step(hosts, frame, &mut report);
+        let mut queue = [0; LOOKAHEAD];
+        let (mut queued, mut done) = (0, 0);
+        loop {
+            while queued - done < LOOKAHEAD
+                && let Some(squad) = squads.next()
+            {
+                self.prefetch(hosts, squad);
+                queue[queued % LOOKAHEAD] = squad;
+                queued += 1;
+            }
+            if done == queued {
+                return report;
+            }
+            let squad = queue[done % LOOKAHEAD];
+            done += 1;
+            self.step_squad(hosts, frame, squad, &mut set_alarm, &mut report);
+            if self.called[squad] == 0 {
+                emptied(squad);
             }
         }
-        report
+    }
+
+    /// Carries the sleepers over into a new era, and calls those that come due on the way.
+    #[cold]
+    pub fn end_era<S: Hosts<M> + ?Sized>(
+        &mut self,
+        hosts: &mut S,
+        frame: Frame,
+        mut set_alarm: impl FnMut(Alarm),
+    ) {
+        for (place, seat) in self.seats.iter_mut().enumerate() {
+            let index = self.first_index + place;
+            seat.alarm = Moment::NEVER;
+            let Some(id) = self.register.current(index).filter(|_| !seat.is_awake()) else {
+                continue;
+            };
+            seat.wake(frame.before);
+            let sleep = match turns::ask(hosts, id, &seat.brain) {
+                Some(Some(wake)) => wake - frame.dt,
+                Some(None) => Time::MAX,
+                None => Time::ZERO,
+            };
+            if sleep.is_zero() {
+                self.called[place / WORD] |= 1 << (place % WORD);
+                continue;
+            }
+            seat.brain.skip(frame.dt);
+            if let Some(at) = seat.sleep(frame.now, sleep) {
+                set_alarm(Alarm { at, index: index as u32 });
+            }
+        }
+    }
+
+    /// Only the first and the last of a squad, which takes no branch. Where many more are called,
+    /// the processor sees the pattern by itself.
+    #[inline(always)]
+    fn prefetch<S: Hosts<M> + ?Sized>(&self, hosts: &S, squad: usize) {
+        let called = self.called[squad];
+        for member in [called.trailing_zeros(), (called | 1).ilog2()] {
+            let place = squad * WORD + member as usize;
+            prefetch(self.seats, place);
+            hosts.fsm_prefetch(self.first_index + place);
+        }
+    }
+
+    #[inline(always)]
+    fn step_squad<S: Hosts<M> + ?Sized>(
+        &mut self,
+        hosts: &mut S,
+        frame: Frame,
+        squad: usize,
+        set_alarm: &mut impl FnMut(Alarm),
+        report: &mut Report,
+    ) {
+        let first_index = self.first_index + squad * WORD;
+        let seats = &mut self.seats[squad * WORD..];
+        let called = &mut self.called[squad];
+        let mut waiting = *called;
+        let states = if S::ANY_ORDER { States::if_mixed(seats, waiting) } else { None };
+        while waiting != 0 {
+            let group = states.as_ref().map_or(waiting, |states| states.first_group(waiting));
+            waiting &= !group;
+            for member in Bits(group) {
+                let (seat, index) = (&mut seats[member], first_index + member);
+                if !seat.is_awake() {
+                    if seat.alarm > frame.now {
+                        // The alarm that rang has since been changed.
+                        *called &= !(1 << member);
+                        continue;
+                    }
+                    seat.wake(frame.before);
+                }
+                let id = self.register.id(index);
+                let Some(sleep) = turns::step(hosts, id, &mut seat.brain, frame.dt) else {
+                    seat.brain.skip(frame.dt);
+                    report.no_host += 1;
+                    continue;
+                };
+                report.ran += 1;
+                if !sleep.is_zero() {
+                    *called &= !(1 << member);
+                    if let Some(at) = seat.sleep(frame.now, sleep) {
+                        set_alarm(Alarm { at, index: index as u32 });
+                    }
+                }
+            }
+        }
     }
 }

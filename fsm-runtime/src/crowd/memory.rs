@@ -1,0 +1,25 @@
+use alloc::vec::Vec;
+
+/// Pushes, and grows the vector by one part in `parts` where `Vec` would double it. Doubling would
+/// take more memory than all of a crowd's bookkeeping.
+#[inline]
+pub(super) fn push_sparingly<T>(items: &mut Vec<T>, item: T, parts: usize) {
+    if items.len() == items.capacity() {
+        items.reserve_exact((items.len() / parts).max(4));
+    }
+    items.push(item);
+}
+
+/// Starts to load `items[index]` into the cache. The index may be out of range.
+#[inline(always)]
+pub(super) fn prefetch<T>(items: &[T], index: usize) {
+    let address = items.as_ptr().wrapping_add(index);
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+    #[expect(unsafe_code, reason = "a sparse step is several times as fast with it")]
+    // SAFETY: SSE is enabled, and a prefetch neither faults nor changes anything at any address.
+    unsafe {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    let _ = address;
+}
