@@ -3,3 +3,24 @@
 #![warn(missing_docs)]
 
 pub use fsm_runtime::*;
+
+#[doc(hidden)]
+pub use fsm_macros::fsm_with_runtime;
+
+/// Compiles `.fsm` files, or inline text, to Rust.
+///
+/// `fsm!("src/guard.fsm", "src/boss.fsm")` looks for each path from the crate's root, then beside
+/// the calling file. `fsm! { machine … }` takes the text inline. Editing a file that was read,
+/// also through an `import`, rebuilds the crate.
+///
+/// Each machine becomes a module in snake case, and each `enum` a Rust enum beside the modules,
+/// so machines that share an enum go in one call. Host types are resolved at the call.
+///
+/// Errors are compile errors. Warnings appear as uses of something deprecated; silence one with
+/// `#[allow(…)]` in the machine's own text.
+#[macro_export]
+macro_rules! fsm {
+    ($($input:tt)*) => {
+        $crate::fsm_with_runtime! { $crate $($input)* }
+    };
+}

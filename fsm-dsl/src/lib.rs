@@ -13,7 +13,7 @@ pub mod limits;
 pub mod load;
 mod lower;
 pub mod model;
-mod rust_name;
+pub mod rust_name;
 pub mod source;
 pub mod syntax;
 

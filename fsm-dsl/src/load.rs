@@ -48,19 +48,20 @@ enum Failure {
 
 impl Walk<'_> {
     fn named(&mut self, path: &Path) {
-        let id = self.visit(path, path).unwrap_or_else(|failure| {
+        let id = self.visit(self.loader.identify(path), path).unwrap_or_else(|failure| {
             let name = path.display().to_string();
             let id = self.loaded.sources.add(name.clone(), None, String::new());
             self.add_unit(id, File::default());
-            self.fail(failure, Span::new(id, 0..0), &name, path);
+            let has_twin = self.loader.identify(&path.with_extension("fsm")).is_ok();
+            self.fail(failure, Span::new(id, 0..0), &name, has_twin);
             id
         });
         self.loaded.units[id.index()].is_named = true;
     }
 
     /// `shown` is the way to the file from where the user stands.
-    fn visit(&mut self, path: &Path, shown: &Path) -> Result<FileId, Failure> {
-        let identity = self.loader.identify(path).map_err(Failure::Unreadable)?;
+    fn visit(&mut self, identity: io::Result<PathBuf>, shown: &Path) -> Result<FileId, Failure> {
+        let identity = identity.map_err(Failure::Unreadable)?;
         if let Some(&id) = self.known.get(&identity) {
             return Ok(id);
         }
@@ -77,8 +78,12 @@ impl Walk<'_> {
             })
             .collect();
         for (written, span) in imports {
-            let beside = |file: &Path| file.parent().unwrap_or(file).join(&written);
-            self.import(&written, span, &beside(&identity), &normalise(&beside(shown)));
+            self.import(
+                &written,
+                span,
+                &identity,
+                &normalise(&shown.with_file_name("").join(&written)),
+            );
         }
         Ok(id)
     }
@@ -102,10 +107,15 @@ impl Walk<'_> {
         self.loaded.units.push(Unit { id, file, imports: Vec::new(), is_named: false });
     }
 
-    fn import(&mut self, written: &str, span: Span, path: &Path, shown: &Path) {
+    fn import(&mut self, written: &str, span: Span, importer: &Path, shown: &Path) {
         self.trail.push(span);
-        match self.visit(path, shown) {
-            Err(failure) => self.fail(failure, span, written, path),
+        match self.visit(self.loader.identify_import(importer, written), shown) {
+            Err(failure) => {
+                let twin = Path::new(written).with_extension("fsm");
+                let has_twin =
+                    self.loader.identify_import(importer, &twin.to_string_lossy()).is_ok();
+                self.fail(failure, span, written, has_twin);
+            }
             Ok(id) => match self.trail.iter().position(|link| link.file == id) {
                 Some(first) => self.report_cycle(first),
                 None => {
@@ -136,13 +146,9 @@ impl Walk<'_> {
         self.report(error);
     }
 
-    fn fail(&mut self, failure: Failure, span: Span, written: &str, path: &Path) {
+    fn fail(&mut self, failure: Failure, span: Span, written: &str, has_twin: bool) {
         match failure {
-            Failure::Unreadable(cause) => {
-                let has_twin = self.loader.identify(&path.with_extension("fsm")).is_ok();
-                let error = unreadable(&cause, span, written, has_twin);
-                self.report(error);
-            }
+            Failure::Unreadable(cause) => self.report(unreadable(&cause, span, written, has_twin)),
             Failure::TooManyFiles if self.is_full => {
                 self.loaded.units[span.file.index()].file.damage.is_total = true;
             }

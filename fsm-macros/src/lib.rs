@@ -1,1 +1,29 @@
-//! The `fsm!` macro.
+//! The `fsm!` macro. Games reach it through the `fsm-lang` crate, which documents it.
+#![warn(missing_docs)]
+
+mod expand;
+mod files;
+mod inline;
+mod input;
+mod report;
+
+use proc_macro::TokenStream;
+use quote::quote;
+
+/// Compiles `.fsm` files, or inline text, to Rust.
+///
+/// This is `fsm_lang::fsm!` for a crate that depends on `fsm-macros` and `fsm-runtime` directly.
+#[proc_macro]
+pub fn fsm(input: TokenStream) -> TokenStream {
+    expand::expand(input, &quote!(::fsm_runtime)).into()
+}
+
+/// [`fsm!`] with a first token that names the runtime's crate. `fsm-lang` passes its `$crate`,
+/// which holds under whatever name a game gives the dependency.
+#[doc(hidden)]
+#[proc_macro]
+pub fn fsm_with_runtime(input: TokenStream) -> TokenStream {
+    let mut tokens = input.into_iter();
+    let runtime = TokenStream::from_iter(tokens.next());
+    expand::expand(tokens.collect(), &runtime.into()).into()
+}

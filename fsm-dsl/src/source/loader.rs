@@ -4,9 +4,13 @@ use std::path::{Component, Path, PathBuf};
 
 /// Where a compilation gets its files.
 pub trait Loader {
-    /// The one path that stands for the file, however `path` reaches it. Its imports are looked
-    /// for beside that path.
+    /// The one path that stands for the file, however `path` reaches it.
     fn identify(&self, path: &Path) -> io::Result<PathBuf>;
+
+    /// Identifies what the identified file `importer` imports as `written`.
+    fn identify_import(&self, importer: &Path, written: &str) -> io::Result<PathBuf> {
+        self.identify(&importer.with_file_name("").join(written))
+    }
 
     /// The bytes of an identified file. It may stop once it has more than
     /// [`FILE_BYTES`](crate::limits::FILE_BYTES).

@@ -39,6 +39,22 @@ pub fn parse(file: FileId, text: &str) -> (File, Vec<Diagnostic>) {
     (tree, diagnostics)
 }
 
+/// The path that a Rust literal gives, read as an import's is, if the literal is a string.
+pub fn path_in(literal: &str) -> Option<String> {
+    (literal::string_length(literal) == Some(literal.len())).then(|| literal::path(literal))
+}
+
+/// Each `Name` of a `keyword Name {`, however broken the text around it is.
+pub fn names_behind(keyword: &str, text: &str) -> Vec<String> {
+    let tokens = scanner::scan(FileId::default(), text, &mut Vec::new()).unwrap_or_default();
+    let is_name = |&index: &usize| {
+        tokens.before(index).text.eq_ignore_ascii_case(keyword)
+            && tokens.get(index).kind == tokens::Kind::Word
+            && tokens.get(index + 1).text == "{"
+    };
+    (0..tokens.len()).filter(is_name).map(|index| literal::name(tokens.get(index).text)).collect()
+}
+
 /// Past this many in one file, the text is probably not in this language at all.
 const MOST_ERRORS: usize = 100;
 

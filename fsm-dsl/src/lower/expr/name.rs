@@ -25,7 +25,10 @@ impl Builder<'_, '_> {
         if self.peek(Space::Values, &name.text, scope).is_none() {
             match &*name.text {
                 "true" | "false" => {
-                    return Some((ExprKind::Constant(Value::Bool(name.text == "true")), Type::Bool));
+                    return Some((
+                        ExprKind::Constant(Value::Bool(name.text == "true")),
+                        Type::Bool,
+                    ));
                 }
                 "far" => return Some((ExprKind::Constant(Value::F32(f32::INFINITY)), Type::F32)),
                 "elapsed" => {

@@ -1,0 +1,112 @@
+//! From the macro's input to its output.
+
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+
+use fsm_dsl::diagnostic::Diagnostic;
+use fsm_dsl::model::Program;
+use fsm_dsl::source::{FileId, Sources};
+use fsm_dsl::{Compilation, compile, rust_name, syntax};
+use proc_macro::Span;
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use crate::files::{self, Files};
+use crate::inline::InlineText;
+use crate::input::{self, Input, PathLiteral};
+use crate::report::Report;
+
+pub fn expand(input: proc_macro::TokenStream, runtime: &TokenStream) -> TokenStream {
+    let attempt = AssertUnwindSafe(|| match input::parse(input)? {
+        Input::Files(literals) => expand_files(&literals, runtime),
+        Input::Inline(inline) => Ok(expand_inline(&inline, runtime)),
+    });
+    let outcome = catch_unwind(attempt).unwrap_or_else(|panic| {
+        let cause = panic.downcast_ref::<String>().map(String::as_str);
+        let cause = cause.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown cause");
+        let help = "this is a bug in fsm-lang; please report it with the text that was compiled";
+        Err(Report::new(Span::call_site(), &format!("internal error: {cause}"), help))
+    });
+    outcome.unwrap_or_else(|report| report.to_error())
+}
+
+fn expand_files(literals: &[PathLiteral], runtime: &TokenStream) -> Result<TokenStream, Report> {
+    let paths = literals.iter().map(files::find).collect::<Result<Vec<PathBuf>, _>>()?;
+    let compilation = compile(&paths, &Files::default());
+    let sources = &compilation.sources;
+    let identities: Vec<_> = paths.iter().map(|path| path.canonicalize().ok()).collect();
+    // Files are numbered as they are met, so an imported one follows the named one that needs it.
+    let literal_for = |file: FileId| {
+        let mut earlier = (0..=file.0).rev().map(|file| sources.path(FileId(file)));
+        let index =
+            earlier.find_map(|path| identities.iter().position(|named| named.as_deref() == path));
+        literals[index.unwrap_or(0)].span
+    };
+    let report = |diagnostic: &Diagnostic| {
+        Report::in_file(diagnostic, sources, literal_for(diagnostic.span.file))
+    };
+    Ok(output(&compilation, sources.files(), &report, runtime))
+}
+
+fn expand_inline(inline: &InlineText, runtime: &TokenStream) -> TokenStream {
+    let (start, _) = inline.spans(0..0);
+    let (loader, path) = Files::with_inline(&inline.text, start);
+    let compilation = compile(&[path], &loader);
+    let sources = &compilation.sources;
+    let report = |diagnostic: &Diagnostic| match diagnostic.span.file {
+        FileId(0) => Report::inline(diagnostic, sources, inline.spans(diagnostic.span.range())),
+        _ => Report::in_file(diagnostic, sources, start),
+    };
+    output(&compilation, sources.files().skip(1), &report, runtime)
+}
+
+fn output(
+    Compilation { sources, diagnostics, program }: &Compilation,
+    on_disk: impl Iterator<Item = FileId>,
+    report: &dyn Fn(&Diagnostic) -> Report,
+    runtime: &TokenStream,
+) -> TokenStream {
+    // This is what makes cargo build the crate again when one of the files changes.
+    let paths = on_disk.filter_map(|file| sources.path(file)?.to_str());
+    let mut tokens =
+        quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#paths);)*);
+    tokens.extend(diagnostics.iter().map(|diagnostic| match diagnostic.is_error() {
+        true => report(diagnostic).to_error(),
+        false => report(diagnostic).to_warning(diagnostic.code.name()),
+    }));
+    if let Some(program) = program {
+        tokens.extend(generate(program, sources, runtime));
+    } else if let Some(error) = diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+        tokens.extend(stand_ins(sources, &report(error)));
+    }
+    tokens
+}
+
+fn generate(_: &Program, _: &Sources, _: &TokenStream) -> TokenStream {
+    quote!(
+        compile_error! { "`fsm!` checks machines, but generating their code is not supported yet" }
+    )
+}
+
+/// Keeps rustc quiet about each use of the modules and enums that could not be generated. They are
+/// imported from a module that failed to expand, and rustc says nothing more about such a name,
+/// or about any path through it. Nor does it show the same error twice.
+fn stand_ins(sources: &Sources, error: &Report) -> TokenStream {
+    let mut names = BTreeSet::new();
+    for text in sources.files().map(|file| sources.text(file)) {
+        names.extend(
+            syntax::names_behind("machine", text).iter().map(|name| rust_name::module(name)),
+        );
+        names
+            .extend(syntax::names_behind("enum", text).iter().map(|name| rust_name::escaped(name)));
+    }
+    let Some(first) = names.first() else { return TokenStream::new() };
+    let (module, error) =
+        (format_ident!("fsm_failed_{}", first.trim_start_matches("r#")), error.to_error());
+    let names = names.iter().map(|name| format_ident!("{name}"));
+    quote! {
+        mod #module { #error }
+        pub use #module::{#(#names),*};
+    }
+}

@@ -1,0 +1,79 @@
+//! Diagnostics as tokens that make rustc show them.
+
+use fsm_dsl::diagnostic::{Diagnostic, Style, render};
+use fsm_dsl::source::Sources;
+use proc_macro::Span;
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, quote_spanned};
+
+/// A message for rustc to show under the tokens from `first` to `last`.
+pub struct Report {
+    message: String,
+    first: Span,
+    last: Span,
+}
+
+impl Report {
+    pub fn new(span: Span, message: &str, help: &str) -> Self {
+        Self { message: format!("{message}\n= help: {help}"), first: span, last: span }
+    }
+
+    #[must_use]
+    pub fn through(self, last: Span) -> Self {
+        Self { last, ..self }
+    }
+
+    /// For a diagnostic in a file, which rustc cannot show itself: the message holds the lines.
+    pub fn in_file(diagnostic: &Diagnostic, sources: &Sources, literal: Span) -> Self {
+        let rendered = render(diagnostic, sources, Style::Plain);
+        let (heading, excerpt) = rendered.split_once('\n').unwrap_or_default();
+        let (_, message) = heading.split_once("]: ").unwrap_or_default();
+        let message = format!("{}\n{}", with_code(message, diagnostic), excerpt.trim_end());
+        Self { message, first: literal, last: literal }
+    }
+
+    pub fn inline(diagnostic: &Diagnostic, sources: &Sources, (first, last): (Span, Span)) -> Self {
+        let mut lines = vec![with_code(&diagnostic.message, diagnostic)];
+        if !diagnostic.label.is_empty() {
+            lines.push(format!("= note: {}", diagnostic.label));
+        }
+        for &(span, ref label) in &diagnostic.related {
+            let (line, column) = sources.line_column(span);
+            lines.push(format!("= note: {}:{line}:{column}: {label}", sources.name(span.file)));
+        }
+        lines.extend(diagnostic.notes.iter().map(|note| format!("= note: {note}")));
+        lines.extend(diagnostic.help.iter().map(|help| format!("= help: {help}")));
+        Self { message: lines.join("\n"), first, last }
+    }
+
+    pub fn to_error(&self) -> TokenStream {
+        let message = &self.message;
+        let name = quote_spanned!(self.first.into()=> compile_error!);
+        let body = quote_spanned!(self.last.into()=> { #message });
+        quote!(#name #body)
+    }
+
+    /// A macro cannot warn on stable Rust, but it can use something deprecated. For a field, rustc
+    /// underlines everything from its name to its value.
+    pub fn to_warning(&self, code: &str) -> TokenStream {
+        let message = &self.message;
+        let declared = Ident::new(code, Span::call_site().into());
+        let used = Ident::new(code, self.first.into());
+        let value = quote_spanned!(self.last.into()=> ());
+        quote! {
+            const _: () = {
+                struct FsmLint { #[deprecated(note = #message)] #declared: () }
+                let _ = FsmLint { #used: #value };
+            };
+        }
+    }
+}
+
+/// A warning's code is shown as the name of what is deprecated.
+fn with_code(message: &str, diagnostic: &Diagnostic) -> String {
+    if diagnostic.is_error() {
+        format!("{message} [{}]", diagnostic.code)
+    } else {
+        message.to_owned()
+    }
+}
