@@ -8,7 +8,7 @@ use crate::limits::NESTING;
 use crate::source::Span;
 
 /// The type on one line, once it is known to be one.
-pub fn check(tokens: &Tokens, span: Span) -> Result<String, Diagnostic> {
+pub fn check(tokens: &Tokens, span: Span) -> Result<String, Box<Diagnostic>> {
     // syn recurses, and each level of a type takes at least one of these.
     let mut openers = tokens.within(span).filter(|token| match token.kind {
         Kind::Symbol => !matches!(token.text, "," | "::" | ";" | ">" | ")" | "]" | "}" | "'"),
@@ -16,7 +16,7 @@ pub fn check(tokens: &Tokens, span: Span) -> Result<String, Diagnostic> {
     });
     if let Some(token) = openers.nth(NESTING) {
         let help = "give the type a short name in Rust, and use that here";
-        return Err(Nest::Expressions.too_deep(token.span).help(help));
+        return Err(Nest::Expressions.too_deep(token.span).help(help).into());
     }
     let mut rust = String::new();
     let mut end = span.start;
@@ -31,7 +31,8 @@ pub fn check(tokens: &Tokens, span: Span) -> Result<String, Diagnostic> {
         return Ok(rust);
     }
     Err(error(span, format!("{} is not a Rust type", quoted(&rust)))
-        .help("write the type as Rust does, such as `type Target = Option<Entity>;`"))
+        .help("write the type as Rust does, such as `type Target = Option<Entity>;`")
+        .into())
 }
 
 fn is_type(tokens: &Tokens, span: Span, rust: &str) -> bool {

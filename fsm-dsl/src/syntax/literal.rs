@@ -59,21 +59,21 @@ fn digits_length(text: &str) -> usize {
 }
 
 /// The number with no unit, and what stands behind its digits.
-fn split_number(written: &str, span: Span) -> Result<(Number, &str), Diagnostic> {
+fn split_number(written: &str, span: Span) -> Result<(Number, &str), Box<Diagnostic>> {
     let (digits, suffix) = written.split_at(digits_length(written));
     let (digits, radix) = (digits.replace('_', ""), radix(written));
     if radix != 10 && (digits.len() == 2 || !digits[2..].chars().all(|digit| digit.is_digit(radix)))
     {
         let message = format!("{} is not a number in base {radix}", quoted(written));
-        return Err(
-            error(span, message).help("`0x` starts a number in base 16, `0o` in 8 and `0b` in 2")
-        );
+        return Err(error(span, message)
+            .help("`0x` starts a number in base 16, `0o` in 8 and `0b` in 2")
+            .into());
     }
     let is_whole = radix != 10 || !digits.contains(['.', 'e', 'E']);
     Ok((Number { digits, is_whole, unit: None }, suffix))
 }
 
-pub fn number(written: &str, span: Span) -> Result<Number, Diagnostic> {
+pub fn number(written: &str, span: Span) -> Result<Number, Box<Diagnostic>> {
     let (number, suffix) = split_number(written, span)?;
     let unit = match suffix.trim_start() {
         "" => return Ok(number),
@@ -83,23 +83,25 @@ pub fn number(written: &str, span: Span) -> Result<Number, Diagnostic> {
         "h" => NumberUnit::Hours,
         "t" => NumberUnit::Ticks,
         "%" => NumberUnit::Percent,
-        _ => return Err(unknown_unit(&written[..written.len() - suffix.len()], suffix, span)),
+        _ => {
+            return Err(unknown_unit(&written[..written.len() - suffix.len()], suffix, span).into());
+        }
     };
     Ok(Number { unit: Some(unit), ..number })
 }
 
 /// `35hz`.
-pub fn rate(written: &str, span: Span) -> Result<Number, Diagnostic> {
+pub fn rate(written: &str, span: Span) -> Result<Number, Box<Diagnostic>> {
     let (number, suffix) = split_number(written, span)?;
     if suffix == "hz" {
         return Ok(number);
     }
     let error = error(span, "the rate of a clock is written in `hz`");
-    Err(if suffix.is_empty() || unit_meant(suffix) == Some("hz") {
+    Err(Box::new(if suffix.is_empty() || unit_meant(suffix) == Some("hz") {
         rewrite(error, format!("{}hz", number.digits))
     } else {
         error.help("give the ticks in a second: `clock 60hz;`")
-    })
+    }))
 }
 
 fn unknown_unit(digits: &str, suffix: &str, span: Span) -> Diagnostic {
