@@ -10,6 +10,7 @@ pub mod crowd;
 mod machine;
 mod percent;
 mod time;
+pub mod trace;
 
 #[doc(hidden)]
 pub mod support;

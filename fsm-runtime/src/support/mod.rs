@@ -6,6 +6,8 @@ mod clock;
 mod dice;
 mod identity;
 mod kept;
+mod legend;
+mod log;
 mod number;
 mod queue;
 mod timer;
@@ -22,4 +24,7 @@ pub use timer::Timer;
 pub use transition::{Aim, History, Outcome, Tag8, Tag16};
 pub use wake::{Truth, Wake};
 
+pub use crate::trace::{Tracer, Value as Traced};
 pub use crate::{Drive, Machine, Percent, Time};
+pub use legend::{Legend, Note};
+pub use log::Log;
