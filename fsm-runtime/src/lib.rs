@@ -8,6 +8,7 @@ extern crate alloc;
 #[cfg(feature = "crowd")]
 pub mod crowd;
 mod machine;
+mod padding;
 mod percent;
 mod time;
 pub mod trace;

@@ -2,6 +2,7 @@ use core::fmt;
 use core::ops::{Add, Mul, Sub};
 
 use crate::Time;
+use crate::padding::write_padded;
 
 /// A percentage, written `25%` in a machine. It may lie outside 0 to 100.
 ///
@@ -92,8 +93,10 @@ share_of!(f32, Time);
 
 impl fmt::Display for Percent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(&self.0, f)?;
-        f.write_str("%")
+        match f.precision() {
+            Some(decimals) => write_padded(f, format_args!("{:.decimals$}%", self.0)),
+            None => write_padded(f, format_args!("{}%", self.0)),
+        }
     }
 }
 

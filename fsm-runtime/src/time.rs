@@ -3,6 +3,8 @@ use core::iter::Sum;
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Sub, SubAssign};
 use core::time::Duration;
 
+use crate::padding::write_padded;
+
 const NANOS_PER_SEC: u64 = 1_000_000_000;
 
 /// A length of game time, counted in units of 1/1,008,000 s.
@@ -178,8 +180,9 @@ impl From<Time> for Duration {
 }
 
 macro_rules! operator {
-    ($op:ident $method:ident, $assign:ident $assign_method:ident, $right:ty, $body:ident) => {
-        impl $op<$right> for Time {
+    ($op:ident $method:ident, $assign:ident $assign_method:ident, $right:ty, $body:ident
+        $(, $bound:path)?) => {
+        impl$(<N: $bound>)? $op<$right> for Time {
             type Output = Self;
             #[inline]
             fn $method(self, right: $right) -> Self {
@@ -187,7 +190,7 @@ macro_rules! operator {
             }
         }
 
-        impl $assign<$right> for Time {
+        impl$(<N: $bound>)? $assign<$right> for Time {
             #[inline]
             fn $assign_method(&mut self, right: $right) {
                 *self = self.$body(right.into());
@@ -196,11 +199,14 @@ macro_rules! operator {
     };
 }
 
+operator!(Add add, AddAssign add_assign, Time, saturating_add);
+operator!(Sub sub, SubAssign sub_assign, Time, saturating_sub);
+// With one impl for each kind of number, the type of `time * 2` could not be inferred.
+operator!(Mul mul, MulAssign mul_assign, N, mul_f64, Into<f64>);
+operator!(Div div, DivAssign div_assign, N, div_f64, Into<f64>);
+
 macro_rules! scaled_by {
     ($($number:ty),*) => {$(
-        operator!(Mul mul, MulAssign mul_assign, $number, mul_f64);
-        operator!(Div div, DivAssign div_assign, $number, div_f64);
-
         impl Mul<Time> for $number {
             type Output = Time;
             #[inline]
@@ -211,8 +217,6 @@ macro_rules! scaled_by {
     )*};
 }
 
-operator!(Add add, AddAssign add_assign, Time, saturating_add);
-operator!(Sub sub, SubAssign sub_assign, Time, saturating_sub);
 scaled_by!(i32, u32, f32, f64);
 
 impl Sum for Time {
@@ -226,8 +230,7 @@ impl Sum for Time {
 impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(decimals) = f.precision() {
-            let width = f.width().unwrap_or(0).saturating_sub(1);
-            return write!(f, "{:width$.decimals$}s", self.as_secs_f64());
+            return write_padded(f, format_args!("{:.decimals$}s", self.as_secs_f64()));
         }
         let fraction = self.0 % Self::UNITS_PER_SEC;
         // Steps of 100 ns are fine enough to tell any two units apart.
@@ -240,22 +243,10 @@ impl fmt::Display for Time {
             rest /= 10;
             decimals -= 1;
         }
-        let digits = whole.checked_ilog10().map_or(1, |log| log as usize + 1);
-        let length = digits + usize::from(decimals > 0) + decimals + unit.len();
-        let padding = f.width().unwrap_or(0).saturating_sub(length);
-        let before = match f.align() {
-            Some(fmt::Alignment::Left) => 0,
-            Some(fmt::Alignment::Center) => padding / 2,
-            _ => padding,
-        };
-        let fill = f.fill();
-        (0..before).try_for_each(|_| write!(f, "{fill}"))?;
-        write!(f, "{whole}")?;
-        if decimals > 0 {
-            write!(f, ".{rest:0decimals$}")?;
+        match decimals {
+            0 => write_padded(f, format_args!("{whole}{unit}")),
+            _ => write_padded(f, format_args!("{whole}.{rest:0decimals$}{unit}")),
         }
-        f.write_str(unit)?;
-        (before..padding).try_for_each(|_| write!(f, "{fill}"))
     }
 }
 

@@ -1,0 +1,37 @@
+use fsm_runtime::support::{Aim, Outcome, Queue};
+
+#[test]
+fn the_queue_is_first_in_first_out_as_it_wraps_round() {
+    let mut queue = Queue::<u32, 3>::EMPTY;
+    queue.push(0);
+    queue.push(1);
+    for item in 2..10 {
+        queue.push(item);
+        assert_eq!(queue.pop(), Some(item - 2));
+    }
+    assert_eq!([(); 3].map(|()| queue.pop()), [Some(8), Some(9), None]);
+    assert!(queue.is_empty());
+}
+
+#[test]
+fn history_goes_down_one_level_and_deep_history_all() {
+    assert_eq!(Aim::at(1).recall(2), None);
+    assert_eq!(Aim::history(1).recall(2), Some(Aim::at(2)));
+    assert_eq!(Aim::deep_history(1).recall(2), Some(Aim::deep_history(2)));
+    assert_eq!(Aim::deep_history(1).recall(0), None);
+}
+
+#[test]
+fn a_region_keeps_only_an_aim_that_concerns_it() {
+    let aims = [Aim::history(6), Aim::history(7), Aim::history(1), Aim::deep_history(1)];
+    let expected = [Aim::history(6), Aim::at(4), Aim::at(4), Aim::deep_history(4)];
+    assert_eq!(aims.map(|aim| aim.for_region(1, 4, 6)), expected);
+}
+
+#[test]
+fn outcomes_combine_to_the_one_that_did_most() {
+    let fired = Outcome::NOTHING.and(Outcome::FIRED);
+    assert!(fired.fired() && !fired.moved() && !Outcome::NOTHING.fired());
+    let moved = Outcome::entered(3).and(Outcome::entered(2)).and(fired);
+    assert!(moved.moved() && moved.left(2) && !moved.left(1));
+}
