@@ -1,7 +1,7 @@
 //! Many machines of one type, of which only those with something to do are stepped.
 //!
 //! A [`Crowd`] owns the brains. The game keeps its own data, and lends it through [`Hosts`].
-//! Agents talk to each other through [`Mail`].
+//! Agents talk to each other through [`Mail`]. The manual's `docs/crowds.md` has whole examples.
 
 mod bits;
 mod error;
@@ -98,9 +98,15 @@ impl<M> Crowd<M> {
         self.register.next_id()
     }
 
+    /// The agent that now has this [index](AgentId::index), if any.
+    #[must_use]
+    pub fn id_at(&self, index: usize) -> Option<AgentId<M>> {
+        self.register.current(index)
+    }
+
     /// The ids of all agents, by rising index.
     pub fn ids(&self) -> impl Iterator<Item = AgentId<M>> {
-        (0..self.register.end()).filter_map(|index| self.register.current(index))
+        (0..self.register.end()).filter_map(|index| self.id_at(index))
     }
 }
 
@@ -175,9 +181,16 @@ impl<M: Machine + Clone> Crowd<M> {
     where
         S: Hosts<M> + ?Sized,
     {
-        let brain = self.get_mut(id).ok_or(AgentError::Stale)?;
+        if !self.contains(id) {
+            return Err(AgentError::Stale);
+        }
+        // One that is awake stays so, since `wake` has promised it the next step.
+        let slept = !self.schedule.seats[id.index()].is_awake();
+        let brain = self.schedule.wake(id.index());
         let (fired, sleep) = turns::send(hosts, id, brain, event).ok_or(AgentError::NoHost)?;
-        self.schedule.rest(id.index(), sleep);
+        if slept {
+            self.schedule.rest(id.index(), sleep);
+        }
         Ok(fired)
     }
 
@@ -188,7 +201,7 @@ impl<M: Machine + Clone> Crowd<M> {
     {
         let mut report = Report::default();
         for index in 0..self.register.end() {
-            if let Some(id) = self.register.current(index) {
+            if let Some(id) = self.id_at(index) {
                 report.count(self.send(hosts, id, event));
             }
         }
@@ -205,7 +218,7 @@ impl<M: Machine + Clone> Crowd<M> {
     /// Makes the next step run every agent.
     pub fn wake_all(&mut self) {
         for index in 0..self.register.end() {
-            if let Some(id) = self.register.current(index) {
+            if let Some(id) = self.id_at(index) {
                 self.wake(id);
             }
         }

@@ -1,0 +1,10 @@
+//! `Crowd`, on machines written by hand so that they can do what the scheduler finds hardest.
+
+mod agents;
+mod lockstep;
+mod mail;
+mod memory;
+#[cfg(feature = "rayon")]
+mod parallel;
+mod rng;
+mod sentry;
