@@ -33,10 +33,10 @@ impl Console {
     }
 
     /// Prints what a program will read, byte for byte.
-    pub fn print_data(&mut self, text: &str) {
+    pub fn print_data(&mut self, data: &(impl AsRef<[u8]> + ?Sized)) {
         if self.first_failure.is_none() {
             let mut stdout = io::stdout();
-            let written = stdout.write_all(text.as_bytes());
+            let written = stdout.write_all(data.as_ref());
             self.first_failure = written.and_then(|()| stdout.flush()).err();
         }
     }

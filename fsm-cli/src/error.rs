@@ -9,6 +9,7 @@ pub enum Error {
     /// A path on the command line.
     Missing(PathBuf),
     Unreadable(PathBuf, io::Error),
+    Unwritable(PathBuf, io::Error),
     Output(io::Error),
 }
 
@@ -26,6 +27,7 @@ impl fmt::Display for Error {
                 Ok(())
             }
             Self::Unreadable(path, cause) => write!(f, "cannot read `{}`: {cause}", show(path)),
+            Self::Unwritable(path, cause) => write!(f, "cannot write `{}`: {cause}", show(path)),
             Self::Output(cause) => write!(f, "cannot write to standard output: {cause}"),
         }
     }

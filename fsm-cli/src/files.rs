@@ -22,6 +22,10 @@ struct Search {
 }
 
 impl Paths {
+    pub fn new(paths: Vec<PathBuf>) -> Self {
+        Self { paths }
+    }
+
     /// In the order given, each folder's sorted by name, and none twice.
     pub fn files(&self, console: &mut Console) -> Result<Vec<PathBuf>, Error> {
         let mut search = Search::default();

@@ -4,6 +4,7 @@ mod commands;
 mod console;
 mod error;
 mod files;
+mod replace;
 mod report;
 
 use std::process::ExitCode;
@@ -28,6 +29,8 @@ enum Command {
     Check(commands::check::Arguments),
     /// Run the `test` blocks, without compiling any Rust
     Test(commands::test::Arguments),
+    /// Lay files out in the one style
+    Fmt(commands::fmt::Arguments),
 }
 
 /// What a command found, once it has run to its end.
@@ -41,6 +44,7 @@ fn main() -> ExitCode {
     let console = &mut Console::new();
     let verdict = match Cli::parse().command {
         Command::Check(arguments) => commands::check::run(&arguments, console),
+        Command::Fmt(arguments) => commands::fmt::run(&arguments, console),
         Command::Test(arguments) => commands::test::run(&arguments, console),
     };
     match verdict.and_then(|verdict| console.finish().map(|()| verdict)) {

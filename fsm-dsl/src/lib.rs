@@ -7,6 +7,8 @@
 pub mod analysis;
 mod compile;
 pub mod diagnostic;
+#[cfg(feature = "format")]
+pub mod format;
 #[cfg(feature = "interpreter")]
 pub mod interpreter;
 pub mod limits;

@@ -11,7 +11,7 @@ mod nesting;
 mod recovery;
 mod scanner;
 mod slips;
-mod tokens;
+pub mod tokens;
 pub mod tree;
 
 mod grammar {
@@ -37,6 +37,12 @@ pub fn parse(file: FileId, text: &str) -> (File, Vec<Diagnostic>) {
     let mut tree = build::file(&tokens, &mut diagnostics);
     tree.comments = tokens.comments;
     (tree, diagnostics)
+}
+
+/// The tokens that [`parse`] works on. Fails only if a string or a comment never ends.
+pub fn scan(file: FileId, text: &str) -> Result<tokens::Tokens, Vec<Diagnostic>> {
+    let mut diagnostics = Vec::new();
+    scanner::scan(file, text, &mut diagnostics).ok_or(diagnostics)
 }
 
 /// The path that a Rust literal gives, read as an import's is, if the literal is a string.

@@ -44,6 +44,10 @@ impl Tokens {
         self.row.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.row.is_empty()
+    }
+
     pub fn get(&self, index: usize) -> Token<'_> {
         let end = self.row.last().map_or(0, |(_, last)| last.end);
         let (kind, range) = self.row.get(index).cloned().unwrap_or((Kind::End, end..end));

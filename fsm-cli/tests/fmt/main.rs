@@ -1,0 +1,12 @@
+//! The formatter: its style, what it must never change, and `fsm fmt`.
+
+mod command;
+mod properties;
+mod style;
+
+fn format(text: &str) -> String {
+    match fsm_dsl::format::format("test.fsm", text.as_bytes()) {
+        Ok(bytes) => String::from_utf8(bytes).unwrap(),
+        Err(refusal) => panic!("{:#?}\n{text}", refusal.diagnostics),
+    }
+}

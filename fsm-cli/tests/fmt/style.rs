@@ -1,0 +1,104 @@
+use crate::format;
+
+#[track_caller]
+fn check(input: &str, expected: &str) {
+    assert_eq!(format(input), expected);
+    assert_eq!(format(expected), expected);
+}
+
+#[test]
+fn the_style_is_restored_from_paragraphs_on_one_line_each() {
+    let expected = include_str!("style.fsm").replace("\r\n", "\n");
+    let paragraphs = expected.split("\n\n").map(|lines| lines.replace('\n', "\t"));
+    check(&paragraphs.collect::<Vec<_>>().join("\n\n\n"), &expected);
+}
+
+#[test]
+fn spaces_are_added_and_removed() {
+    check(
+        "machine M{# [ allow ( unused ) ]state A{when x<25 %&&! t . ready->B . C{f ( - 1,E :: V ) ;}}}",
+        "machine M {\n    #[allow(unused)]\n    state A {\n        when x < 25% && !t.ready -> B.C { f(-1, E::V); }\n    }\n}\n",
+    );
+}
+
+#[test]
+fn blank_lines_stay_only_between_elements() {
+    check(
+        "\n\nmachine M {\n\nstate A;\n\n\n\nstate\n\nB;\nstate C;\n\n}\n\n",
+        "machine M {\n    state A;\n\n    state B;\n    state C;\n}\n",
+    );
+}
+
+#[test]
+fn comments_keep_their_lines() {
+    check(
+        "// top\n\nmachine M {   // opens  \n\n// own\n\n/// doc  \ntick { f(); }  // trails\n\n// last\n\n}\n\n// end",
+        "// top\n\nmachine M { // opens\n\n    // own\n\n    /// doc  \n    tick { f(); } // trails\n\n    // last\n}\n\n// end\n",
+    );
+}
+
+#[test]
+fn a_line_comment_breaks_what_it_stands_in() {
+    check(
+        "machine M { when a // why\n&& b { f(1, // one\n2); } state A { // empty\n} }",
+        "machine M {\n    when a // why\n        && b\n    {\n        f(\n            1, // one\n            2\n        );\n    }\n    state A { // empty\n    }\n}\n",
+    );
+}
+
+#[test]
+fn block_comments_stay_within_their_line() {
+    check(
+        "machine M { tick {f(/*x*/1,/*y*/2/*z*/);} exit {/*none*/} }",
+        "machine M {\n    tick { f(/*x*/ 1, /*y*/ 2 /*z*/); }\n    exit { /*none*/ }\n}\n",
+    );
+}
+
+#[test]
+fn only_a_margin_of_stars_is_moved() {
+    check(
+        "machine M {\n/**\n* doc\n*/\nstate A;\n/* a\n  drawing */\n}",
+        "machine M {\n    /**\n     * doc\n     */\n    state A;\n    /* a\n  drawing */\n}\n",
+    );
+}
+
+#[test]
+fn a_line_may_be_a_hundred_characters_long() {
+    let machine = |name: &str| format!("machine M {{\n    tick {{ {name}(); }}\n}}\n");
+    let (fits, too_long) = ("é".repeat(84), "é".repeat(85));
+    check(&machine(&fits), &machine(&fits));
+    let broken = format!("machine M {{\n    tick {{\n        {too_long}();\n    }}\n}}\n");
+    check(&machine(&too_long), &broken);
+}
+
+#[test]
+fn files_with_no_items() {
+    check("", "");
+    check(" \n\n", "");
+    check("  /* a */  ", "/* a */\n");
+    check("#!/usr/bin/env fsm\n", "#!/usr/bin/env fsm\n");
+}
+
+#[test]
+fn mixed_line_ends_become_the_commonest() {
+    check("enum A { B }\nenum C { D }\r\n\r\n", "enum A { B }\r\nenum C { D }\r\n");
+}
+
+#[test]
+fn the_encoding_the_mark_and_the_line_ends_are_kept() {
+    let encodings: [fn(&str) -> Vec<u8>; 5] = [
+        |text| text.into(),
+        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| text.chars().map(u32::from).flat_map(u32::to_le_bytes).collect(),
+        |text| text.chars().map(u32::from).flat_map(u32::to_be_bytes).collect(),
+    ];
+    for encode in encodings {
+        for end in ["\n", "\r\n", "\r"] {
+            let save = |text: &str| encode(&format!("\u{FEFF}{}", text.replace('\n', end)));
+            // In UTF-16, each of these letters holds the byte of a line end.
+            let old = save("/* 🦀\nĊĊĊčččč */\nmachine M{state A;}");
+            let new = save("/* 🦀\nĊĊĊčččč */\nmachine M {\n    state A;\n}\n");
+            assert_eq!(fsm_dsl::format::format("a.fsm", &old).unwrap(), new);
+        }
+    }
+}

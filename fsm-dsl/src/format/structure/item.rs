@@ -1,0 +1,126 @@
+//! Items, members and the steps of tests.
+
+use std::ops::Range;
+
+use super::Planner;
+use crate::format::plan::Breaks;
+use crate::source::Span;
+use crate::syntax::tree::*;
+
+impl Planner<'_> {
+    pub(super) fn item(&mut self, item: &Item) {
+        self.line(&item.preamble.attributes, item.span);
+        match &item.kind {
+            ItemKind::Import(_) => {}
+            ItemKind::Enum(_) => self.comma_list(self.opener(item.span)),
+            ItemKind::HostType(host_type) => self.rust(self.indices(host_type.rust_span)),
+            ItemKind::Machine(machine) => self.members(&machine.members, item.span),
+            ItemKind::Test(test) => {
+                test.steps.iter().for_each(|step| self.test_step(step));
+                self.body(item.span);
+            }
+        }
+    }
+
+    /// Rust is not ours to lay out: it gets a space wherever it had any.
+    fn rust(&mut self, indices: Range<usize>) {
+        for index in indices.clone() {
+            let is_apart = self.tokens.before(index).span.end < self.tokens.get(index).span.start;
+            self.plan.joints[index].is_spaced = is_apart || index == indices.start;
+            self.is_list[index] = false;
+        }
+    }
+
+    fn members(&mut self, members: &[Member], owner: Span) {
+        members.iter().for_each(|member| self.member(member));
+        self.body(owner);
+    }
+
+    fn member(&mut self, member: &Member) {
+        self.line(&member.preamble.attributes, member.span);
+        match &member.kind {
+            MemberKind::Param { default, .. } => self.expr(default),
+            MemberKind::Variant { settings, .. } => {
+                let breaks = if settings.len() > 1 { Breaks::Always } else { Breaks::WithGroup };
+                self.list(self.opener(member.span), ";", breaks);
+                self.exprs(settings.iter().map(|setting| &setting.value));
+            }
+            MemberKind::Input(input) => self.bounds(input.bounds.as_ref()),
+            MemberKind::Sensor(sensor) => {
+                self.bounds(sensor.bounds.as_ref());
+                if let Some(period) = &sensor.period {
+                    self.space(self.first(period.span) - 1);
+                    self.expr(period);
+                }
+            }
+            MemberKind::Var { initialiser, .. } => self.exprs(initialiser),
+            MemberKind::State(state) => {
+                self.exprs(state.uses.iter().flat_map(|it| &it.arguments).map(|it| &it.value));
+                self.members(&state.members, member.span);
+            }
+            MemberKind::Choice(choice) => {
+                choice.branches.iter().for_each(|branch| self.branch(branch));
+                self.body(member.span);
+            }
+            MemberKind::Enter(block) | MemberKind::Exit(block) | MemberKind::Tick(block) => {
+                self.block(block);
+            }
+            MemberKind::Rule(rule) => self.rule(rule, self.first(member.span)),
+            MemberKind::Clock { .. }
+            | MemberKind::Event { .. }
+            | MemberKind::Action { .. }
+            | MemberKind::Timer(_)
+            | MemberKind::Initial(_) => {}
+        }
+    }
+
+    fn bounds(&mut self, bounds: Option<&Bounds>) {
+        if let Some(bounds) = bounds {
+            self.space(self.first(bounds.span));
+            self.exprs(bounds.low.iter().chain(&bounds.high));
+        }
+    }
+
+    fn branch(&mut self, branch: &Branch) {
+        self.line(&[], branch.span);
+        self.exprs(&branch.weight);
+        match branch.weight {
+            Some(_) => self.clause(branch.guard.as_ref()),
+            None => self.exprs(&branch.guard),
+        }
+        self.jump(&branch.jump, self.first(branch.span));
+    }
+
+    fn rule(&mut self, rule: &Rule, start: usize) {
+        let (subject, clause) = match &rule.trigger {
+            Trigger::When { guard, sustain } => (Some(guard), sustain),
+            Trigger::After { delay: span, guard } | Trigger::Every { period: span, guard } => {
+                (Some(span), guard)
+            }
+            Trigger::On { guard, .. } | Trigger::Done { guard } => (None, guard),
+        };
+        self.exprs(subject);
+        self.clause(clause.as_ref());
+        self.effect(&rule.effect, start);
+    }
+
+    fn test_step(&mut self, step: &TestStep) {
+        self.line(&[], step.span);
+        match &step.kind {
+            TestStepKind::Set { arguments, value, .. } => {
+                self.exprs(arguments.iter().flatten().chain([value]));
+            }
+            TestStepKind::Seed(expr)
+            | TestStepKind::Roll(expr)
+            | TestStepKind::Step(expr)
+            | TestStepKind::Expect(expr) => self.expr(expr),
+            TestStepKind::Run { total, by } => self.exprs([total, by]),
+            TestStepKind::Send(call) => self.exprs(&call.arguments),
+            TestStepKind::ExpectCalls(calls) => {
+                self.list(self.opener(step.span), ";", Breaks::WithGroup);
+                self.exprs(calls.iter().flat_map(|call| &call.arguments));
+            }
+            TestStepKind::Start | TestStepKind::Stop | TestStepKind::ForgetCalls => {}
+        }
+    }
+}
