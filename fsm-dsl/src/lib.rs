@@ -11,6 +11,7 @@ pub mod diagnostic;
 pub mod format;
 #[cfg(feature = "interpreter")]
 pub mod interpreter;
+pub mod legend;
 pub mod limits;
 pub mod load;
 mod lower;

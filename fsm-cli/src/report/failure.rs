@@ -1,26 +1,40 @@
 //! A failed test: its line, what was expected, what happened, and how it came to that.
 
 use fsm_dsl::diagnostic::{Style, render_uncoded};
-use fsm_dsl::interpreter::testing::{Failure, Mismatch, Transition};
-use fsm_dsl::model::{Machine, Program, StateId, Test};
+use fsm_dsl::interpreter::testing::{Failure, Mismatch, run_test_traced};
+use fsm_dsl::model::{Program, Test};
 use fsm_dsl::source::{Sources, Span};
 use similar::{Algorithm, ChangeTag};
 
+use super::history::{History, leaves};
 use crate::console::{counted, printable};
 
 /// How many calls that agree are shown on each side of one that does not.
 const CONTEXT: usize = 3;
 
 struct Reporter<'a> {
-    machine: &'a Machine,
     sources: &'a Sources,
     failure: &'a Failure,
 }
 
+/// Runs the test once more, with a tracer, so that one that passes pays for none.
 pub fn render(failure: &Failure, test: &Test, program: &Program, sources: &Sources) -> String {
-    let reporter = Reporter { machine: &program.machines[test.machine], sources, failure };
-    let (labels, mut notes) = reporter.mismatch();
-    notes.extend([reporter.situation(), reporter.transitions()]);
+    let machine = &program.machines[test.machine];
+    let mut history = History::new(machine, sources.name(test.span.file), failure.time);
+    _ = run_test_traced(program, test, sources, &mut history);
+
+    let (labels, mut notes) = Reporter { sources, failure }.mismatch();
+    let Failure { time, active, .. } = failure;
+    notes.push(if active.is_empty() {
+        format!("at {time} the machine has been stopped")
+    } else {
+        format!("at {time} the machine is in {}", leaves(machine, active))
+    });
+    notes.push(indented("the last transitions:".to_owned(), history.transitions()));
+    let unfired = history.unfired();
+    if !unfired.is_empty() && !active.is_empty() {
+        notes.push(indented(format!("tried at {time}, and did not fire:"), unfired));
+    }
     let message = format!("test \"{}\" failed", printable(&test.name));
     render_uncoded(&message, &labels, &notes, sources, Style::Coloured)
 }
@@ -42,6 +56,7 @@ impl Reporter<'_> {
                 let note = indented(heading, diff(expected, actual, *further));
                 (vec![(statement, "the calls differ")], vec![note])
             }
+            Mismatch::Interrupted => (vec![(statement, "this was interrupted")], Vec::new()),
             Mismatch::EndlessRun => (
                 vec![(statement, "steps of `0s` never add up to anything")],
                 vec!["help: give `by` a time above zero".to_owned()],
@@ -58,42 +73,6 @@ impl Reporter<'_> {
             }
         }
         notes
-    }
-
-    fn situation(&self) -> String {
-        let Failure { time, active, .. } = self.failure;
-        if active.is_empty() {
-            format!("at {time} the machine has been stopped")
-        } else {
-            format!("at {time} the machine is in {}", self.states(active))
-        }
-    }
-
-    fn transitions(&self) -> String {
-        let transitions = &self.failure.transitions;
-        let width = transitions.iter().map(|it| it.time.to_string().len()).max().unwrap_or(0);
-        let lines = transitions.iter().map(|it| format!("{:>width$}  {}", it.time, self.route(it)));
-        indented("the last transitions:".to_owned(), lines)
-    }
-
-    fn route(&self, Transition { rule, left, entered, .. }: &Transition) -> String {
-        let side = |states: &[StateId], none: &str| {
-            if states.is_empty() { none.to_owned() } else { self.states(states) }
-        };
-        let route = format!("{} -> {}", side(left, "start"), side(entered, "stop"));
-        let Some(rule) = rule.map(|rule| self.machine.rules[rule].span) else { return route };
-        let (line, _) = self.sources.line_column(rule);
-        let place = if rule.file == self.failure.span.file {
-            format!("line {line}")
-        } else {
-            format!("{}:{line}", self.sources.name(rule.file))
-        };
-        format!("{route}, by `{}` ({place})", self.text(rule))
-    }
-
-    fn states(&self, states: &[StateId]) -> String {
-        let names: Vec<_> = states.iter().map(|&state| self.machine.path_name(state)).collect();
-        names.join(" + ")
     }
 
     /// The source text on one line.

@@ -2,3 +2,5 @@
 
 pub mod failure;
 pub mod findings;
+pub mod history;
+pub mod reasons;

@@ -1,8 +1,7 @@
+use fsm_runtime::trace::Tracer;
+
 use super::prepared::{LimitId, Prepared};
-use crate::model::{
-    ActionId, EventId, HostTypeId, InputId, ParamId, RuleId, SensorId, StateId, Table, TextId,
-    Value,
-};
+use crate::model::{ActionId, HostTypeId, InputId, ParamId, SensorId, Table, TextId, Value};
 
 /// The world of an interpreted machine. Each value has the type that was declared for it.
 ///
@@ -27,17 +26,16 @@ pub trait Host {
         left == right
     }
 
-    /// Called once the state is active, before its vars are set.
-    fn state_entered(&mut self, _state: StateId) {}
+    /// Who is told what an interpreter made by [`traceable`](super::Interpreter::traceable) does.
+    #[inline]
+    fn tracer(&mut self) -> Option<&mut dyn Tracer> {
+        None
+    }
 
-    /// Called after the state's `exit` block.
-    fn state_exited(&mut self, _state: StateId) {}
-
-    /// Called before anything is left or run for the rule. A `when` that holds does not fire.
-    fn rule_fired(&mut self, _rule: RuleId) {}
-
-    /// Called before a sent or raised event is offered to the active states.
-    fn event_arrived(&mut self, _event: EventId, _arguments: &[Value]) {}
+    /// The `Debug` text of the value behind a handle, for a trace.
+    fn describe(&self, _ty: HostTypeId, handle: TextId) -> String {
+        format!("#{}", handle.0)
+    }
 }
 
 /// Tuning values, ready to run. Build one for each kind of agent.

@@ -10,6 +10,7 @@ mod prepared;
 mod run;
 mod scratch;
 pub mod testing;
+mod tracing;
 
 use std::sync::Arc;
 
@@ -19,14 +20,16 @@ pub use host::{Host, Params};
 use prepared::Prepared;
 use run::Run;
 use scratch::Scratch;
+use tracing::Tracing;
 
-use crate::model::{EventId, Machine, ParamId, StateId, Table, Value};
+use crate::model::{EventId, Machine, ParamId, Program, StateId, Table, Value};
+use crate::source::Sources;
 
 /// A machine that is ready to run, and the working memory for one call into it.
 ///
 /// It borrows nothing from the model. Clones share the machine, so each thread can have one.
 /// Brains and params fit only the interpreter that made them, and its clones. Of the calls that
-/// run a brain only `start` allocates, and only the brain.
+/// run a brain only `start` allocates, and only the brain, unless there is a tracer.
 #[derive(Debug)]
 pub struct Interpreter {
     machine: Arc<Prepared>,
@@ -37,6 +40,12 @@ impl Interpreter {
     /// Prepares a machine of a program that has no errors.
     pub fn new(machine: &Machine) -> Self {
         Self::sharing(Arc::new(Prepared::new(machine)))
+    }
+
+    /// The same, with the names and places that a host's tracer is told.
+    pub fn traceable(program: &Program, machine: &Machine, sources: &Sources) -> Self {
+        let tracing = Some(Tracing::new(program, machine, sources));
+        Self::sharing(Arc::new(Prepared { tracing, ..Prepared::new(machine) }))
     }
 
     fn sharing(machine: Arc<Prepared>) -> Self {

@@ -61,6 +61,17 @@ pub fn names_behind(keyword: &str, text: &str) -> Vec<String> {
     (0..tokens.len()).filter(is_name).map(|index| literal::name(tokens.get(index).text)).collect()
 }
 
+/// The text with a space for each byte of a comment; `None` if a string or a comment never ends.
+pub fn without_comments(text: &str) -> Option<String> {
+    scanner::scan(FileId::default(), text, &mut Vec::new()).map(|tokens| tokens.text)
+}
+
+/// Part of a machine without its comments, and with one space for each gap.
+pub fn on_one_line(text: &str) -> String {
+    let bare = without_comments(text);
+    bare.as_deref().unwrap_or(text).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// Past this many in one file, the text is probably not in this language at all.
 const MOST_ERRORS: usize = 100;
 

@@ -1,9 +1,11 @@
 use super::*;
+use crate::legend::Sites;
 use crate::model::{self, ExprKind, Layout, Machine, StatementKind, TimerCommand, Trigger};
 
 struct Builder<'a> {
     machine: &'a Machine,
     layout: &'a Layout,
+    sites: Sites<'a>,
     limits: Vec<Expr>,
     memories: usize,
 }
@@ -11,7 +13,9 @@ struct Builder<'a> {
 impl Prepared {
     pub fn new(machine: &Machine) -> Self {
         let layout = Layout::of(machine);
-        let mut builder = Builder { machine, layout: &layout, limits: Vec::new(), memories: 0 };
+        let sites = Sites::of(machine);
+        let mut builder =
+            Builder { machine, layout: &layout, sites, limits: Vec::new(), memories: 0 };
         let states = machine.states.ids().map(|state| builder.state(state)).collect();
         let choices = machine.choices.map(|choice| builder.choice(choice));
         let mut periods = Vec::new();
@@ -21,7 +25,8 @@ impl Prepared {
         });
         let vars = machine.vars.map(|var| var.initialiser.clone());
         let sizes = builder.sizes();
-        Self { states, choices, vars, kept_slots, periods, limits: builder.limits, sizes }
+        let limits = builder.limits;
+        Self { states, choices, vars, kept_slots, periods, limits, sizes, tracing: None }
     }
 }
 
@@ -135,6 +140,7 @@ impl Builder<'_> {
 
     fn choice(&mut self, choice: &model::Choice) -> Choice {
         let branches = choice.branches.iter().map(|branch| Branch {
+            site: self.sites.of_branch(branch),
             guard: self.guard(branch.guard.as_ref()),
             weight: branch.weight.clone(),
             jump: self.jump(&branch.jump),
@@ -169,7 +175,12 @@ impl Builder<'_> {
             StatementKind::If { arms, otherwise } => {
                 let arms = arms.iter().map(|(guard, block)| (Some(guard), block));
                 let arms = arms.chain((!otherwise.is_empty()).then_some((None, otherwise)));
-                Statement::If(arms.map(|(guard, it)| (self.guard(guard), self.block(it))).collect())
+                let arms = arms.map(|(guard, block)| Arm {
+                    site: guard.and_then(|guard| self.sites.of_arm(guard)),
+                    guard: self.guard(guard),
+                    block: self.block(block),
+                });
+                Statement::If(arms.collect())
             }
             StatementKind::Jump(jump) => Statement::Jump(self.jump(jump)),
         }

@@ -8,6 +8,7 @@ use fsm_runtime::support::Aim;
 pub(super) use guard::{Guard, LimitId};
 
 use super::Brain;
+use super::tracing::Tracing;
 use crate::model::{
     ActionId, ChoiceId, ClockId, EventId, Expr, LocalId, RuleClock, RuleId, SensorId, StateClock,
     StateId, StateKind, Table, TimerId, TrackId, VarId,
@@ -25,6 +26,7 @@ pub(super) struct Prepared {
     /// What each [`LimitId`] stands for.
     pub limits: Vec<Expr>,
     pub sizes: Sizes,
+    pub tracing: Option<Tracing>,
 }
 
 /// How much room a brain and the scratch need.
@@ -122,6 +124,7 @@ pub(super) struct Choice {
 
 #[derive(Debug)]
 pub(super) struct Branch {
+    pub site: u32,
     pub guard: Guard,
     pub weight: Option<Expr>,
     pub jump: Jump,
@@ -139,9 +142,16 @@ pub(super) enum Statement {
     StopTimer(TimerId),
     PauseTimer(TimerId),
     ResumeTimer(TimerId),
-    /// An `else` is an arm whose guard always holds.
-    If(Box<[(Guard, Block)]>),
+    If(Box<[Arm]>),
     Jump(Jump),
+}
+
+/// An `else` is an arm whose guard always holds, and which has no site.
+#[derive(Debug)]
+pub(super) struct Arm {
+    pub site: Option<u32>,
+    pub guard: Guard,
+    pub block: Block,
 }
 
 impl State {

@@ -1,8 +1,9 @@
 use fsm_runtime::Time;
+use fsm_runtime::support::Note;
 
 use super::Run;
 use crate::interpreter::Host;
-use crate::interpreter::prepared::Statement;
+use crate::interpreter::prepared::{Arm, Statement};
 use crate::interpreter::scratch::{Queued, Scratch};
 use crate::model::{ActionId, EventId, Expr};
 
@@ -38,8 +39,8 @@ impl<H: Host + ?Sized> Run<'_, H> {
             Statement::PauseTimer(timer) => self.brain.timer_mut(*timer).pause(),
             Statement::ResumeTimer(timer) => self.brain.timer_mut(*timer).resume(),
             Statement::If(arms) => {
-                let taken = arms.iter().find(|(guard, _)| self.holds(guard));
-                return taken.is_some_and(|(_, block)| self.run_jumping(block, head_start));
+                let taken = arms.iter().find(|arm| self.takes(arm));
+                return taken.is_some_and(|arm| self.run_jumping(&arm.block, head_start));
             }
             Statement::Jump(jump) => {
                 if let Some(aim) = self.settle(jump.target) {
@@ -51,10 +52,22 @@ impl<H: Host + ?Sized> Run<'_, H> {
         false
     }
 
+    fn takes(&mut self, arm: &Arm) -> bool {
+        let Some(site) = arm.site else { return self.holds(&arm.guard) };
+        let passes = self.passes(&arm.guard, site);
+        if passes {
+            self.tell(Note::Fired(site));
+        }
+        passes
+    }
+
     #[inline]
     fn call(&mut self, action: ActionId, arguments: &[Expr]) {
         let first = self.push_arguments(arguments);
         self.scratch.moment += 1;
+        if let Some(tracing) = self.tracing() {
+            tracing.tell_action(self.host, action, &self.scratch.arguments[first..]);
+        }
         self.host.action(action, &self.scratch.arguments[first..]);
         self.scratch.arguments.truncate(first);
     }

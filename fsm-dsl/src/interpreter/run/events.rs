@@ -27,7 +27,9 @@ impl<H: Host + ?Sized> Run<'_, H> {
     /// Offers the active states an event whose fields are in the scratch.
     pub(super) fn handle(&mut self, event: EventId) -> bool {
         self.scratch.round += 1;
-        self.host.event_arrived(event, &self.scratch.fields);
+        if let Some(tracing) = self.tracing() {
+            tracing.tell_event(self.host, event, &self.scratch.fields);
+        }
         self.offer_to_track(MAIN_TRACK, event)
     }
 
@@ -70,7 +72,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
 
     fn try_rule(&mut self, rule: &Rule, state: StateId, head_start: Time) -> bool {
         !self.is_retired(rule, state)
-            && self.holds(&rule.guard)
+            && self.passes(&rule.guard, rule.id.0)
             && self.fire(rule, head_start) != Outcome::NoWay
     }
 }

@@ -28,11 +28,17 @@ impl<H: Host + ?Sized> Run<'_, H> {
     /// Most operands are constants or params, which are not worth a call.
     #[inline]
     pub(super) fn value(&mut self, expr: &Expr) -> Value {
-        match expr.kind {
+        let value = match expr.kind {
             ExprKind::Constant(value) => value,
             ExprKind::Param(param) => self.host.params().values()[param],
             _ => self.work_out(expr),
+        };
+        if let Some(tracing) = self.tracing()
+            && let Some(site) = self.traced_site
+        {
+            tracing.tell_read(self.host, site, expr, value);
         }
+        value
     }
 
     /// Returns where the values begin on the stack of arguments.

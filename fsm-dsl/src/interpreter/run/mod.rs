@@ -3,11 +3,12 @@
 mod block;
 mod events;
 mod expression;
+mod trace;
 mod transition;
 mod turn;
 
 use fsm_runtime::Time;
-use fsm_runtime::support::Aim;
+use fsm_runtime::support::{Aim, Note};
 
 use super::brain::Phase;
 use super::prepared::{Effect, Prepared, Rule};
@@ -25,6 +26,8 @@ pub(super) struct Run<'a, H: ?Sized> {
     dt: Time,
     /// Whether any state has been entered in this call.
     has_moved: bool,
+    /// Whose guard is being worked out for a tracer.
+    traced_site: Option<u32>,
 }
 
 /// What came of a rule whose trigger and guard were met.
@@ -52,10 +55,11 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
             scratch.queued_fields.clear();
             scratch.arguments.clear();
         }
-        Self { machine, scratch, brain, host, dt: Time::ZERO, has_moved: false }
+        Self { machine, scratch, brain, host, dt: Time::ZERO, has_moved: false, traced_site: None }
     }
 
     pub fn start(&mut self) {
+        self.tell(Note::Start);
         self.enter(StateId::ROOT, Aim::at(0), Time::ZERO);
         self.drain_queue();
     }
@@ -64,6 +68,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     #[inline]
     pub fn step(&mut self, dt: Time) {
         self.dt = dt;
+        self.tell(Note::Step(dt));
         self.take_turns(MAIN_TRACK);
         if !self.scratch.queue.is_empty() {
             self.drain_queue();
@@ -79,6 +84,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     }
 
     pub fn stop(&mut self) {
+        self.tell(Note::Stop);
         self.brain.set_phase(Phase::Stopped);
         self.exit_until(MAIN_TRACK, StateId::ROOT);
         self.exit(StateId::ROOT);
@@ -98,6 +104,11 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         rule.stops_when_done && self.machine.is_done(self.brain, state)
     }
 
+    fn no_way(&mut self, rule: &Rule) -> Outcome {
+        self.tell(Note::NoWay(rule.id.0));
+        Outcome::NoWay
+    }
+
     fn fire(&mut self, rule: &Rule, head_start: Time) -> Outcome {
         self.fire_with(rule, head_start, |_| {})
     }
@@ -106,15 +117,15 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     fn fire_with(&mut self, rule: &Rule, head_start: Time, commit: impl Fn(&mut Brain)) -> Outcome {
         match &rule.effect {
             Effect::Jump(jump) => {
-                let Some(aim) = self.settle(jump.target) else { return Outcome::NoWay };
+                let Some(aim) = self.settle(jump.target) else { return self.no_way(rule) };
                 commit(self.brain);
-                self.host.rule_fired(rule.id);
+                self.tell(Note::Fired(rule.id.0));
                 self.transition(jump, aim, head_start);
                 Outcome::Moved
             }
             Effect::Block(block) => {
                 commit(self.brain);
-                self.host.rule_fired(rule.id);
+                self.tell(Note::Fired(rule.id.0));
                 if self.run_jumping(block, head_start) { Outcome::Moved } else { Outcome::Ran }
             }
         }

@@ -1,7 +1,7 @@
 //! Settling the way through choices, leaving states and entering them.
 
 use fsm_runtime::Time;
-use fsm_runtime::support::{Aim, weighted_branch};
+use fsm_runtime::support::{Aim, Note, weighted_branch};
 
 use super::{Run, aimed_at};
 use crate::interpreter::Host;
@@ -24,8 +24,9 @@ impl<H: Host + ?Sized> Run<'_, H> {
             let taken = if choice.is_random {
                 self.draw_branch(&choice.branches)
             } else {
-                choice.branches.iter().position(|branch| self.holds(&branch.guard))
+                choice.branches.iter().position(|branch| self.passes(&branch.guard, branch.site))
             }?;
+            self.tell(Note::Fired(choice.branches[taken].site));
             self.scratch.way.push((id, taken));
             target = choice.branches[taken].jump.target;
         }
@@ -34,7 +35,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
     fn draw_branch(&mut self, branches: &[Branch]) -> Option<usize> {
         self.scratch.weights.clear();
         for branch in branches {
-            let weight = branch.weight.as_ref().filter(|_| self.holds(&branch.guard));
+            let weight = branch.weight.as_ref().filter(|_| self.passes(&branch.guard, branch.site));
             let weight = weight.map_or(0.0, |weight| self.value(weight).as_f64());
             self.scratch.weights.push(weight);
         }
@@ -82,7 +83,9 @@ impl<H: Host + ?Sized> Run<'_, H> {
         let state = &self.machine.states[id];
         self.run(&state.exit);
         self.brain.set_track(state.track, state.outer);
-        self.host.state_exited(id);
+        if id != StateId::ROOT {
+            self.tell(Note::Exited(id.0 as u16));
+        }
     }
 
     /// Enters a state, and those inside it on the way to `aim` and on to the leaves.
@@ -113,7 +116,9 @@ impl<H: Host + ?Sized> Run<'_, H> {
         self.brain.set_track(state.track, id);
         self.scratch.entered_in[id] = self.scratch.round;
         self.has_moved = true;
-        self.host.state_entered(id);
+        if id != StateId::ROOT {
+            self.tell(Note::Entered(id.0 as u16));
+        }
         if let Some(clock) = state.clock {
             self.brain.clock_mut(clock.id).start(head_start, clock.delay);
         }

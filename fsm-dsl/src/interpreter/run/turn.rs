@@ -1,6 +1,7 @@
 //! A step: each active state's turn, from the outside in.
 
 use fsm_runtime::Time;
+use fsm_runtime::support::{Clock, Note};
 
 use super::{Outcome, Run, aimed_at};
 use crate::interpreter::Host;
@@ -64,12 +65,16 @@ impl<H: Host + ?Sized> Run<'_, H> {
     #[inline]
     fn poll(&mut self, Polled { timing, rule }: &Polled, state: StateId) -> Option<Outcome> {
         match *timing {
-            Timing::When => self.holds(&rule.guard).then(|| self.fire_when(rule, state)),
+            Timing::When => {
+                self.passes(&rule.guard, rule.id.0).then(|| self.fire_when(rule, state))
+            }
             Timing::Sustained { clock, ref length } => {
-                let (holds, length) = (self.holds(&rule.guard), self.value(length).time());
+                let (holds, length) =
+                    (self.passes(&rule.guard, rule.id.0), self.value(length).time());
                 let clock = self.brain.clock_mut(clock);
                 if !clock.sustain(holds, length) {
-                    return None;
+                    let reading = *clock;
+                    return if holds { self.not_due(rule, reading, length) } else { None };
                 }
                 if matches!(rule.effect, Effect::Block(_)) {
                     clock.drop_periods(length);
@@ -78,7 +83,10 @@ impl<H: Host + ?Sized> Run<'_, H> {
             }
             Timing::After { clock, parks, hands_on_overshoot, .. } => {
                 let reading = self.brain.clock(clock.id());
-                if !(reading.has_reached(clock.mark()) && self.holds(&rule.guard)) {
+                if !reading.has_reached(clock.mark()) {
+                    return self.not_due(rule, reading, clock.mark());
+                }
+                if !self.passes(&rule.guard, rule.id.0) {
                     return None;
                 }
                 let most = if hands_on_overshoot { self.dt } else { Time::ZERO };
@@ -90,24 +98,31 @@ impl<H: Host + ?Sized> Run<'_, H> {
             }
             Timing::Every { clock, ref period } => {
                 if !self.brain.clock(clock).is_due() {
-                    return None;
+                    return self.not_due(rule, self.brain.clock(clock), Time::ZERO);
                 }
                 let period = self.value(period).time();
                 self.brain.clock_mut(clock).next_beat(period);
-                self.holds(&rule.guard).then(|| self.fire(rule, Time::ZERO))
+                self.passes(&rule.guard, rule.id.0).then(|| self.fire(rule, Time::ZERO))
             }
         }
     }
 
+    #[inline]
+    fn not_due(&mut self, rule: &Rule, clock: Clock, mark: Time) -> Option<Outcome> {
+        self.tell(Note::NotDue(rule.id.0, clock, mark));
+        None
+    }
+
     fn fire_when(&mut self, rule: &Rule, state: StateId) -> Outcome {
         let Effect::Jump(jump) = &rule.effect else { return self.fire(rule, Time::ZERO) };
-        let Some(aim) = self.settle(jump.target) else { return Outcome::NoWay };
+        let Some(aim) = self.settle(jump.target) else { return self.no_way(rule) };
         let target = aimed_at(aim);
         let is_inside = state < target && target <= self.machine.states[state].last;
         if is_inside && self.machine.is_active(self.brain, target) {
+            self.tell(Note::Held(rule.id.0));
             return Outcome::Held;
         }
-        self.host.rule_fired(rule.id);
+        self.tell(Note::Fired(rule.id.0));
         self.transition(jump, aim, Time::ZERO);
         Outcome::Moved
     }

@@ -2,9 +2,9 @@
 
 use fsm_runtime::Time;
 
-use super::Runner;
+use super::Session;
 use super::world::Call;
-use crate::model::{Expr, ExprKind, RuleId, StateId, TestStep, Type};
+use crate::model::{Expr, ExprKind, Program, StateId, TestStep, Type};
 use crate::source::Span;
 
 #[derive(Debug)]
@@ -16,8 +16,6 @@ pub struct Failure {
     pub time: Time,
     /// The active leaves.
     pub active: Vec<StateId>,
-    /// The last few, oldest first.
-    pub transitions: Vec<Transition>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -38,34 +36,21 @@ pub enum Mismatch {
     },
     /// `run … by 0s`.
     EndlessRun,
+    /// A `run` was cut short from outside.
+    Interrupted,
 }
 
-/// The leaves that were left and entered. The start leaves none, and `stop` enters none.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Transition {
-    pub time: Time,
-    pub rule: Option<RuleId>,
-    pub left: Vec<StateId>,
-    pub entered: Vec<StateId>,
-}
-
-impl Runner<'_> {
+impl Session {
     pub(super) fn failure(&self, step: &TestStep, mismatch: Mismatch) -> Failure {
-        Failure {
-            span: step.span,
-            mismatch,
-            time: self.world.now,
-            active: self.brain.iter().flat_map(|brain| self.interpreter.active(brain)).collect(),
-            transitions: self.world.transitions.iter().cloned().collect(),
-        }
+        Failure { span: step.span, mismatch, time: self.now, active: self.active() }
     }
 
-    pub(super) fn explain(&self, claim: &Expr) -> Mismatch {
+    pub(super) fn explain(&self, program: &Program, claim: &Expr) -> Mismatch {
         let mut claims = Vec::new();
         self.find_false(claim, &mut claims);
         let mut parts = Vec::new();
         for claim in &claims {
-            claim.visit_operands(&mut |operand| self.list_values(operand, &mut parts));
+            claim.visit_operands(&mut |operand| self.list_values(program, operand, &mut parts));
         }
         Mismatch::False { claims: claims.iter().map(|claim| claim.span).collect(), parts }
     }
@@ -79,23 +64,28 @@ impl Runner<'_> {
     }
 
     /// Leaves out constants, which can be read off the line, and what lowering put in.
-    fn list_values(&self, expr: &Expr, parts: &mut Vec<(Span, String)>) {
+    fn list_values(&self, program: &Program, expr: &Expr, parts: &mut Vec<(Span, String)>) {
         expr.walk(&mut |part| {
             let is_listed = parts.last().is_some_and(|(span, _)| *span == part.span);
             if part.constant().is_none() && part.ty != Type::F64 && !is_listed {
-                parts.push((part.span, self.program.show(self.value(part))));
+                parts.push((part.span, program.show(self.value(part))));
             }
         });
     }
 
-    pub(super) fn compare_calls(&self, expected: &[Call]) -> Mismatch {
-        let show = |calls: &[Call]| calls.iter().map(|call| self.show_call(call)).collect();
+    pub(super) fn compare_calls(&self, program: &Program, expected: &[Call]) -> Mismatch {
+        let show =
+            |calls: &[Call]| calls.iter().map(|call| self.show_call(program, call)).collect();
         let further = self.world.further_calls;
         Mismatch::Calls { expected: show(expected), actual: show(&self.world.calls), further }
     }
 
-    fn show_call(&self, call: &Call) -> String {
-        let arguments: Vec<_> = call.arguments.iter().map(|it| self.program.show(*it)).collect();
-        format!("{}({})", self.machine.actions[call.action].name.text, arguments.join(", "))
+    fn show_call(&self, program: &Program, call: &Call) -> String {
+        let arguments: Vec<_> = call.arguments.iter().map(|it| program.show(*it)).collect();
+        format!(
+            "{}({})",
+            program.machines[self.machine].actions[call.action].name.text,
+            arguments.join(", ")
+        )
     }
 }

@@ -2,16 +2,12 @@
 
 use std::collections::VecDeque;
 
-use fsm_runtime::Time;
+use fsm_runtime::trace::Tracer;
 
-use super::Transition;
 use crate::interpreter::{Host, Params};
 use crate::model::*;
 
-const KEPT_TRANSITIONS: usize = 5;
-
-pub(super) struct World<'a> {
-    machine: &'a Machine,
+pub(super) struct World {
     pub params: Params,
     pub inputs: Table<InputId, Value>,
     sensors: Table<SensorId, Answers>,
@@ -21,10 +17,13 @@ pub(super) struct World<'a> {
     pub calls: Vec<Call>,
     most_calls: usize,
     pub further_calls: u64,
-    pub now: Time,
-    /// The rule that fired last.
-    pub cause: Option<RuleId>,
-    pub transitions: VecDeque<Transition>,
+}
+
+/// The world during one statement.
+pub(super) struct Stage<'a, 't> {
+    pub world: &'a mut World,
+    pub texts: &'a Table<TextId, String>,
+    pub tracer: Option<&'a mut (dyn Tracer + 't)>,
 }
 
 struct Answers {
@@ -49,10 +48,9 @@ fn arguments_match(left: &[Value], right: &[Value]) -> bool {
     left.iter().zip(right).all(|(left, right)| left == right || is_nan(left) && is_nan(right))
 }
 
-impl<'a> World<'a> {
-    pub fn new(machine: &'a Machine, params: Params, most_calls: usize) -> Self {
+impl World {
+    pub fn new(machine: &Machine, params: Params, most_calls: usize) -> Self {
         Self {
-            machine,
             params,
             inputs: machine.inputs.map(|input| input.ty.default_value()),
             sensors: machine.sensors.map(|sensor| Answers {
@@ -65,9 +63,6 @@ impl<'a> World<'a> {
             calls: Vec::new(),
             most_calls,
             further_calls: 0,
-            now: Time::ZERO,
-            cause: None,
-            transitions: VecDeque::from([Transition::default()]),
         }
     }
 
@@ -77,6 +72,10 @@ impl<'a> World<'a> {
             Some(arguments) => answers.by_arguments.push((arguments, answer)),
             None => answers.otherwise = answer,
         }
+    }
+
+    pub fn usual_answer(&self, sensor: SensorId) -> Value {
+        self.sensors[sensor].otherwise
     }
 
     pub fn queue_roll(&mut self, roll: f32) {
@@ -94,66 +93,43 @@ impl<'a> World<'a> {
             Counted::Sensor(sensor) => self.sensors[sensor].askings,
         }
     }
-
-    /// Each transition leaves a leaf before it enters any, so that marks where one begins.
-    fn begin_transition(&mut self) {
-        if self.transitions.len() == KEPT_TRANSITIONS {
-            self.transitions.pop_front();
-        }
-        let (time, rule) = (self.now, self.cause);
-        self.transitions.push_back(Transition { time, rule, ..Transition::default() });
-    }
 }
 
-impl Host for World<'_> {
+impl Host for Stage<'_, '_> {
     fn params(&self) -> &Params {
-        &self.params
+        &self.world.params
     }
 
     fn input(&self, input: InputId) -> Value {
-        self.inputs[input]
+        self.world.inputs[input]
     }
 
     fn sensor(&mut self, sensor: SensorId, arguments: &[Value]) -> Value {
-        let answers = &mut self.sensors[sensor];
+        let answers = &mut self.world.sensors[sensor];
         answers.askings = answers.askings.saturating_add(1);
         let own = answers.by_arguments.iter().rfind(|(set, _)| arguments_match(set, arguments));
         own.map_or(answers.otherwise, |(_, answer)| *answer)
     }
 
     fn action(&mut self, action: ActionId, arguments: &[Value]) {
-        self.call_counts[action] = self.call_counts[action].saturating_add(1);
-        if self.calls.len() < self.most_calls {
-            self.calls.push(Call { action, arguments: arguments.to_vec() });
+        let world = &mut *self.world;
+        world.call_counts[action] = world.call_counts[action].saturating_add(1);
+        if world.calls.len() < world.most_calls {
+            world.calls.push(Call { action, arguments: arguments.to_vec() });
         } else {
-            self.further_calls += 1;
+            world.further_calls += 1;
         }
     }
 
     fn roll(&mut self) -> Option<f32> {
-        self.rolls.pop_front()
+        self.world.rolls.pop_front()
     }
 
-    fn rule_fired(&mut self, rule: RuleId) {
-        self.cause = Some(rule);
+    fn tracer(&mut self) -> Option<&mut dyn Tracer> {
+        self.tracer.as_deref_mut().map(|tracer| tracer as _)
     }
 
-    fn state_exited(&mut self, state: StateId) {
-        if self.transitions.back().is_some_and(|last| !last.entered.is_empty()) {
-            self.begin_transition();
-        }
-        if let Some(last) = self.transitions.back_mut()
-            && self.machine.states[state].is_leaf()
-        {
-            last.left.insert(0, state);
-        }
-    }
-
-    fn state_entered(&mut self, state: StateId) {
-        if let Some(last) = self.transitions.back_mut()
-            && self.machine.states[state].is_leaf()
-        {
-            last.entered.push(state);
-        }
+    fn describe(&self, _: HostTypeId, handle: TextId) -> String {
+        format!("{:?}", self.texts[handle])
     }
 }
