@@ -115,6 +115,8 @@ impl<'a> Builder<'_, 'a> {
             "a var's initialiser sees only the vars written before it".to_owned()
         } else if space == Space::Values && self.instances[instance].places.contains_key(text) {
             format!("`{text}` is a state; `in({text})` tells whether it is active")
+        } else if space == Space::Events && matches!(text, "enter" | "exit" | "tick") {
+            format!("`{text} {{ ... }}` is a block of its own, with no `on`")
         } else {
             format!("declare it in the machine: {declaration}")
         };

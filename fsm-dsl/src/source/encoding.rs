@@ -52,6 +52,10 @@ fn utf8(file: FileId, bytes: &[u8]) -> (String, Option<Diagnostic>) {
             .note(cause)
             .help(SAVE_AS_UTF8),
         )
+    } else if text.starts_with("{\\rtf") {
+        let error =
+            Diagnostic::new(Code::Encoding, Span::new(file, 0..5), "this file is rich text (RTF)");
+        Some(error.help("save it as plain text, in UTF-8"))
     } else {
         str::from_utf8(bytes).err().map(|error| {
             let offset = error.valid_up_to();

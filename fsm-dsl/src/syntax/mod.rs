@@ -2,13 +2,15 @@
 //!
 //! [`scanner`] cuts the text into tokens and blanks its comments, [`nesting`] makes sure that its
 //! brackets are safe to recurse over, pest parses it, and [`build`] makes the tree. What does not
-//! parse goes to [`recovery`].
+//! parse goes to [`recovery`], [`slips`] explains it, and [`repair`] mends it for another try.
 
+mod braces;
 mod build;
 mod host_type;
 mod literal;
 mod nesting;
 mod recovery;
+mod repair;
 mod scanner;
 mod slips;
 pub mod tokens;
@@ -24,18 +26,24 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{FileId, Span};
 use tree::File;
 
-/// Parses decoded text. With errors, the tree holds what did parse, and says what it lacks.
+/// Parses decoded text. With errors, the tree holds what did parse or could be repaired, and says
+/// what it lacks.
 pub fn parse(file: FileId, text: &str) -> (File, Vec<Diagnostic>) {
     let mut diagnostics = Vec::new();
-    let Some(tokens) = scanner::scan(file, text, &mut diagnostics) else {
-        return (File::unusable(), diagnostics);
+    let mut tree = match scanner::scan(file, text, &mut diagnostics) {
+        Some(mut tokens) => File {
+            comments: std::mem::take(&mut tokens.comments),
+            ..repair::parse(&mut tokens, &mut diagnostics)
+        },
+        None => File::unusable(),
     };
-    if let Some(error) = nesting::check(&tokens) {
-        diagnostics.push(error);
-        return (File::unusable(), diagnostics);
+    diagnostics.sort_by_key(|error| error.span);
+    diagnostics.truncate(MOST_ERRORS);
+    if let Some(last) = diagnostics.get_mut(MOST_ERRORS - 1) {
+        last.notes
+            .push(format!("after {MOST_ERRORS} errors, the rest of this file is not checked"));
+        tree.damage.is_total = true;
     }
-    let mut tree = build::file(&tokens, &mut diagnostics);
-    tree.comments = tokens.comments;
     (tree, diagnostics)
 }
 

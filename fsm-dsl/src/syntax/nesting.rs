@@ -1,6 +1,7 @@
 //! Checks that braces match and that no brackets nest too deeply, before anything recurses.
 
-use super::error;
+use super::braces::{Brace, Suspects};
+use super::repair::Mistake;
 use super::tokens::{Kind, Tokens};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::NESTING;
@@ -30,15 +31,17 @@ impl Nest {
 #[derive(Clone, Copy)]
 struct Open<'a> {
     bracket: &'a str,
-    /// The token's index.
-    index: usize,
-    /// That of the first token on its line.
-    indentation: usize,
+    place: Brace,
     /// How many of each [`Nest`] are open, this one included.
     depths: [usize; 3],
 }
 
-pub fn check(tokens: &Tokens) -> Option<Diagnostic> {
+pub struct Layout {
+    /// Each `}` is indented as its `{` is.
+    pub is_tidy: bool,
+}
+
+pub fn check(tokens: &Tokens) -> Result<Layout, Box<Mistake>> {
     let mut open: Vec<Open> = Vec::new();
     let mut suspects = Suspects::default();
     let mut keyword = None;
@@ -47,6 +50,7 @@ pub fn check(tokens: &Tokens) -> Option<Diagnostic> {
         let token = tokens.get(index);
         let own_indentation = tokens.indentation(index);
         indentation = own_indentation.unwrap_or(indentation);
+        let place = Brace { index, indentation };
         let innermost = open.last().map(|open| open.bracket);
         match token.text {
             "{" | "(" | "[" => {
@@ -58,9 +62,9 @@ pub fn check(tokens: &Tokens) -> Option<Diagnostic> {
                 };
                 depths[nest as usize] += usize::from(!open.is_empty() || token.text != "{");
                 if depths[nest as usize] > NESTING {
-                    return Some(nest.too_deep(token.span));
+                    return Err(Mistake::unsure(nest.too_deep(token.span)).into());
                 }
-                open.push(Open { bracket: token.text, index, indentation, depths });
+                open.push(Open { bracket: token.text, place, depths });
             }
             ")" if innermost == Some("(") => drop(open.pop()),
             "]" if innermost == Some("[") => drop(open.pop()),
@@ -69,9 +73,9 @@ pub fn check(tokens: &Tokens) -> Option<Diagnostic> {
             "}" => {
                 while open.pop_if(|open| open.bracket != "{").is_some() {}
                 let Some(opening) = open.pop() else {
-                    return Some(unopened(tokens, suspects.unopened.unwrap_or(index)));
+                    return Err(suspects.blame_unopened(tokens, index).into());
                 };
-                suspects.note(opening, index, own_indentation);
+                suspects.note_pair(opening.place, place, own_indentation.is_some());
             }
             _ => {}
         }
@@ -81,48 +85,8 @@ pub fn check(tokens: &Tokens) -> Option<Diagnostic> {
             keyword = keyword.or(Some(token.text));
         }
     }
-    let last = open.into_iter().rfind(|open| open.bracket == "{")?;
-    Some(unclosed(tokens, suspects.unclosed.unwrap_or(last)))
-}
-
-/// The first braces whose indentation says that they were not meant as a pair.
-#[derive(Default)]
-struct Suspects<'a> {
-    unclosed: Option<Open<'a>>,
-    unopened: Option<usize>,
-}
-
-impl<'a> Suspects<'a> {
-    fn note(&mut self, opening: Open<'a>, closing: usize, indentation: Option<usize>) {
-        match indentation {
-            Some(less) if less < opening.indentation => drop(self.unclosed.get_or_insert(opening)),
-            Some(more) if more > opening.indentation => drop(self.unopened.get_or_insert(closing)),
-            _ => {}
-        }
+    match open.into_iter().rfind(|open| open.bracket == "{") {
+        Some(last) => Err(suspects.blame_unclosed(tokens, last.place).into()),
+        None => Ok(Layout { is_tidy: suspects.is_empty() }),
     }
-}
-
-fn unclosed(tokens: &Tokens, opening: Open) -> Diagnostic {
-    let ends_it = |&index: &usize| {
-        let is_closing = tokens.get(index).text == "}";
-        tokens
-            .indentation(index)
-            .is_some_and(|indentation| indentation < opening.indentation + usize::from(!is_closing))
-    };
-    let next = (opening.index + 1..tokens.len()).find(ends_it).unwrap_or(tokens.len());
-    let last = tokens.before(next).span;
-    let line = if tokens.line_start(next - 1) <= opening.index {
-        " }".to_owned()
-    } else {
-        format!("\n{}}}", " ".repeat(opening.indentation))
-    };
-    error(tokens.get(opening.index).span, "this `{` is never closed")
-        .related(last, "going by the indentation, it ends after this")
-        .help("add a `}`")
-        .fix(Span { start: last.end, ..last }, line)
-}
-
-fn unopened(tokens: &Tokens, index: usize) -> Diagnostic {
-    let span = tokens.get(index).span;
-    error(span, "this `}` closes nothing").help("remove it, or add the `{` that it belongs to")
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use pest::Parser;
-use pest::error::{ErrorVariant, InputLocation};
+use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::build::{Builder, Pair};
 use super::grammar::{Grammar, Rule};
@@ -70,6 +70,11 @@ impl List {
         }
     }
 
+    /// How many bytes of the text fit one element: `None` if all that the element needs do.
+    fn misfit(self, text: &str) -> Option<usize> {
+        Grammar::parse(self.element(), text).err().map(|error| offset_of(&error))
+    }
+
     /// Whether the text is exactly one element.
     pub fn accepts(self, text: &str) -> bool {
         Grammar::parse(self.element(), text).is_ok_and(|pairs| pairs.as_str().len() == text.len())
@@ -84,6 +89,45 @@ pub struct Failure<'a> {
     pub keyword: usize,
     pub found: usize,
     pub expected: Vec<Rule>,
+}
+
+impl Failure<'_> {
+    /// Whether the element is whole, up to its body, with these tokens replaced.
+    pub fn is_mended_by(&self, replaced: Range<usize>, replacement: &str) -> bool {
+        let (text, _) = self.head_with(replaced, replacement);
+        self.list.misfit(&text).is_none()
+    }
+
+    /// The same, or whether it then only fails further on, at what must be another mistake.
+    pub fn is_helped_by(&self, replaced: Range<usize>, replacement: &str) -> bool {
+        let further = self.tokens.text_of(replaced.end..replaced.end.max(self.found) + 1).len();
+        let (text, behind) = self.head_with(replaced, replacement);
+        self.list.misfit(&text).is_none_or(|offset| offset >= behind + further)
+    }
+
+    /// Whether the element would be a whole one of another list.
+    pub fn belongs_in(&self, list: List) -> bool {
+        list.misfit(&self.head_with(self.keyword..self.keyword, "").0).is_none()
+    }
+
+    /// Also gives where the text goes on behind the replacement.
+    fn head_with(&self, replaced: Range<usize>, replacement: &str) -> (String, usize) {
+        let tokens = self.tokens;
+        let mut text = format!("{} {replacement} ", tokens.text_of(self.keyword..replaced.start));
+        text.drain(..text.len() - text.trim_start().len());
+        let behind = text.len();
+        let ends_head = |&index: &usize| matches!(tokens.get(index).text, "{" | "}" | ";" | "");
+        let end = (replaced.end..).find(ends_head).unwrap_or_default();
+        if tokens.get(end).text == "{"
+            && text.split_whitespace().next().unwrap_or(tokens.get(replaced.end).text) == "enum"
+        {
+            text.push_str(tokens.text_of(replaced.end..tokens.closing_brace(end) + 1));
+        } else {
+            text.push_str(tokens.text_of(replaced.end..end + 1));
+            text.push_str(if text.ends_with('{') { "}" } else { "" });
+        }
+        (text, behind)
+    }
 }
 
 impl<'a> Builder<'a> {
@@ -115,11 +159,15 @@ impl<'a> Builder<'a> {
     fn pass_over(&mut self, failure: &Failure<'a>, rest: Range<usize>) -> usize {
         let tokens = self.tokens;
         if let Some(next) = missing_semicolon(failure, &rest) {
-            self.skip(tokens.span(rest.start..next), slips::missing_semicolon(tokens, next));
+            self.skip(tokens.span(rest.start..next), slips::missing_semicolon(failure, next));
             return next;
         }
         let next = next_element(failure, &rest);
-        self.skip(tokens.span(rest.start..next), slips::explain(failure));
+        let mistake = match broken_else_if(failure, &rest) {
+            Some(inner) => slips::explain(&inner),
+            None => slips::explain(failure),
+        };
+        self.skip(tokens.span(rest.start..next), mistake);
         if let Some(body) = (failure.found..next).find(|&index| tokens.get(index).text == "{") {
             self.check_body(failure, body..tokens.closing_brace(body) + 1);
         }
@@ -128,7 +176,7 @@ impl<'a> Builder<'a> {
 
     /// Looks for further mistakes in the braces of an element whose head is wrong.
     fn check_body(&mut self, failure: &Failure<'a>, body: Range<usize>) {
-        let text = &self.tokens.text[self.tokens.span(body).range()];
+        let text = self.tokens.text_of(body);
         let parse = |rule| Grammar::parse(rule, text).ok().and_then(|mut pairs| pairs.next());
         let word = self.tokens.get(failure.keyword).text;
         let keywords = failure.list.keywords();
@@ -147,12 +195,12 @@ impl<'a> Builder<'a> {
 }
 
 fn parse_element(tokens: &Tokens, list: List, rest: Range<usize>) -> Result<Pair<'_>, Failure<'_>> {
-    let bytes = tokens.span(rest.clone()).range();
+    let bytes = tokens.row[rest.start].1.start as usize..tokens.row[rest.end - 1].1.end as usize;
     let error = match Grammar::parse(list.element(), &tokens.text[bytes.clone()]) {
         Ok(mut pairs) => return Ok(pairs.next().expect("an element's rule is not silent")),
         Err(error) => error,
     };
-    let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
+    let offset = offset_of(&error);
     let expected = match error.variant {
         ErrorVariant::ParsingError { positives, .. } => positives,
         ErrorVariant::CustomError { .. } => Vec::new(),
@@ -166,6 +214,20 @@ fn parse_element(tokens: &Tokens, list: List, rest: Range<usize>) -> Result<Pair
         keyword = close + 1;
     }
     Err(Failure { tokens, list, keyword, found, expected })
+}
+
+fn offset_of(error: &Error<Rule>) -> usize {
+    let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
+    offset
+}
+
+/// An `if` is whole without its `else`, so a mistake behind that shows as a stray `else`.
+fn broken_else_if<'a>(failure: &Failure<'a>, rest: &Range<usize>) -> Option<Failure<'a>> {
+    let Failure { tokens, list, .. } = *failure;
+    let is_else_if =
+        tokens.get(rest.start).text == "else" && tokens.get(rest.start + 1).text == "if";
+    (list == List::Statements && is_else_if)
+        .then(|| parse_element(tokens, list, rest.start + 1..rest.end).err())?
 }
 
 /// The token before which only a `;` is missing. The grammar may have read on into the next
@@ -182,9 +244,8 @@ fn missing_semicolon(failure: &Failure, rest: &Range<usize>) -> Option<usize> {
             _ => is_on_new_line() || parse_element(tokens, list, index..rest.end).is_ok(),
         }
     };
-    let is_complete = |index: usize| {
-        list.accepts(&format!("{};", &tokens.text[tokens.span(rest.start..index).range()]))
-    };
+    let is_complete =
+        |index: usize| list.accepts(&format!("{};", tokens.text_of(rest.start..index)));
     let mut candidates = [tokens.line_start(found), found].into_iter();
     candidates.find(|&index| index > rest.start && starts_element(index) && is_complete(index))
 }

@@ -15,9 +15,14 @@ const LONG_SYMBOLS: &[&str] = &[
     "-=", "*=", "/=", "=>", "=<", ":=", "<>", "~=", "++",
 ];
 
-/// `None` if a string or a comment never ends, so that the rest cannot be told apart.
+/// `None` if the tokens cannot be told apart, as behind a string or a comment that never ends.
 pub fn scan(file: FileId, source: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<Tokens> {
-    let tokens = Tokens { file, text: String::with_capacity(source.len()), ..Tokens::default() };
+    let tokens = Tokens {
+        file,
+        source: source.to_owned(),
+        text: String::with_capacity(source.len()),
+        ..Tokens::default()
+    };
     let mut scanner = Scanner { source, tokens, diagnostics };
     while let Some(first) = scanner.rest().chars().next() {
         scanner.next(first)?;
@@ -54,6 +59,11 @@ impl<'a> Scanner<'a> {
             '"' | 'r' if literal::starts_string(rest) => self.string()?,
             '0'..='9' => self.token(Kind::Number, literal::number_length(rest)),
             _ if is_name_start(first) => self.token(Kind::Word, word_length(rest)),
+            '\u{1B}' => {
+                let error = error(self.ahead(0..1), "this text holds a terminal's colour codes");
+                self.report(error.help("copy it again without colour"));
+                return None;
+            }
             '\'' => self.apostrophe(),
             '“' | '”' | '„' | '‘' | '’' | '«' => self.curly_quotes(first),
             _ => self.symbol(first),

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use crate::source::{FileId, Span};
 
+const TAB_WIDTH: usize = 4;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Word,
@@ -31,8 +33,9 @@ pub struct Doc {
 #[derive(Debug, Default)]
 pub struct Tokens {
     pub file: FileId,
-    /// The file's text, byte for byte in place, but with no comments, no white space other than
-    /// spaces and `\n`, and ASCII for each look-alike that was reported.
+    pub source: String,
+    /// The source, byte for byte in place, but with no comments, no white space other than spaces
+    /// and `\n`, and with the repairs of the mistakes that were reported.
     pub text: String,
     pub row: Vec<(Kind, Range<u32>)>,
     pub comments: Vec<Span>,
@@ -51,8 +54,34 @@ impl Tokens {
     pub fn get(&self, index: usize) -> Token<'_> {
         let end = self.row.last().map_or(0, |(_, last)| last.end);
         let (kind, range) = self.row.get(index).cloned().unwrap_or((Kind::End, end..end));
-        let span = Span { file: self.file, start: range.start, end: range.end };
-        Token { kind, text: &self.text[span.range()], span }
+        let bytes = range.start as usize..range.end as usize;
+        Token { kind, text: &self.text[bytes.clone()], span: self.in_source(bytes) }
+    }
+
+    /// A repair may cover only a part of a character of the source, but a span never does.
+    pub fn in_source(&self, Range { mut start, mut end }: Range<usize>) -> Span {
+        while !self.source.is_char_boundary(start) {
+            start -= 1;
+        }
+        while !self.source.is_char_boundary(end) {
+            end += 1;
+        }
+        Span::new(self.file, start..end)
+    }
+
+    /// The text from the first of some tokens to the last; empty if there are none.
+    pub fn text_of(&self, indices: Range<usize>) -> &str {
+        match self.row.get(indices.start..indices.end.min(self.len())) {
+            Some(row @ [(_, first), ..]) => {
+                &self.text[first.start as usize..row[row.len() - 1].1.end as usize]
+            }
+            _ => "",
+        }
+    }
+
+    pub fn share_a_line(&self, one: Span, other: Span) -> bool {
+        !self.source[one.start.min(other.start) as usize..one.start.max(other.start) as usize]
+            .contains('\n')
     }
 
     pub fn before(&self, index: usize) -> Token<'_> {
@@ -76,12 +105,15 @@ impl Tokens {
 
     /// How far the token is indented, if it is the first on its line.
     pub fn indentation(&self, index: usize) -> Option<usize> {
-        let from = if index == 0 { 0 } else { self.before(index).span.end };
-        let gap = &self.text[from as usize..self.get(index).span.start as usize];
-        match gap.rfind('\n') {
-            Some(newline) => Some(gap.len() - newline - 1),
-            None => (index == 0).then_some(gap.len()),
-        }
+        let before = &self.source[..self.get(index).span.start as usize];
+        let (above, margin) = split_margin(before);
+        let width = |blank| if blank == '\t' { TAB_WIDTH } else { 1 };
+        (above.is_empty() || above.ends_with('\n')).then(|| margin.chars().map(width).sum())
+    }
+
+    /// The white space that this token's line starts with.
+    pub fn margin(&self, index: usize) -> &str {
+        split_margin(&self.source[..self.get(self.line_start(index)).span.start as usize]).1
     }
 
     /// The first token on this one's line.
@@ -110,4 +142,8 @@ impl Tokens {
         let docs = &self.docs[self.docs.partition_point(|doc| doc.start < from)..];
         docs.iter().take_while(|doc| doc.start < last).flat_map(|doc| doc.lines.clone()).collect()
     }
+}
+
+fn split_margin(text: &str) -> (&str, &str) {
+    text.split_at(text.trim_end_matches(|blank: char| blank.is_whitespace() && blank != '\n').len())
 }

@@ -95,7 +95,10 @@ impl Builder<'_, '_> {
             None if self.is_incomplete => {}
             None => {
                 let sensors = self.machine.sensors.values().map(|sensor| &*sensor.name.text);
-                let remedy = format!("declare it in the machine: `sensor {}(…): bool;`", name.text);
+                let remedy = match &*name.text {
+                    "not" => "write `!` to negate a condition".to_owned(),
+                    name => format!("declare it in the machine: `sensor {name}(…): bool;`"),
+                };
                 self.report.unknown("sensor or function", name, sensors.chain(FUNCTIONS), &remedy);
             }
         }
@@ -119,7 +122,7 @@ impl Builder<'_, '_> {
         };
         if written.len() != fields.len() {
             let names: Vec<&str> = fields.iter().map(|field| &*field.name.text).collect();
-            let error = wrong_count(&name.text, fields.len(), written.len(), span)
+            let error = wrong_count(&name.text, fields.len(), written, span)
                 .related(name.span, "declared here");
             return self.report.fail(error.help(format!(
                 "write `{}({})`",
@@ -146,7 +149,7 @@ impl Builder<'_, '_> {
             _ => ["", "x", "a, b"][count.min(2)],
         };
         self.report.fail(
-            wrong_count(name, count, call.arguments.len(), call.span)
+            wrong_count(name, count, &call.arguments, call.span)
                 .help(format!("write `{name}({example})`")),
         )
     }
@@ -306,7 +309,19 @@ impl Builder<'_, '_> {
     }
 }
 
-fn wrong_count(name: &str, expected: usize, found: usize, span: Span) -> Diagnostic {
-    let message = format!("`{name}` takes {}, but is given {found}", counted(expected, "argument"));
-    Diagnostic::new(Code::TypeMismatch, span, message)
+fn wrong_count(name: &str, expected: usize, written: &[tree::Expr], span: Span) -> Diagnostic {
+    let (takes, found) = (counted(expected, "argument"), written.len());
+    let error = Diagnostic::new(
+        Code::TypeMismatch,
+        span,
+        format!("`{name}` takes {takes}, but is given {found}"),
+    );
+    let is_split_number = |pair: &[tree::Expr]| {
+        pair[0].span.end + 1 == pair[1].span.start
+            && pair.iter().all(|half| matches!(half.kind, Written::Number(_)))
+    };
+    if found > expected && written.windows(2).any(is_split_number) {
+        return error.note("a comma separates arguments; a fraction has a point, as in `1.5`");
+    }
+    error
 }

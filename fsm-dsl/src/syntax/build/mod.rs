@@ -8,6 +8,7 @@ mod statement;
 use pest::Parser;
 
 use super::grammar::{Grammar, Rule};
+use super::repair::Mistake;
 use super::tokens::{Kind, Tokens};
 use super::tree::{Attribute, Damage, File, Name, Path, Preamble, Text};
 use super::{MOST_ERRORS, error, literal, quoted};
@@ -21,21 +22,14 @@ pub type Built<T> = Result<T, Box<Diagnostic>>;
 
 pub struct Builder<'a> {
     pub tokens: &'a Tokens,
-    diagnostics: &'a mut Vec<Diagnostic>,
+    mistakes: Vec<Mistake>,
     pub damage: Damage,
 }
 
-pub fn file<'a>(tokens: &'a Tokens, diagnostics: &'a mut Vec<Diagnostic>) -> File {
-    let mut builder = Builder { tokens, diagnostics, damage: Damage::default() };
-    let items = match Grammar::parse(Rule::file, &tokens.text).map(|mut pairs| pairs.next()) {
-        Ok(Some(items)) => builder.list(items, Builder::item),
-        // With matching braces any text parses, unless pest finds the stack nearly used up.
-        _ => {
-            let message = "this file nests too deeply for the stack of this thread";
-            builder.report(Diagnostic::new(Code::Limit, tokens.get(0).span, message));
-            Vec::new()
-        }
-    };
+pub fn file(tokens: &Tokens) -> (File, Vec<Mistake>) {
+    let mut builder = Builder { tokens, mistakes: Vec::new(), damage: Damage::default() };
+    let items = Grammar::parse(Rule::file, &tokens.text).ok().and_then(|mut pairs| pairs.next());
+    let items = builder.list(items.expect("with matching braces, any text parses"), Builder::item);
     let mut damage = builder.damage;
     damage.skipped.sort_unstable();
     damage.skipped.dedup_by(|inner, outer| outer.contains(*inner));
@@ -44,7 +38,7 @@ pub fn file<'a>(tokens: &'a Tokens, diagnostics: &'a mut Vec<Diagnostic>) -> Fil
     damage.words = words.map(|token| literal::name(token.text)).collect();
     damage.words.sort_unstable();
     damage.words.dedup();
-    File { items, comments: Vec::new(), damage }
+    (File { items, comments: Vec::new(), damage }, builder.mistakes)
 }
 
 impl<'a> Builder<'a> {
@@ -60,7 +54,7 @@ impl<'a> Builder<'a> {
             let span = builder.span(&pair);
             match build(builder, pair) {
                 Ok(element) => elements.push(element),
-                Err(error) => builder.skip(span, *error),
+                Err(error) => builder.skip(span, Mistake::sure(*error)),
             }
         };
         for pair in Parts::of(list) {
@@ -73,38 +67,29 @@ impl<'a> Builder<'a> {
         elements
     }
 
-    pub fn skip(&mut self, span: Span, error: Diagnostic) {
+    pub fn skip(&mut self, span: Span, mistake: Mistake) {
         // What a lost import would have declared is not known.
-        self.damage.is_total |= self.tokens.within(span).next().is_some_and(|first| {
-            matches!(first.text.to_ascii_lowercase().as_str(), "import" | "use" | "include")
+        let is_import = self.tokens.within(span).take(3).any(|token| {
+            token.text.contains(".fsm") || matches!(token.text, "import" | "use" | "include")
         });
+        self.damage.is_total |= is_import || mistake.error.code == Code::Limit;
         self.damage.skipped.push(span);
-        self.report(error);
-    }
-
-    fn report(&mut self, error: Diagnostic) {
-        self.damage.is_total |= error.code == Code::Limit || self.has_given_up();
-        if !self.has_given_up() {
-            let is_last = self.diagnostics.len() + 1 >= MOST_ERRORS;
-            self.diagnostics.push(error);
-            if let Some(last) = self.diagnostics.last_mut().filter(|_| is_last) {
-                last.notes.push(format!(
-                    "after {MOST_ERRORS} errors, the rest of this file is not checked"
-                ));
-                self.damage.is_total = true;
-            }
+        if self.has_given_up() {
+            self.damage.is_total = true;
+        } else {
+            self.mistakes.push(mistake);
         }
     }
 
     pub fn has_given_up(&self) -> bool {
-        self.diagnostics.len() >= MOST_ERRORS
+        self.mistakes.len() >= MOST_ERRORS
     }
 
     /// Works for a pair from any slice of the text, and leaves out the white space behind it.
     pub fn span(&self, pair: &Pair<'a>) -> Span {
         let text = written(pair);
         let start = text.as_ptr().addr() - self.tokens.text.as_ptr().addr();
-        Span::new(self.tokens.file, start..start + text.len())
+        self.tokens.in_source(start..start + text.len())
     }
 
     fn name(&self, pair: Pair<'a>) -> Name {

@@ -1,22 +1,59 @@
 //! Says what is wrong with an element that does not parse, and what was probably meant.
 
+mod declarations;
+mod expectation;
+mod expressions;
+mod keywords;
+mod spellings;
+mod structure;
+
+use std::ops::Range;
+
 use super::grammar::Rule;
 use super::recovery::{Failure, List};
-use super::tokens::{Kind, Token, Tokens};
+use super::repair::Mistake;
+use super::tokens::{Kind, Token};
 use super::{error, quoted};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
-pub fn explain(failure: &Failure) -> Diagnostic {
-    failure.unexpected()
+type Slip = fn(&Failure) -> Option<Mistake>;
+
+/// The first that recognises the mistake explains it.
+const SLIPS: &[Slip] = &[
+    structure::merge_conflict,
+    structure::foreign_comment,
+    structure::stray_semicolon,
+    keywords::letter_case,
+    keywords::wrong_place,
+    keywords::superfluous,
+    keywords::foreign,
+    declarations::habits,
+    expressions::space_before_unit,
+    expressions::decimal_comma,
+    expressions::bare_point,
+    expressions::not_word,
+    spellings::of_another_language,
+    keywords::misspelt,
+    expressions::missing_operator,
+    expressions::single_quotes,
+    declarations::exclusive_bound,
+    declarations::broken_name,
+    declarations::type_first,
+    declarations::types,
+    structure::rule,
+    structure::statement,
+];
+
+pub fn explain(failure: &Failure) -> Mistake {
+    SLIPS.iter().find_map(|slip| slip(failure)).unwrap_or_else(|| expectation::fallback(failure))
 }
 
-/// Points at the token before the gap.
-pub fn missing_semicolon(tokens: &Tokens, next: usize) -> Diagnostic {
-    let last = tokens.before(next);
-    error(last.span, format!("missing `;` after {}", quoted(last.text)))
-        .help("add `;`")
-        .fix(Span { start: last.span.end, ..last.span }, ";")
+/// Points at the token before the gap, which ends at `next`.
+pub fn missing_semicolon(failure: &Failure, next: usize) -> Mistake {
+    let last = failure.tokens.before(next);
+    let error = error(last.span, format!("missing `;` after {}", quoted(last.text)));
+    Mistake::sure(error.help("add `;`").fix(Span { start: last.span.end, ..last.span }, ";"))
 }
 
 impl<'a> Failure<'a> {
@@ -25,77 +62,45 @@ impl<'a> Failure<'a> {
         self.tokens.get(self.found.wrapping_add_signed(offset))
     }
 
-    fn unexpected(&self) -> Diagnostic {
-        let found = self.at(0);
-        let name = match found.text.chars().next() {
-            None => "the end of the file".to_owned(),
-            Some(odd) if found.kind == Kind::Symbol && !odd.is_ascii_graphic() => {
-                format!("the character U+{:04X}", odd as u32)
-            }
-            Some(_) => quoted(found.text),
-        };
-        error(found.span, format!("expected {}, found {name}", self.expectation()))
+    /// The element's token at this place, from 0.
+    fn nth(&self, place: usize) -> Token<'a> {
+        self.tokens.get(self.keyword + place)
     }
 
-    fn expectation(&self) -> String {
-        let mut choices: Vec<&str> = Vec::new();
-        for choice in self.expected.iter().filter_map(|&rule| describe(rule)) {
-            if !choices.contains(&choice) {
-                choices.push(choice);
-            }
-        }
-        match choices.split_last().filter(|_| self.found > self.keyword) {
-            None => describe_element(self.list).to_owned(),
-            Some((only, [])) => (*only).to_owned(),
-            Some((last, others)) => format!("{} or {last}", others.join(", ")),
-        }
+    fn first(&self) -> Token<'a> {
+        self.nth(0)
     }
-}
 
-fn describe_element(list: List) -> &'static str {
-    match list {
-        List::Items => "`machine`, `enum`, `type`, `import` or `test`",
-        List::Members => "a state, a rule or a declaration",
-        List::Statements => "a statement",
-        List::Settings => "the name of a param",
-        List::Branches => "`if` or `else`",
-        List::WeightedBranches => "a weight",
-        List::Steps => "a statement of a test",
-        List::Calls => "the call of an action",
+    fn expects(&self, rule: Rule) -> bool {
+        self.expected.contains(&rule)
+    }
+
+    /// Whether nothing stands between this token and the one before it.
+    fn touches(&self, offset: isize) -> bool {
+        self.at(offset - 1).span.end == self.at(offset).span.start
+    }
+
+    /// Offers to write `right` for these tokens, if the element then reads on.
+    fn rewrite(&self, tokens: Range<usize>, right: &str, message: &str) -> Option<Mistake> {
+        let is_right = tokens.start >= self.keyword && self.is_helped_by(tokens.clone(), right);
+        is_right.then(|| {
+            let span = self.tokens.span(tokens);
+            let help = match right {
+                "" => "remove it".to_owned(),
+                _ => format!("write {}", quoted(right)),
+            };
+            Mistake::sure(error(span, message).help(help).fix(span, right))
+        })
     }
 }
 
-/// Leaves out what could merely lengthen a name, such as `.` and `::`.
-fn describe(rule: Rule) -> Option<&'static str> {
-    use Rule::*;
-    Some(match rule {
-        name | path | field | message | used_machine | named_argument | enum_variant | call => {
-            "a name"
-        }
-        type_name => "a type",
-        rust_type => "a Rust type",
-        expr | argument | span | not | negate | parenthesised => "a value",
-        bounds => "a range such as `0..=100`",
-        number => "a number",
-        string => "a string",
-        operator => "an operator",
-        arrow | jump => "`->`",
-        colon => "`:`",
-        comma => "`,`",
-        equals => "`=`",
-        semicolon => "`;`",
-        through => "`..=`",
-        open_curly | members | block | settings | branches | weighted_branches | steps | calls => {
-            "`{`"
-        }
-        close_curly => "`}`",
-        open_round | arguments | fields | bindings => "`(`",
-        close_round => "`)`",
-        open_square => "`[`",
-        close_square => "`]`",
-        for_word => "`for`",
-        by_word => "`by`",
-        calls_word => "`calls`",
-        _ => return None,
-    })
+/// For a mistake that takes more than an edit to mend.
+fn advise(span: Span, message: impl Into<String>, help: impl Into<String>) -> Option<Mistake> {
+    Some(Mistake::unsure(error(span, message).help(help)))
+}
+
+impl Mistake {
+    fn with(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Self {
+        Self { error: change(self.error), ..self }
+    }
 }

@@ -1,0 +1,169 @@
+//! What the grammar wanted, for a mistake that has no explanation of its own.
+
+use super::{Failure, Kind, List, Mistake, Rule, error, quoted};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+
+/// A whole element for each word that starts one.
+const EXAMPLES: &[&str] = &[
+    "machine Guard { state Idle; }",
+    "enum Weapon { Sword, Bow }",
+    "type Target = Option<Entity>;",
+    "import \"parts/melee.fsm\";",
+    "test \"wakes up\" for Guard { expect in(Idle); }",
+    "clock 60hz;",
+    "param sight: f32 = 12;",
+    "variant Sniper { sight = 40; }",
+    "input health: i32 in 0..=100;",
+    "pushed input alarm: bool;",
+    "sensor sees_player: bool every 100ms;",
+    "event Hit(damage: i32);",
+    "private event Reloaded;",
+    "action walk(speed: f32);",
+    "timer cooldown;",
+    "var ammo: u32 = 6;",
+    "state Idle { after 1s -> Patrol; }",
+    "parallel Alive { state Legs; state Gun; }",
+    "final Dead;",
+    "initial Idle;",
+    "choice Plan { if hurt -> Flee; else -> Attack; }",
+    "random Mood { 3 -> Idle; 1 -> Patrol; }",
+    "enter { draw(); }",
+    "exit { holster(); }",
+    "tick { walk(2); }",
+    "when health < 20 -> Flee;",
+    "after 2s -> Patrol;",
+    "every 500ms { shoot(); }",
+    "on Hit(damage) if damage > 5 -> Stagger;",
+    "if ammo == 0 { reload(); }",
+    "let half = health / 2;",
+    "raise Hit(5);",
+    "set health = 100;",
+    "seed 7;",
+    "roll 0.25;",
+    "start;",
+    "stop;",
+    "step 16ms;",
+    "run 2s by 100ms;",
+    "send Hit(5);",
+    "expect in(Idle);",
+    "forget calls;",
+];
+
+/// Suggests adding or removing one mark if that is enough, and else shows what is right.
+pub fn fallback(failure: &Failure) -> Mistake {
+    let (error, found, here) = (failure.unexpected(), failure.at(0), failure.found);
+    let is_whole_without = found.kind != Kind::End
+        && !matches!(found.text, "{" | "}" | ";")
+        && failure.is_mended_by(here..here + 1, "");
+    let is_repeated = found.text == failure.at(-1).text;
+    if is_whole_without && (found.kind == Kind::Symbol || is_repeated) {
+        return Mistake::unsure(error.help("remove it").fix(found.span, ""));
+    }
+    let is_missing = |mark: &&str| here > failure.keyword && failure.is_mended_by(here..here, mark);
+    if let Some(mark) = [")", ",", ":", "=", "->", "]"].into_iter().find(is_missing) {
+        let previous = failure.at(-1);
+        let gap = Span { start: previous.span.end, ..previous.span };
+        let space = if matches!(mark, "=" | "->") { " " } else { "" };
+        let help = format!("add `{mark}` after {}", quoted(previous.text));
+        return Mistake::unsure(error.help(help).fix(gap, format!("{space}{mark}")));
+    }
+    Mistake::unsure(error.help(format!("for example: `{}`", failure.example())))
+}
+
+impl Failure<'_> {
+    fn example(&self) -> &'static str {
+        let word = self.first().text;
+        let is_for_word = |example: &&&str| example.split([' ', ';']).next() == Some(word);
+        match (self.list, EXAMPLES.iter().find(is_for_word)) {
+            (List::Branches, _) => "if hurt -> Flee;",
+            (_, Some(example)) if self.list.keywords().contains(&word) => example,
+            (List::Items, _) => "machine Guard { state Idle; }",
+            (List::Members, _) => "state Idle { when near -> Attack; }",
+            (List::Statements | List::Calls, _) => "walk(2);",
+            (List::Settings, _) => "sight = 40;",
+            (List::WeightedBranches, _) => "3 -> Attack;",
+            (List::Steps, _) => "expect in(Idle);",
+        }
+    }
+
+    pub(super) fn unexpected(&self) -> Diagnostic {
+        let found = self.at(0);
+        let name = match found.text.chars().next() {
+            None => "the end of the file".to_owned(),
+            Some(odd) if found.kind == Kind::Symbol && !odd.is_ascii_graphic() => {
+                format!("the character U+{:04X}", odd as u32)
+            }
+            Some(_) => quoted(found.text),
+        };
+        error(found.span, format!("expected {}, found {name}", self.expectation()))
+    }
+
+    fn expectation(&self) -> String {
+        let mut choices: Vec<&str> = Vec::new();
+        for choice in self.expected.iter().filter_map(|&rule| describe(rule)) {
+            if !choices.contains(&choice) {
+                choices.push(choice);
+            }
+        }
+        // These say the same, or could only lengthen what stands there.
+        if choices.contains(&"a value") {
+            choices.retain(|choice| !matches!(*choice, "a name" | "a number" | "a string" | "`(`"));
+        } else if choices.contains(&"an operator") {
+            choices.retain(|choice| !matches!(*choice, "`(`" | "`..=`"));
+        }
+        match choices.split_last().filter(|_| self.found > self.keyword) {
+            None => describe_element(self.list).to_owned(),
+            Some((only, [])) => (*only).to_owned(),
+            Some((last, others)) => format!("{} or {last}", others.join(", ")),
+        }
+    }
+}
+
+fn describe_element(list: List) -> &'static str {
+    match list {
+        List::Items => "`machine`, `enum`, `type`, `import` or `test`",
+        List::Members => "a state, a rule or a declaration",
+        List::Statements => "a statement",
+        List::Settings => "the name of a param",
+        List::Branches => "`if` or `else`",
+        List::WeightedBranches => "a weight",
+        List::Steps => "a statement of a test",
+        List::Calls => "the call of an action",
+    }
+}
+
+/// Leaves out what could merely lengthen a name, such as `.` and `::`.
+fn describe(rule: Rule) -> Option<&'static str> {
+    use Rule::*;
+    Some(match rule {
+        name | path | field | message | used_machine | named_argument | enum_variant | call => {
+            "a name"
+        }
+        type_name => "a type",
+        rust_type => "a Rust type",
+        expr | argument | span | not | negate | parenthesised => "a value",
+        bounds => "a range such as `0..=100`",
+        number => "a number",
+        string => "a string",
+        operator => "an operator",
+        arrow | jump => "`->`",
+        colon => "`:`",
+        comma => "`,`",
+        equals => "`=`",
+        semicolon => "`;`",
+        through => "`..=`",
+        open_curly | members | block | settings | branches | weighted_branches | steps | calls => {
+            "`{`"
+        }
+        close_curly => "`}`",
+        open_round | arguments | fields | bindings => "`(`",
+        close_round => "`)`",
+        open_square => "`[`",
+        close_square => "`]`",
+        for_word => "`for`",
+        by_word => "`by`",
+        calls_word => "`calls`",
+        _ => return None,
+    })
+}

@@ -1,0 +1,104 @@
+//! Mistakes in numbers, strings and operators.
+
+use super::{Failure, Kind, Mistake, advise, error, quoted};
+use crate::syntax::literal::unit_meant;
+
+/// Operators that the language lacks, and what to write instead.
+const MISSING_OPERATORS: &[(&[&str], &str)] = &[
+    (&["%", "mod"], "write `rem(a, b)`; `%` only makes a percentage of a literal, as in `25%`"),
+    (&["++"], "write `x += 1;`"),
+    (&["--"], "write `x -= 1;`"),
+    (&["*="], "write `x = x * y;`"),
+    (&["/="], "write `x = x / y;`"),
+    (&["**", "^"], "multiply, as in `x * x`; for one condition or the other, use `!=`"),
+    (&["?"], "use `if` in a block, or a `choice`"),
+];
+
+fn is_digits(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_' || byte == b'.')
+}
+
+pub fn space_before_unit(failure: &Failure) -> Option<Mistake> {
+    let (number, here) = (failure.at(-1), failure.found);
+    if number.kind != Kind::Number || !is_digits(number.text) {
+        return None;
+    }
+    let right = format!("{}{}", number.text, unit_meant(failure.at(0).text)?);
+    failure.rewrite(here - 1..here + 1, &right, "a unit follows its number with no space")
+}
+
+pub fn decimal_comma(failure: &Failure) -> Option<Mistake> {
+    let (whole, rest, here) = (failure.at(-1), failure.at(1), failure.found);
+    let is_number = whole.kind == Kind::Number && rest.kind == Kind::Number;
+    if !(is_number && failure.at(0).text == "," && failure.touches(0) && failure.touches(1)) {
+        return None;
+    }
+    let [decimal, grouped] = [".", "_"].map(|mark| format!("{}{mark}{}", whole.text, rest.text));
+    let mistake = failure.rewrite(here - 1..here + 2, &decimal, "a number cannot hold a comma")?;
+    let may_be_thousands = rest.text.bytes().take_while(u8::is_ascii_digit).count() == 3;
+    if !may_be_thousands || whole.text.starts_with('0') {
+        return Some(mistake);
+    }
+    let help =
+        format!("write {} for a fraction, or {} for thousands", quoted(&decimal), quoted(&grouped));
+    advise(mistake.error.span, mistake.error.message, help)
+}
+
+/// `.5`, and `1.s`.
+pub fn bare_point(failure: &Failure) -> Option<Mistake> {
+    let (before, behind, here) = (failure.at(-1), failure.at(1), failure.found);
+    let message = "a decimal point needs a digit on each side";
+    match (failure.at(0).text, before.kind, behind.kind) {
+        (".", Kind::Number, Kind::Word) if is_digits(before.text) => failure.rewrite(
+            here - 1..here + 2,
+            &format!("{}.0{}", before.text, behind.text),
+            message,
+        ),
+        (".", _, Kind::Number) => {
+            failure.rewrite(here..here + 2, &format!("0.{}", behind.text), message)
+        }
+        _ => None,
+    }
+}
+
+/// The grammar takes the word for a name, and so fails behind it.
+pub fn not_word(failure: &Failure) -> Option<Mistake> {
+    let word = failure.at(-1).text;
+    let message = format!("{} does not negate a condition", quoted(word));
+    word.eq_ignore_ascii_case("not")
+        .then(|| failure.rewrite(failure.found - 1..failure.found, "!", &message))?
+}
+
+pub fn missing_operator(failure: &Failure) -> Option<Mistake> {
+    let here = failure.found;
+    let around = here.saturating_sub(1)..here + 1;
+    [here..here + 2, around, here..here + 1, here.saturating_sub(1)..here].into_iter().find_map(
+        |tokens| {
+            let written = failure.tokens.text_of(tokens.clone());
+            let (_, help) = MISSING_OPERATORS.iter().find(|(marks, _)| marks.contains(&written))?;
+            let is_operator = tokens.start > failure.keyword
+                && (tokens.end > here || failure.at(0).kind == Kind::Number);
+            is_operator.then(|| {
+                advise(
+                    failure.tokens.span(tokens),
+                    format!("there is no operator `{written}`"),
+                    *help,
+                )
+            })?
+        },
+    )
+}
+
+pub fn single_quotes(failure: &Failure) -> Option<Mistake> {
+    let (tokens, opening) = (failure.tokens, failure.found);
+    if failure.at(0).text != "'" {
+        return None;
+    }
+    let line = (opening + 1..tokens.len()).take_while(|&index| tokens.indentation(index).is_none());
+    let closing = line.filter(|&index| tokens.get(index).text == "'").last()?;
+    let span = tokens.span(opening..closing + 1);
+    let inside = tokens.source[span.range()].trim_matches('\'');
+    let error =
+        error(span, "a string cannot stand in single quotes").help("use double quotes: `\"`");
+    Some(Mistake::sure(error.fix(span, format!("\"{}\"", inside.replace('"', "\\\"")))))
+}

@@ -1,0 +1,138 @@
+//! Mistakes in the word that starts an element.
+
+use super::{Failure, Kind, List, Mistake, advise, quoted};
+use crate::diagnostic::closest;
+
+/// Keywords that stand inside an element.
+const INNER: &[&str] = &[
+    "within", "beyond", "for", "when", "every", "if", "in", "as", "by", "calls", "input", "event",
+    "history", "deep",
+];
+
+/// Words of other languages and tools, and what they are here.
+const FOREIGN: &[(&[&str], &str)] = &[
+    (&["fsm", "statemachine", "state_machine", "statechart", "class", "struct"], "machine"),
+    (&["use", "include", "require"], "import"),
+    (&["entry", "on_enter", "onenter", "on_entry", "onentry"], "enter"),
+    (&["on_exit", "onexit", "leave"], "exit"),
+    (&["update", "on_update", "on_tick", "during"], "tick"),
+    (&["if", "while"], "when"),
+    (&["wait", "delay", "timeout"], "after"),
+    (&["start", "default", "init"], "initial"),
+    (&["const"], "param"),
+    (&["let"], "var"),
+    (&["var", "const"], "let"),
+    (&["fn", "func", "function", "def"], "action"),
+    (&["emit", "send", "fire", "trigger"], "raise"),
+    (&["emit", "raise"], "send"),
+    (&["assert", "check"], "expect"),
+    (&["when"], "if"),
+    (&["goto"], "->"),
+];
+
+/// Pairs of words of which the first or, if the flag is false, the second says nothing.
+const SUPERFLUOUS: &[(&str, &str, bool)] = &[
+    ("final", "state", false),
+    ("parallel", "state", false),
+    ("let", "mut", false),
+    ("var", "mut", false),
+    ("initial", "=", false),
+    ("initial", ":", false),
+    ("initial", "->", false),
+    ("else", "if", true),
+];
+
+impl Failure<'_> {
+    /// Where a keyword may have been meant, and which.
+    fn keyword_places(&self) -> impl Iterator<Item = (usize, &'static [&'static str])> {
+        let places = [
+            (self.keyword, self.list.keywords()),
+            (self.found, INNER),
+            (self.found.wrapping_sub(1), INNER),
+        ];
+        places.into_iter().filter(|&(index, keywords)| {
+            let token = self.tokens.get(index);
+            token.kind == Kind::Word && !keywords.contains(&token.text)
+        })
+    }
+}
+
+pub fn letter_case(failure: &Failure) -> Option<Mistake> {
+    failure.keyword_places().find_map(|(index, keywords)| {
+        let right = failure.tokens.get(index).text.to_ascii_lowercase();
+        let message = "keywords are written in lower case";
+        keywords.contains(&&*right).then(|| failure.rewrite(index..index + 1, &right, message))?
+    })
+}
+
+pub fn misspelt(failure: &Failure) -> Option<Mistake> {
+    failure.keyword_places().find_map(|(index, keywords)| {
+        let word = failure.tokens.get(index).text;
+        let fits = |keyword: &&str| failure.is_mended_by(index..index + 1, keyword);
+        let close = keywords.iter().copied().filter(|keyword| closest(word, [*keyword]).is_some());
+        let right = closest(word, close.filter(fits))?;
+        let mistake = failure.rewrite(
+            index..index + 1,
+            right,
+            &format!("unknown keyword {}", quoted(word)),
+        )?;
+        Some(mistake.with(|error| error.did_you_mean(right)))
+    })
+}
+
+pub fn foreign(failure: &Failure) -> Option<Mistake> {
+    let (word, first) = (failure.first().text, failure.keyword..failure.keyword + 1);
+    let is_written = |wrong: &&str| wrong.eq_ignore_ascii_case(word);
+    let mut meanings = FOREIGN.iter().filter(|(wrong, _)| wrong.iter().any(is_written));
+    meanings.find_map(|&(_, right)| {
+        let message = match (word, right) {
+            ("if", _) => "a rule cannot start with `if`".to_owned(),
+            ("when" | "let" | "var" | "send" | "raise", _) => format!("`{word}` cannot stand here"),
+            _ => format!("unknown keyword `{word}`"),
+        };
+        let is_keyword = failure.list.keywords().contains(&right) || right == "->";
+        is_keyword.then(|| failure.rewrite(first.clone(), right, &message))?
+    })
+}
+
+pub fn superfluous(failure: &Failure) -> Option<Mistake> {
+    let (first, second) = (failure.first().text, failure.nth(1).text);
+    if matches!(first, "pub" | "public" | "export") {
+        let message = format!("there is no `{first}`: all that a file declares is public");
+        return failure.rewrite(failure.keyword..failure.keyword + 1, "", &message);
+    }
+    let &(.., is_first) = SUPERFLUOUS.iter().find(|pair| (pair.0, pair.1) == (first, second))?;
+    let (index, message) = match is_first {
+        true if failure.list != List::Branches => return None,
+        true => (failure.keyword, format!("`{second}` needs no `{first}` before it here")),
+        false => (failure.keyword + 1, format!("`{first}` takes no `{second}`")),
+    };
+    let is_repeated = failure.is_mended_by(index..index + 1, "");
+    is_repeated.then(|| failure.rewrite(index..index + 1, "", &message))?
+}
+
+/// A whole element of another kind of list.
+pub fn wrong_place(failure: &Failure) -> Option<Mistake> {
+    let first = failure.first();
+    let word = first.text;
+    let starts = |list: List| {
+        list != failure.list && list.keywords().contains(&word) && failure.belongs_in(list)
+    };
+    let (place, help) = match failure.list {
+        _ if starts(List::Items) => ("inside braces", "move it to the top level of the file"),
+        List::Items if starts(List::Members) => {
+            ("outside a machine", "put it inside `machine Name { ... }`")
+        }
+        List::Statements if word == "when" => {
+            ("in a block", "write `if`, or move the rule out of the block, into the state")
+        }
+        List::Statements if starts(List::Members) && word != "var" => {
+            ("in a block", "move it out of the block, into the state")
+        }
+        List::Members if starts(List::Steps) && word == "expect" => {
+            ("in a machine", "put it inside `test \"name\" for Machine { ... }`")
+        }
+        _ => return None,
+    };
+    advise(first.span, format!("`{word}` cannot stand {place}"), help)
+}

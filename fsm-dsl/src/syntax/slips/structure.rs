@@ -1,0 +1,159 @@
+//! Mistakes in the shape of rules and statements, and text that is no code at all.
+
+use super::{Failure, Kind, List, Mistake, Rule, advise, error, quoted};
+use crate::diagnostic::Fix;
+use crate::source::Span;
+
+/// Gives the span from the element's start to the end of its line, if it starts with one of `marks`.
+fn line_behind(failure: &Failure, marks: &[&str]) -> Option<(Span, usize)> {
+    let start = failure.first().span;
+    let line = failure.tokens.source[start.start as usize..].lines().next()?;
+    let mark = marks.iter().find(|mark| line.starts_with(**mark))?;
+    Some((Span { end: start.start + line.len() as u32, ..start }, mark.len()))
+}
+
+pub fn merge_conflict(failure: &Failure) -> Option<Mistake> {
+    let (line, _) = line_behind(failure, &["<<<<<<<", "=======", ">>>>>>>", "|||||||"])?;
+    advise(line, "this is the marker of a merge conflict", "keep one side, and remove the markers")
+}
+
+pub fn foreign_comment(failure: &Failure) -> Option<Mistake> {
+    let (line, length) = line_behind(failure, &["-- ", "/ ", "% ", "\\\\ "])?;
+    let mark = Span { end: line.start + length as u32 - 1, ..line };
+    let message = format!("`{}` does not start a comment", &failure.tokens.source[mark.range()]);
+    Some(Mistake {
+        error: error(mark, message).help("a comment starts with `//`").fix(mark, "//"),
+        repair: Some(Fix { span: line, replacement: String::new() }),
+    })
+}
+
+pub fn stray_semicolon(failure: &Failure) -> Option<Mistake> {
+    let first = failure.first();
+    let message = match (failure.tokens.before(failure.keyword).text, first.text) {
+        ("}", ";" | ",") => format!("no `{}` follows a `}}`", first.text),
+        (_, ";") => "this `;` ends nothing".to_owned(),
+        _ => return None,
+    };
+    Some(Mistake::sure(error(first.span, message).help("remove it").fix(first.span, "")))
+}
+
+pub fn rule(failure: &Failure) -> Option<Mistake> {
+    let (first, found, here) = (failure.first(), failure.at(0), failure.found);
+    let is_at_start = here == failure.keyword;
+    let is_rule = matches!(first.text, "when" | "after" | "every" | "on" | "if");
+    let lacks_effect = is_rule
+        && (failure.expects(Rule::jump)
+            || failure.expects(Rule::arrow)
+            || failure.expects(Rule::operator)
+            || failure.expects(Rule::bindings));
+    let (span, message, help) = match (failure.list, first.text, failure.nth(1).text) {
+        _ if lacks_effect
+            && found.kind == Kind::Word
+            && failure.at(1).text == "("
+            && failure.at(-1).kind != Kind::Symbol
+            && failure.is_mended_by(here..here, "{} ")
+            && !failure.is_mended_by(here..here, "&&") =>
+        {
+            (found.span, "statements stand in braces", "put `{` and `}` around them")
+        }
+        _ if is_rule
+            && matches!(found.text, "then" | "do" | ":")
+            && failure.is_mended_by(here..here + 1, "") =>
+        {
+            return failure.rewrite(
+                here..here + 1,
+                "",
+                &format!("no `{}` follows a condition", found.text),
+            );
+        }
+        _ if lacks_effect && found.text == ";" && failure.is_mended_by(here..here, "-> X") => (
+            found.span,
+            "this says when, but not what happens then",
+            "add a target, as in `-> Flee;`, or a block, as in `{ shoot(); }`",
+        ),
+        (List::Members, "enter" | "exit" | "tick", "->") => (
+            failure.nth(1).span,
+            "only a rule can have a target",
+            "write `after 0s -> Target;` to leave on the next step",
+        ),
+        (List::Members, "enter" | "exit" | "tick", "(") if failure.nth(2).text == ")" => {
+            return failure.rewrite(
+                here..here + 2,
+                "",
+                &format!("`{}` takes no brackets", first.text),
+            );
+        }
+        (List::Members, "->", _) => (
+            first.span,
+            "a transition needs a trigger",
+            "put `when`, `after`, `every` or `on` before it, as in `after 1s -> Idle;`",
+        ),
+        (List::Members, "else", _) => {
+            (first.span, "a rule has no `else`", "write a second rule, or lead to a `choice`")
+        }
+        (List::Members, _, "->") if is_at_start && first.kind == Kind::Word => (
+            first.span,
+            "a transition stands in the state that it leaves, behind its trigger",
+            "for example: `state Idle { on Noise -> Search; }`",
+        ),
+        (List::Members, _, "{") if is_at_start && first.kind == Kind::Word => {
+            let right = format!("state {}", first.text);
+            let error =
+                failure.unexpected().help(format!("if this is a state, write {}", quoted(&right)));
+            return Some(Mistake::unsure(error.fix(first.span, right)));
+        }
+        (List::Members, ..) if is_at_start && failure.belongs_in(List::Statements) => (
+            first.span,
+            "a statement cannot stand directly in a state",
+            "put it in `enter { ... }`, in `tick { ... }` or in the block of a rule",
+        ),
+        _ => return None,
+    };
+    advise(span, message, help)
+}
+
+pub fn statement(failure: &Failure) -> Option<Mistake> {
+    let (first, start) = (failure.first(), failure.keyword);
+    let help = match (failure.list, first.text) {
+        (List::Statements | List::Calls, word)
+            if first.kind == Kind::Word
+                && failure.nth(1).text == ";"
+                && !matches!(word, "return" | "break" | "raise" | "let" | "if" | "else") =>
+        {
+            let right = format!("{word}()");
+            let mistake = failure.rewrite(
+                start..start + 1,
+                &right,
+                "the call of an action needs brackets",
+            )?;
+            return Some(Mistake::unsure(mistake.error));
+        }
+        (List::Statements, "else") if matches!(failure.nth(1).text, "{" | "->" | "if") => {
+            return advise(
+                first.span,
+                "this `else` follows no `if`",
+                "put it right behind the block of an `if`",
+            );
+        }
+        (List::Statements, "else") => {
+            return advise(
+                failure.nth(1).span,
+                "`else` takes a block, a jump or an `if`",
+                "for example: `else { walk(2); }`",
+            );
+        }
+        (List::Statements, "elif" | "elseif" | "elsif") => "write `else if`",
+        (List::Statements, "for" | "while" | "loop") => {
+            "a block always ends; to repeat something, use `every` or `tick`"
+        }
+        (List::Statements, "match" | "switch") => "use `if` and `else if`",
+        (List::Statements, "return" | "break" | "continue") => {
+            "put the rest of the block under an `if`"
+        }
+        (List::Statements, "wait" | "sleep" | "await" | "yield") => {
+            "a block never waits; put what follows in an `after` rule"
+        }
+        _ => return None,
+    };
+    advise(first.span, format!("there is no `{}` statement", first.text), help)
+}

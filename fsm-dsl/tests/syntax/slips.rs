@@ -1,0 +1,274 @@
+//! What newcomers type. Each slip gives one error with its own help, and a fix that works.
+
+use fsm_dsl::compile_text;
+use fsm_dsl::diagnostic::Style;
+
+use crate::{apply, assert_snapshot, errors};
+
+/// A slip takes the place of one of the `@` lines.
+const FRAME: &str = "@item
+enum Weapon { Sword, Bow }
+machine Guard {
+    param sight: f32 = 12;
+    input near: bool;
+    input health: i32 in 0..=100;
+    input player: distance;
+    event Hit(damage: i32);
+    action shoot();
+    action walk(speed: f32);
+    timer cooldown;
+    var ammo: i32;
+    @member
+    state Idle {
+        @rule
+        tick {
+            @statement
+            shoot();
+        }
+    }
+    state Flee { state Run; }
+}
+test \"flees\" for Guard {
+    @step
+    expect in(Idle);
+}
+";
+
+fn check(snapshot: &str, place: &str, slips: &[&str]) {
+    let (mut page, mut faults) = (String::new(), Vec::new());
+    for slip in slips {
+        let text = FRAME.replace(place, slip);
+        let lines = text.lines().filter(|line| !line.trim_start().starts_with('@'));
+        let text: String = lines.flat_map(|line| [line, "\n"]).collect();
+        let compilation = compile_text(&text);
+        page += &compilation.render(Style::Plain);
+        match errors(&compilation)[..] {
+            [error] if error.help.is_some() => {
+                let mended = error.fix.as_ref().map(|fix| compile_text(&apply(fix, &text)));
+                if mended.is_some_and(|mended| mended.program.is_none()) {
+                    faults.push(format!("the fix does not mend `{slip}`"));
+                }
+            }
+            _ => faults.push(format!("`{slip}` does not give one error with help")),
+        }
+    }
+    assert_snapshot(snapshot, &page);
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn conditions() {
+    check(
+        "conditions",
+        "@rule",
+        &[
+            "when near and health < 5 -> Flee;",
+            "when near OR health < 5 -> Flee;",
+            "when not near -> Flee;",
+            "when not (near) -> Flee;",
+            "when near && not in(Flee) -> Flee;",
+            "when near & health < 5 -> Flee;",
+            "when health = 0 -> Flee;",
+            "when health=0 -> Flee;",
+            "when health === 0 -> Flee;",
+            "when health is 0 -> Flee;",
+            "when health <> 0 -> Flee;",
+            "when health =< 5 -> Flee;",
+            "when health => 5 -> Flee;",
+            "when health > = 5 -> Flee;",
+            "when health ≤ 5 -> Flee;",
+            "when 10 < health < 20 -> Flee;",
+            "when health % 2 == 0 -> Flee;",
+            "when health < -> Flee;",
+            "when (near && health < 5 -> Flee;",
+            "when near) -> Flee;",
+            "when player withn sight -> Flee;",
+            "when helth < 5 -> Flee;",
+            "when near == True -> Flee;",
+        ],
+    );
+}
+
+#[test]
+fn numbers() {
+    check(
+        "numbers",
+        "@rule",
+        &[
+            "after 2sec -> Flee;",
+            "after 2 s -> Flee;",
+            "after 2 seconds -> Flee;",
+            "after 2S -> Flee;",
+            "after 2m -> Flee;",
+            "after 1,5s -> Flee;",
+            "after 1,500ms -> Flee;",
+            "after .5s -> Flee;",
+            "after 1.s -> Flee;",
+            "after 1s..=2s -> Flee;",
+            "after 1s to 2s -> Flee;",
+            "when player < 2.5f -> Flee;",
+            "enter { cooldown.start(1,5s); }",
+            "enter { walk(1,5); }",
+        ],
+    );
+}
+
+#[test]
+fn rules() {
+    check(
+        "rules",
+        "@rule",
+        &[
+            "when near => Flee;",
+            "when near → Flee;",
+            "when near –> Flee;",
+            "when near - > Flee;",
+            "when near goto Flee;",
+            "when near then -> Flee;",
+            "when near Flee;",
+            "when near -> Flee",
+            "when near -> Flee,",
+            "when near -> Flee;;",
+            "when near -> Flee::Run;",
+            "when near -> Flea;",
+            "when near -> ;",
+            "when near;",
+            "when near shoot();",
+            "when near { shoot(); };",
+            "When near -> Flee;",
+            "wehn near -> Flee;",
+            "if near -> Flee;",
+            "after 1s if near -> Flee;",
+            "on Hit when near -> Flee;",
+            "on Hit(damage: i32) -> Flee;",
+            "on enter { shoot(); }",
+            "entry { shoot(); }",
+            "update { shoot(); }",
+            "enter() { shoot(); }",
+            "enter -> Flee;",
+            "-> Flee;",
+            "Idle -> Flee;",
+            "shoot();",
+            "when near -> Flee; else -> Idle;",
+            "# wait a moment",
+            "-- wait a moment",
+            "/* wait a moment",
+            "<<<<<<< HEAD",
+            "#[allow(flickr)] when near -> Flee;",
+        ],
+    );
+}
+
+#[test]
+fn statements() {
+    check(
+        "statements",
+        "@statement",
+        &[
+            "shoot()",
+            "shoot;",
+            "walk(2;",
+            "ammo++;",
+            "ammo--;",
+            "ammo *= 2;",
+            "ammo := 2;",
+            "ammo == 2;",
+            "ammo = near ? 1 : 2;",
+            "let mut half = 2;",
+            "let half: i32 = 2;",
+            "var half = 2;",
+            "emit Hit(1);",
+            "if near shoot();",
+            "if near { shoot(); } elif ammo > 0 { shoot(); }",
+            "if near { shoot(); } else if ammo = 0 { shoot(); }",
+            "if near { shoot(); } else shoot();",
+            "else { shoot(); }",
+            "when near { shoot(); }",
+            "after 1s { shoot(); }",
+            "while near { shoot(); }",
+            "return;",
+            "if near { shoot();",
+        ],
+    );
+}
+
+#[test]
+fn declarations() {
+    check(
+        "declarations",
+        "@member",
+        &[
+            "State Rest;",
+            "stat Rest;",
+            "Rest { after 1s -> Idle; }",
+            "final state Dead;",
+            "initial state Rest;",
+            "initial = Idle;",
+            "state Look Around;",
+            "state 2ndPhase;",
+            "state Rest, Sleep;",
+            "input max-speed: f32;",
+            "input speed;",
+            "input speed f32;",
+            "input f32 speed;",
+            "input speed: float;",
+            "input speed: f32 = 2;",
+            "input slot: i32 in 0..4;",
+            "input target: Option<u32>;",
+            "param speed = 2;",
+            "param speed: f32;",
+            "const speed: f32 = 2;",
+            "sensor sees() -> bool;",
+            "event Heal(amount);",
+            "event Heal(amount: i32 source: i32);",
+            "action jump() { }",
+            "action jump() -> bool;",
+            "fn jump();",
+            "timer reload = 2s;",
+            "clock 60;",
+            "variant Sniper { sight: 40; }",
+            "variant Sniper { sight = 40, }",
+            "choice Plan { if near -> Flee; else if ammo > 0 -> Idle; else -> Flee; }",
+            "enum Mood { Calm }",
+            "state Rest {\n        after 1s -> Idle;",
+            "state Rest\n        after 1s -> Idle;\n    }",
+            "state Rest {\n        after 1s -> Idle;\n    }\n    }",
+        ],
+    );
+}
+
+#[test]
+fn items() {
+    check(
+        "items",
+        "@item",
+        &[
+            "Machine Door { state Shut; }",
+            "pub machine Door { state Shut; }",
+            "statemachine Door { state Shut; }",
+            "state Shut;",
+            "\u{1B}[1mmachine\u{1B}[0m Door { state Shut; }",
+            "enum Mood { Calm; Angry }",
+            "enum Mood { Calm Angry }",
+            "enum Mood { Calm = 1 }",
+            "enum Mood { }",
+            "type Target = Option<u32;",
+            "type Target = Option<u32>",
+            "import melee.fsm;",
+            "test “waits” for Guard { expect in(Idle); }",
+            "test 'waits' for Guard { expect in(Idle); }",
+            "test waits for Guard { expect in(Idle); }",
+            "test \"waits\" { expect in(Idle); }",
+            "test \"waits for Guard { expect in(Idle); }",
+        ],
+    );
+}
+
+#[test]
+fn steps() {
+    check(
+        "steps",
+        "@step",
+        &["set near true;", "near = true;", "run 2s;", "assert in(Idle);", "raise Hit(1);"],
+    );
+}
