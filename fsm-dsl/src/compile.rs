@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::analysis::lints;
 use crate::diagnostic::{Diagnostic, Style, render};
 use crate::load::{Loaded, load};
 use crate::lower::lower;
@@ -40,6 +41,9 @@ fn check(Loaded { sources, units, mut diagnostics }: Loaded) -> Compilation {
         let (lowered, errors) = lower(&units);
         diagnostics.extend(errors);
         program = Some(lowered);
+    }
+    if let Some(program) = program.as_ref().filter(|_| !has_errors(&diagnostics)) {
+        diagnostics.extend(lints::check(program, &sources).diagnostics);
     }
     let program = program.filter(|_| !has_errors(&diagnostics));
     sort_without_repeats(&mut diagnostics);

@@ -1,3 +1,4 @@
 //! What the compiler understands about guards.
 
 pub mod condition;
+pub mod lints;

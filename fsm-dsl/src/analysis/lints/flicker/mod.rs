@@ -1,0 +1,235 @@
+//! `flicker`: a search for leaves that follow one another in a circle, one on each step.
+
+mod turn;
+mod warning;
+
+use std::collections::HashSet;
+
+use turn::{Move, Stepper, Turns};
+
+use super::logic::{Answer, Formula, Logic, Meaning, Purpose, View};
+use super::survey::Survey;
+use super::touches::Touches;
+use crate::diagnostic::Diagnostic;
+use crate::model::*;
+use crate::source::Span;
+
+/// The lengths up to which rounds are looked for, with the steps of search that each leaf gets.
+/// The short ones come first: they are the likely ones, and the easiest to read.
+const PASSES: [(usize, usize); 3] = [(2, 20_000), (4, 5_000), (64, 30_000)];
+
+/// With these values and every timer ready, the rules fire in turn on each short step.
+pub struct Round {
+    pub variant: Option<VariantId>,
+    /// Each rule with the leaf that it leaves.
+    pub legs: Vec<(StateId, RuleId)>,
+    /// For inputs, sensors and top-level vars. The others may be anything in their range.
+    pub values: Vec<(Expr, Value)>,
+}
+
+/// `reported` holds the rules that are in a round already, in any machine.
+pub fn check(
+    survey: &Survey,
+    reached: &Table<StateId, bool>,
+    reported: &mut HashSet<Span>,
+    found: &mut Vec<Diagnostic>,
+) -> Vec<Round> {
+    survey.refill();
+    let machine = survey.machine;
+    let has_when = |state: StateId| {
+        let mut rules = machine.rules_of(state);
+        rules.any(|(_, it)| {
+            matches!((&it.trigger, &it.effect), (Trigger::When { .. }, Effect::Jump(_)))
+        })
+    };
+    let mut is_driven = machine.states.map(|_| false);
+    for (id, state) in machine.states.iter() {
+        is_driven[id] = has_when(id) || state.parent.is_some_and(|parent| is_driven[parent]);
+    }
+    let is_start =
+        |&id: &StateId| machine.states[id].kind == StateKind::Leaf && reached[id] && is_driven[id];
+    let starts: Vec<StateId> = machine.states.ids().filter(is_start).collect();
+    let jumps = machine.rules.values().filter_map(|rule| rule.effect.target());
+    let has_history = jumps
+        .flat_map(|it| machine.ends(it).iter().take(64))
+        .any(|it| it.history != History::Ignored);
+
+    let mut rounds = Vec::new();
+    let tunings = survey.tunings().take_while(|_| !starts.is_empty() && survey.spend(starts.len()));
+    let mut steppers: Vec<Stepper> =
+        tunings.map(|it| Stepper::new(Logic::new(survey, it, Purpose::Reproduce))).collect();
+    for (longest, steps) in PASSES {
+        for stepper in &mut steppers {
+            for &start in starts.iter().take_while(|_| survey.spend(1)) {
+                let gives_up_at = survey.steps_left().saturating_sub(steps);
+                loop {
+                    let (legs, needs) = (Vec::new(), Vec::new());
+                    let mut hunt = Hunt {
+                        stepper,
+                        reported,
+                        start,
+                        longest,
+                        has_history,
+                        gives_up_at,
+                        legs,
+                        needs,
+                    };
+                    let Some(round) = hunt.go_on(start, Touches::NOTHING) else { break };
+                    found.push(warning::of(&stepper.logic, &round));
+                    reported.extend(round.legs.iter().map(|&(_, rule)| machine.rules[rule].span));
+                    rounds.push(round);
+                }
+            }
+        }
+    }
+    rounds
+}
+
+/// The search for a round through one leaf.
+struct Hunt<'h, 'a> {
+    stepper: &'h mut Stepper<'a>,
+    reported: &'h HashSet<Span>,
+    start: StateId,
+    longest: usize,
+    has_history: bool,
+    /// When the budget is down to this.
+    gives_up_at: usize,
+    legs: Vec<(StateId, RuleId)>,
+    needs: Vec<Formula>,
+}
+
+/// Where a move ends, and what that takes.
+struct Landing {
+    leaf: StateId,
+    needs: Formula,
+}
+
+impl Hunt<'_, '_> {
+    fn go_on(&mut self, leaf: StateId, writes: Touches) -> Option<Round> {
+        let (machine, survey) = (self.stepper.machine, self.stepper.survey);
+        for step in self.stepper.moves_from(leaf).iter() {
+            if !survey.spend(1) || survey.steps_left() <= self.gives_up_at {
+                return None;
+            }
+            if self.reported.contains(&machine.rules[step.rule].span) {
+                continue;
+            }
+            self.legs.push((leaf, step.rule));
+            let mut landings = Vec::new();
+            self.land(step.aim, Formula::TRUE, &mut landings);
+            for landing in landings {
+                let known = self.needs.len();
+                let round = self.follow(leaf, step, landing, writes);
+                self.needs.truncate(known);
+                if round.is_some() {
+                    return round;
+                }
+            }
+            self.legs.pop();
+        }
+        None
+    }
+
+    fn follow(
+        &mut self,
+        from: StateId,
+        step: &Move,
+        Landing { leaf, needs }: Landing,
+        mut writes: Touches,
+    ) -> Option<Round> {
+        let (machine, survey) = (self.stepper.machine, self.stepper.survey);
+        // A round is looked for from its last leaf only, unless `history` makes the start matter.
+        let is_new =
+            (leaf < self.start || self.has_history) && self.legs.iter().all(|leg| leg.0 != leaf);
+        if leaf != self.start && !(is_new && self.legs.len() < self.longest) {
+            return None;
+        }
+        let source = machine.rules[step.rule].state;
+        let scope = match machine.route(source, step.aim.state) {
+            Route::Outward { leave, .. } => machine.states[leave].parent?,
+            Route::Inward => machine.common_ancestor(from, step.aim.state),
+        };
+        for state in machine.path_up(from).take_while(|&it| it != scope) {
+            writes |= survey.writes(&machine.states[state].exit);
+        }
+        for state in machine.path_up(leaf).take_while(|&it| it != scope) {
+            writes |= survey.entry_writes(state);
+        }
+        // The states that the transition left alone still have their turn.
+        let mut rest = Turns::default();
+        for state in machine.path_up(scope).take_while(|&it| machine.is_inside(it, source)) {
+            self.stepper.take_turn(state, leaf, &mut rest);
+        }
+        writes |= step.writes | rest.writes;
+        self.needs.extend([step.needs.clone(), needs]);
+        self.needs.append(&mut rest.stays);
+        let Answer::With(solution) = self.stepper.logic.solve(&self.needs) else { return None };
+        if leaf != self.start {
+            return self.go_on(leaf, writes);
+        }
+        let logic = &self.stepper.logic;
+        let reads = logic.reads(&Formula::all(self.needs.clone())).without(Touches::WORLD);
+        if writes.meets(reads | Touches::UPSET) || self.asks_two_questions() {
+            return None;
+        }
+        Some(Round {
+            variant: logic.variant,
+            legs: self.legs.clone(),
+            values: logic.values(&solution)?,
+        })
+    }
+
+    /// The leaves that entering `aim` can end in: one for each region and each way of an `initial`.
+    fn land(&mut self, aim: Aim, needs: Formula, landings: &mut Vec<Landing>) {
+        let machine = self.stepper.machine;
+        let state = &machine.states[aim.state];
+        if !self.stepper.survey.spend(1 + landings.len()) {
+            return;
+        }
+        if aim.history != History::Ignored && !state.is_leaf() {
+            // What it remembers is known only if the round has been there.
+            let last =
+                self.legs.iter().rfind(|leg| machine.is_inside(leg.0, aim.state)).map(|leg| leg.0);
+            let next = match aim.history {
+                History::Deep => last,
+                _ => last.and_then(|leaf| machine.child_towards(aim.state, leaf)),
+            };
+            return next.into_iter().for_each(|it| self.land(Aim::at(it), needs.clone(), landings));
+        }
+        match (state.kind, state.initial) {
+            (StateKind::Leaf, _) => landings.push(Landing { leaf: aim.state, needs }),
+            (_, Some(initial)) => {
+                for (way, aim) in self.stepper.ways(initial, View::Unsettled) {
+                    self.land(aim, Formula::all(vec![needs.clone(), way]), landings);
+                }
+            }
+            _ => state
+                .children
+                .iter()
+                .for_each(|&it| self.land(Aim::at(it), needs.clone(), landings)),
+        }
+    }
+
+    /// The answers of one sensor to different arguments depend on each other, in a way that only
+    /// the host knows: `near(8)` is never true while `near(10)` is false.
+    fn asks_two_questions(&self) -> bool {
+        let logic = &self.stepper.logic;
+        let mut questions = Vec::new();
+        Formula::all(self.needs.clone()).visit_variables(&mut |variable| {
+            let sides = match logic.meaning(variable) {
+                Meaning::Order(first, second) => [first, second],
+                _ => [variable; 2],
+            };
+            for side in sides {
+                if let Meaning::Value(&Expr { kind: ExprKind::Sensor(id, _), .. }) =
+                    logic.meaning(side)
+                {
+                    questions.push((id, side));
+                }
+            }
+        });
+        questions.sort_unstable();
+        questions.dedup();
+        questions.windows(2).any(|pair| pair[0].0 == pair[1].0)
+    }
+}

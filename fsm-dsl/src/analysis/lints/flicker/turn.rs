@@ -1,0 +1,172 @@
+//! What a short step does when one leaf is active and no input changes.
+//!
+//! Only the states around that leaf are followed. Any other regions have to keep out of it,
+//! whichever of their states are active.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use crate::analysis::lints::logic::{Formula, Logic, MOMENT, View};
+use crate::analysis::lints::survey::Survey;
+use crate::analysis::lints::touches::Touches;
+use crate::model::*;
+
+/// How much of a choice is followed: its first branches, and the first choices in a chain.
+const MOST_WAYS: usize = 32;
+const MOST_CHOICES: usize = 4;
+
+/// A `when` that leaves the leaf.
+pub struct Move {
+    pub rule: RuleId,
+    pub aim: Aim,
+    /// It is the first transition of the step, and ends at `aim`.
+    pub needs: Formula,
+    /// What runs in the step, apart from leaving and entering states.
+    pub writes: Touches,
+}
+
+/// The turns of some states, one after another.
+#[derive(Default)]
+pub struct Turns {
+    pub moves: Vec<Move>,
+    /// None of them takes a transition.
+    pub stays: Vec<Formula>,
+    pub writes: Touches,
+}
+
+pub struct Stepper<'a> {
+    pub logic: Logic<'a>,
+    pub machine: &'a Machine,
+    pub survey: &'a Survey<'a>,
+    moves: HashMap<StateId, Rc<[Move]>>,
+    regions: HashMap<StateId, Formula>,
+}
+
+impl<'a> Stepper<'a> {
+    pub fn new(logic: Logic<'a>) -> Self {
+        let (machine, survey) = (logic.machine, logic.survey);
+        Self { logic, machine, survey, moves: HashMap::new(), regions: HashMap::new() }
+    }
+
+    pub fn moves_from(&mut self, leaf: StateId) -> Rc<[Move]> {
+        if let Some(known) = self.moves.get(&leaf) {
+            return Rc::clone(known);
+        }
+        let machine = self.machine;
+        let path: Vec<StateId> = machine.path_up(leaf).collect();
+        let mut turns = Turns::default();
+        for &region in path.iter().filter(|&&it| machine.is_region(it)) {
+            let siblings =
+                &machine.states[machine.states[region].parent.unwrap_or(region)].children;
+            for &other in
+                siblings.iter().filter(|&&it| it != region).take_while(|_| self.survey.spend(1))
+            {
+                turns.stays.push(self.keeps_to_itself(other));
+                turns.writes |= self.survey.writes_within[other];
+            }
+        }
+        path.iter().rev().for_each(|&state| self.take_turn(state, leaf, &mut turns));
+        let moves: Rc<[Move]> = turns.moves.into();
+        self.moves.insert(leaf, Rc::clone(&moves));
+        moves
+    }
+
+    pub fn take_turn(&mut self, state: StateId, leaf: StateId, turns: &mut Turns) {
+        let (machine, view) = (self.machine, View::From(leaf));
+        let mut holds = Vec::new();
+        for (id, rule) in machine.rules_of(state) {
+            if !self.survey.spend(1) {
+                return turns.stays.push(Formula::FALSE);
+            }
+            if !rule.trigger.is_polled() || !self.is_prompt(rule) {
+                continue;
+            }
+            let guard = self.logic.guard(rule.trigger.guard(), view);
+            let (Trigger::When { .. }, Effect::Jump(jump)) = (&rule.trigger, &rule.effect) else {
+                match rule.effect.jumps().is_empty() {
+                    true => turns.writes |= self.survey.rule_writes(rule),
+                    false => turns.stays.push(guard.negated()),
+                }
+                continue;
+            };
+            let is_held = Formula::any(holds.clone());
+            let is_tried = Formula::all(vec![guard, is_held.negated()]);
+            let waits = rule.trigger.time().is_some_and(|time| self.logic.wait(time).1 > 0);
+            let mut passes =
+                vec![is_tried.negated(), self.logic.has_way(jump.target, view).negated()];
+            for (way, aim) in self.ways(jump.target, view) {
+                self.survey.spend(turns.stays.len() + holds.len());
+                let fires = Formula::all(vec![
+                    is_tried.clone(),
+                    if waits { Formula::Unknown } else { way },
+                ]);
+                let is_inside = machine.is_inside(aim.state, state);
+                if is_inside && machine.is_within(leaf, aim.state) {
+                    holds.push(fires.clone());
+                    passes.push(fires);
+                } else if !is_inside || !machine.can_coexist(leaf, aim.state) {
+                    let needs = Formula::all([&turns.stays[..], &[fires]].concat());
+                    let tick = if is_inside {
+                        self.survey.writes(&machine.states[state].tick)
+                    } else {
+                        Touches::NOTHING
+                    };
+                    let writes = turns.writes | tick | self.survey.rule_writes(rule);
+                    turns.moves.push(Move { rule: id, aim, needs, writes });
+                } else {
+                    // Whether it holds is up to another region.
+                    holds.push(Formula::all(vec![fires, Formula::Unknown]));
+                }
+            }
+            turns.stays.push(Formula::any(passes));
+        }
+        turns.writes |= self.survey.writes(&machine.states[state].tick);
+    }
+
+    /// Where the target ends, and when. The ways that depend on a draw are left out.
+    pub fn ways(&mut self, target: Target, view: View) -> Vec<(Formula, Aim)> {
+        self.ways_within(target, view, MOST_CHOICES)
+    }
+
+    fn ways_within(&mut self, target: Target, view: View, depth: usize) -> Vec<(Formula, Aim)> {
+        let choice = match target {
+            Target::State(aim) => return vec![(Formula::TRUE, aim)],
+            Target::Choice(id) => &self.machine.choices[id],
+        };
+        let (mut ways, mut passed) = (Vec::new(), Vec::new());
+        for branch in choice.branches.iter().take(if choice.is_random { 0 } else { MOST_WAYS }) {
+            let is_open = self.logic.is_open(branch, view);
+            if depth > 0 && ways.len() < MOST_WAYS && self.survey.spend(passed.len() + 1) {
+                for (way, aim) in self.ways_within(branch.jump.target, view, depth - 1) {
+                    ways.push((Formula::all([&passed[..], &[is_open.clone(), way]].concat()), aim));
+                }
+            }
+            passed.push(is_open.negated());
+        }
+        ways
+    }
+
+    /// Whether the rule can be due within the first few short steps.
+    fn is_prompt(&self, rule: &Rule) -> bool {
+        rule.trigger.time().is_none_or(|time| self.logic.wait(time).0 < MOMENT)
+    }
+
+    /// No rule in the region leaves it.
+    fn keeps_to_itself(&mut self, region: StateId) -> Formula {
+        if let Some(known) = self.regions.get(&region) {
+            return known.clone();
+        }
+        let machine = self.machine;
+        let mut parts = Vec::new();
+        for (_, rule) in machine.subtree(region).flat_map(|state| machine.rules_of(state)) {
+            let leaves =
+                self.survey.ends_of(rule).iter().any(|&end| !machine.is_within(end, region));
+            if leaves && self.is_prompt(rule) && !matches!(rule.trigger, Trigger::On { .. }) {
+                parts.push(self.logic.guard(rule.trigger.guard(), View::Unsettled).negated());
+            }
+        }
+        let formula = Formula::all(parts);
+        self.regions.insert(region, formula.clone());
+        formula
+    }
+}

@@ -1,0 +1,63 @@
+//! The message for a round.
+
+use super::Round;
+use crate::analysis::lints::logic::Logic;
+use crate::analysis::lints::wording::{MOST_LISTED, list};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::model::*;
+
+pub fn of(logic: &Logic, round: &Round) -> Diagnostic {
+    let (machine, survey) = (logic.machine, logic.survey);
+    let mut legs: Vec<(StateId, &Rule)> =
+        round.legs.iter().map(|&(leaf, id)| (leaf, &machine.rules[id])).collect();
+    let first = (0..legs.len()).min_by_key(|&it| legs[it].1.span).unwrap_or(0);
+    legs.rotate_left(first);
+
+    // Each leaf is named by the outermost state around it that holds none of the others.
+    let name = |position: usize| {
+        let leaf = legs[position % legs.len()].0;
+        let is_own =
+            |&it: &StateId| legs.iter().all(|leg| leg.0 == leaf || !machine.is_within(leg.0, it));
+        survey.name(machine.path_up(leaf).take_while(is_own).last().unwrap_or(leaf))
+    };
+    let names = list((0..legs.len()).map(name));
+    let what = match legs[..] {
+        [(leaf, rule)] => {
+            let target = rule.effect.target().map_or(&[][..], |it| machine.ends(it));
+            format!("{} restarts", survey.name(if let [end] = target { end.state } else { leaf }))
+        }
+        [_, _] => format!("{names} swap"),
+        _ => format!("{names} go round"),
+    };
+    let message = match round.values.is_empty() {
+        true => format!("{what} on every step"),
+        false => format!("with {}, {what} on every step", survey.assignments(&round.values)),
+    };
+    let mut warning = Diagnostic::new(Code::Flicker, legs[0].1.span, message);
+    let label = |position: usize| match legs.len() {
+        1 => "this is still true once it has fired".to_owned(),
+        length if position + 1 == length => format!("this goes back to {}", name(0)),
+        _ => format!("this goes to {}", name(position + 1)),
+    };
+    warning.label = label(0);
+    warning.related.extend((1..legs.len().min(MOST_LISTED)).map(|it| (legs[it].1.span, label(it))));
+    let guards: Vec<&Expr> = legs.iter().filter_map(|leg| leg.1.trigger.guard()).collect();
+    warning.notes.extend(logic.tuning_note(&guards).or_else(|| {
+        round
+            .variant
+            .map(|id| format!("this is in the variant `{}`", machine.variants[id].name.text))
+    }));
+
+    let is_read_twice = |(read, value): &(Expr, Value)| {
+        let text = survey.sources.snippet(read.span);
+        let reads =
+            |guard: &&&Expr| guard.find(|it| survey.sources.snippet(it.span) == text).is_some();
+        !matches!(value, Value::Bool(_) | Value::Enum(..))
+            && guards.iter().filter(reads).count() > 1
+    };
+    warning.help(match legs.len() {
+        1 => "to do something on each step, give the rule only a block; to restart now and then, add `for 200ms`",
+        _ if round.values.iter().any(is_read_twice) => "leave a gap between the thresholds, or make one rule wait: `when … for 200ms`",
+        _ => "make the guards exclude each other, or make one rule wait: `when … for 200ms`",
+    })
+}

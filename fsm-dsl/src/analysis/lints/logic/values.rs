@@ -1,0 +1,72 @@
+//! Concrete values for a formula that can be satisfied.
+
+use super::set::{Key, Set, value_at};
+use super::{Logic, Meaning, ORDERS};
+use crate::analysis::condition::is_quantity;
+use crate::model::{Comparison, Expr, ExprKind, Type, Value};
+
+impl Logic<'_> {
+    /// A value for each input, sensor, var, binding and param that `solution` narrows. Fails if
+    /// it narrows anything worked out from these, or if two that are compared get no values.
+    pub fn values(&self, solution: &[(usize, Set)]) -> Option<Vec<(Expr, Value)>> {
+        let mut sets = solution.to_vec();
+        for (variable, orders) in solution {
+            if let Meaning::Order(first, second) = self.meaning(*variable) {
+                let keys = self.keys_in_order([first, second], orders, &sets)?;
+                sets.retain(|(it, _)| *it != first && *it != second);
+                sets.extend([(first, Set::only(keys[0])), (second, Set::only(keys[1]))]);
+            }
+        }
+        let mut values = Vec::new();
+        for (variable, set) in sets {
+            let Meaning::Value(expr) = self.meaning(variable) else { continue };
+            match expr.kind {
+                ExprKind::TimerReady(_) | ExprKind::TimerRemaining(_) => continue,
+                ExprKind::Param(_) => {}
+                _ if is_quantity(expr) && !matches!(expr.ty, Type::Host(_)) => {}
+                _ => return None,
+            }
+            values.push((
+                expr.clone(),
+                value_at(expr.ty, set.example(expr.ty, &self.sets[variable])?),
+            ));
+        }
+        Some(values)
+    }
+
+    /// Tries a few likely keys for two variables that are compared with each other.
+    fn keys_in_order(
+        &self,
+        pair: [usize; 2],
+        orders: &Set,
+        sets: &[(usize, Set)],
+    ) -> Option<[Key; 2]> {
+        let Meaning::Value(&Expr { ty, .. }) = self.meaning(pair[0]) else { return None };
+        let [first, second] = pair.map(|variable| {
+            sets.iter().find(|(it, _)| *it == variable).map_or(&self.sets[variable], |(_, set)| set)
+        });
+        let mut keys = Vec::new();
+        for (set, variable) in [(first, pair[0]), (second, pair[1])] {
+            let whole = Set::range(self.keys_of(ty).0, self.keys_of(ty).1);
+            let key = set.example(ty, &self.sets[variable])?;
+            keys.push(key);
+            for side in [Set::range(key + 1, Key::MAX), Set::range(Key::MIN, key - 1)] {
+                keys.extend(side.intersection(&whole).example(ty, &whole));
+            }
+        }
+        let is_in_order = |&[a, b]: &[Key; 2]| {
+            let compares_alike = |(x, y): (f32, f32)| {
+                [Comparison::Less, Comparison::Equal, Comparison::Greater]
+                    .into_iter()
+                    .all(|it| value_at(ty, a).compare(it, value_at(ty, b)) == it.holds(x, y))
+            };
+            first.contains(a)
+                && second.contains(b)
+                && (pair[0] != pair[1] || a == b)
+                && (0..)
+                    .zip(ORDERS)
+                    .any(|(key, order)| orders.contains(key) && compares_alike(order))
+        };
+        keys.iter().flat_map(|&a| keys.iter().map(move |&b| [a, b])).find(is_in_order)
+    }
+}

@@ -1,0 +1,198 @@
+//! Rules, branches and `if`s that never fire: `impossible_guard`, `shadowed_rule` and
+//! `timer_never_fires`.
+
+mod deadline;
+mod impossible;
+mod rivals;
+mod shadowed;
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use deadline::Deadline;
+
+use super::logic::{Formula, Key, LONGEST, Logic, Purpose, View};
+use super::survey::Survey;
+use super::touches::Touches;
+use super::votes::{Votes, weaker};
+use crate::diagnostic::Diagnostic;
+use crate::model::*;
+use crate::source::Span;
+
+/// How many of the rules or branches just above one are weighed against it.
+const WINDOW: usize = 64;
+
+#[derive(Clone, Copy)]
+enum Subject<'a> {
+    Rule(RuleId),
+    Branch(&'a Choice, usize),
+    /// The condition of an `if` in a block.
+    Condition(&'a Expr),
+}
+
+/// Returns the branches of `random`s whose weight is never above 0.
+pub fn check(survey: &Survey, votes: &mut Votes) -> HashSet<Span> {
+    survey.refill();
+    let machine = survey.machine;
+    let mut suspects: Vec<(Subject, Option<Diagnostic>)> =
+        subjects(machine).into_iter().map(|it| (it, None)).collect();
+    let mut weightless: Vec<&Branch> =
+        machine.choices.values().flat_map(|it| &it.branches).collect();
+    for variant in survey.tunings() {
+        if suspects.is_empty() && weightless.is_empty() {
+            break;
+        }
+        let mut judge = Judge::new(Logic::new(survey, variant, Purpose::Refute));
+        suspects.retain_mut(|(subject, verdict)| {
+            let found = survey.spend(1).then(|| judge.verdict(*subject)).flatten();
+            *verdict = found
+                .map(|found| verdict.take().into_iter().fold(found, |new, old| weaker(old, new)));
+            if verdict.is_none() {
+                votes.cast(subject.span(machine), None);
+            }
+            verdict.is_some()
+        });
+        weightless.retain(|branch| {
+            let weight = branch.weight.as_ref().and_then(|weight| judge.logic.fixed(weight));
+            weight.is_some_and(|weight| weight.as_f64() <= 0.0) && survey.spend(1)
+        });
+    }
+    for (subject, verdict) in suspects {
+        votes.cast(subject.span(machine), verdict);
+    }
+    weightless.into_iter().map(|branch| branch.span).collect()
+}
+
+/// A branch without its block.
+pub fn heading(branch: &Branch) -> Span {
+    branch.span.to(branch.jump.span)
+}
+
+fn subjects(machine: &Machine) -> Vec<Subject<'_>> {
+    let mut subjects: Vec<Subject> = machine.rules.ids().map(Subject::Rule).collect();
+    for choice in machine.choices.values() {
+        subjects
+            .extend((0..choice.branches.len()).map(|position| Subject::Branch(choice, position)));
+    }
+    machine.visit_statements(&mut |statement| {
+        if let StatementKind::If { arms, .. } = &statement.kind {
+            // An `if` on a param is how a block is switched off, so it may well be false.
+            let reads_param =
+                |guard: &Expr| guard.find(|it| matches!(it.kind, ExprKind::Param(_))).is_some();
+            let guards = arms.iter().map(|(guard, _)| guard);
+            subjects.extend(
+                guards.filter(|it| !it.is_tuning() && !reads_param(it)).map(Subject::Condition),
+            );
+        }
+    });
+    subjects
+}
+
+impl Subject<'_> {
+    fn span(self, machine: &Machine) -> Span {
+        match self {
+            Self::Rule(id) => machine.rules[id].span,
+            Self::Branch(choice, position) => heading(&choice.branches[position]),
+            Self::Condition(guard) => guard.span,
+        }
+    }
+}
+
+/// A rule as formulas, for the moment at which it is tried.
+struct Terms {
+    guard: Formula,
+    /// Its target, if it has one, leads somewhere.
+    way: Formula,
+    /// The least `elapsed` at which it can fire.
+    earliest: Key,
+    /// True whenever it fires or holds.
+    fires: Formula,
+    /// True whenever it is tried and does neither. A `for` is taken to have run its course.
+    misses: Formula,
+    reads: Touches,
+    writes: Touches,
+    ends: Vec<StateId>,
+    surely_leaves: bool,
+}
+
+/// Gives verdicts for one set of param values.
+struct Judge<'a> {
+    logic: Logic<'a>,
+    machine: &'a Machine,
+    survey: &'a Survey<'a>,
+    terms: HashMap<RuleId, Rc<Terms>>,
+    deadlines: HashMap<StateId, Option<Deadline>>,
+}
+
+impl<'a> Judge<'a> {
+    fn new(logic: Logic<'a>) -> Self {
+        let (machine, survey) = (logic.machine, logic.survey);
+        Self { logic, machine, survey, terms: HashMap::new(), deadlines: HashMap::new() }
+    }
+
+    fn verdict(&mut self, subject: Subject<'a>) -> Option<Diagnostic> {
+        let span = subject.span(self.machine);
+        match subject {
+            Subject::Rule(id) => {
+                let is_active = self.logic.is_active(self.machine.rules[id].state);
+                let fires = Formula::all(vec![self.terms(id).fires.clone(), is_active]);
+                if self.logic.never(std::slice::from_ref(&fires)) {
+                    return self.impossible_rule(id);
+                }
+                self.too_late(id, &fires).or_else(|| self.shadowed_rule(id, &fires))
+            }
+            Subject::Branch(choice, position) => {
+                let guard = choice.branches[position].guard.as_ref();
+                let impossible = guard.and_then(|it| {
+                    self.impossible_condition(it, span, "this branch is never taken")
+                });
+                impossible.or_else(|| self.shadowed_branch(choice, position))
+            }
+            Subject::Condition(guard) => {
+                self.impossible_condition(guard, span, "this condition is never true")
+            }
+        }
+    }
+
+    fn terms(&mut self, id: RuleId) -> Rc<Terms> {
+        if let Some(known) = self.terms.get(&id) {
+            return Rc::clone(known);
+        }
+        let (rule, logic) = (&self.machine.rules[id], &mut self.logic);
+        let guard = logic.guard(rule.trigger.guard(), View::Settled);
+        let way =
+            rule.effect.target().map_or(Formula::TRUE, |&it| logic.has_way(it, View::Settled));
+        let (earliest, latest) = rule.trigger.time().map_or((0, 0), |time| logic.wait(time));
+        let ready = Formula::all(vec![guard.clone(), way.clone()]);
+        let is_due = match rule.trigger {
+            Trigger::When { .. } => Formula::TRUE,
+            // A beat that finds the guard false is lost, and nothing says when the next comes.
+            Trigger::Every { .. } if !ready.is(true) => Formula::Unknown,
+            _ if latest == LONGEST => Formula::Unknown,
+            _ => logic.elapsed_within(rule.state, latest, Key::MAX),
+        };
+        let terms = Rc::new(Terms {
+            fires: Formula::all(vec![
+                ready.clone(),
+                logic.elapsed_within(rule.state, earliest, LONGEST),
+            ]),
+            misses: Formula::all(vec![ready.clone(), is_due]).negated(),
+            reads: logic.reads(&ready),
+            writes: self.survey.rule_writes(rule),
+            ends: self.survey.ends_of(rule),
+            surely_leaves: self.survey.surely_leaves(rule),
+            guard,
+            way,
+            earliest,
+        });
+        self.terms.insert(id, Rc::clone(&terms));
+        terms
+    }
+
+    /// The rules of the state that are written above `id`.
+    fn rules_above(&self, id: RuleId) -> &'a [RuleId] {
+        let rules = &self.machine.states[self.machine.rules[id].state].rules;
+        // A state's rules are numbered in the order in which they are tried.
+        &rules[..rules.partition_point(|&it| it < id)]
+    }
+}

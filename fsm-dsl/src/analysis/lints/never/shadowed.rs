@@ -1,0 +1,123 @@
+//! `shadowed_rule`.
+
+use super::rivals::Rival;
+use super::{Judge, WINDOW, heading};
+use crate::analysis::lints::logic::{Answer, Formula, View};
+use crate::analysis::lints::wording::MOST_LISTED;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::model::*;
+use crate::source::Span;
+
+impl<'a> Judge<'a> {
+    /// `fires` is what has to be true for the rule to fire.
+    pub fn shadowed_rule(&mut self, id: RuleId, fires: &Formula) -> Option<Diagnostic> {
+        let rivals = match self.machine.rules[id].trigger.is_polled() {
+            true => self.rivals_in_turn(id),
+            false => self.rivals_for_event(id),
+        };
+        let (sustained, plain): (Vec<&Rival>, Vec<&Rival>) =
+            rivals.iter().partition(|it| it.is_sustained);
+        // Two guards that take turns at being true keep neither count going, so each is tried alone.
+        for extra in std::iter::once(None).chain(sustained.into_iter().map(Some)) {
+            let rivals: Vec<&Rival> = plain.iter().copied().chain(extra).collect();
+            let lost: Vec<Formula> = rivals.iter().map(|rival| rival.lost.clone()).collect();
+            if let Some(blamed) = self.winners(fires, &lost) {
+                let winners: Vec<RuleId> =
+                    blamed.into_iter().flat_map(|it| rivals[it].rules.clone()).collect();
+                return Some(self.rule_warning(id, &winners));
+            }
+        }
+        None
+    }
+
+    pub fn shadowed_branch(&mut self, choice: &'a Choice, position: usize) -> Option<Diagnostic> {
+        if choice.is_random {
+            return None;
+        }
+        let (branch, above) = (
+            &choice.branches[position],
+            &choice.branches[position.saturating_sub(WINDOW)..position],
+        );
+        let is_open = self.logic.is_open(branch, View::Unsettled);
+        let lost: Vec<Formula> =
+            above.iter().map(|it| self.logic.is_open(it, View::Unsettled).negated()).collect();
+        let winners: Vec<&Branch> =
+            self.winners(&is_open, &lost)?.into_iter().map(|it| &above[it]).collect();
+        // An `else` makes the choice one that cannot fail, which some places ask for.
+        let guard = branch.guard.as_ref()?;
+        let message = "this branch is never taken: an earlier one always is";
+        let warning = Diagnostic::new(Code::ShadowedRule, heading(branch), message)
+            .help("put the narrower guard first, or remove this branch");
+        let guards: Vec<&Expr> =
+            winners.iter().filter_map(|it| it.guard.as_ref()).chain([guard]).collect();
+        let winners: Vec<(Span, &str)> =
+            winners.iter().map(|it| (heading(it), "is tried first")).collect();
+        Some(self.with_evidence(warning, &winners, &is_open, &guards))
+    }
+
+    fn winners(&mut self, fires: &Formula, lost: &[Formula]) -> Option<Vec<usize>> {
+        let fires = std::slice::from_ref(fires);
+        (!lost.is_empty() && self.logic.never(&[lost, fires].concat()))
+            .then(|| self.logic.blame(fires, lost))
+    }
+
+    fn rule_warning(&mut self, id: RuleId, winners: &[RuleId]) -> Diagnostic {
+        let machine = self.machine;
+        let rule = &machine.rules[id];
+        let winners: Vec<&Rule> = winners.iter().map(|&it| &machine.rules[it]).collect();
+        let (who, help) = match winners.iter().find(|it| it.state != rule.state) {
+            None if winners.iter().all(|it| it.stops_when_done == rule.stops_when_done) => (
+                "an earlier rule",
+                "move this rule above the other, narrow the other's guard, or remove this one",
+            ),
+            None => ("an earlier rule", "narrow the other rule's guard, or remove this one"),
+            Some(_) if rule.trigger.is_polled() => (
+                "a rule of an outer state",
+                "outer states have their turn first: narrow that rule's guard, or move this rule above it",
+            ),
+            Some(_) => (
+                "a rule of an inner state",
+                "an event goes to the innermost state first: remove this rule, or one that overrides it",
+            ),
+        };
+        let message = format!("this rule never fires: {who} always wins");
+        let warning = Diagnostic::new(Code::ShadowedRule, rule.span, message).help(help);
+        let exprs: Vec<&Expr> =
+            winners.iter().chain([&rule]).flat_map(|it| it.trigger.exprs()).collect();
+        let labels = winners.iter().map(|it| match it.trigger {
+            Trigger::On { .. } | Trigger::Done { .. } => (it.span, "takes the event first"),
+            _ if machine.could_hold(it) => (it.span, "has priority, also while it holds"),
+            _ => (it.span, "is tried first"),
+        });
+        let guard = self.terms(id).guard.clone();
+        self.with_evidence(warning, &labels.collect::<Vec<_>>(), &guard, &exprs)
+    }
+
+    fn with_evidence(
+        &mut self,
+        mut warning: Diagnostic,
+        winners: &[(Span, &str)],
+        guard: &Formula,
+        exprs: &[&Expr],
+    ) -> Diagnostic {
+        let shown = winners.iter().take(MOST_LISTED);
+        warning.related.extend(shown.map(|(span, what)| (*span, format!("this {what}"))));
+        warning.label = match winners.len() {
+            1 => "whenever this applies, so does the other",
+            _ => "whenever this applies, so does one of the others",
+        }
+        .to_owned();
+        if let (Answer::With(solution), [_]) =
+            (self.logic.solve(std::slice::from_ref(guard)), winners)
+        {
+            let mut values = self.logic.values(&solution).unwrap_or_default();
+            values.retain(|(expr, _)| !matches!(expr.kind, ExprKind::In(_)));
+            if values.iter().any(|(expr, _)| expr.ty != Type::Bool) {
+                let values = self.survey.assignments(&values);
+                warning.notes.push(format!("with {values}, for example, both apply"));
+            }
+        }
+        warning.notes.extend(self.logic.note_for_all_tunings(exprs));
+        warning
+    }
+}

@@ -1,0 +1,227 @@
+//! `unreachable_state`.
+//!
+//! Guards are left out: a rule whose guard never holds has a warning of its own.
+
+use std::collections::{HashMap, HashSet};
+
+use super::survey::Survey;
+use super::votes::Votes;
+use super::wording::MOST_LISTED;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::model::*;
+use crate::source::Span;
+
+/// Returns which states can be active. `weightless` holds the branches that are never drawn.
+pub fn check(
+    survey: &Survey,
+    named: &HashSet<Span>,
+    weightless: &HashSet<Span>,
+    votes: &mut Votes,
+) -> Table<StateId, bool> {
+    let machine = survey.machine;
+    let none = machine.states.map(|_| false);
+    let mut walk = Walk {
+        survey,
+        machine,
+        named,
+        weightless,
+        waiting: vec![Task::Start(StateId::ROOT)],
+        followed: HashSet::new(),
+        reached: none.clone(),
+        started: none.clone(),
+        recalled: none.clone(),
+        done: none,
+    };
+    survey.refill();
+    while let Some(task) = walk.waiting.pop() {
+        if !survey.spend(1) {
+            return machine.states.map(|_| true);
+        }
+        walk.perform(task);
+    }
+    let reached = walk.reached;
+    let mut arrows = arrows_to_unreached(survey, &reached, weightless);
+    for (id, state) in machine.states.iter() {
+        if state.parent.is_some_and(|parent| reached[parent]) {
+            let warning =
+                (!reached[id]).then(|| warning(survey, id, arrows.remove(&id).unwrap_or_default()));
+            votes.cast(state.name.span, warning);
+        }
+    }
+    reached
+}
+
+enum Task {
+    /// The state is entered with nothing inside it aimed at.
+    Start(StateId),
+    /// A rule or an `initial` of the state leads to the target.
+    Follow(StateId, Target),
+}
+
+struct Walk<'a> {
+    survey: &'a Survey<'a>,
+    machine: &'a Machine,
+    named: &'a HashSet<Span>,
+    weightless: &'a HashSet<Span>,
+    waiting: Vec<Task>,
+    followed: HashSet<(StateId, ChoiceId)>,
+    reached: Table<StateId, bool>,
+    started: Table<StateId, bool>,
+    /// The target of a `history`, which starts whichever child was active.
+    recalled: Table<StateId, bool>,
+    done: Table<StateId, bool>,
+}
+
+impl Walk<'_> {
+    fn perform(&mut self, task: Task) {
+        let machine = self.machine;
+        match task {
+            Task::Start(id) if !std::mem::replace(&mut self.started[id], true) => {
+                self.reach(id);
+                match machine.states[id].initial {
+                    Some(initial) => self.waiting.push(Task::Follow(id, initial)),
+                    None => self.start_children(id, &|_| true),
+                }
+            }
+            Task::Follow(from, Target::Choice(choice)) if self.followed.insert((from, choice)) => {
+                let branches = machine.choices[choice].branches.iter();
+                let branches = branches.filter(|branch| !self.weightless.contains(&branch.span));
+                self.waiting.extend(branches.map(|branch| Task::Follow(from, branch.jump.target)));
+            }
+            Task::Follow(from, Target::State(Aim { state, history })) => {
+                self.waiting.push(Task::Start(state));
+                for inner in machine.path_up(state).take_while(|&it| !machine.is_within(from, it)) {
+                    self.reach(inner);
+                    let outer = machine.states[inner].parent.unwrap_or(inner);
+                    if machine.is_region(inner) && !machine.is_within(from, outer) {
+                        self.start_children(outer, &|region| region != inner);
+                    }
+                }
+                if history == History::Shallow
+                    && !std::mem::replace(&mut self.recalled[state], true)
+                {
+                    let children =
+                        machine.states[state].children.iter().filter(|&&it| self.reached[it]);
+                    self.waiting.extend(children.map(|&child| Task::Start(child)));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn start_children(&mut self, state: StateId, wanted: &dyn Fn(StateId) -> bool) {
+        let children = &self.machine.states[state].children;
+        self.survey.spend(children.len());
+        let children = children.iter().filter(|&&child| !self.started[child] && wanted(child));
+        self.waiting.extend(children.map(|&child| Task::Start(child)));
+    }
+
+    fn reach(&mut self, id: StateId) {
+        if std::mem::replace(&mut self.reached[id], true) {
+            return;
+        }
+        let (machine, state) = (self.machine, &self.machine.states[id]);
+        let survey = self.survey;
+        self.follow_rules(id, &|trigger| why_never_tried(survey, trigger).is_none());
+        // An unused choice has a warning of its own.
+        for &choice in
+            state.choices.iter().filter(|&&it| !self.named.contains(&machine.choices[it].name.span))
+        {
+            self.waiting.push(Task::Follow(id, Target::Choice(choice)));
+        }
+        if state.parent.is_some_and(|parent| self.recalled[parent]) {
+            self.waiting.push(Task::Start(id));
+        }
+        for outer in machine.completed_by(id).filter(|_| state.kind == StateKind::Final) {
+            let State { kind, children, .. } = &machine.states[outer];
+            let waits = *kind == StateKind::Parallel && children.iter().any(|&it| !self.done[it]);
+            if waits || std::mem::replace(&mut self.done[outer], true) {
+                break;
+            }
+            self.follow_rules(outer, &|trigger| matches!(trigger, Trigger::Done { .. }));
+        }
+    }
+
+    fn follow_rules(&mut self, state: StateId, wanted: &dyn Fn(&Trigger) -> bool) {
+        for (_, rule) in self.machine.rules_of(state).filter(|(_, rule)| wanted(&rule.trigger)) {
+            let jumps = rule.effect.jumps().into_iter();
+            self.waiting.extend(jumps.map(|jump| Task::Follow(state, jump.target)));
+        }
+    }
+}
+
+/// Why the rule is not tried just because its state is active.
+fn why_never_tried(survey: &Survey, trigger: &Trigger) -> Option<String> {
+    match *trigger {
+        Trigger::Done { .. } => Some("its state never gets to a `final`".to_owned()),
+        Trigger::On { event, .. }
+            if survey.machine.events[event].is_private && !survey.is_raised[event] =>
+        {
+            Some(format!(
+                "nothing raises the private event `{}`",
+                survey.machine.events[event].name.text
+            ))
+        }
+        _ => None,
+    }
+}
+
+/// For each outermost state that is not reached, the jumps into it from outside, as labels.
+fn arrows_to_unreached(
+    survey: &Survey,
+    reached: &Table<StateId, bool>,
+    weightless: &HashSet<Span>,
+) -> HashMap<StateId, Vec<(Span, String)>> {
+    let machine = survey.machine;
+    let mut arrows: HashMap<_, Vec<_>> = HashMap::new();
+    let mut add = |from: StateId, jump: &Jump, reason: &dyn Fn() -> Option<String>| {
+        let Target::State(aim) = jump.target else { return };
+        let lost = machine.path_up(aim.state).take_while(|&it| !reached[it]).last();
+        if let Some(lost) = lost.filter(|&lost| !machine.is_within(from, lost)) {
+            let reason = reason().filter(|_| reached[from]);
+            let reason =
+                reason.unwrap_or_else(|| format!("{} is never entered either", survey.name(from)));
+            arrows
+                .entry(lost)
+                .or_default()
+                .push((jump.span, format!("this leads there, but {reason}")));
+        }
+    };
+    for rule in machine.rules.values() {
+        for jump in rule.effect.jumps() {
+            add(rule.state, jump, &|| why_never_tried(survey, &rule.trigger));
+        }
+    }
+    for choice in machine.choices.values() {
+        for branch in &choice.branches {
+            add(choice.state, &branch.jump, &|| match weightless.contains(&branch.span) {
+                true => Some("its weight is never above 0".to_owned()),
+                false => Some(format!("no rule that can fire leads to `{}`", choice.name.text)),
+            });
+        }
+    }
+    arrows
+}
+
+fn warning(survey: &Survey, id: StateId, mut arrows: Vec<(Span, String)>) -> Diagnostic {
+    let name = &survey.machine.states[id].name;
+    let message = format!("`{}` is never entered", name.text);
+    let warning = Diagnostic::new(Code::UnreachableState, name.span, message);
+    let siblings = survey.machine.states[id].parent.map(|it| &survey.machine.states[it]);
+    let bypassed = siblings.filter(|parent| parent.initial == Some(Target::State(Aim::at(id))));
+    let mut warning = match arrows.is_empty() {
+        true => warning.label("no rule leads here from another state"),
+        false => warning.label("no rule that can fire leads here"),
+    };
+    if let Some(Symbol { text, .. }) = bypassed.map(|parent| &parent.name) {
+        warning.notes.push(format!(
+            "it is where `{text}` starts, but each way into `{text}` names another state"
+        ));
+    }
+    arrows.truncate(MOST_LISTED);
+    warning.related = arrows;
+    warning.help(format!(
+        "go there with `-> {}` from a state that is entered, or remove it",
+        name.text
+    ))
+}

@@ -1,0 +1,46 @@
+//! `unused`.
+
+use std::collections::HashSet;
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::model::{Machine, Program, Symbol};
+use crate::source::Span;
+
+/// The spans of the declarations that something names.
+pub fn named(program: &Program) -> HashSet<Span> {
+    program.references.iter().map(|reference| reference.declared_at).collect()
+}
+
+pub fn check(machine: &Machine, named: &HashSet<Span>, found: &mut Vec<Diagnostic>) {
+    let mut check = |kind: &str, name: &Symbol, label: &str, remedy: &str| {
+        if !named.contains(&name.span) {
+            let message = format!("the {kind} `{}` is never used", name.text);
+            let help = format!("{}, or remove it", remedy.replace("NAME", &name.text));
+            found.push(Diagnostic::new(Code::Unused, name.span, message).label(label).help(help));
+        }
+    };
+    for param in machine.params.values().filter(|param| param.is_public) {
+        check("param", &param.name, "tuning it changes nothing", "read it in a rule or a block");
+    }
+    for input in machine.inputs.values() {
+        check("input", &input.name, "nothing reads it", "test it in a guard");
+    }
+    for sensor in machine.sensors.values() {
+        check("sensor", &sensor.name, "nothing asks it", "test it in a guard");
+    }
+    for action in machine.actions.values() {
+        check("action", &action.name, "nothing calls it", "call it from a block");
+    }
+    for event in machine.events.values() {
+        check("event", &event.name, "no rule handles it", "handle it with `on NAME`");
+    }
+    for timer in machine.timers.values() {
+        check("timer", timer, "nothing starts or reads it", "use `NAME.start(…)` and `NAME.ready`");
+    }
+    for var in machine.vars.values() {
+        check("var", &var.name, "nothing reads or sets it", "use it in a rule or a block");
+    }
+    for choice in machine.choices.values() {
+        check("choice", &choice.name, "no rule leads here", "go to it with `-> NAME`");
+    }
+}
