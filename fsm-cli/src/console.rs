@@ -9,6 +9,7 @@ use crate::error::Error;
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::BrightRed.on_default().bold();
 pub const STRONG: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
 const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
 
 /// Takes coloured text, and strips the colour for a stream that should have none.
@@ -52,6 +53,11 @@ impl Console {
 
     pub fn warning(&mut self, message: &str) {
         self.tell(&format!("{CAUTION}warning{CAUTION:#}: {message}\n"));
+    }
+
+    /// Whether standard output takes no more.
+    pub fn is_closed(&self) -> bool {
+        self.first_failure.is_some()
     }
 
     /// Fails if output was lost, other than to a reader that had had enough.

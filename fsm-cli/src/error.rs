@@ -11,6 +11,8 @@ pub enum Error {
     Unreadable(PathBuf, io::Error),
     Unwritable(PathBuf, io::Error),
     Output(io::Error),
+    /// Arguments that do not fit what is in the files.
+    WrongCall(String),
 }
 
 impl fmt::Display for Error {
@@ -28,6 +30,7 @@ impl fmt::Display for Error {
             }
             Self::Unreadable(path, cause) => write!(f, "cannot read `{}`: {cause}", show(path)),
             Self::Unwritable(path, cause) => write!(f, "cannot write `{}`: {cause}", show(path)),
+            Self::WrongCall(message) => f.write_str(message),
             Self::Output(cause) => write!(f, "cannot write to standard output: {cause}"),
         }
     }

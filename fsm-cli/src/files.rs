@@ -77,6 +77,18 @@ impl Search {
     }
 }
 
+/// For a command that takes no folder.
+pub fn require_file(path: &Path) -> Result<(), Error> {
+    match fs::metadata(path) {
+        Ok(metadata) if metadata.is_dir() => {
+            let path = printable(&path.to_string_lossy());
+            Err(Error::WrongCall(format!("`{path}` is a folder\nhelp: name a `.fsm` file")))
+        }
+        Err(cause) if is_missing(&cause) => Err(Error::Missing(path.to_owned())),
+        _ => Ok(()),
+    }
+}
+
 fn is_missing(cause: &io::Error) -> bool {
     matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
 }

@@ -6,6 +6,7 @@ mod error;
 mod files;
 mod replace;
 mod report;
+mod sim;
 
 use std::process::ExitCode;
 
@@ -29,6 +30,8 @@ enum Command {
     Check(commands::check::Arguments),
     /// Run the `test` blocks, without compiling any Rust
     Test(commands::test::Arguments),
+    /// Try a machine out at a prompt, and see why each rule does or does not fire
+    Sim(commands::sim::Arguments),
     /// Lay files out in the one style
     Fmt(commands::fmt::Arguments),
 }
@@ -45,6 +48,7 @@ fn main() -> ExitCode {
     let verdict = match Cli::parse().command {
         Command::Check(arguments) => commands::check::run(&arguments, console),
         Command::Fmt(arguments) => commands::fmt::run(&arguments, console),
+        Command::Sim(arguments) => commands::sim::run(&arguments, console),
         Command::Test(arguments) => commands::test::run(&arguments, console),
     };
     match verdict.and_then(|verdict| console.finish().map(|()| verdict)) {
@@ -52,7 +56,11 @@ fn main() -> ExitCode {
         Ok(Verdict::Faulty) => ExitCode::FAILURE,
         Err(error) => {
             console.error(&error.to_string());
-            ExitCode::from(if matches!(error, Error::Missing(_)) { 2 } else { 1 })
+            ExitCode::from(if matches!(error, Error::Missing(_) | Error::WrongCall(_)) {
+                2
+            } else {
+                1
+            })
         }
     }
 }

@@ -23,7 +23,7 @@ pub fn render(failure: &Failure, test: &Test, program: &Program, sources: &Sourc
     let mut history = History::new(machine, sources.name(test.span.file), failure.time);
     _ = run_test_traced(program, test, sources, &mut history);
 
-    let (labels, mut notes) = Reporter { sources, failure }.mismatch();
+    let (labels, mut notes) = mismatch(failure, sources);
     let Failure { time, active, .. } = failure;
     notes.push(if active.is_empty() {
         format!("at {time} the machine has been stopped")
@@ -39,8 +39,12 @@ pub fn render(failure: &Failure, test: &Test, program: &Program, sources: &Sourc
     render_uncoded(&message, &labels, &notes, sources, Style::Coloured)
 }
 
+/// Labels for the source line, and notes for below it.
+pub fn mismatch(failure: &Failure, sources: &Sources) -> (Vec<(Span, &'static str)>, Vec<String>) {
+    Reporter { sources, failure }.mismatch()
+}
+
 impl Reporter<'_> {
-    /// Labels for the source line, and notes for below it.
     fn mismatch(&self) -> (Vec<(Span, &'static str)>, Vec<String>) {
         let statement = self.failure.span;
         match &self.failure.mismatch {

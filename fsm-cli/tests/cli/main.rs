@@ -2,7 +2,10 @@
 
 mod check;
 mod paths;
+mod sim;
 mod streams;
+#[cfg(unix)]
+mod terminal;
 mod test;
 
 use std::fs;

@@ -1,6 +1,6 @@
 use crate::{FINE, MISSPELT, Project, repository};
 
-const GUARD: &str = "\
+pub const GUARD: &str = "\
 machine Guard {
     input player: distance;
     action shoot(nth: i32);

@@ -41,6 +41,12 @@ pub fn format(name: &str, bytes: &[u8]) -> Result<Vec<u8>, Refusal> {
     })
 }
 
+/// The file with `text` at its end, in the file's own encoding and line ends.
+pub fn appended(bytes: &[u8], text: &str) -> Vec<u8> {
+    let saved_as = SavedAs::of(bytes);
+    [bytes, &saved_as.encode(text)[saved_as.encode("").len()..]].concat()
+}
+
 /// Gives lines that end in `\n`.
 fn format_text(text: &str) -> Result<String, Vec<Diagnostic>> {
     let (tree, errors) = syntax::parse(FILE, text);

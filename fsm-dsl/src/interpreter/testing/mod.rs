@@ -43,6 +43,7 @@ fn run(
         _ => 0,
     });
     let most_calls = expected_calls.max().unwrap_or(0) + SURPLUS_CALLS;
-    let mut session = Session::new(interpreter, program, test, most_calls);
+    let mut session = Session::new(interpreter, program, test.machine, test.variant, most_calls);
+    session.seed = test.seed;
     test.steps.iter().try_for_each(|step| session.perform(program, step, tracer.as_deref_mut()))
 }

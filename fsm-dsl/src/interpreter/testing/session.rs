@@ -28,19 +28,18 @@ pub struct Session {
 }
 
 impl Session {
-    /// Takes only the machine, the variant and the seed from `test`. Of the calls between two
-    /// checks it keeps the first `most_calls`, and counts the rest.
+    /// Of the calls between two checks it keeps the first `most_calls`, and counts the rest.
     pub fn new(
         interpreter: Interpreter,
         program: &Program,
-        test: &Test,
+        machine: MachineId,
+        variant: Option<VariantId>,
         most_calls: usize,
     ) -> Self {
-        let &Test { machine, variant, seed, .. } = test;
         let model = &program.machines[machine];
         let params = interpreter.params(model.param_values(variant, |_| None));
         Self {
-            seed,
+            seed: 0,
             interrupt: Arc::default(),
             machine,
             variant,
