@@ -1,30 +1,34 @@
 //! Statements from a terminal, through a line editor.
 
 use std::io;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use anstream::{AutoStream, ColorChoice};
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::highlight::Highlighter;
 use rustyline::hint::Hinter;
 use rustyline::history::DefaultHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
-use rustyline::{CompletionType, Config, Context, Editor, ExternalPrinter, Helper};
+use rustyline::{CompletionType, Config, Context, Editor, Helper};
 
 use super::complete::complete;
 use super::{Simulator, typed};
 use crate::console::{Console, STRONG};
 use crate::error::Error;
 
+const PROMPT: &str = "> ";
 const LOOK_FOR_CHANGES_EVERY: Duration = Duration::from_millis(250);
 
 /// Shared by the prompt, its completion and the thread that watches the files.
 #[derive(Clone)]
-struct Shared(Arc<Mutex<Simulator>>);
+struct Shared {
+    simulator: Arc<Mutex<Simulator>>,
+    /// Whether the prompt is waiting with nothing typed.
+    is_idle: Arc<AtomicBool>,
+}
 
 pub fn converse(simulator: Simulator, console: &mut Console) -> Result<(), Error> {
     let (subject, file) = (&simulator.bench.subject, simulator.watched.name());
@@ -34,18 +38,17 @@ pub fn converse(simulator: Simulator, console: &mut Console) -> Result<(), Error
     // Without a handler Ctrl-C ends the program rather than a long `run`, which is no disaster.
     _ = ctrlc::set_handler(move || interrupt.store(true, Ordering::Relaxed));
 
-    let shared = Shared(Arc::new(Mutex::new(simulator)));
+    let shared = Shared { simulator: Arc::new(Mutex::new(simulator)), is_idle: Arc::default() };
     let config = Config::builder().completion_type(CompletionType::List).auto_add_history(true);
     let mut editor: Editor<_, DefaultHistory> =
         Editor::with_config(config.build()).map_err(failed)?;
     editor.set_helper(Some(shared.clone()));
-    // A terminal too plain for this still reloads before each line.
-    if let Ok(printer) = editor.create_external_printer() {
-        let shared = shared.clone();
-        thread::spawn(move || shared.watch(printer));
-    }
+    let watcher = shared.clone();
+    thread::spawn(move || watcher.watch());
     loop {
-        let text = match editor.readline("> ") {
+        let read = editor.readline(PROMPT);
+        shared.is_idle.store(false, Ordering::Relaxed);
+        let text = match read {
             Ok(text) => text,
             Err(ReadlineError::Interrupted) => continue,
             Err(ReadlineError::Eof) => return Ok(()),
@@ -73,19 +76,20 @@ fn failed(error: ReadlineError) -> Error {
 
 impl Shared {
     fn lock(&self) -> MutexGuard<'_, Simulator> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.simulator.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn watch(&self, mut printer: impl ExternalPrinter) {
-        let is_plain = AutoStream::choice(&io::stdout()) == ColorChoice::Never;
+    /// Speaks only over an empty prompt, which it can put back as it was. The editor's own way to
+    /// print from a thread makes it stall on keys that arrive together.
+    fn watch(&self) {
+        let mut console = Console::new();
         loop {
             thread::sleep(LOOK_FOR_CHANGES_EVERY);
-            let Some(mut news) = self.lock().reload() else { continue };
-            if is_plain {
-                news = anstream::adapter::strip_str(&news).to_string();
-            }
-            if printer.print(news).is_err() {
-                return;
+            let mut simulator = self.lock();
+            if self.is_idle.load(Ordering::Relaxed)
+                && let Some(news) = simulator.reload()
+            {
+                console.print(&format!("\r{news}{PROMPT}"));
             }
         }
     }
@@ -114,6 +118,12 @@ impl Validator for Shared {
 
 impl Hinter for Shared {
     type Hint = String;
+
+    /// The editor asks this whenever the line changes.
+    fn hint(&self, line: &str, _: usize, _: &Context<'_>) -> Option<String> {
+        self.is_idle.store(line.is_empty(), Ordering::Relaxed);
+        None
+    }
 }
 
 impl Highlighter for Shared {}

@@ -55,7 +55,7 @@ impl Snapshot {
         self.identities.insert(IMPORTED.into(), self.identify(&self.file).ok());
         self.identities.insert(TYPED.into(), Some(TYPED.into()));
         self.contents.insert(TYPED.into(), Some(text.into_bytes()));
-        fsm_dsl::compile(&[&self.file, Path::new(TYPED)], self)
+        fsm_dsl::compile(&[self.file(), Path::new(TYPED)], self)
     }
 }
 
