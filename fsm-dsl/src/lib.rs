@@ -5,6 +5,7 @@
 #![doc(hidden)]
 
 pub mod analysis;
+pub mod codegen;
 mod compile;
 pub mod diagnostic;
 #[cfg(feature = "format")]

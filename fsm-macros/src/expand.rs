@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
+use fsm_dsl::codegen::generate;
 use fsm_dsl::diagnostic::Diagnostic;
-use fsm_dsl::model::Program;
 use fsm_dsl::source::{FileId, Sources};
 use fsm_dsl::{Compilation, compile, rust_name, syntax};
 use proc_macro::Span;
@@ -81,12 +81,6 @@ fn output(
         tokens.extend(stand_ins(sources, &report(error)));
     }
     tokens
-}
-
-fn generate(_: &Program, _: &Sources, _: &TokenStream) -> TokenStream {
-    quote!(
-        compile_error! { "`fsm!` checks machines, but generating their code is not supported yet" }
-    )
 }
 
 /// Keeps rustc quiet about each use of the modules and enums that could not be generated. They are

@@ -2,3 +2,6 @@
 
 pub mod condition;
 pub mod lints;
+pub mod quiet;
+mod trend;
+pub mod watch;

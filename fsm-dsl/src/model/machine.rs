@@ -149,6 +149,13 @@ pub enum StateKind {
     Parallel,
 }
 
+impl Sensor {
+    /// Its period, unless that is certain to be zero.
+    pub fn kept_period(&self) -> Option<&Expr> {
+        self.period.as_ref().filter(|period| period.constant() != Some(Value::Time(Time::ZERO)))
+    }
+}
+
 impl Variant {
     pub fn default_of(&self, param: ParamId) -> Option<&Expr> {
         let found = self.defaults.binary_search_by_key(&param, |(id, _)| *id);

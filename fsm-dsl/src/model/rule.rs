@@ -125,6 +125,13 @@ impl Aim {
     }
 }
 
+impl Rule {
+    /// Whether it goes untried once an earlier `when` beside it holds.
+    pub fn yields_to_hold(&self) -> bool {
+        matches!(self.trigger, Trigger::When { .. }) && self.effect.target().is_some()
+    }
+}
+
 impl Trigger {
     pub fn guard(&self) -> Option<&Expr> {
         match self {

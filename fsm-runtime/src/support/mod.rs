@@ -4,22 +4,28 @@
 
 mod clock;
 mod dice;
+mod hierarchy;
 mod identity;
 mod kept;
 mod legend;
 mod log;
 mod number;
 mod queue;
+mod quiet;
+mod testing;
 mod timer;
 mod transition;
 mod wake;
 
 pub use clock::Clock;
 pub use dice::{Dice, Pick, chance, weighted_branch};
+pub use hierarchy::{Listed, Place, StateOf};
 pub use identity::{Identity, PortableHasher};
 pub use kept::Kept;
 pub use number::*;
 pub use queue::Queue;
+pub use quiet::*;
+pub use testing::{Argument, Call};
 pub use timer::Timer;
 pub use transition::{Aim, History, Outcome, Tag8, Tag16};
 pub use wake::{Truth, Wake};

@@ -10,9 +10,11 @@ impl<T: Copy, const N: usize> Queue<T, N> {
 
     #[inline]
     pub fn push(&mut self, item: T) {
-        debug_assert!(self.length < N, "the compiler's bound on the queue is wrong");
-        self.slots[(self.front + self.length) % N] = Some(item);
-        self.length += 1;
+        // Only `stop` can raise more than fits, and nothing that it raises is handled.
+        if self.length < N {
+            self.slots[(self.front + self.length) % N] = Some(item);
+            self.length += 1;
+        }
     }
 
     #[inline]

@@ -1,0 +1,83 @@
+//! How a value moves as time passes and nothing else changes.
+
+use crate::model::{Arithmetic, Expr, ExprKind, Function, Type};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trend {
+    Flat,
+    Rising,
+    Falling,
+    /// One way only, though which is not known until run time.
+    OneWay,
+    Wild,
+}
+
+impl Trend {
+    pub fn of(expr: &Expr) -> Self {
+        match &expr.kind {
+            ExprKind::Elapsed(_) => Self::Rising,
+            ExprKind::TimerRemaining(_) => Self::Falling,
+            ExprKind::TimerReady(_) => Self::Wild,
+            ExprKind::Cast(operand) => Self::of(operand),
+            ExprKind::Negate(operand) => Self::of(operand).reversed(),
+            ExprKind::Function(Function::Min | Function::Max, first, second) => {
+                Self::of(first).plus(Self::of(second))
+            }
+            ExprKind::Arithmetic(first, rest) => {
+                // A float that crosses zero is NaN there if an infinity multiplies it.
+                let mut crosses_no_zero = is_time(first);
+                rest.iter().fold(Self::of(first), |trend, (operator, operand)| {
+                    let is_safe = std::mem::take(&mut crosses_no_zero) || expr.ty != Type::F32;
+                    let other = Self::of(operand);
+                    match operator {
+                        Arithmetic::Add => trend.plus(other),
+                        Arithmetic::Subtract => trend.plus(other.reversed()),
+                        _ if other == Self::Flat => trend.scaled(operand, is_safe),
+                        Arithmetic::Multiply if rest.len() == 1 && trend == Self::Flat => {
+                            other.scaled(first, is_time(operand) || expr.ty != Type::F32)
+                        }
+                        _ => Self::Wild,
+                    }
+                })
+            }
+            _ => {
+                let mut is_flat = true;
+                expr.visit_operands(&mut |operand| is_flat &= Self::of(operand) == Self::Flat);
+                if is_flat { Self::Flat } else { Self::Wild }
+            }
+        }
+    }
+
+    #[must_use]
+    pub fn reversed(self) -> Self {
+        match self {
+            Self::Rising => Self::Falling,
+            Self::Falling => Self::Rising,
+            _ => self,
+        }
+    }
+
+    #[must_use]
+    pub fn plus(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Flat, only) | (only, Self::Flat) => only,
+            (Self::Rising, Self::Rising) | (Self::Falling, Self::Falling) => self,
+            _ => Self::Wild,
+        }
+    }
+
+    /// Multiplied or divided by something flat.
+    fn scaled(self, factor: &Expr, takes_any_factor: bool) -> Self {
+        match (self, factor.constant().map(|value| value.as_f64())) {
+            (Self::Flat | Self::Wild, _) => self,
+            (_, Some(factor)) if factor.is_normal() && factor > 0.0 => self,
+            (_, Some(factor)) if factor.is_normal() => self.reversed(),
+            _ if takes_any_factor => Self::OneWay,
+            _ => Self::Wild,
+        }
+    }
+}
+
+fn is_time(expr: &Expr) -> bool {
+    matches!(&expr.kind, ExprKind::Cast(operand) if operand.ty == Type::Time)
+}

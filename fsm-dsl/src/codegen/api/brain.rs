@@ -1,0 +1,138 @@
+//! The brain's fields, and the private methods that only read or age them.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use crate::codegen::docs;
+use crate::codegen::module::Module;
+use crate::codegen::names::{self, number};
+use crate::model::*;
+
+struct BrainField {
+    name: TokenStream,
+    ty: TokenStream,
+    /// In `start`, where `host` and `seed` are at hand.
+    initial: TokenStream,
+}
+
+impl Module<'_> {
+    pub(super) fn brain_type(&self) -> TokenStream {
+        let (docs, name) =
+            (docs::of(&self.machine.name, "The brain of the machine"), self.brain_name());
+        let fields =
+            self.brain_fields().into_iter().map(|BrainField { name, ty, .. }| quote!(#name: #ty));
+        quote! {
+            #docs
+            #[derive(Clone)]
+            pub struct #name { #(#fields),* }
+        }
+    }
+
+    /// A brain in which no state is active yet.
+    pub(super) fn blank_brain(&self) -> TokenStream {
+        let fields = self.brain_fields().into_iter();
+        let fields = fields.map(|BrainField { name, initial, .. }| quote!(#name: #initial));
+        quote!(Self { #(#fields),* })
+    }
+
+    pub(super) fn own_tracks(&self) -> impl Iterator<Item = TrackId> + use<> {
+        (usize::from(self.packs_tag)..self.layout.track_count).map(TrackId::from_index)
+    }
+
+    fn brain_fields(&self) -> Vec<BrainField> {
+        let machine = self.machine;
+        let mut fields = Vec::new();
+        let mut add = |name: &dyn ToTokens, ty: TokenStream, initial| {
+            fields.push(BrainField { name: name.to_token_stream(), ty, initial });
+        };
+        let tag =
+            if machine.states.len() <= 256 { quote!(fsm_rt::Tag8) } else { quote!(fsm_rt::Tag16) };
+        for id in self.layout.clocks.ids() {
+            add(&names::clock(id), quote!(fsm_rt::Clock), quote!(fsm_rt::Clock::ZERO));
+        }
+        for track in self.own_tracks() {
+            add(&self.track_field(track), tag.clone(), quote!(#tag::ZERO));
+        }
+        for (id, _) in self.layout.states.iter().filter(|(_, state)| state.remembers) {
+            add(&self.memory_field(id), tag.clone(), quote!(#tag::ZERO));
+        }
+        let blank = |var: &Var| self.value(var.ty.default_value(), var.ty);
+        let top_vars = machine.states[StateId::ROOT].vars.iter().map(|&id| {
+            let (name, value) = (names::of(&machine.vars[id].name), blank(&machine.vars[id]));
+            quote!(#name: #value)
+        });
+        add(&quote!(vars), quote!(Vars), quote!(Vars { #(#top_vars),* }));
+        for (id, var) in machine.vars.iter().filter(|(_, var)| var.state != StateId::ROOT) {
+            add(&self.var_field(id), self.rust_type(var.ty), blank(var));
+        }
+        for id in machine.timers.ids() {
+            add(&self.timer_field(id), quote!(fsm_rt::Timer), quote!(fsm_rt::Timer::READY));
+        }
+        for (id, period) in self.periodic_sensors() {
+            let (ty, period) = (self.rust_type(machine.sensors[id].ty), self.expr(period));
+            add(
+                &self.sensor_name("kept_", id),
+                quote!(fsm_rt::Kept<#ty>),
+                quote!(fsm_rt::Kept::new(#period, seed)),
+            );
+        }
+        if self.draws {
+            add(&quote!(dice), quote!(fsm_rt::Dice), quote!(fsm_rt::Dice::new(seed)));
+        }
+        fields
+    }
+
+    pub(super) fn storage_methods(&self) -> TokenStream {
+        let (machine, brain) = (self.machine, self.brain_name());
+        let clocks = self.layout.clocks.iter().map(|(id, slot)| {
+            let clock = names::clock(id);
+            if slot.parks {
+                quote!(self.#clock.advance_unless_parked(dt);)
+            } else {
+                quote!(self.#clock.advance(dt);)
+            }
+        });
+        let timers = machine.timers.ids().map(|id| self.timer_field(id));
+        let others =
+            timers.chain(self.periodic_sensors().map(|(id, _)| self.sensor_name("kept_", id)));
+        let tracks = (1..self.layout.track_count).map(|track| {
+            let (index, field) = (number(track), self.track_field(TrackId::from_index(track)));
+            quote!(#index => self.#field.tag(),)
+        });
+        let main_tag = self.tag(&quote!(self), StateId::ROOT);
+        let done =
+            machine.states.ids().filter(|&id| machine.can_be_done(id)).map(|id| self.done_fn(id));
+        quote! {
+            impl #brain {
+                #[inline]
+                fn fsm_advance(&mut self, dt: fsm_rt::Time) {
+                    #(#clocks)*
+                    #(self.#others.advance(dt);)*
+                }
+
+                #[inline]
+                fn fsm_is_active(&self, state: u16) -> bool {
+                    let place = FSM_PLACES[usize::from(state)];
+                    let innermost = match place.track { #(#tracks)* _ => #main_tag };
+                    state <= innermost && innermost <= place.last
+                }
+
+                #(#done)*
+            }
+        }
+    }
+
+    fn done_fn(&self, id: StateId) -> TokenStream {
+        let (state, brain) = (&self.machine.states[id], quote!(self));
+        let body = if state.kind == StateKind::Parallel {
+            let regions = state.children.iter().map(|&region| self.is_done(&brain, region));
+            quote!(#(#regions)&&*)
+        } else {
+            let (tag, finals) =
+                (self.tag(&brain, id), self.machine.finals_of(id).map(|it| self.id(it)));
+            quote!(::core::matches!(#tag, #(#finals)|*))
+        };
+        let name = self.state_fn("is_done", id);
+        quote!(#[inline] fn #name(&self) -> bool { #body })
+    }
+}

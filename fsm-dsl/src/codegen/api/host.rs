@@ -1,0 +1,92 @@
+//! What passes between a machine and its game: `Host`, `Event` and `Vars`.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::codegen::module::Module;
+use crate::codegen::{docs, names};
+use crate::model::*;
+
+impl Module<'_> {
+    pub(super) fn host_trait(&self) -> TokenStream {
+        let machine = self.machine;
+        let inputs = machine.inputs.values().map(|Input { name, ty, is_pushed, .. }| {
+            let docs = docs::of(name, if *is_pushed { "The pushed input" } else { "The input" });
+            let (name, ty) = (names::of(name), self.rust_type(*ty));
+            quote!(#docs fn #name(&self) -> #ty;)
+        });
+        let sensors = machine.sensors.values().map(|Sensor { name, fields, ty, .. }| {
+            let (docs, name) = (docs::of(name, "Answers the sensor"), names::of(name));
+            let (fields, ty) = (fields.iter().map(|it| self.field(it)), self.rust_type(*ty));
+            quote!(#docs fn #name(&mut self, #(#fields),*) -> #ty;)
+        });
+        let actions = machine.actions.values().map(|Action { name, fields }| {
+            let (docs, name) = (docs::of(name, "Does the action"), names::of(name));
+            let fields = fields.iter().map(|field| self.field(field));
+            quote!(#docs fn #name(&mut self, #(#fields),*);)
+        });
+        let params = match machine.variants.is_empty() {
+            true => quote!(
+                #[inline]
+                fn params(&self) -> &Params {
+                    &Params::DEFAULT
+                }
+            ),
+            false => quote!(
+                fn params(&self) -> &Params;
+            ),
+        };
+        let none = names::none();
+        quote! {
+            /// What the machine needs of the game: its inputs, sensors and actions.
+            pub trait Host {
+                #(#inputs)* #(#sensors)* #(#actions)*
+
+                /// This agent's tuning values. Build them once for each kind of agent.
+                #params
+
+                /// A number in `[0, 1)` for the next draw, in place of the machine's own generator.
+                #[inline]
+                fn fsm_roll(&mut self) -> ::core::option::Option<f32> { #none }
+            }
+        }
+    }
+
+    fn field(&self, field: &Field) -> TokenStream {
+        let (name, ty) = (names::of(&field.name), self.rust_type(field.ty));
+        quote!(#name: #ty)
+    }
+
+    pub(super) fn event_type(&self) -> TokenStream {
+        let events = self.machine.events.values().filter(|event| !event.is_private);
+        let variants = events.map(|Event { name, fields, .. }| {
+            let (docs, name) = (docs::of(name, "The event"), names::of(name));
+            let (field_docs, declared): (Vec<_>, Vec<_>) =
+                fields.iter().map(|it| (docs::of(&it.name, "The field"), self.field(it))).unzip();
+            if fields.is_empty() {
+                quote!(#docs #name)
+            } else {
+                quote!(#docs #name { #(#field_docs #declared),* })
+            }
+        });
+        quote! {
+            /// Something that happened, to `send` to the machine.
+            #[derive(Clone, Copy, Debug, PartialEq)]
+            pub enum Event { #(#variants),* }
+        }
+    }
+
+    pub(super) fn vars_type(&self) -> TokenStream {
+        let fields = self.machine.states[StateId::ROOT].vars.iter().map(|&id| {
+            let Var { name, ty, .. } = &self.machine.vars[id];
+            let (docs, name, ty) =
+                (docs::of(name, "The var"), names::of(name), self.rust_type(*ty));
+            quote!(#docs pub #name: #ty)
+        });
+        quote! {
+            /// The machine's top-level vars.
+            #[derive(Clone, Copy, Debug, PartialEq)]
+            pub struct Vars { #(#fields),* }
+        }
+    }
+}

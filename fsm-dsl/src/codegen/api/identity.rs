@@ -1,0 +1,152 @@
+//! `PartialEq`, `Hash` and `Debug` for the brain. All three pass over what inactive states left.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::codegen::module::Module;
+use crate::codegen::names;
+use crate::model::*;
+
+/// One thing that tells brains apart.
+struct Part {
+    label: String,
+    /// The way to it from a brain.
+    access: TokenStream,
+    shape: Shape,
+    /// It counts only while one of these is active.
+    owners: Vec<StateId>,
+}
+
+#[derive(Clone, Copy)]
+enum Shape {
+    Tag,
+    Plain(Type),
+    Optional(Type),
+}
+
+impl Part {
+    fn key(&self, brain: &TokenStream) -> TokenStream {
+        let is_float = |ty| matches!(ty, Type::F32 | Type::Distance | Type::Percent);
+        let access = &self.access;
+        match self.shape {
+            Shape::Plain(ty) if is_float(ty) => quote!(fsm_rt::Identity::identity(#brain.#access)),
+            Shape::Optional(ty) if is_float(ty) => {
+                quote!(#brain.#access.map(fsm_rt::Identity::identity))
+            }
+            _ => quote!(#brain.#access),
+        }
+    }
+}
+
+impl Module<'_> {
+    pub(super) fn identity(&self) -> TokenStream {
+        let (brain, text, parts) = (self.brain_name(), &self.machine.name.text, self.parts());
+        let (own, other) = (quote!(self), quote!(other));
+        let compare = parts.iter().map(|part| {
+            let (own, other) = (part.key(&own), part.key(&other));
+            self.if_live(part, quote!(if #own != #other { return false; }))
+        });
+        let hash = parts.iter().map(|part| {
+            let key = part.key(&own);
+            self.if_live(part, quote!(::core::hash::Hash::hash(&#key, hasher);))
+        });
+        let show = parts.iter().filter(|part| !matches!(part.shape, Shape::Tag)).map(|part| {
+            let Part { label, access, .. } = part;
+            self.if_live(part, quote!(fields.field(#label, &self.#access);))
+        });
+        let host_types = self.program.host_types.ids().map(Type::Host).filter(|&host_type| {
+            parts.iter().any(
+                |it| matches!(it.shape, Shape::Plain(ty) | Shape::Optional(ty) if ty == host_type),
+            )
+        });
+        // Without `for<'a>`, a bound that does not hold is an error at once.
+        let host_types = host_types.map(|ty| self.rust_type(ty));
+        quote! {
+            impl ::core::cmp::PartialEq for #brain {
+                fn eq(&self, other: &Self) -> bool { #(#compare)* true }
+            }
+
+            impl ::core::hash::Hash for #brain where #(for<'a> #host_types: ::core::hash::Hash),* {
+                fn hash<FsmHasher: ::core::hash::Hasher>(&self, hasher: &mut FsmHasher) {
+                    let hasher = &mut fsm_rt::PortableHasher(hasher);
+                    #(#hash)*
+                }
+            }
+
+            impl ::core::fmt::Debug for #brain {
+                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    let mut fields = f.debug_struct(#text);
+                    fields.field("active", &fsm_rt::Listed(self.active()));
+                    #(#show)*
+                    fields.finish()
+                }
+            }
+        }
+    }
+
+    /// The tracks come first: once they are equal, the same parts are live in both brains.
+    fn parts(&self) -> Vec<Part> {
+        let machine = self.machine;
+        let mut parts = Vec::new();
+        let mut add = |label: String, access, shape, owners: &[StateId]| {
+            parts.push(Part { label, access, shape, owners: owners.to_vec() });
+        };
+        let (always, opaque) = (&[StateId::ROOT], Shape::Plain(Type::U32));
+        for track in
+            (0..self.layout.track_count).map(|it| self.track_field(TrackId::from_index(it)))
+        {
+            add(String::new(), quote!(#track.tag()), Shape::Tag, always);
+        }
+        for (id, var) in machine.vars.iter() {
+            add(var.name.text.clone(), self.var_field(id), Shape::Plain(var.ty), &[var.state]);
+        }
+        for (id, name) in machine.timers.iter() {
+            let timer = self.timer_field(id);
+            add(name.text.clone(), quote!(#timer), opaque, always);
+        }
+        for (id, _) in self.periodic_sensors() {
+            let (sensor, kept) = (&machine.sensors[id], self.sensor_name("kept_", id));
+            add(
+                sensor.name.text.clone(),
+                quote!(#kept.answer()),
+                Shape::Optional(sensor.ty),
+                always,
+            );
+            add(
+                format!("{}_period", sensor.name.text),
+                quote!(#kept.period_end().reading()),
+                opaque,
+                always,
+            );
+        }
+        for (id, _) in self.layout.states.iter().filter(|(_, state)| state.remembers) {
+            let memory = self.memory_field(id);
+            add(memory.to_string(), quote!(#memory.tag()), opaque, always);
+        }
+        for (id, slot) in self.layout.clocks.iter() {
+            let clock = names::clock(id);
+            add(clock.to_string(), quote!(#clock.reading()), opaque, &slot.owners);
+        }
+        if self.draws {
+            add("dice".to_owned(), quote!(dice), opaque, always);
+        }
+        parts
+    }
+
+    fn if_live(&self, part: &Part, code: TokenStream) -> TokenStream {
+        if part.owners.contains(&StateId::ROOT) {
+            return code;
+        }
+        let track_of = |&state: &StateId| self.layout.states[state].track;
+        let mut owners = part.owners.clone();
+        owners.sort_by_key(track_of);
+        let tests = owners.chunk_by(|a, b| track_of(a) == track_of(b)).map(|on_track| {
+            let (tag, ids) = (
+                self.tag(&quote!(self), on_track[0]),
+                on_track.iter().map(|&it| self.ids_within(it)),
+            );
+            quote!(::core::matches!(#tag, #(#ids)|*))
+        });
+        quote!(if #(#tests)||* { #code })
+    }
+}

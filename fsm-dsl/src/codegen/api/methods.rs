@@ -1,0 +1,180 @@
+//! The brain's public methods.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::codegen::module::Module;
+use crate::codegen::names::{none, some};
+use crate::codegen::run::{HeadStart, QuietTable, host_parameter};
+use crate::model::*;
+
+impl Module<'_> {
+    pub(super) fn public_methods(&self, quiet: Option<&QuietTable>) -> TokenStream {
+        let brain = self.brain_name();
+        let methods = [self.life_methods(), self.time_methods(quiet), self.reading_methods()];
+        quote!(impl #brain { #(#methods)* })
+    }
+
+    fn if_done(&self, result: &TokenStream) -> Option<TokenStream> {
+        self.machine
+            .can_be_done(StateId::ROOT)
+            .then(|| quote!(if self.fsm_is_done() { return #result; }))
+    }
+
+    fn life_methods(&self) -> TokenStream {
+        let (host, context, call) = (host_parameter(), self.context(), self.begin_call());
+        let (blank, drain, root) = (self.blank_brain(), self.drain_queue(), StateId::ROOT);
+        let (enter, begin) = (self.enter(root, HeadStart::Zero), self.begin(root, HeadStart::Zero));
+        let (signal, if_done) = (self.public_signal(quote!(event)), self.if_done(&quote!(false)));
+        let (leave, track) = (self.leave(root), self.track_field(TrackId(0)));
+        quote! {
+            /// Enters the initial states. The seed decides every draw.
+            #[must_use]
+            pub fn start(#host, seed: u64) -> Self {
+                let mut brain = #blank;
+                brain.fsm_start(host);
+                brain
+            }
+
+            fn fsm_start(&mut self, #host) { #call #enter #begin #drain }
+
+            /// Handles an event, and returns whether a rule fired for it.
+            #[inline]
+            pub fn send(&mut self, #host, event: Event) -> bool {
+                #if_done #call
+                let outcome = self.fsm_on(#context #signal);
+                #drain
+                outcome.fired()
+            }
+
+            /// Runs the `exit` blocks of all active states.
+            pub fn stop(mut self, #host) { self.fsm_stop(host); }
+
+            fn fsm_stop(&mut self, #host) { #call #leave self.#track.set_tag(0); }
+        }
+    }
+
+    fn time_methods(&self, quiet: Option<&QuietTable>) -> TokenStream {
+        let (host, context, call) = (host_parameter(), self.context(), self.begin_call());
+        let (if_done, drain, next_wake) =
+            (self.if_done(&quote!()), self.drain_queue(), self.next_wake());
+        let if_quiet = quiet.map(|_| {
+            quote!(if self.fsm_is_quiet(host) {
+                return;
+            })
+        });
+        let is_quiet = quiet.map(|QuietTable { test, .. }| {
+            quote!(#[inline] fn fsm_is_quiet(&self, host: &(impl Host + ?::core::marker::Sized)) -> bool { #test })
+        });
+        quote! {
+            /// Moves time on by `dt`, a `Time` or a `Duration`, and gives each active state a turn.
+            #[inline]
+            pub fn step(&mut self, #host, dt: impl ::core::convert::Into<fsm_rt::Time>) {
+                #if_done
+                let dt = dt.into();
+                self.fsm_advance(dt);
+                #if_quiet
+                #call
+                self.fsm_turn(#context dt);
+                #drain
+            }
+
+            #is_quiet
+
+            /// How long the machine can sleep; `None` is no limit.
+            ///
+            /// A step may be left out while the `dt`s left out, its own included, add up to less
+            /// than this. The answer holds until the machine, a pushed input or a param changes.
+            #[inline]
+            #[must_use]
+            pub fn next_wake(&self, host: &(impl Host + ?::core::marker::Sized)) -> ::core::option::Option<fsm_rt::Time> {
+                #next_wake
+            }
+
+            /// Moves time on and runs nothing. Pass it the steps that were left out, before the
+            /// next `step` or `send`.
+            #[inline]
+            pub fn skip(&mut self, dt: impl ::core::convert::Into<fsm_rt::Time>) {
+                #if_done
+                self.fsm_advance(dt.into());
+            }
+        }
+    }
+
+    fn reading_methods(&self) -> TokenStream {
+        let (is_done, active) = (self.is_done(&quote!(self), StateId::ROOT), self.active_leaves());
+        let state = (!self.machine.has_parallel()).then(|| self.state_method());
+        quote! {
+            #state
+
+            /// The active leaf states, in the order written.
+            #[inline]
+            pub fn active(&self) -> impl ::core::iter::Iterator<Item = State> + ::core::clone::Clone + use<> {
+                #active
+            }
+
+            /// Whether a `State` or a `Group` is active.
+            #[inline]
+            #[must_use]
+            pub fn is_in(&self, state: impl fsm_rt::StateOf<Self>) -> bool {
+                self.fsm_is_active(state.fsm_id())
+            }
+
+            /// Whether the outermost state has reached a `final`.
+            #[inline]
+            #[must_use]
+            pub fn is_done(&self) -> bool { #is_done }
+
+            /// The top-level vars.
+            #[inline]
+            #[must_use]
+            pub const fn vars(&self) -> &Vars { &self.vars }
+
+            /// The top-level vars, to change. A sleeping machine must then be woken.
+            #[inline]
+            pub const fn vars_mut(&mut self) -> &mut Vars { &mut self.vars }
+        }
+    }
+
+    fn leaf_arms(
+        &self,
+        wrap: impl Fn(TokenStream) -> TokenStream,
+    ) -> Vec<(TokenStream, TokenStream)> {
+        let leaves = self.machine.states.iter().filter(|(_, state)| state.is_leaf());
+        let arm = |(id, _)| {
+            let name = self.state_name(id);
+            (self.id(id), wrap(quote!(State::#name)))
+        };
+        leaves.map(arm).collect()
+    }
+
+    fn state_method(&self) -> TokenStream {
+        let tag = self.tag(&quote!(self), StateId::ROOT);
+        let (mut ids, states): (Vec<_>, Vec<_>) = self.leaf_arms(|state| state).into_iter().unzip();
+        ids.pop();
+        ids.push(quote!(_));
+        quote! {
+            /// The active leaf state.
+            #[inline]
+            #[must_use]
+            pub const fn state(&self) -> State {
+                match #tag { #(#ids => #states,)* }
+            }
+        }
+    }
+
+    fn active_leaves(&self) -> TokenStream {
+        if !self.machine.has_parallel() {
+            return quote!(::core::iter::once(self.state()));
+        }
+        let (some, none) = (some(), none());
+        let (ids, states): (Vec<_>, Vec<_>) =
+            self.leaf_arms(|it| quote!(#some(#it))).into_iter().unzip();
+        let tracks =
+            (0..self.layout.track_count).map(|it| self.track_field(TrackId::from_index(it)));
+        quote! {
+            let tags = ::core::iter::IntoIterator::into_iter([#(self.#tracks.tag()),*]);
+            ::core::iter::Iterator::filter_map(tags, |tag| match tag { #(#ids => #states,)* _ => #none })
+        }
+    }
+}

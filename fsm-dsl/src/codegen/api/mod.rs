@@ -1,0 +1,32 @@
+//! The items that a user sees.
+
+mod brain;
+mod host;
+mod identity;
+mod methods;
+mod params;
+mod states;
+mod traits;
+
+use proc_macro2::TokenStream;
+
+use super::module::Module;
+
+impl Module<'_> {
+    pub fn api(&self) -> TokenStream {
+        let quiet = self.quiet_table();
+        let parts = [
+            self.brain_type(),
+            self.public_methods(quiet.as_ref()),
+            self.host_trait(),
+            self.event_type(),
+            self.vars_type(),
+            self.state_types(),
+            self.params_type(quiet.as_ref()),
+            self.identity(),
+            self.trait_impls(),
+            self.storage_methods(),
+        ];
+        parts.into_iter().collect()
+    }
+}

@@ -1,0 +1,174 @@
+//! `Params`. Each setter works out again all that follows from the params.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use crate::codegen::docs;
+use crate::codegen::expr::Place;
+use crate::codegen::module::Module;
+use crate::codegen::names::{self, number};
+use crate::codegen::run::QuietTable;
+use crate::model::*;
+use crate::rust_name;
+
+impl Module<'_> {
+    pub(super) fn params_type(&self, quiet: Option<&QuietTable>) -> TokenStream {
+        let machine = self.machine;
+        let stored =
+            machine.params.iter().filter(|(_, it)| it.is_public || it.default.constant().is_none());
+        let (mut declared, mut blank) = (Vec::new(), Vec::new());
+        for (id, param) in stored {
+            let (field, ty) = (self.param_field(id), self.rust_type(param.ty));
+            let value =
+                self.value(param.default.constant().unwrap_or(param.ty.default_value()), param.ty);
+            declared.push(quote!(#field: #ty));
+            blank.push(quote!(#field: #value));
+            if let Some(flag) = self.set_flag(id) {
+                declared.push(quote!(#flag: bool));
+                blank.push(quote!(#flag: false));
+            }
+        }
+        if machine.variants.values().any(|variant| variant.param_order.is_some()) {
+            declared.push(quote!(fsm_variant: usize));
+            blank.push(quote!(fsm_variant: usize::MAX));
+        }
+        if let Some(QuietTable { ty, blank: table, .. }) = quiet {
+            declared.push(quote!(fsm_quiet: #ty));
+            blank.push(quote!(fsm_quiet: #table));
+        }
+        let variants = machine.variants.ids().map(|id| self.variant_constant(id));
+        let accessors = self.public_params().map(|id| self.accessors(id));
+        let (derive, fill, traits) =
+            (self.derivation(), quiet.map(|it| &it.fill), self.params_traits());
+        quote! {
+            /// The machine's tuning values, ready to run. Build one for each kind of agent, and
+            /// not for each step: a setter works out tables that depend on the values.
+            #[derive(Clone, Copy)]
+            pub struct Params { #(#declared),* }
+
+            impl Params {
+                /// The defaults.
+                pub const DEFAULT: Self = Self::FSM_BLANK.fsm_prepared();
+                #(#variants)*
+                const FSM_BLANK: Self = Self { #(#blank),* };
+
+                #(#accessors)*
+
+                const fn fsm_prepared(mut self) -> Self { #derive #fill self }
+            }
+
+            #traits
+        }
+    }
+
+    fn public_params(&self) -> impl Iterator<Item = ParamId> {
+        self.machine.params.iter().filter(|(_, param)| param.is_public).map(|(id, _)| id)
+    }
+
+    /// The field that tells whether a param was set, if it follows other params until then.
+    fn set_flag(&self, id: ParamId) -> Option<proc_macro2::Ident> {
+        let param = &self.machine.params[id];
+        let of_variants =
+            self.machine.variants.values().filter_map(|variant| variant.default_of(id));
+        let follows =
+            of_variants.chain([&param.default]).any(|default| default.constant().is_none());
+        (param.is_public && follows).then(|| format_ident!("fsm_is_set_{}", param.name.text))
+    }
+
+    fn set(&self, params: &TokenStream, id: ParamId, value: &TokenStream) -> TokenStream {
+        let (field, flag) = (self.param_field(id), self.set_flag(id).into_iter());
+        quote!(#params.#field = #value; #(#params.#flag = true;)*)
+    }
+
+    fn variant_constant(&self, id: VariantId) -> TokenStream {
+        let variant = &self.machine.variants[id];
+        let (docs, index) = (docs::of(&variant.name, "The variant"), number(id.index()));
+        let name = names::ident(&rust_name::variant_constant(&variant.name.text));
+        let constants = variant.defaults.iter().filter_map(|(param, default)| {
+            Some(self.set(&quote!(params), *param, &self.value(default.constant()?, default.ty)))
+        });
+        let mark = variant.param_order.as_ref().map(|_| quote!(params.fsm_variant = #index;));
+        quote! {
+            #docs
+            pub const #name: Self = {
+                let mut params = Self::FSM_BLANK;
+                #(#constants)* #mark
+                params.fsm_prepared()
+            };
+        }
+    }
+
+    fn accessors(&self, id: ParamId) -> TokenStream {
+        let Param { name, ty, .. } = &self.machine.params[id];
+        let (docs, getter, ty) =
+            (docs::of(name, "The param"), names::of(name), self.rust_type(*ty));
+        let setter = names::ident(&rust_name::setter(&name.text));
+        let summary =
+            docs::line(&format!("Sets `{}`. Params whose defaults use it follow.", name.text));
+        let set = self.set(&quote!(self), id, &quote!(value));
+        quote! {
+            #docs
+            #[inline]
+            #[must_use]
+            pub const fn #getter(&self) -> #ty { self.#getter }
+
+            #summary
+            #[must_use]
+            pub const fn #setter(mut self, value: #ty) -> Self { #set self.fsm_prepared() }
+        }
+    }
+
+    /// Gives each param that follows others its value.
+    fn derivation(&self) -> TokenStream {
+        let machine = self.machine;
+        let in_order = |order: &[ParamId], variant: Option<&Variant>| -> TokenStream {
+            let derive = |&id: &ParamId| {
+                let default =
+                    variant.and_then(|it| it.default_of(id)).unwrap_or(&machine.params[id].default);
+                let (field, value) = (self.param_field(id), self.at(Place::Params).expr(default));
+                default.constant().is_none().then(|| match self.set_flag(id) {
+                    Some(flag) => quote!(if !self.#flag { self.#field = #value; }),
+                    None => quote!(self.#field = #value;),
+                })
+            };
+            order.iter().filter_map(derive).collect()
+        };
+        let usual = in_order(&machine.param_order, None);
+        let own_orders = machine.variants.iter().filter_map(|(id, variant)| {
+            let (index, code) =
+                (number(id.index()), in_order(variant.param_order.as_ref()?, Some(variant)));
+            Some(quote!(#index => { #code }))
+        });
+        let own_orders: TokenStream = own_orders.collect();
+        if own_orders.is_empty() {
+            usual
+        } else {
+            quote!(match self.fsm_variant { #own_orders _ => { #usual } })
+        }
+    }
+
+    fn params_traits(&self) -> TokenStream {
+        let fields: Vec<_> = self.public_params().map(|id| self.param_field(id)).collect();
+        let texts = self.public_params().map(|id| &self.machine.params[id].name.text);
+        quote! {
+            impl ::core::default::Default for Params {
+                fn default() -> Self { Self::DEFAULT }
+            }
+
+            impl ::core::cmp::PartialEq for Params {
+                fn eq(&self, other: &Self) -> bool {
+                    #(if self.#fields != other.#fields { return false; })*
+                    true
+                }
+            }
+
+            impl ::core::fmt::Debug for Params {
+                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    let mut fields = f.debug_struct("Params");
+                    #(fields.field(#texts, &self.#fields);)*
+                    fields.finish()
+                }
+            }
+        }
+    }
+}

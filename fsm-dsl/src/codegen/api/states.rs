@@ -1,0 +1,74 @@
+//! `State`, `Group`, and the ids and places behind them.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::codegen::docs;
+use crate::codegen::module::Module;
+use crate::codegen::names::number;
+use crate::model::*;
+
+impl Module<'_> {
+    pub(super) fn state_types(&self) -> TokenStream {
+        let machine = self.machine;
+        let (leaves, groups): (Vec<_>, Vec<_>) =
+            machine.states.ids().skip(1).partition(|&id| machine.states[id].is_leaf());
+        let leaves = self.state_enum(&quote!(State), "A state with no states inside it.", &leaves);
+        let groups = self.state_enum(&quote!(Group), "A state with states inside it.", &groups);
+        let ids = machine.states.ids().skip(1).map(|id| {
+            let (name, id) = (self.state_name(id), number(id.index()));
+            quote!(pub const #name: u16 = #id;)
+        });
+        let places = machine.states.iter().map(|(id, state)| {
+            let (parent, track) = (state.parent.unwrap_or(id), self.layout.states[id].track);
+            let [parent, last, track] =
+                [parent.index(), state.last.index(), track.index()].map(number);
+            quote!(fsm_rt::Place::new(#parent, #last, #track))
+        });
+        let count = number(machine.states.len());
+        quote! {
+            #leaves #groups
+            mod fsm_at { #(#ids)* }
+            const FSM_PLACES: &[fsm_rt::Place; #count] = &[#(#places),*];
+        }
+    }
+
+    fn state_enum(&self, ty: &TokenStream, summary: &str, states: &[StateId]) -> TokenStream {
+        let (summary, count, brain) =
+            (docs::line(summary), number(states.len()), self.brain_name());
+        let names: Vec<_> = states.iter().map(|&id| self.state_name(id)).collect();
+        let docs = states.iter().map(|&id| docs::of(&self.machine.states[id].name, "The state"));
+        let texts = states.iter().map(|&id| &self.machine.states[id].unique_name);
+        let ids = states.iter().map(|&id| self.id(id));
+        quote! {
+            #summary
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+            pub enum #ty { #(#docs #names),* }
+
+            impl #ty {
+                /// All of them, in the order written.
+                pub const ALL: [Self; #count] = [#(Self::#names),*];
+
+                /// Its name, as in this enum.
+                #[must_use]
+                pub const fn name(self) -> &'static str {
+                    match self { #(Self::#names => #texts,)* }
+                }
+            }
+
+            impl ::core::fmt::Display for #ty {
+                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    f.pad(self.name())
+                }
+            }
+
+            #[doc(hidden)]
+            impl fsm_rt::StateOf<#brain> for #ty {
+                #[inline]
+                fn fsm_id(self) -> u16 {
+                    match self { #(Self::#names => #ids,)* }
+                }
+            }
+        }
+    }
+}

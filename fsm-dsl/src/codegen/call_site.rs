@@ -1,0 +1,122 @@
+//! What stands where `fsm!` was called: the enums, and a module for each machine.
+
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use quote::{format_ident, quote};
+
+use super::module::Module;
+use super::{docs, names};
+use crate::model::*;
+use crate::rust_name;
+use crate::source::Sources;
+
+/// The items for a program. `runtime` is the path of the crate that holds `support`.
+pub fn generate(program: &Program, sources: &Sources, runtime: &TokenStream) -> TokenStream {
+    let mut items = TokenStream::new();
+    let mut exports = Vec::new();
+    let mut has_copies = false;
+    for (id, machine) in program.machines.iter() {
+        let tests: Vec<&Test> = program.tests.iter().filter(|test| test.machine == id).collect();
+        let module = |is_test_copy| Module::new(program, sources, machine, is_test_copy);
+        // In a test, a host value is a string.
+        let needs_copy = !tests.is_empty() && (!machine.is_named || has_host_types(machine));
+        if machine.is_named {
+            let name = names::ident(&rust_name::module(&machine.name.text));
+            let body = module(false).body(runtime, if needs_copy { &[] } else { &tests });
+            let docs = docs::of(&machine.name, "The machine");
+            items.extend(quote! { #docs pub mod #name { #body } });
+            exports.push(name);
+        }
+        if needs_copy {
+            let name = format_ident!("fsm_tested_{}", machine.name.text);
+            let body = module(true).body(runtime, &tests);
+            items.extend(quote! { #[cfg(test)] mod #name { #body } });
+            has_copies = true;
+        }
+    }
+    if program.enums.is_empty() && program.host_types.is_empty() && !has_copies {
+        return items;
+    }
+    // Inside a function, a module cannot name the items beside it, so all go in one more module.
+    let wrapper = wrapper_name(program, sources);
+    let enums = program.enums.values().map(enumeration);
+    let aliases = program.host_types.values().map(alias);
+    let import = (!program.host_types.is_empty()).then(|| quote! { use super::super::*; });
+    let enum_names = program.enums.values().map(|it| names::of(&it.name));
+    quote! {
+        #[allow(unused_imports)]
+        pub use #wrapper::{#(fsm_types::#enum_names,)* #(#exports),*};
+
+        #[allow(dead_code, nonstandard_style, private_interfaces, unused_imports)]
+        #[allow(clippy::doc_markdown, clippy::enum_variant_names, clippy::upper_case_acronyms)]
+        #[allow(clippy::wildcard_imports, rustdoc::bare_urls)]
+        mod #wrapper {
+            pub mod fsm_types { #import #(#aliases)* #(#enums)* }
+            #items
+        }
+    }
+}
+
+fn has_host_types(machine: &Machine) -> bool {
+    let fields = machine.sensors.values().map(|it| &it.fields);
+    let fields = fields.chain(machine.actions.values().map(|it| &it.fields));
+    let fields = fields.chain(machine.events.values().map(|it| &it.fields));
+    (fields.flatten().map(|it| it.ty))
+        .chain(machine.inputs.values().map(|it| it.ty))
+        .chain(machine.sensors.values().map(|it| it.ty))
+        .chain(machine.vars.values().map(|it| it.ty))
+        .any(|ty| matches!(ty, Type::Host(_)))
+}
+
+/// A name that no other call in the same place has.
+fn wrapper_name(program: &Program, sources: &Sources) -> Ident {
+    if let Some(machine) = program.machines.values().find(|machine| machine.is_named) {
+        return format_ident!("fsm_{}", rust_name::snake_case(&machine.name.text));
+    }
+    let bytes = sources.files().flat_map(|file| sources.text(file).bytes());
+    let fnv = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    format_ident!("fsm_{:08x}", bytes.fold(0x811C_9DC5, fnv))
+}
+
+fn enumeration(Enum { name, variants }: &Enum) -> TokenStream {
+    let (docs, name) = (docs::of(name, "The enum"), names::of(name));
+    let variants = variants.iter().enumerate().map(|(index, variant)| {
+        let (docs, name) = (docs::of(variant, "The variant"), names::of(variant));
+        let default = (index == 0).then(|| quote!(#[default]));
+        quote!(#docs #default #name)
+    });
+    quote! {
+        #docs
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        pub enum #name { #(#variants),* }
+    }
+}
+
+fn alias(host_type: &HostType) -> TokenStream {
+    let name = names::host_type(host_type);
+    let rust = two_modules_deeper(host_type.rust.parse().unwrap_or_default());
+    quote! { pub type #name = #rust; }
+}
+
+/// Makes the paths that begin with `self` or `super` mean what they do at the call site.
+fn two_modules_deeper(tokens: TokenStream) -> TokenStream {
+    let mut deeper = TokenStream::new();
+    let mut colons = 0;
+    for token in tokens {
+        let begins_path = colons < 2;
+        colons = if matches!(&token, TokenTree::Punct(it) if it.as_char() == ':') {
+            colons + 1
+        } else {
+            0
+        };
+        deeper.extend(match token {
+            TokenTree::Ident(word) if begins_path && word == "self" => quote!(super::super),
+            TokenTree::Ident(word) if begins_path && word == "super" => quote!(super::super::super),
+            TokenTree::Group(group) => {
+                let group = Group::new(group.delimiter(), two_modules_deeper(group.stream()));
+                quote!(#group)
+            }
+            token => token.into(),
+        });
+    }
+    deeper
+}

@@ -1,0 +1,80 @@
+//! Doc comments, made safe for rustdoc: none becomes a doctest, a link or HTML.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::model::Symbol;
+
+/// The symbol's doc comment, or else a line that says what it is.
+pub fn of(symbol: &Symbol, kind: &str) -> TokenStream {
+    if symbol.docs.iter().all(|line| line.trim().is_empty()) {
+        return line(&format!("{kind} `{}`.", symbol.text));
+    }
+    inert(&symbol.docs.join("\n")).iter().map(|text| line(text)).collect()
+}
+
+pub fn line(text: &str) -> TokenStream {
+    let text = if text.is_empty() { String::new() } else { format!(" {text}") };
+    quote!(#[doc = #text])
+}
+
+fn inert(comment: &str) -> Vec<String> {
+    // Longer than any run inside, so that only our own closing fence ends the block.
+    let longest_run = comment.split(|it| it != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(if longest_run > 3 { longest_run + 1 } else { 3 });
+    let mut lines = Vec::new();
+    let mut is_in_code = false;
+    for line in comment.split(['\n', '\r']) {
+        if ["```", "~~~"].iter().any(|mark| line.trim_start().starts_with(mark)) {
+            is_in_code = !is_in_code;
+            // The blank line ends any list or quotation, whose indentation would count.
+            lines.extend(match is_in_code {
+                true => [String::new(), format!("{fence}text")],
+                false => [fence.clone(), String::new()],
+            });
+        } else if is_in_code {
+            lines.push(line.strip_prefix(' ').unwrap_or(line).replace('\t', "    "));
+        } else {
+            lines.push(prose(line));
+        }
+    }
+    lines.extend(is_in_code.then_some(fence));
+    lines
+}
+
+/// Without the runs of spaces that would begin a block of code.
+fn prose(line: &str) -> String {
+    let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
+    let has_spans =
+        line.matches('`').count() % 2 == 0 && !line.contains("``") && !line.contains("\\`");
+    let mut text = String::new();
+    let mut is_in_span = false;
+    for letter in line.chars() {
+        is_in_span ^= has_spans && letter == '`';
+        let is_markup =
+            matches!(letter, '<' | '[' | ']' | '~' | '\\') || letter == '`' && !has_spans;
+        if is_markup && !is_in_span {
+            text.push('\\');
+        }
+        text.push(letter);
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::inert;
+
+    #[test]
+    fn code_is_fenced_as_text() {
+        assert_eq!(inert(" ```rust\n  let x;\n ```"), ["", "```text", " let x;", "```", ""]);
+        assert_eq!(inert(" ~~~\n open"), ["", "```text", "open", "```"]);
+    }
+
+    #[test]
+    fn nothing_else_begins_code_a_link_or_html() {
+        assert_eq!(inert("     indented\n -      listed"), ["indented", "- listed"]);
+        assert_eq!(inert(" > ```\n - ~~~"), [r"> \`\`\`", r"- \~\~\~"]);
+        assert_eq!(inert(" <b> [x] `a < b[0]`"), [r"\<b> \[x\] `a < b[0]`"]);
+    }
+}

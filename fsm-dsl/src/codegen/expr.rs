@@ -1,0 +1,368 @@
+//! Expressions.
+
+use fsm_runtime::Time;
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+
+use super::module::Module;
+use super::names;
+use crate::model::*;
+
+/// rustc recurses on a chain of operators, so a longer one is broken up.
+const LONGEST_CHAIN: usize = 16;
+
+/// Where an expression stands, which decides how it reaches what it reads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    /// A method of the brain, with `host` and `call`.
+    Run,
+    /// A `const fn` of `Params`.
+    Params,
+    /// `next_wake`, where each sensor's kept answer is in a local.
+    Wake,
+    /// The same, with times read as they will be once `ahead` has passed.
+    Ahead,
+    /// A test, with `brain` and `world`.
+    Test,
+}
+
+/// Loosest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Binding {
+    Or,
+    And,
+    Comparison,
+    Sum,
+    Product,
+    Prefix,
+    Tight,
+}
+
+struct Code(TokenStream, Binding);
+
+impl Code {
+    fn tight(tokens: TokenStream) -> Self {
+        Self(tokens, Binding::Tight)
+    }
+
+    /// In brackets unless it binds at least as tightly as `binding`.
+    fn at(self, binding: Binding) -> TokenStream {
+        let Self(tokens, own) = self;
+        if own >= binding { tokens } else { quote!((#tokens)) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Writer<'m, 'a> {
+    module: &'m Module<'a>,
+    place: Place,
+}
+
+impl<'a> Module<'a> {
+    pub fn at(&self, place: Place) -> Writer<'_, 'a> {
+        Writer { module: self, place }
+    }
+
+    pub fn expr(&self, expr: &Expr) -> TokenStream {
+        self.at(Place::Run).expr(expr)
+    }
+
+    pub fn value(&self, value: Value, ty: Type) -> TokenStream {
+        self.at(Place::Run).constant(value, ty).0
+    }
+}
+
+impl Writer<'_, '_> {
+    pub fn expr(self, expr: &Expr) -> TokenStream {
+        self.code(expr).0
+    }
+
+    /// The expression as an operand of `&&`.
+    pub fn conjunct(self, expr: &Expr) -> TokenStream {
+        self.code(expr).at(Binding::And)
+    }
+
+    /// Hands the code of `arguments` to `call`. Any that borrows the host or the brain mutably is
+    /// worked out first, since the call may hold such a borrow itself.
+    pub fn with_arguments(
+        self,
+        arguments: &[Expr],
+        call: impl FnOnce(Vec<TokenStream>) -> TokenStream,
+    ) -> TokenStream {
+        let values = arguments.iter().map(|argument| self.expr(argument));
+        if arguments.iter().all(Expr::is_pure) {
+            return call(values.collect());
+        }
+        let names: Vec<_> = (0..arguments.len()).map(|it| format_ident!("fsm_{it}")).collect();
+        let call = call(names.iter().map(ToTokens::to_token_stream).collect());
+        quote!({ #(let #names = #values;)* #call })
+    }
+
+    pub fn comparison(self, left: &Expr, comparison: Comparison, right: &Expr) -> TokenStream {
+        let [left, right] = [left, right].map(|side| {
+            let code = self.code(side);
+            // Traits cannot be called in a `const fn`.
+            let plain = match side.ty {
+                _ if self.place != Place::Params => None,
+                Type::Time => Some(quote!(.as_units())),
+                Type::Percent => Some(quote!(.get())),
+                Type::Enum(_) => Some(quote!(as u32)),
+                _ => None,
+            };
+            match plain {
+                Some(plain) => [code.at(Binding::Tight), plain].into_iter().collect(),
+                None => code.at(Binding::Sum),
+            }
+        });
+        match comparison {
+            Comparison::Equal => quote!(#left == #right),
+            Comparison::NotEqual => quote!(#left != #right),
+            Comparison::Less => quote!(#left < #right),
+            Comparison::LessOrEqual => quote!(#left <= #right),
+            Comparison::Greater => quote!(#left > #right),
+            Comparison::GreaterOrEqual => quote!(#left >= #right),
+        }
+    }
+
+    fn code(self, expr: &Expr) -> Code {
+        let ty = self.module.rust_type(expr.ty);
+        let kind = self.module.program.type_name(expr.ty);
+        Code::tight(match &expr.kind {
+            ExprKind::Constant(value) => return self.constant(*value, expr.ty),
+            &ExprKind::Param(id) => return self.param(id),
+            ExprKind::Not(operand) => {
+                let operand = self.code(operand).at(Binding::Prefix);
+                return Code(quote!(!#operand), Binding::Prefix);
+            }
+            ExprKind::Negate(operand) if expr.ty == Type::F32 => {
+                let operand = self.code(operand).at(Binding::Tight);
+                return Code(quote!(-#operand), Binding::Prefix);
+            }
+            ExprKind::All(operands) => return self.chain(operands, &quote!(&&), Binding::And),
+            ExprKind::Any(operands) => return self.chain(operands, &quote!(||), Binding::Or),
+            ExprKind::Compare(comparison, left, right) => {
+                return Code(self.comparison(left, *comparison, right), Binding::Comparison);
+            }
+            ExprKind::Arithmetic(first, rest) => return self.arithmetic(first, rest),
+            ExprKind::Cast(operand) if operand.ty == expr.ty => return self.code(operand),
+            ExprKind::Negate(operand) => self.call(quote!(i32::saturating_neg), &[operand]),
+            ExprKind::Abs(operand) => match expr.ty {
+                Type::I32 => self.call(quote!(i32::saturating_abs), &[operand]),
+                Type::F32 => self.call(quote!(f32::abs), &[operand]),
+                _ => return self.code(operand),
+            },
+            ExprKind::Cast(operand) => {
+                let cast = format_ident!("{}_to_{kind}", self.module.program.type_name(operand.ty));
+                self.call(quote!(fsm_rt::#cast), &[operand])
+            }
+            ExprKind::Function(function, first, second) => {
+                let function = match function {
+                    Function::Min => format_ident!("min_{kind}"),
+                    Function::Max => format_ident!("max_{kind}"),
+                    Function::Rem => format_ident!("rem_{kind}"),
+                };
+                self.call(quote!(fsm_rt::#function), &[first, second])
+            }
+            ExprKind::Chance(probability) => {
+                let (probability, draw) = (self.expr(probability), draw());
+                quote!(fsm_rt::chance(#probability, #draw))
+            }
+            ExprKind::Pick { start, end, inclusive } => {
+                let (start, end, draw) = (self.expr(start), self.expr(end), draw());
+                quote!(<#ty as fsm_rt::Pick>::pick(#start, #end, #inclusive, || #draw))
+            }
+            _ => self.reading(expr),
+        })
+    }
+
+    /// Something that the host or the brain holds.
+    fn reading(self, expr: &Expr) -> TokenStream {
+        let Self { module, place } = self;
+        let machine = module.machine;
+        let brain = if place == Place::Test { quote!(brain) } else { quote!(self) };
+        match expr.kind {
+            ExprKind::Input(id) => {
+                let name = names::of(&machine.inputs[id].name);
+                quote!(Host::#name(host))
+            }
+            ExprKind::Sensor(id, _) if place != Place::Run => {
+                module.sensor_name("fsm_kept_", id).into_token_stream()
+            }
+            ExprKind::Sensor(id, ref arguments) if arguments.is_empty() => {
+                let (sense, context) = (module.sensor_name("fsm_sense_", id), module.context());
+                quote!(self.#sense(#context))
+            }
+            ExprKind::Sensor(id, ref arguments) => {
+                let name = names::of(&machine.sensors[id].name);
+                self.with_arguments(arguments, |values| quote!(Host::#name(host, #(#values),*)))
+            }
+            ExprKind::Var(id) => {
+                let field = module.var_field(id);
+                quote!(#brain.#field)
+            }
+            ExprKind::Local(id) => module.local_name(id).into_token_stream(),
+            ExprKind::Elapsed(state) => {
+                let clock = module.layout.states[state].clock.map(|it| names::clock(it.id));
+                let ahead = (place == Place::Ahead).then(|| quote!(.saturating_add(ahead)));
+                quote!(#brain.#clock.elapsed() #ahead)
+            }
+            ExprKind::In(state) => module.is_active(&brain, state),
+            ExprKind::Done(state) => module.is_done(&brain, state),
+            ExprKind::TimerReady(id) | ExprKind::TimerRemaining(id) => {
+                let timer = module.timer_field(id);
+                match expr.kind {
+                    ExprKind::TimerReady(_) => quote!(#brain.#timer.is_ready()),
+                    _ if place == Place::Ahead => quote!(#brain.#timer.remaining_after(ahead)),
+                    _ => quote!(#brain.#timer.remaining()),
+                }
+            }
+            ExprKind::Count(counted) => {
+                let count = module.count_field(counted);
+                quote!(world.#count)
+            }
+            _ => quote!(dt),
+        }
+    }
+
+    fn call(self, function: TokenStream, operands: &[&Expr]) -> TokenStream {
+        let operands = operands.iter().map(|operand| self.expr(operand));
+        quote!(#function(#(#operands),*))
+    }
+
+    fn param(self, id: ParamId) -> Code {
+        let (param, field) = (&self.module.machine.params[id], self.module.param_field(id));
+        match (param.default.constant(), self.place) {
+            (Some(value), _) if !param.is_public => self.constant(value, param.ty),
+            (_, Place::Params) => Code::tight(quote!(self.#field)),
+            (_, Place::Test) => Code::tight(quote!(world.params.#field)),
+            _ => Code::tight(quote!(Host::params(host).#field)),
+        }
+    }
+
+    fn chain(self, operands: &[Expr], operator: &TokenStream, binding: Binding) -> Code {
+        let mut tokens = TokenStream::new();
+        let chunks = operands.chunks(operands.len().div_ceil(LONGEST_CHAIN).max(1));
+        for (index, chunk) in chunks.enumerate() {
+            tokens.extend((index > 0).then(|| operator.clone()));
+            tokens.extend(match chunk {
+                [operand] => self.code(operand).at(binding),
+                _ => self.chain(chunk, operator, binding).at(Binding::Tight),
+            });
+        }
+        Code(tokens, binding)
+    }
+
+    fn arithmetic(self, first: &Expr, rest: &[(Arithmetic, Expr)]) -> Code {
+        let mut ty = first.ty;
+        let mut apply = |left: Code, (operator, right): &(Arithmetic, Expr)| {
+            let code = operation(left, ty, *operator, self.code(right), right.ty);
+            ty = if right.ty == Type::Time { Type::Time } else { ty };
+            code
+        };
+        if rest.len() <= LONGEST_CHAIN {
+            return rest.iter().fold(self.code(first), apply);
+        }
+        let first = self.expr(first);
+        let mut steps = rest.iter().map(|step| apply(Code::tight(quote!(fsm_value)), step).0);
+        // The first step can change the type: a number times a time.
+        let second = steps.next();
+        Code::tight(quote!({
+            let fsm_value = #first;
+            let mut fsm_value = #second;
+            #(fsm_value = #steps;)*
+            fsm_value
+        }))
+    }
+
+    fn constant(self, value: Value, ty: Type) -> Code {
+        let signed = |is_negative: bool, magnitude: TokenStream| match is_negative {
+            true => Code(quote!(-#magnitude), Binding::Prefix),
+            false => Code::tight(magnitude),
+        };
+        let rust_type = self.module.rust_type(ty);
+        let float = |value: f64, finite: &dyn Fn() -> Literal| match value {
+            _ if value.is_nan() => Code::tight(quote!(#rust_type::NAN)),
+            _ if value.is_infinite() => signed(value < 0.0, quote!(#rust_type::INFINITY)),
+            _ => signed(value.is_sign_negative(), finite().into_token_stream()),
+        };
+        Code::tight(match value {
+            Value::Bool(value) => quote!(#value),
+            Value::I32(value) => {
+                return signed(
+                    value < 0,
+                    Literal::u32_unsuffixed(value.unsigned_abs()).into_token_stream(),
+                );
+            }
+            Value::U32(value) => Literal::u32_unsuffixed(value).into_token_stream(),
+            Value::F32(value) => {
+                return float(value.into(), &|| Literal::f32_unsuffixed(value.abs()));
+            }
+            Value::F64(value) => return float(value, &|| Literal::f64_unsuffixed(value.abs())),
+            Value::Time(value) => time(value),
+            Value::Percent(value) => {
+                let Code(value, _) = self.constant(Value::F32(value.get()), Type::F32);
+                quote!(fsm_rt::Percent::new(#value))
+            }
+            Value::Enum(id, variant) => {
+                let variant = names::of(&self.module.program.enums[id].variants[variant as usize]);
+                quote!(#rust_type::#variant)
+            }
+            Value::Host(text) if self.module.is_test_copy => {
+                let text = &self.module.program.texts[text];
+                quote!(#text)
+            }
+            Value::Host(_) => quote!(<#rust_type as ::core::default::Default>::default()),
+        })
+    }
+}
+
+fn operation(left: Code, ty: Type, operator: Arithmetic, right: Code, right_ty: Type) -> Code {
+    use Arithmetic::{Add, Divide, Multiply, Subtract};
+    let function = match (ty, operator) {
+        (Type::F64, _) if right_ty == Type::Time => quote!(fsm_rt::scale_time),
+        (Type::F32 | Type::F64, _) => {
+            let (symbol, binding, tighter) = match operator {
+                Add => (quote!(+), Binding::Sum, Binding::Product),
+                Subtract => (quote!(-), Binding::Sum, Binding::Product),
+                Multiply => (quote!(*), Binding::Product, Binding::Prefix),
+                Divide => (quote!(/), Binding::Product, Binding::Prefix),
+            };
+            let (left, right) = (left.at(binding), right.at(tighter));
+            return Code(quote!(#left #symbol #right), binding);
+        }
+        (Type::Time, Multiply) => quote!(fsm_rt::Time::mul_f64),
+        (Type::Time, Divide) => quote!(fsm_rt::Time::div_f64),
+        (Type::I32, Divide) => quote!(fsm_rt::div_i32),
+        (_, Divide) => quote!(fsm_rt::div_u32),
+        _ => {
+            let owner = match ty {
+                Type::Time => quote!(fsm_rt::Time),
+                Type::I32 => quote!(i32),
+                _ => quote!(u32),
+            };
+            match operator {
+                Add => quote!(#owner::saturating_add),
+                Subtract => quote!(#owner::saturating_sub),
+                _ => quote!(#owner::saturating_mul),
+            }
+        }
+    };
+    let (left, right) = (left.0, right.0);
+    Code::tight(quote!(#function(#left, #right)))
+}
+
+pub fn time(time: Time) -> TokenStream {
+    let whole = |count: u64| Literal::u64_unsuffixed(count);
+    let (millis, units) = (whole(time.as_millis()), whole(time.as_units()));
+    match time {
+        Time::ZERO => quote!(fsm_rt::Time::ZERO),
+        _ if Time::from_millis(time.as_millis()) == time => {
+            quote!(fsm_rt::Time::from_millis(#millis))
+        }
+        _ => quote!(fsm_rt::Time::from_units(#units)),
+    }
+}
+
+pub fn draw() -> TokenStream {
+    quote!(self.dice.draw(Host::fsm_roll(host)))
+}

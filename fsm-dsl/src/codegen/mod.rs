@@ -1,0 +1,17 @@
+//! Rust tokens from a program.
+//!
+//! `api/` writes what a user sees, `run/` the private functions behind it, and `tests` the
+//! `#[test]`s. The output grows linearly: each state has at most one function of each kind, and
+//! rules call those rather than repeat them.
+
+mod api;
+mod call_site;
+mod docs;
+mod expr;
+mod module;
+mod names;
+mod routes;
+mod run;
+mod tests;
+
+pub use call_site::generate;

@@ -1,0 +1,179 @@
+//! One machine's module, and the facts about the machine that all its parts need.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::names::number;
+use super::routes::Routes;
+use crate::analysis::quiet::QuietBounds;
+use crate::analysis::watch::Watches;
+use crate::model::*;
+use crate::source::Sources;
+
+/// Up to here a machine's functions are inlined into one another. In a larger machine that makes
+/// one huge function, which takes minutes to optimise.
+const MOST_STATES_INLINED: usize = 64;
+
+pub struct Module<'a> {
+    pub program: &'a Program,
+    pub sources: &'a Sources,
+    pub machine: &'a Machine,
+    /// Made only for tests, with a string in place of each host type.
+    pub is_test_copy: bool,
+    pub layout: Layout,
+    pub routes: Routes,
+    pub quiet: Option<QuietBounds<'a>>,
+    pub watches: Watches<'a>,
+    /// Whether track 0 lives in the spare bits of clock 0.
+    pub packs_tag: bool,
+    /// Whether `in()` can see a transition half done, so that tracks must follow each of its steps.
+    pub shows_each_move: bool,
+    pub hands_on_overshoot: bool,
+    pub draws: bool,
+    /// Those without arguments that some expression asks.
+    pub reused_sensors: Vec<SensorId>,
+    /// Whether each state's entry or leaving has anything to do.
+    pub has_entry: Table<StateId, bool>,
+    pub has_leaving: Table<StateId, bool>,
+    /// Whether a call into the machine has anything to carry.
+    pub has_call: bool,
+    /// Whether more than an `Event` can be queued.
+    pub has_signal_type: bool,
+}
+
+impl<'a> Module<'a> {
+    pub fn new(
+        program: &'a Program,
+        sources: &'a Sources,
+        machine: &'a Machine,
+        is_test_copy: bool,
+    ) -> Self {
+        let layout = Layout::of(machine);
+        let mut is_reused = machine.sensors.map(|_| false);
+        let mut shows_each_move = false;
+        machine.visit_exprs(&mut |expr| match &expr.kind {
+            ExprKind::Sensor(id, arguments) => is_reused[*id] = arguments.is_empty(),
+            ExprKind::In(_) => shows_each_move = true,
+            _ => {}
+        });
+        let mut module = Self {
+            program,
+            sources,
+            machine,
+            is_test_copy,
+            routes: Routes::of(machine, &layout),
+            quiet: QuietBounds::of(machine, &layout),
+            watches: Watches::of(machine, &layout),
+            packs_tag: !layout.clocks.is_empty()
+                && machine.states.len() <= fsm_runtime::support::Clock::TAGS,
+            layout,
+            shows_each_move,
+            hands_on_overshoot: machine.rules.values().any(|rule| machine.hands_on_overshoot(rule)),
+            draws: machine.draws(),
+            reused_sensors: machine.sensors.ids().filter(|&id| is_reused[id]).collect(),
+            has_entry: Table::default(),
+            has_leaving: Table::default(),
+            has_call: false,
+            has_signal_type: false,
+        };
+        module.has_entry = machine.states.ids().map(|id| module.entry_does_anything(id)).collect();
+        module.has_leaving = module.any_within(|id| module.exit_does_anything(id));
+        module.has_signal_type = module.needs_signal_type();
+        module.has_call = !module.call_fields().is_empty();
+        module
+    }
+
+    pub fn body(&self, runtime: &TokenStream, tests: &[&Test]) -> TokenStream {
+        let (api, run, tests) = (self.api(), self.run(), self.tests(tests));
+        let has_types = !(self.program.enums.is_empty() && self.program.host_types.is_empty());
+        let types = has_types.then(|| {
+            quote!(
+                use super::fsm_types;
+            )
+        });
+        quote! {
+            // The user's names and expressions are kept as written, and a game need not use all.
+            #![allow(dead_code, irrefutable_let_patterns, nonstandard_style, private_interfaces)]
+            #![allow(unreachable_code, unreachable_patterns, unused_assignments)]
+            #![allow(unused_comparisons, unused_imports, unused_mut, unused_variables, rustdoc::bare_urls)]
+            #![allow(clippy::all, clippy::pedantic)]
+
+            use #runtime::support as fsm_rt;
+            #types
+
+            #api #run #tests
+        }
+    }
+
+    /// For each state, whether `test` accepts it or a state inside it.
+    pub fn any_within(&self, test: impl Fn(StateId) -> bool) -> Table<StateId, bool> {
+        let mut found: Table<StateId, bool> = self.machine.states.ids().map(test).collect();
+        for (id, state) in self.machine.states.iter().rev() {
+            if let Some(parent) = state.parent {
+                found[parent] |= found[id];
+            }
+        }
+        found
+    }
+
+    pub fn is_small(&self) -> bool {
+        self.machine.states.len() <= MOST_STATES_INLINED
+    }
+
+    /// The attribute of a private function.
+    pub fn inlining(&self) -> TokenStream {
+        if self.is_small() { quote!(#[inline]) } else { quote!(#[inline(never)]) }
+    }
+
+    /// The constant that holds a state's id.
+    pub fn id(&self, state: StateId) -> TokenStream {
+        if state == StateId::ROOT {
+            return quote!(0);
+        }
+        let name = self.state_name(state);
+        quote!(fsm_at::#name)
+    }
+
+    /// The pattern for the ids of a state and all inside it.
+    pub fn ids_within(&self, state: StateId) -> TokenStream {
+        let last = self.machine.states[state].last;
+        let (first_id, last_id) = (self.id(state), self.id(last));
+        if last == state { first_id } else { quote!(#first_id..=#last_id) }
+    }
+
+    pub fn depth(&self, state: StateId) -> proc_macro2::Literal {
+        number(self.machine.states[state].depth.into())
+    }
+
+    /// What `brain` holds on the track of `state`.
+    pub fn tag(&self, brain: &TokenStream, state: StateId) -> TokenStream {
+        let track = self.track_field(self.layout.states[state].track);
+        quote!(#brain.#track.tag())
+    }
+
+    pub fn is_active(&self, brain: &TokenStream, state: StateId) -> TokenStream {
+        let (tag, ids) = (self.tag(brain, state), self.ids_within(state));
+        match state {
+            StateId::ROOT => quote!(true),
+            _ => quote!(::core::matches!(#tag, #ids)),
+        }
+    }
+
+    pub fn is_done(&self, brain: &TokenStream, state: StateId) -> TokenStream {
+        let test = self.state_fn("is_done", state);
+        if self.machine.can_be_done(state) { quote!(#brain.#test()) } else { quote!(false) }
+    }
+
+    /// The `match` arms for the children of `state` for which `arm` has code.
+    pub fn child_arms(
+        &self,
+        state: StateId,
+        arm: impl Fn(StateId) -> Option<TokenStream>,
+    ) -> Vec<TokenStream> {
+        let arm = |&child: &StateId| {
+            let (ids, code) = (self.ids_within(child), arm(child)?);
+            Some(quote!(#ids => #code,))
+        };
+        self.machine.states[state].children.iter().filter_map(arm).collect()
+    }
+}

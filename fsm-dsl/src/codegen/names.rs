@@ -1,0 +1,133 @@
+//! Identifiers and literals.
+//!
+//! What is private ends in its id or begins with `fsm_`, so no name of the user's can meet it.
+
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{format_ident, quote};
+
+use super::module::Module;
+use crate::model::*;
+use crate::rust_name;
+
+pub fn ident(rust: &str) -> Ident {
+    match rust.strip_prefix("r#") {
+        Some(word) => Ident::new_raw(word, Span::call_site()),
+        None => Ident::new(rust, Span::call_site()),
+    }
+}
+
+pub fn of(symbol: &Symbol) -> Ident {
+    ident(&rust_name::escaped(&symbol.text))
+}
+
+pub fn host_type(host_type: &HostType) -> Ident {
+    format_ident!("FsmType{}", host_type.name.text)
+}
+
+pub fn number(value: usize) -> Literal {
+    Literal::u64_unsuffixed(value as u64)
+}
+
+pub fn some() -> TokenStream {
+    quote!(::core::option::Option::Some)
+}
+
+pub fn none() -> TokenStream {
+    quote!(::core::option::Option::None)
+}
+
+pub fn clock(id: ClockId) -> Ident {
+    format_ident!("clock_{}", id.0)
+}
+
+fn numbered(prefix: &str, symbol: &Symbol, id: impl Id) -> Ident {
+    format_ident!("{prefix}{}_{}", symbol.text, id.index())
+}
+
+impl Module<'_> {
+    pub fn brain_name(&self) -> Ident {
+        of(&self.machine.name)
+    }
+
+    pub fn state_name(&self, state: StateId) -> Ident {
+        ident(&rust_name::escaped(&self.machine.states[state].unique_name))
+    }
+
+    /// The function of kind `verb` for a state: `fsm_enter_Chase`.
+    pub fn state_fn(&self, verb: &str, state: StateId) -> Ident {
+        match state {
+            StateId::ROOT => format_ident!("fsm_{verb}"),
+            _ => format_ident!("fsm_{verb}_{}", self.machine.states[state].unique_name),
+        }
+    }
+
+    pub fn choice_name(&self, prefix: &str, id: ChoiceId) -> Ident {
+        numbered(prefix, &self.machine.choices[id].name, id)
+    }
+
+    pub fn sensor_name(&self, prefix: &str, id: SensorId) -> Ident {
+        format_ident!("{prefix}{}", self.machine.sensors[id].name.text)
+    }
+
+    pub fn local_name(&self, id: LocalId) -> Ident {
+        numbered("", &self.machine.locals[id].name, id)
+    }
+
+    pub fn private_event_name(&self, id: EventId) -> Ident {
+        numbered("", &self.machine.events[id].name, id)
+    }
+
+    pub fn timer_field(&self, id: TimerId) -> Ident {
+        numbered("timer_", &self.machine.timers[id], id)
+    }
+
+    pub fn memory_field(&self, state: StateId) -> Ident {
+        format_ident!("memory_{}", self.machine.states[state].unique_name)
+    }
+
+    pub fn param_field(&self, id: ParamId) -> Ident {
+        match &self.machine.params[id] {
+            Param { name, is_public: true, .. } => of(name),
+            _ => format_ident!("fsm_derived_{}", id.0),
+        }
+    }
+
+    /// The path from the brain.
+    pub fn var_field(&self, id: VarId) -> TokenStream {
+        let var = &self.machine.vars[id];
+        if var.state == StateId::ROOT {
+            let name = of(&var.name);
+            return quote!(vars.#name);
+        }
+        let name = numbered("var_", &var.name, id);
+        quote!(#name)
+    }
+
+    pub fn track_field(&self, track: TrackId) -> Ident {
+        match track {
+            TrackId(0) if self.packs_tag => clock(ClockId(0)),
+            _ => format_ident!("track_{}", track.0),
+        }
+    }
+
+    pub fn rust_type(&self, ty: Type) -> TokenStream {
+        match ty {
+            Type::Bool => quote!(bool),
+            Type::I32 => quote!(i32),
+            Type::U32 => quote!(u32),
+            Type::F32 | Type::Distance => quote!(f32),
+            Type::F64 => quote!(f64),
+            Type::Time => quote!(fsm_rt::Time),
+            Type::Percent => quote!(fsm_rt::Percent),
+            Type::Enum(id) => {
+                let name = of(&self.program.enums[id].name);
+                quote!(fsm_types::#name)
+            }
+            Type::Host(_) if self.is_test_copy => quote!(&'static str),
+            Type::Host(id) => {
+                let name = host_type(&self.program.host_types[id]);
+                quote!(fsm_types::#name)
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Which transitions are known in full at compile time, and what the others need.
+
+use crate::model::*;
+
+/// How a jump leaves states. The *scope* is the innermost state that stays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passage {
+    /// This state is left, and it or a sibling is entered.
+    Leaves(StateId),
+    /// The rule's own state is the scope, and gets another child.
+    Inward,
+    /// The scope is found at run time.
+    Open,
+}
+
+pub struct Routes {
+    /// Whether entry can be on its way to a state here or inside that only run time knows.
+    pub is_aimed: Table<StateId, bool>,
+    /// Whether a turn further out can have entered the state in the same step.
+    pub may_be_fresh: Table<StateId, bool>,
+    pub has_open_passage: bool,
+    pub has_fresh: bool,
+}
+
+impl Passage {
+    pub fn of(machine: &Machine, source: StateId, target: &Target) -> Self {
+        let ends = machine.ends(target);
+        let mut passages = ends.iter().map(|end| match machine.route(source, end.state) {
+            Route::Outward { leave, .. } if ends.len() == 1 || !machine.is_region(leave) => {
+                Self::Leaves(leave)
+            }
+            Route::Inward
+                if machine.states[end.state].parent == Some(source)
+                    && !machine.is_region(end.state) =>
+            {
+                Self::Inward
+            }
+            _ => Self::Open,
+        });
+        let first = passages.next().unwrap_or(Self::Open);
+        if passages.all(|passage| passage == first) { first } else { Self::Open }
+    }
+}
+
+impl Routes {
+    pub fn of(machine: &Machine, layout: &Layout) -> Self {
+        let mut routes = Self {
+            is_aimed: machine.states.map(|_| false),
+            may_be_fresh: machine.states.map(|_| false),
+            has_open_passage: false,
+            has_fresh: false,
+        };
+        for rule in machine.rules.values() {
+            rule.effect.jumps().iter().for_each(|jump| routes.add_jump(machine, rule, jump));
+        }
+        let initials = machine.states.values().filter_map(|state| state.initial.as_ref());
+        initials.for_each(|initial| routes.add_target(machine, initial));
+        for end in machine.choices.values().flat_map(|choice| &choice.ends) {
+            routes.aim_at(machine, end.state);
+        }
+        for (id, state) in machine.states.iter() {
+            routes.is_aimed[id] |= state.parent.is_some_and(|parent| {
+                layout.states[parent].remembers || routes.is_aimed[parent] && machine.is_region(id)
+            });
+        }
+        routes
+    }
+
+    fn add_jump(&mut self, machine: &Machine, rule: &Rule, jump: &Jump) {
+        self.add_target(machine, &jump.target);
+        if Passage::of(machine, rule.state, &jump.target) != Passage::Open {
+            return;
+        }
+        self.has_open_passage = true;
+        for end in machine.ends(&jump.target) {
+            self.aim_at(machine, end.state);
+            let inside =
+                machine.path_up(end.state).take_while(|&it| machine.is_inside(it, rule.state));
+            for state in inside.filter(|_| rule.trigger.is_polled()) {
+                self.may_be_fresh[state] = true;
+                self.has_fresh = true;
+            }
+        }
+    }
+
+    fn add_target(&mut self, machine: &Machine, target: &Target) {
+        if let Target::State(Aim { state, history }) = *target
+            && (history != History::Ignored
+                || machine.path_up(state).any(|it| machine.is_region(it)))
+        {
+            self.aim_at(machine, state);
+        }
+    }
+
+    fn aim_at(&mut self, machine: &Machine, state: StateId) {
+        machine.path_up(state).for_each(|it| self.is_aimed[it] = true);
+    }
+}

@@ -1,0 +1,89 @@
+//! Statements.
+
+use std::slice;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::codegen::expr::Place;
+use crate::codegen::module::Module;
+use crate::codegen::names;
+use crate::model::*;
+
+/// rustc recurses on `else if`, so a longer chain is written flat.
+const LONGEST_IF: usize = 32;
+
+/// Writes a jump that stands in a block.
+type Jumper<'j> = &'j dyn Fn(&Jump) -> TokenStream;
+
+impl Module<'_> {
+    /// A block that holds no jump.
+    pub(super) fn block(&self, block: &[Statement]) -> TokenStream {
+        self.jumping_block(block, &|_| TokenStream::new())
+    }
+
+    pub(super) fn jumping_block(&self, block: &[Statement], jump: Jumper) -> TokenStream {
+        block.iter().map(|statement| self.statement(statement, jump)).collect()
+    }
+
+    fn statement(&self, statement: &Statement, jumper: Jumper) -> TokenStream {
+        let writer = self.at(Place::Run);
+        match &statement.kind {
+            StatementKind::Call(action, arguments) => {
+                let name = names::of(&self.machine.actions[*action].name);
+                let call =
+                    writer.with_arguments(arguments, |it| quote!(Host::#name(host, #(#it),*)));
+                let forget =
+                    self.briefly_kept_sensors().next().map(|_| quote!(call.forget_answers();));
+                quote!(#call; #forget)
+            }
+            StatementKind::Assign(var, value) => {
+                let (field, value) = (self.var_field(*var), self.expr(value));
+                quote!(self.#field = #value;)
+            }
+            StatementKind::Let(local, value) => {
+                let (name, ty) = (self.local_name(*local), self.rust_type(value.ty));
+                let value = self.expr(value);
+                quote!(let #name: #ty = #value;)
+            }
+            StatementKind::Raise(event, fields) => {
+                let push = writer.with_arguments(fields, |values| {
+                    let signal = self.signal_of(*event, values);
+                    quote!(call.queue.push(#signal))
+                });
+                quote!(#push;)
+            }
+            StatementKind::Timer(timer, command) => {
+                let timer = self.timer_field(*timer);
+                let command = match command {
+                    TimerCommand::Start(length) => writer.with_arguments(
+                        slice::from_ref(length),
+                        |it| quote!(self.#timer.start(#(#it)*)),
+                    ),
+                    TimerCommand::Stop => quote!(self.#timer.stop()),
+                    TimerCommand::Pause => quote!(self.#timer.pause()),
+                    TimerCommand::Resume => quote!(self.#timer.resume()),
+                };
+                quote!(#command;)
+            }
+            StatementKind::If { arms, otherwise } => self.conditional(arms, otherwise, jumper),
+            StatementKind::Jump(jump) => jumper(jump),
+        }
+    }
+
+    fn conditional(
+        &self,
+        arms: &[(Expr, Block)],
+        otherwise: &Block,
+        jumper: Jumper,
+    ) -> TokenStream {
+        let guards = arms.iter().map(|(guard, _)| self.expr(guard));
+        let blocks = arms.iter().map(|(_, block)| self.jumping_block(block, jumper));
+        let last = self.jumping_block(otherwise, jumper);
+        if arms.len() > LONGEST_IF {
+            return quote!(match () { #(() if #guards => { #blocks })* () => { #last } });
+        }
+        let last = (!otherwise.is_empty()).then(|| quote!(else { #last }));
+        quote!(#(if #guards { #blocks })else* #last)
+    }
+}

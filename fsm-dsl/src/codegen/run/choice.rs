@@ -1,0 +1,102 @@
+//! Choices. One function settles the way, and another later runs the blocks along it.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::codegen::expr::draw;
+use crate::codegen::module::Module;
+use crate::codegen::names::{none, number, some};
+use crate::model::*;
+
+impl Module<'_> {
+    pub(super) fn choice_fns(&self) -> TokenStream {
+        self.machine.choices.ids().flat_map(|id| [self.settle_fn(id), self.way_fn(id)]).collect()
+    }
+
+    /// Whether some way through the choice may have a block.
+    pub(super) fn has_way(&self, id: ChoiceId) -> bool {
+        let mut jumps = self.machine.choices[id].branches.iter().map(|branch| &branch.jump);
+        jumps.any(|jump| !jump.block.is_empty() || matches!(jump.target, Target::Choice(_)))
+    }
+
+    /// The `Aim` of `target`, in an `Option` if it can fail.
+    pub(super) fn settle(&self, target: Target) -> TokenStream {
+        match target {
+            Target::State(Aim { state, history }) => {
+                let id = self.id(state);
+                match history {
+                    History::Ignored => quote!(fsm_rt::Aim::at(#id)),
+                    History::Shallow => quote!(fsm_rt::Aim::history(#id)),
+                    History::Deep => quote!(fsm_rt::Aim::deep_history(#id)),
+                }
+            }
+            Target::Choice(id) => {
+                let (settle, context) = (self.choice_name("fsm_settle_", id), self.context());
+                quote!(self.#settle(#context))
+            }
+        }
+    }
+
+    /// Runs the blocks of the branches that settling `target` took.
+    pub(super) fn run_way(&self, target: Target) -> Option<TokenStream> {
+        let Target::Choice(id) = target else { return None };
+        let (way, context) = (self.choice_name("fsm_way_", id), self.context());
+        self.has_way(id).then(|| quote!(self.#way(#context);))
+    }
+
+    fn settle_fn(&self, id: ChoiceId) -> TokenStream {
+        let choice = &self.machine.choices[id];
+        let (record, some) = (self.has_way(id).then(|| self.choice_name("branch_", id)), some());
+        let mut takes = choice.branches.iter().enumerate().map(|(index, branch)| {
+            let (index, aim) = (number(index), self.settle(branch.jump.target));
+            let record = record.as_ref().map(|field| quote!(call.#field = #index;));
+            if choice.can_fail { quote!(#record #some(#aim)) } else { quote!(#record #aim) }
+        });
+        let fallback = choice.can_fail.then(none).or_else(|| takes.next_back());
+        let body = if choice.is_random {
+            let (weights, draw) = (choice.branches.iter().map(|it| self.weight(it)), draw());
+            let indexes = (0..choice.branches.len()).map(number);
+            quote! {
+                let weights = [#(#weights),*];
+                match fsm_rt::weighted_branch(&weights, || #draw) {
+                    #(#some(#indexes) => { #takes })*
+                    _ => { #fallback }
+                }
+            }
+        } else {
+            let guards = choice.branches.iter().map(|branch| match &branch.guard {
+                Some(guard) => self.expr(guard),
+                None => quote!(true),
+            });
+            quote!(match () { #(() if #guards => { #takes })* () => { #fallback } })
+        };
+        let result = match choice.can_fail {
+            true => quote!(::core::option::Option<fsm_rt::Aim>),
+            false => quote!(fsm_rt::Aim),
+        };
+        self.method(&self.choice_name("fsm_settle_", id), &quote!(), Some(result), &body)
+    }
+
+    fn weight(&self, branch: &Branch) -> TokenStream {
+        let weight = branch.weight.as_ref().map(|weight| self.expr(weight));
+        match branch.guard.as_ref().map(|guard| self.expr(guard)) {
+            Some(guard) => quote!(if #guard { #weight } else { 0.0 }),
+            None => quote!(#weight),
+        }
+    }
+
+    fn way_fn(&self, id: ChoiceId) -> TokenStream {
+        if !self.has_way(id) {
+            return TokenStream::new();
+        }
+        let branches = self.machine.choices[id].branches.iter().enumerate();
+        let arms = branches.filter_map(|(index, Branch { jump, .. })| {
+            let (index, block, onward) =
+                (number(index), self.block(&jump.block), self.run_way(jump.target));
+            (!block.is_empty() || onward.is_some()).then(|| quote!(#index => { #block #onward }))
+        });
+        let field = self.choice_name("branch_", id);
+        let body = quote!(match call.#field { #(#arms)* _ => {} });
+        self.method(&self.choice_name("fsm_way_", id), &quote!(), None, &body)
+    }
+}

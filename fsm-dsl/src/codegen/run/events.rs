@@ -1,0 +1,175 @@
+//! Events, from the inside out, and the queue.
+//!
+//! A *signal* is what can be queued: an `Event`, or an `FsmSignal` where there are private events
+//! or completions as well.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::turn::only_if;
+use crate::codegen::expr::Place;
+use crate::codegen::module::Module;
+use crate::codegen::names::{self, some};
+use crate::model::*;
+
+impl Module<'_> {
+    fn has_completions(&self) -> bool {
+        self.machine.rules.values().any(|rule| matches!(rule.trigger, Trigger::Done { .. }))
+    }
+
+    pub(super) fn has_queue(&self) -> bool {
+        let mut raises = false;
+        self.machine
+            .visit_statements(&mut |it| raises |= matches!(it.kind, StatementKind::Raise(..)));
+        raises || self.has_completions()
+    }
+
+    pub fn needs_signal_type(&self) -> bool {
+        self.machine.events.values().any(|event| event.is_private) || self.has_completions()
+    }
+
+    pub(super) fn signal(&self) -> TokenStream {
+        if self.has_signal_type { quote!(FsmSignal) } else { quote!(Event) }
+    }
+
+    /// The signal for a value of `Event`, as an expression or a pattern.
+    pub fn public_signal(&self, event: TokenStream) -> TokenStream {
+        if self.has_signal_type { quote!(FsmSignal::Public(#event)) } else { event }
+    }
+
+    /// The signal for an event with these fields, as an expression or a pattern.
+    pub(super) fn signal_of(&self, id: EventId, values: Vec<TokenStream>) -> TokenStream {
+        if !self.machine.events[id].is_private {
+            return self.public_signal(self.public_event(id, values));
+        }
+        let name = self.private_event_name(id);
+        quote!(FsmSignal::#name(#(#values),*))
+    }
+
+    pub fn public_event(&self, id: EventId, values: Vec<TokenStream>) -> TokenStream {
+        let event = &self.machine.events[id];
+        let (name, fields) =
+            (names::of(&event.name), event.fields.iter().map(|it| names::of(&it.name)));
+        if values.is_empty() {
+            quote!(Event::#name)
+        } else {
+            quote!(Event::#name { #(#fields: #values),* })
+        }
+    }
+
+    pub(super) fn signal_type(&self) -> TokenStream {
+        if !self.has_signal_type {
+            return TokenStream::new();
+        }
+        let private =
+            self.machine.events.iter().filter(|(_, it)| it.is_private).map(|(id, event)| {
+                let (name, types) = (
+                    self.private_event_name(id),
+                    event.fields.iter().map(|it| self.rust_type(it.ty)),
+                );
+                quote!(#name(#(#types),*),)
+            });
+        let done = self.has_completions().then(|| quote!(Done(u16, fsm_rt::Time)));
+        quote! {
+            #[derive(Clone, Copy)]
+            enum FsmSignal { Public(Event), #(#private)* #done }
+        }
+    }
+
+    pub fn drain_queue(&self) -> Option<TokenStream> {
+        self.has_queue().then(|| {
+            quote!(if !call.queue.is_empty() {
+                self.fsm_drain(host, call);
+            })
+        })
+    }
+
+    pub(super) fn event_fns(&self) -> TokenStream {
+        let machine = self.machine;
+        let listens = self.any_within(|id| {
+            id == StateId::ROOT
+                || machine.rules_of(id).any(|(_, it)| matches!(it.trigger, Trigger::On { .. }))
+        });
+        let (signal, outcome) = (self.signal(), || Some(quote!(fsm_rt::Outcome)));
+        let mut functions = if self.has_queue() { self.drain_fn() } else { quote!() };
+        for id in machine.states.ids() {
+            functions.extend(listens[id].then(|| {
+                let body = self.offer(id, &listens);
+                self.method(&self.state_fn("on", id), &quote!(event: #signal), outcome(), &body)
+            }));
+            functions.extend(machine.has_on_done(id).then(|| {
+                let rules = machine
+                    .rules_of(id)
+                    .filter(|(_, it)| matches!(it.trigger, Trigger::Done { .. }));
+                let rules = rules.map(|(_, rule)| self.try_rule(rule));
+                let body = quote!(#(#rules)* fsm_rt::Outcome::NOTHING);
+                self.method(
+                    &self.state_fn("complete", id),
+                    &self.head_start_parameter(),
+                    outcome(),
+                    &body,
+                )
+            }));
+        }
+        functions
+    }
+
+    fn drain_fn(&self) -> TokenStream {
+        let (machine, some) = (self.machine, some());
+        let completions = machine.states.ids().filter(|&id| machine.has_on_done(id)).map(|state| {
+            let (id, complete) = (self.id(state), self.state_fn("complete", state));
+            let is_done = self.is_done(&quote!(self), state);
+            quote!(FsmSignal::Done(#id, head_start) if #is_done => self.#complete(host, call, head_start),)
+        });
+        let stop = machine.can_be_done(StateId::ROOT).then(|| {
+            quote!(if self.fsm_is_done() {
+                return;
+            })
+        });
+        let body = quote! {
+            while let #some(signal) = call.queue.pop() {
+                #stop
+                match signal { #(#completions)* _ => self.fsm_on(host, call, signal) };
+            }
+        };
+        self.method(&format_ident!("fsm_drain"), &quote!(), None, &body)
+    }
+
+    fn offer(&self, id: StateId, listens: &Table<StateId, bool>) -> TokenStream {
+        let (state, context) = (&self.machine.states[id], self.context());
+        let offer = |child| {
+            let on = self.state_fn("on", child);
+            listens[child].then(|| quote!(self.#on(#context event)))
+        };
+        let inner = if !state.children.iter().any(|&child| listens[child]) {
+            None
+        } else if state.kind == StateKind::Compound {
+            let (tag, arms) = (self.tag(&quote!(self), id), self.child_arms(id, offer));
+            Some(quote!(let outcome = match #tag { #(#arms)* _ => fsm_rt::Outcome::NOTHING };))
+        } else {
+            let (offers, depth) =
+                (state.children.iter().filter_map(|&it| offer(it)), self.depth(id));
+            Some(quote! {
+                let mut outcome = fsm_rt::Outcome::NOTHING;
+                #(outcome = outcome.and(#offers); if outcome.left(#depth) { return outcome; })*
+            })
+        };
+        let inner = inner.map(|inner| quote!(#inner if outcome.fired() { return outcome; }));
+        let rules = self.machine.rules_of(id).filter_map(|(_, rule)| {
+            let Trigger::On { event, bindings, .. } = &rule.trigger else { return None };
+            let name = |binding: &Option<LocalId>| {
+                binding.map_or(format_ident!("_"), |it| self.local_name(it))
+            };
+            let fields = bindings.iter().map(name).map(|name| quote!(#name)).collect();
+            let (pattern, rule) = (self.signal_of(*event, fields), self.try_rule(rule));
+            Some(quote!(if let #pattern = event { #rule }))
+        });
+        quote!(#inner #(#rules)* fsm_rt::Outcome::NOTHING)
+    }
+
+    fn try_rule(&self, rule: &Rule) -> TokenStream {
+        let guard = rule.trigger.guard().map(|guard| self.at(Place::Run).conjunct(guard));
+        let conditions: Vec<_> = self.is_serving(rule).into_iter().chain(guard).collect();
+        only_if(&conditions, &self.fire(rule, &quote!()))
+    }
+}

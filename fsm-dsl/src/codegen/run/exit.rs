@@ -1,0 +1,62 @@
+//! Leaving states. `fsm_clear_S` leaves those inside `S`, and `fsm_leave_S` then `S` as well.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::codegen::module::Module;
+use crate::model::*;
+
+impl Module<'_> {
+    pub(super) fn exit_fns(&self) -> TokenStream {
+        let mut functions = TokenStream::new();
+        for id in self.machine.states.ids().filter(|&id| self.has_leaving[id]) {
+            let method = |verb, body| self.method(&self.state_fn(verb, id), &quote!(), None, &body);
+            functions.extend(self.has_clearing(id).then(|| method("clear", self.clearing(id))));
+            functions.extend(method("leave", self.leaving(id)));
+        }
+        functions
+    }
+
+    pub fn exit_does_anything(&self, id: StateId) -> bool {
+        !self.machine.states[id].exit.is_empty() || self.tag_after_exit(id).is_some()
+    }
+
+    pub fn leave(&self, id: StateId) -> Option<TokenStream> {
+        let (leave, context) = (self.state_fn("leave", id), self.context());
+        self.has_leaving[id].then(|| quote!(self.#leave(#context);))
+    }
+
+    pub(super) fn clear(&self, id: StateId) -> Option<TokenStream> {
+        let (clear, context) = (self.state_fn("clear", id), self.context());
+        self.has_clearing(id).then(|| quote!(self.#clear(#context);))
+    }
+
+    fn has_clearing(&self, id: StateId) -> bool {
+        self.has_leaving[id]
+            && self.machine.states[id].children.iter().any(|&it| self.has_leaving[it])
+    }
+
+    fn tag_after_exit(&self, id: StateId) -> Option<StateId> {
+        match self.machine.is_region(id) {
+            true => Some(StateId::ROOT),
+            false => self.machine.states[id].parent.filter(|_| self.shows_each_move),
+        }
+    }
+
+    fn leaving(&self, id: StateId) -> TokenStream {
+        let (clear, block) = (self.clear(id), self.block(&self.machine.states[id].exit));
+        let track = self.track_field(self.layout.states[id].track);
+        let tag = self.tag_after_exit(id).map(|outer| self.id(outer)).into_iter();
+        quote!(#clear #block #(self.#track.set_tag(#tag);)*)
+    }
+
+    fn clearing(&self, id: StateId) -> TokenStream {
+        let state = &self.machine.states[id];
+        if state.kind == StateKind::Parallel {
+            return state.children.iter().rev().filter_map(|&region| self.leave(region)).collect();
+        }
+        let arms = self.child_arms(id, |child| self.leave(child).map(|leave| quote!({ #leave })));
+        let tag = self.tag(&quote!(self), id);
+        quote!(match #tag { #(#arms)* _ => {} })
+    }
+}

@@ -1,0 +1,63 @@
+//! The private functions that run a machine.
+
+mod block;
+mod call;
+mod choice;
+mod entry;
+mod events;
+mod exit;
+mod jump;
+mod quiet;
+mod turn;
+mod wake;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+pub use self::entry::HeadStart;
+pub use self::quiet::QuietTable;
+use super::module::Module;
+
+impl Module<'_> {
+    pub fn run(&self) -> TokenStream {
+        let brain = self.brain_name();
+        let types = [self.call_type(), self.signal_type()];
+        let functions = [
+            self.turn_fns(),
+            self.event_fns(),
+            self.entry_fns(),
+            self.exit_fns(),
+            self.open_passage_fns(),
+            self.choice_fns(),
+            self.sensor_fns(),
+            self.wake_fns(),
+        ];
+        quote! {
+            #(#types)*
+            impl #brain { #(#functions)* }
+        }
+    }
+
+    /// A method that takes the host, the call and `parameters`.
+    fn method(
+        &self,
+        name: &Ident,
+        parameters: &TokenStream,
+        result: Option<TokenStream>,
+        body: &TokenStream,
+    ) -> TokenStream {
+        let (inlining, host) = (self.inlining(), host_parameter());
+        let call = self.has_call.then(|| quote!(call: &mut FsmCall,));
+        let result = result.map(|ty| quote!(-> #ty));
+        quote! { #inlining fn #name(&mut self, #host, #call #parameters) #result { #body } }
+    }
+
+    /// The arguments that every [`Module::method`] takes first.
+    pub fn context(&self) -> TokenStream {
+        if self.has_call { quote!(host, call,) } else { quote!(host,) }
+    }
+}
+
+pub fn host_parameter() -> TokenStream {
+    quote!(host: &mut (impl Host + ?::core::marker::Sized))
+}

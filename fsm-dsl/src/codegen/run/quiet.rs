@@ -1,0 +1,185 @@
+//! The table of quiet bounds in `Params`, and the test of it that begins a step.
+
+use std::collections::HashMap;
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use crate::analysis::quiet::{Bound, Lane, Limit, Need, QuietBounds};
+use crate::codegen::expr::Place;
+use crate::codegen::module::Module;
+use crate::codegen::names::{self, number};
+use crate::model::*;
+
+/// Up to here each state has rows of its own. A larger machine looks its row up, which takes one
+/// more load but keeps `Params` small.
+const MOST_OWN_ROWS: usize = 64;
+/// Further rows are never quiet. The table is worked out by rustc's slow constant evaluator.
+const MOST_SHARED_ROWS: usize = 256;
+
+/// The parts of the generated code that serve the quiet bounds.
+pub struct QuietTable {
+    /// The type of `Params::fsm_quiet`, and a placeholder for it.
+    pub ty: TokenStream,
+    pub blank: TokenStream,
+    /// Statements that fill it in from the params.
+    pub fill: TokenStream,
+    /// An expression, in a method of the brain: whether the step can end here.
+    pub test: TokenStream,
+}
+
+impl Module<'_> {
+    pub fn quiet_table(&self) -> Option<QuietTable> {
+        let bounds = self.quiet.as_ref()?;
+        let phases = 1 + usize::from(bounds.has_phases);
+        let needs: Vec<&Need> = bounds.needs.values().flat_map(|it| &it[..phases]).collect();
+        let mut rows: Vec<_> = needs.iter().map(|need| self.row(bounds, need)).collect();
+        let mut lookup = None;
+        if rows.len() > MOST_OWN_ROWS {
+            let indexes;
+            (rows, indexes) = shared(rows);
+            lookup = Some(indexes);
+        }
+        // With a power of two, a mask stands in for the bounds check.
+        let count = rows.len().next_power_of_two();
+        let fill = rows.iter().enumerate().filter_map(|(index, row)| {
+            let (index, row) = (number(index), row.as_ref()?);
+            Some(quote!(self.fsm_quiet[#index] = { let mut room = fsm_rt::Room::new(scales); #row room.finish() };))
+        });
+        let scales = bounds.lanes.iter().map(|&lane| format_ident!("{}", self.key(lane).0));
+        let (lanes, length) = (number(bounds.lanes.len()), number(count));
+        Some(QuietTable {
+            ty: quote!([fsm_rt::Quiet<#lanes>; #length]),
+            blank: quote!([fsm_rt::Quiet::NEVER; #length]),
+            fill: quote!(let scales = [#(fsm_rt::Scale::#scales),*]; #(#fill)*),
+            test: self.quiet_test(bounds, count, lookup),
+        })
+    }
+
+    fn quiet_test(
+        &self,
+        bounds: &QuietBounds,
+        row_count: usize,
+        lookup: Option<Vec<usize>>,
+    ) -> TokenStream {
+        let keys = bounds.lanes.iter().map(|&lane| self.key(lane).1);
+        let rows = (0..self.layout.track_count).map(TrackId::from_index).map(|track| {
+            let field = self.track_field(track);
+            let own = match (bounds.has_phases, self.packs_tag) {
+                (true, true) => quote!(self.#field.tag_and_phase()),
+                (true, false) => quote!(2 * usize::from(self.#field.tag()) + usize::from(!self.clock_0.is_due())),
+                (false, _) => quote!(usize::from(self.#field.tag())),
+            };
+            let index = if lookup.is_some() { quote!(usize::from(ROWS[#own])) } else { own };
+            let (lanes, count) = ((0..bounds.lanes.len()).map(number), number(row_count));
+            quote!(let row = &table[(#index) % #count]; #(is_quiet &= row.holds(#lanes, keys[#lanes]);)*)
+        });
+        let rows: TokenStream = rows.collect();
+        let lookup = lookup.map(|indexes| {
+            let (length, indexes) = (number(indexes.len()), indexes.into_iter().map(number));
+            quote!(static ROWS: [u8; #length] = [#(#indexes),*];)
+        });
+        quote! {
+            #lookup
+            let (table, keys) = (&Host::params(host).fsm_quiet, [#(#keys),*]);
+            let mut is_quiet = true;
+            #rows
+            is_quiet
+        }
+    }
+
+    /// The name of a lane's `Scale`, and the code for its key.
+    fn key(&self, lane: Lane) -> (&'static str, TokenStream) {
+        let (value, ty, low) = match lane {
+            Lane::Clock(id) => {
+                let clock = names::clock(id);
+                return ("Time", quote!(fsm_rt::clock_key(self.#clock)));
+            }
+            Lane::Timer(id) => {
+                let timer = self.timer_field(id);
+                (quote!(self.#timer.remaining()), Type::Time, None)
+            }
+            Lane::Var(id) => {
+                let field = self.var_field(id);
+                (quote!(self.#field), self.machine.vars[id].ty, None)
+            }
+            Lane::Input(id) => {
+                let Input { name, ty, bounds, .. } = &self.machine.inputs[id];
+                let name = names::of(name);
+                (quote!(Host::#name(host)), *ty, bounds.low.as_ref().and_then(Expr::constant))
+            }
+        };
+        match ty {
+            Type::I32 => ("Signed", quote!(fsm_rt::signed_key(#value))),
+            Type::U32 => ("Unsigned", value),
+            Type::Time => ("Time", quote!(fsm_rt::time_key(#value))),
+            Type::Percent => ("Float", quote!(fsm_rt::float_key(#value.get()))),
+            Type::F32 if low.is_none_or(|low| low.as_f64() < 0.0) => {
+                ("Float", quote!(fsm_rt::float_key(#value)))
+            }
+            Type::F32 | Type::Distance => ("Magnitude", quote!(#value.to_bits())),
+            _ => ("Unsigned", quote!(#value as u32)),
+        }
+    }
+
+    /// Statements that narrow `room`, unless nothing would be left.
+    fn row(&self, bounds: &QuietBounds, need: &Need) -> Option<TokenStream> {
+        (!need.is_impossible()).then(|| self.narrow(bounds, need))
+    }
+
+    fn narrow(&self, bounds: &QuietBounds, need: &Need) -> TokenStream {
+        let writer = self.at(Place::Params);
+        match need {
+            Need::Impossible => quote!(room.close();),
+            Need::All(needs) => needs.iter().map(|need| self.narrow(bounds, need)).collect(),
+            Need::If { tuning, is, then } => {
+                let (tuning, then) = (writer.expr(tuning), self.narrow(bounds, then));
+                if *is { quote!(if #tuning { #then }) } else { quote!(if !(#tuning) { #then }) }
+            }
+            &Need::Bound(Bound { lane, comparison, limit, is_share }) => {
+                let lane = bounds.lanes.iter().position(|&it| it == lane).map(number);
+                let factor = if is_share { quote!(100.0) } else { quote!(1.0) };
+                let (side, limit) = (format_ident!("{comparison:?}"), self.limit(limit));
+                quote!(room.narrow(#lane, #factor, fsm_rt::Side::#side, #limit);)
+            }
+        }
+    }
+
+    /// As an `f64`, in the manner of [`Value::as_f64`].
+    fn limit(&self, limit: Limit) -> TokenStream {
+        let expr = match limit {
+            Limit::Tuning(expr) => match expr.constant() {
+                Some(value) => return self.limit(Limit::Constant(value)),
+                None => expr,
+            },
+            Limit::Constant(value) => return self.value(Value::F64(value.as_f64()), Type::F64),
+        };
+        let code = self.at(Place::Params).expr(expr);
+        match expr.ty {
+            Type::F64 => code,
+            Type::Bool | Type::Enum(_) => quote!(fsm_rt::u32_to_f64((#code) as u32)),
+            ty => {
+                let cast = format_ident!("{}_to_f64", self.program.type_name(ty));
+                quote!(fsm_rt::#cast(#code))
+            }
+        }
+    }
+}
+
+/// The distinct rows, and the index among them of each of `rows`.
+fn shared(rows: Vec<Option<TokenStream>>) -> (Vec<Option<TokenStream>>, Vec<usize>) {
+    let mut distinct = vec![None];
+    let mut index_of = HashMap::new();
+    let indexes = rows.into_iter().map(|row| {
+        let Some(row) = row else { return 0 };
+        *index_of.entry(row.to_string()).or_insert_with(|| {
+            if distinct.len() == MOST_SHARED_ROWS {
+                return 0;
+            }
+            distinct.push(Some(row));
+            distinct.len() - 1
+        })
+    });
+    let indexes = indexes.collect();
+    (distinct, indexes)
+}

@@ -1,0 +1,144 @@
+//! A step: each active state's turn, from the outside in.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::codegen::expr::{Place, time};
+use crate::codegen::module::Module;
+use crate::codegen::names::{self, number};
+use crate::model::*;
+
+/// What the earlier rules of a turn can have done.
+#[derive(Clone, Copy, Default)]
+struct Earlier {
+    may_have_moved: bool,
+    may_have_held: bool,
+}
+
+impl Module<'_> {
+    pub(super) fn turn_fns(&self) -> TokenStream {
+        let machine = self.machine;
+        let has_turn = self.any_within(|id| {
+            id == StateId::ROOT
+                || !machine.states[id].tick.is_empty()
+                || machine.rules_of(id).any(|(_, rule)| rule.trigger.is_polled())
+        });
+        let turn = |id| {
+            let (parameters, result) = (quote!(dt: fsm_rt::Time), Some(quote!(fsm_rt::Outcome)));
+            self.method(&self.state_fn("turn", id), &parameters, result, &self.turn(id, &has_turn))
+        };
+        machine.states.ids().filter(|&id| has_turn[id]).map(turn).collect()
+    }
+
+    fn turn(&self, id: StateId, has_turn: &Table<StateId, bool>) -> TokenStream {
+        let (machine, depth) = (self.machine, self.depth(id));
+        let track = number(self.layout.states[id].track.index());
+        let waits = self.routes.may_be_fresh[id].then(
+            || quote!(if call.fresh_from[#track] <= #depth { return fsm_rt::Outcome::NOTHING; }),
+        );
+
+        let mut earlier = Earlier::default();
+        let mut rules = TokenStream::new();
+        for (rule_id, rule) in machine.rules_of(id).filter(|(_, rule)| rule.trigger.is_polled()) {
+            rules.extend(self.poll(rule_id, earlier));
+            earlier.may_have_moved |= self.may_move_and_stay(rule);
+            earlier.may_have_held |= machine.could_hold(rule);
+        }
+        let outcome =
+            earlier.may_have_moved.then(|| quote!(let mut outcome = fsm_rt::Outcome::NOTHING;));
+        let held = earlier.may_have_held.then(|| quote!(let mut held = false;));
+
+        let mut tick = self.block(&machine.states[id].tick);
+        if id == StateId::ROOT && !tick.is_empty() && machine.can_be_done(id) {
+            tick = quote!(if !self.fsm_is_done() { #tick });
+        }
+        let child_depth = number(usize::from(machine.states[id].depth) + 1);
+        let child_waits = (earlier.may_have_moved
+            && machine.states[id].kind == StateKind::Compound)
+            .then(|| quote!(if outcome.left(#child_depth) { return outcome; }));
+        let inner = self.inner_turns(id, has_turn);
+        quote!(#waits #outcome #held #rules #tick #child_waits #inner)
+    }
+
+    fn inner_turns(&self, id: StateId, has_turn: &Table<StateId, bool>) -> TokenStream {
+        let (state, context) = (&self.machine.states[id], self.context());
+        let turn = |child| {
+            let turn = self.state_fn("turn", child);
+            has_turn[child].then(|| quote!(self.#turn(#context dt)))
+        };
+        if state.kind == StateKind::Compound {
+            let (tag, arms) = (self.tag(&quote!(self), id), self.child_arms(id, turn));
+            return quote!(match #tag { #(#arms)* _ => fsm_rt::Outcome::NOTHING });
+        }
+        let (turns, depth) =
+            (state.children.iter().filter_map(|&region| turn(region)), self.depth(id));
+        quote! {
+            #(let outcome = #turns; if outcome.left(#depth) { return outcome; })*
+            fsm_rt::Outcome::NOTHING
+        }
+    }
+
+    fn poll(&self, id: RuleId, earlier: Earlier) -> TokenStream {
+        let rule = &self.machine.rules[id];
+        let moved = earlier.may_have_moved.then(|| quote!(!outcome.moved()));
+        let held = (earlier.may_have_held && rule.yields_to_hold()).then(|| quote!(!held));
+        let mut conditions: Vec<_> =
+            [moved, held, self.is_serving(rule)].into_iter().flatten().collect();
+        let guard = rule.trigger.guard().map(|guard| self.at(Place::Run).conjunct(guard));
+        let fire = |commit| self.fire(rule, &commit);
+        let Some(timing) = self.layout.rules[id] else {
+            conditions.extend(guard);
+            return only_if(&conditions, &fire(quote!()));
+        };
+        let (clock, mark) = (names::clock(timing.id()), time(timing.mark()));
+        let is_due = match timing.mark().is_zero() {
+            true => quote!(self.#clock.is_due()),
+            false => quote!(self.#clock.has_reached(#mark)),
+        };
+        let length = rule.trigger.time().map(|length| self.expr(length));
+        match &rule.trigger {
+            // The count also ends when the rule is not tried.
+            Trigger::When { .. } => {
+                conditions.extend(guard);
+                let repeats = rule.effect.target().is_none();
+                let fire = fire(if repeats {
+                    quote!(self.#clock.drop_periods(length);)
+                } else {
+                    quote!()
+                });
+                quote! {
+                    let (is_met, length) = (#(#conditions)&&*, #length);
+                    if self.#clock.sustain(is_met, length) { #fire }
+                }
+            }
+            Trigger::Every { .. } => {
+                conditions.push(is_due);
+                let fire = only_if(guard.as_slice(), &fire(quote!()));
+                only_if(
+                    &conditions,
+                    &quote!(let period = #length; self.#clock.next_beat(period); #fire),
+                )
+            }
+            _ => {
+                conditions.extend([is_due].into_iter().chain(guard));
+                let head_start = (self.machine.hands_on_overshoot(rule)
+                    && !rule.effect.jumps().is_empty())
+                .then(|| quote!(let head_start = self.#clock.overshoot(#mark, dt);));
+                let spend =
+                    (!self.machine.always_leaves(rule)).then(|| quote!(self.#clock.park();));
+                only_if(&conditions, &fire(quote!(#head_start #spend)))
+            }
+        }
+    }
+
+    /// The condition that a used machine's own rule has not stopped.
+    pub(super) fn is_serving(&self, rule: &Rule) -> Option<TokenStream> {
+        let is_done = self.state_fn("is_done", rule.state);
+        (rule.stops_when_done && self.machine.can_be_done(rule.state))
+            .then(|| quote!(!self.#is_done()))
+    }
+}
+
+pub(super) fn only_if(conditions: &[TokenStream], code: &TokenStream) -> TokenStream {
+    if conditions.is_empty() { code.clone() } else { quote!(if #(#conditions)&&* { #code }) }
+}

@@ -1,0 +1,147 @@
+//! `next_wake`: the plan of [`crate::analysis::watch`], as code.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::analysis::watch::{Reaction, Watch};
+use crate::codegen::expr::{Place, time};
+use crate::codegen::module::Module;
+use crate::codegen::names::{self, none, some};
+use crate::model::*;
+
+impl Module<'_> {
+    /// The body of `next_wake`.
+    pub fn next_wake(&self) -> TokenStream {
+        let (machine, some, none) = (self.machine, some(), none());
+        let done = machine
+            .can_be_done(StateId::ROOT)
+            .then(|| quote!(if self.fsm_is_done() { return #none; }));
+        if !self.watches.can_sleep() {
+            return quote!(#done #some(fsm_rt::Time::ZERO));
+        }
+        // Most states of a busy machine never sleep, and a crowd asks after each step.
+        let restless = machine.states.iter().filter(|&(id, state)| {
+            state.kind != StateKind::Compound
+                && self.layout.states[id].track == TrackId(0)
+                && self.watches.is_restless(id)
+        });
+        let restless: Vec<_> = restless.map(|(id, _)| self.id(id)).collect();
+        let tag = self.tag(&quote!(self), StateId::ROOT);
+        let restless = (!restless.is_empty())
+            .then(|| quote!(if ::core::matches!(#tag, #(#restless)|*) { return #some(fsm_rt::Time::ZERO); }));
+        quote! {
+            #done #restless
+            let mut wake = fsm_rt::Wake::NEVER;
+            self.fsm_watch(host, &mut wake);
+            wake.finish()
+        }
+    }
+
+    pub(super) fn wake_fns(&self) -> TokenStream {
+        if !self.watches.can_sleep() {
+            return TokenStream::new();
+        }
+        let watches =
+            self.any_within(|id| id == StateId::ROOT || !self.watches.reactions[id].is_empty());
+        self.machine
+            .states
+            .ids()
+            .filter(|&id| watches[id])
+            .map(|id| self.watch_fn(id, &watches))
+            .collect()
+    }
+
+    fn watch_fn(&self, id: StateId, watches: &Table<StateId, bool>) -> TokenStream {
+        let (state, reactions) = (&self.machine.states[id], &self.watches.reactions[id]);
+        let watch = |child| {
+            let watch = self.state_fn("watch", child);
+            watches[child].then(|| quote!(self.#watch(host, wake)))
+        };
+        let inner = if state.kind == StateKind::Compound {
+            let (tag, arms) = (self.tag(&quote!(self), id), self.child_arms(id, watch));
+            quote!(match #tag { #(#arms)* _ => {} })
+        } else {
+            let regions = state.children.iter().filter_map(|&region| watch(region));
+            quote!(#(#regions;)*)
+        };
+        let may_hold = reactions.iter().any(|reaction| !reaction.holds.is_known(false));
+        let held = may_hold.then(|| quote!(let mut held = fsm_rt::Truth::False;));
+        let reactions = reactions.iter().map(|reaction| self.reaction(reaction));
+        let (inlining, name) = (self.inlining(), self.state_fn("watch", id));
+        quote! {
+            #inlining
+            fn #name(&self, host: &(impl Host + ?::core::marker::Sized), wake: &mut fsm_rt::Wake) {
+                #held #(#reactions)* #inner
+            }
+        }
+    }
+
+    fn reaction(&self, Reaction { trigger, acts, holds }: &Reaction) -> TokenStream {
+        let met_and = |watch: &Watch| {
+            let code = self.truth(watch);
+            if watch.is_known(true) { quote!(met) } else { quote!(met.and(|| #code)) }
+        };
+        let held = (!holds.is_known(false)).then(|| met_and(holds)).into_iter();
+        let (trigger, acts) = (self.truth(trigger), met_and(acts));
+        quote! {
+            let met = #trigger;
+            let acts = #acts;
+            wake.if_possible(acts);
+            #(held = held.or(|| #held);)*
+        }
+    }
+
+    fn truth(&self, watch: &Watch) -> TokenStream {
+        let (writer, brain) = (self.at(Place::Wake), quote!(self));
+        let of = |value: TokenStream| quote!(fsm_rt::Truth::of(#value));
+        match watch {
+            Watch::Known(value) => of(quote!(#value)),
+            Watch::Stable(expr) => of(writer.expr(expr)),
+            Watch::Polled => quote!(fsm_rt::Truth::Either),
+            Watch::Now => quote!(wake.now()),
+            Watch::Kept(id, inner) => {
+                let (field, answer) =
+                    (self.sensor_name("kept_", *id), self.sensor_name("fsm_kept_", *id));
+                let period = self.machine.sensors[*id].period.as_ref().map(|it| writer.expr(it));
+                let inner = self.truth(inner);
+                quote!(wake.kept(&self.#field, #period).map_or(fsm_rt::Truth::Either, |#answer| #inner))
+            }
+            Watch::Active(state) => of(self.is_active(&brain, *state)),
+            Watch::Done(state) => of(self.is_done(&brain, *state)),
+            Watch::Held => quote!(held),
+            Watch::Reached(timing) => {
+                let (clock, mark) = (names::clock(timing.id()), time(timing.mark()));
+                of(quote!(wake.reached(self.#clock, #mark)))
+            }
+            Watch::Sustained { clock, guard, length } => {
+                let (clock, guard, length) =
+                    (names::clock(*clock), self.truth(guard), writer.expr(length));
+                quote!({ let guard = #guard; wake.sustained(self.#clock, guard, #length) })
+            }
+            Watch::Ready(id) => {
+                let timer = self.timer_field(*id);
+                quote!(wake.ready(self.#timer))
+            }
+            Watch::Elapsed { state, mark, is_strict } => {
+                let clock = self.layout.states[*state].clock.map(|clock| names::clock(clock.id));
+                let (test, mark) =
+                    (if *is_strict { quote!(above) } else { quote!(at_least) }, writer.expr(mark));
+                quote!(wake.#test(self.#clock.elapsed(), #mark))
+            }
+            Watch::Monotone(left, comparison, right) => {
+                let test = self.at(Place::Ahead).comparison(left, *comparison, right);
+                quote!(wake.monotone(|ahead| #test))
+            }
+            Watch::Not(inner) => {
+                let inner = self.truth(inner);
+                quote!(::core::ops::Not::not(#inner))
+            }
+            Watch::All(parts) | Watch::Any(parts) => {
+                let join = if matches!(watch, Watch::All(_)) { quote!(and) } else { quote!(or) };
+                let mut parts = parts.iter().map(|part| self.truth(part));
+                let first = parts.next();
+                quote!(#first #(.#join(|| #parts))*)
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! The tree of states, for the questions whose state is known only at run time.
+
+use core::fmt;
+
+/// One state's place in its machine.
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub parent: u16,
+    /// The last state inside this one, or itself.
+    pub last: u16,
+    pub track: u16,
+}
+
+impl Place {
+    pub const fn new(parent: u16, last: u16, track: u16) -> Self {
+        Self { parent, last, track }
+    }
+}
+
+/// A `State` or a `Group` of the machine `M`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a `State` or a `Group` of `{M}`",
+    label = "expected one of this machine's states"
+)]
+pub trait StateOf<M>: Copy {
+    fn fsm_id(self) -> u16;
+}
+
+impl<M, S: StateOf<M>> StateOf<M> for &S {
+    #[inline]
+    fn fsm_id(self) -> u16 {
+        (*self).fsm_id()
+    }
+}
+
+/// Shows the active states as a list.
+pub struct Listed<I>(pub I);
+
+impl<I: Iterator<Item: fmt::Debug> + Clone> fmt::Debug for Listed<I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.0.clone()).finish()
+    }
+}
