@@ -24,7 +24,11 @@ pub fn check(tokens: &Tokens, span: Span) -> Result<String, Box<Diagnostic>> {
         if token.span.start > end {
             rust.push(' ');
         }
-        rust.push_str(token.text);
+        rust.push_str(if token.kind == Kind::Text {
+            tokens.string(token.span)
+        } else {
+            token.text
+        });
         end = token.span.end;
     }
     if is_type(tokens, span, &rust) {

@@ -6,6 +6,7 @@
 
 mod braces;
 mod build;
+mod grammar;
 mod host_type;
 mod literal;
 mod nesting;
@@ -15,12 +16,6 @@ mod scanner;
 mod slips;
 pub mod tokens;
 pub mod tree;
-
-mod grammar {
-    #[derive(pest_derive::Parser)]
-    #[grammar = "syntax/grammar.pest"]
-    pub struct Grammar;
-}
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{FileId, Span};

@@ -149,7 +149,12 @@ impl<'a> Scanner<'a> {
             self.report(error.help("end it with `\"`"));
             return None;
         };
-        self.token(Kind::Text, length);
+        if self.rest().starts_with('r') {
+            // To match its marks the grammar would need a stack, which slows down every rule.
+            self.stand_in(Kind::Text, &format!("\"{}\"", "?".repeat(length - 2)), length);
+        } else {
+            self.token(Kind::Text, length);
+        }
         Some(())
     }
 

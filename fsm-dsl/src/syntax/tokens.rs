@@ -79,6 +79,12 @@ impl Tokens {
         }
     }
 
+    /// The string literal at this place, unmasked if it is a raw one.
+    pub fn string(&self, span: Span) -> &str {
+        let original = &self.source[span.range()];
+        if original.starts_with('r') { original } else { self.text[span.range()].trim_ascii_end() }
+    }
+
     pub fn share_a_line(&self, one: Span, other: Span) -> bool {
         !self.source[one.start.min(other.start) as usize..one.start.max(other.start) as usize]
             .contains('\n')

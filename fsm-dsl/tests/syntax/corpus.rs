@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use fsm_dsl::source::FileId;
+use fsm_dsl::syntax::tree::ItemKind;
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -21,4 +22,13 @@ fn the_corpus_parses() {
         let marked = if is_reserved_name { 0 } else { text.matches("//~ syntax").count() };
         assert_eq!(errors.len(), marked, "{}: {errors:#?}", path.display());
     }
+}
+
+#[test]
+fn a_raw_string_may_hold_quotes_and_braces() {
+    let text = r####"machine M { state S; } test r##"a "# } \é"## for M { expect in(S); }"####;
+    let (file, errors) = fsm_dsl::syntax::parse(FileId(0), text);
+    assert_eq!(errors, []);
+    let ItemKind::Test(test) = &file.items[1].kind else { panic!("{file:?}") };
+    assert_eq!(test.name.value, r##"a "# } \é"##);
 }

@@ -4,6 +4,7 @@
 
 mod corpus;
 mod encodings;
+mod generated;
 mod limits;
 mod recovery;
 mod slips;

@@ -1,6 +1,6 @@
 //! What stands at the top of a file.
 
-use super::{Builder, Built, Pair, Parts, Rule, written};
+use super::{Builder, Built, Pair, Parts, Rule};
 use crate::syntax::tree::{
     Enum, HostType, Item, ItemKind, Machine, Test, TestStep, TestStepKind, Text,
 };
@@ -14,7 +14,7 @@ impl<'a> Builder<'a> {
         let first = parts.required();
         let kind = match rule {
             Rule::import => ItemKind::Import(Text {
-                value: literal::path(written(&first)),
+                value: literal::path(self.tokens.string(self.span(&first))),
                 span: self.span(&first),
             }),
             Rule::enumeration => {

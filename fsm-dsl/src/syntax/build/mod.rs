@@ -105,7 +105,8 @@ impl<'a> Builder<'a> {
     }
 
     fn text(&self, pair: Pair<'a>) -> Built<Text> {
-        let (string, span) = (written(&pair), self.span(&pair));
+        let span = self.span(&pair);
+        let string = self.tokens.string(span);
         let value = literal::unescape(string).map_err(|escape| {
             let start = span.start as usize;
             let place = Span::new(span.file, start + escape.start..start + escape.end);
