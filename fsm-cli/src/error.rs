@@ -13,6 +13,8 @@ pub enum Error {
     Output(io::Error),
     /// Arguments that do not fit what is in the files.
     WrongCall(String),
+    /// The language server's connection.
+    Editor(Box<dyn std::error::Error>),
 }
 
 impl fmt::Display for Error {
@@ -31,6 +33,7 @@ impl fmt::Display for Error {
             Self::Unreadable(path, cause) => write!(f, "cannot read `{}`: {cause}", show(path)),
             Self::Unwritable(path, cause) => write!(f, "cannot write `{}`: {cause}", show(path)),
             Self::WrongCall(message) => f.write_str(message),
+            Self::Editor(cause) => write!(f, "cannot talk to the editor: {cause}"),
             Self::Output(cause) => write!(f, "cannot write to standard output: {cause}"),
         }
     }

@@ -95,7 +95,7 @@ fn is_missing(cause: &io::Error) -> bool {
 
 /// Emacs keeps a lock `.#a.fsm` beside a file that it has open, and macOS a `._a.fsm` on a
 /// foreign disk.
-fn is_source(path: &Path) -> bool {
+pub fn is_source(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fsm"))
         && !name.starts_with(b".#")

@@ -4,6 +4,7 @@ mod commands;
 mod console;
 mod error;
 mod files;
+mod lsp;
 mod replace;
 mod report;
 mod sim;
@@ -34,6 +35,10 @@ enum Command {
     Sim(commands::sim::Arguments),
     /// Lay files out in the one style
     Fmt(commands::fmt::Arguments),
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    Lsp(commands::lsp::Arguments),
+    /// Print a script that lets a shell complete this command
+    Completions(commands::completions::Arguments),
 }
 
 /// What a command found, once it has run to its end.
@@ -47,6 +52,8 @@ fn main() -> ExitCode {
     let console = &mut Console::new();
     let verdict = match Cli::parse().command {
         Command::Check(arguments) => commands::check::run(&arguments, console),
+        Command::Completions(arguments) => commands::completions::run(&arguments, console),
+        Command::Lsp(_) => commands::lsp::run(console),
         Command::Fmt(arguments) => commands::fmt::run(&arguments, console),
         Command::Sim(arguments) => commands::sim::run(&arguments, console),
         Command::Test(arguments) => commands::test::run(&arguments, console),

@@ -27,7 +27,7 @@ impl Compilation {
 
 /// Compiles the files at `paths` and all that they import, as one program.
 pub fn compile(paths: &[impl AsRef<Path>], loader: &dyn Loader) -> Compilation {
-    check(load(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>(), loader))
+    check(load(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>(), loader), |_| ())
 }
 
 /// Compiles one file, called `main.fsm`, that imports nothing.
@@ -35,10 +35,13 @@ pub fn compile_text(text: &str) -> Compilation {
     compile(&["main.fsm"], &MemoryLoader::default().with("main.fsm", text))
 }
 
-fn check(Loaded { sources, units, mut diagnostics }: Loaded) -> Compilation {
+/// `inspect` is shown the program even if errors have left holes in it.
+pub(crate) fn check(loaded: Loaded, inspect: impl FnOnce(&Program)) -> Compilation {
+    let Loaded { sources, units, mut diagnostics } = loaded;
     let mut program = None;
     if !units.iter().any(|unit| unit.file.damage.is_total) {
         let (lowered, errors) = lower(&units);
+        inspect(&lowered);
         diagnostics.extend(errors);
         program = Some(lowered);
     }

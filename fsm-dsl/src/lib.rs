@@ -8,6 +8,8 @@ pub mod analysis;
 pub mod codegen;
 mod compile;
 pub mod diagnostic;
+#[cfg(feature = "editor")]
+pub mod editor;
 #[cfg(feature = "format")]
 pub mod format;
 #[cfg(feature = "interpreter")]

@@ -1,6 +1,8 @@
 //! One file for each subcommand.
 
 pub mod check;
+pub mod completions;
 pub mod fmt;
+pub mod lsp;
 pub mod sim;
 pub mod test;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+pub use super::literal::name;
 use crate::source::{FileId, Span};
 
 const TAB_WIDTH: usize = 4;

@@ -1,0 +1,138 @@
+use crate::client::Client;
+
+const PARTS: &str = "enum Weapon { Fist, Rocket }
+machine Melee { param reach: f32 = 1; input close: bool; state Windup; }";
+
+/// `MEMBER` and `ITEM` are where the cases go.
+const FILE: &str = "import \"parts.fsm\";
+machine M {
+    param sight: f32 = 1;
+    variant Sniper {}
+    input health: i32;
+    sensor sees: bool;
+    event Hit(damage: i32, from: Weapon);
+    private event Own;
+    action walk();
+    timer reload;
+    var ammo: u32;
+    state Alive {
+        var inner: bool;
+        MEMBER
+        state Patrol { var hidden: bool; state Idle; }
+        state Fight = Melee;
+        choice Decide { else -> Dead; }
+    }
+    state Other { state Idle; }
+    final Dead;
+}
+ITEM
+";
+
+/// Each case is what is typed, the names offered, and a keyword among them.
+fn check(place: &str, cases: &[(&str, &str, Option<&str>)]) {
+    let mut client = Client::new(&[("parts.fsm", PARTS)]);
+    for (typed, names, keyword) in cases {
+        let text = FILE.replace(place, typed).replace("MEMBER", "").replace("ITEM", "");
+        let items = client.ask("completion", &text);
+        let labels = |are_keywords: bool| -> Vec<&str> {
+            let items = items.as_array().unwrap().iter();
+            let items = items.filter(|it| (it["kind"] == 14) == are_keywords);
+            items.map(|it| it["label"].as_str().unwrap()).collect()
+        };
+        assert_eq!(labels(false).join(" "), *names, "{typed}");
+        let keywords = labels(true);
+        let is_right = keyword.map_or(keywords.is_empty(), |it| keywords.contains(&it));
+        assert!(is_right, "{typed}: {keywords:?}");
+    }
+}
+
+const VALUES: &str = "inner sight health sees reload ammo close Weapon";
+
+#[test]
+fn members() {
+    check(
+        "MEMBER",
+        &[
+            ("$", "", Some("when")),
+            ("wh$", "", Some("when")),
+            ("state $", "", None),
+            ("var x: $", "Weapon", Some("time")),
+            ("var x: u32 = $", VALUES, Some("pick")),
+            ("when $", VALUES, Some("in")),
+            ("when hea$", VALUES, Some("chance")),
+            ("when health < 3 && !$ -> Dead;", VALUES, Some("true")),
+            ("when health $", "", Some("for")),
+            ("when sees for $", "sight Weapon", Some("min")),
+            ("when reload.$", "", Some("ready")),
+            ("when Weapon::$", "Fist Rocket", None),
+            ("when health as $", "", Some("f32")),
+            ("on $", "Hit Own", Some("done")),
+            ("on Hit(damage, $", "from", None),
+            ("on Hit(a, _) if $", &format!("a {VALUES}"), Some("abs")),
+            ("state S = $", "M Melee", None),
+            ("state S = Melee($", "reach", None),
+            ("state S = Melee(reach: $", "sight Weapon", Some("far")),
+            ("#[allow($", "", Some("flicker")),
+            ("// when $", "", None),
+            ("after 1$", "", None),
+        ],
+    );
+}
+
+#[test]
+fn targets() {
+    let states = "Patrol Fight Alive Other Dead Alive.Patrol.Idle Other.Idle";
+    check(
+        "MEMBER",
+        &[
+            ("when sees -> $", &states.replace("Fight", "Fight Decide"), Some("history")),
+            ("when sees -> deep history $", states, None),
+            ("when in($", states, None),
+            ("when sees -> Fight.$", "Windup", None),
+            ("initial Alive.Patrol.I$;", "Idle", None),
+            ("when elapsed($", "Alive M", None),
+        ],
+    );
+}
+
+#[test]
+fn statements() {
+    let starts = "inner walk reload ammo";
+    check(
+        "MEMBER",
+        &[
+            ("tick { $ }", starts, Some("let")),
+            ("tick {\n            wa$", starts, Some("raise")),
+            ("tick { if sees {} $ }", starts, Some("else")),
+            ("tick { reload.$ }", "", Some("start")),
+            ("tick { raise $ }", "Hit Own", None),
+            (
+                "tick { let a = 1; if sees { let b = 2; } let c = $; let d = 3; }",
+                &format!("a {VALUES}"),
+                Some("dt"),
+            ),
+        ],
+    );
+}
+
+#[test]
+fn items_and_tests() {
+    check(
+        "ITEM",
+        &[
+            ("$", "", Some("machine")),
+            ("test \"a $\"", "", None),
+            ("test \"a\" for $", "M Melee", None),
+            ("test \"a\" for M::$", "Sniper", None),
+            ("test \"a\" for M { $", "", Some("expect")),
+            ("test \"a\" for M { set $ }", "sight health sees ammo close", None),
+            ("test \"a\" for M { send $ }", "Hit", None),
+            ("test \"a\" for M { expect count($) }", "sees walk", None),
+            ("test \"a\" for M { expect calls { $ } }", "walk", None),
+            ("test \"never closed\nmachine N { input a: bool; when $", "a", Some("in")),
+            ("machine N { param p: f32 = 1; variant V { $ } }", "p", None),
+            ("machine N { param p: f32 = 1; sensor s: f32 in 0..=$ }", "p Weapon", Some("max")),
+            ("machine N { sensor s(a: f32): f32 $ }", "", Some("every")),
+        ],
+    );
+}

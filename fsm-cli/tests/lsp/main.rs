@@ -1,0 +1,9 @@
+//! `fsm lsp`. In the texts, `$` is the cursor.
+
+mod client;
+mod completion;
+mod corpus;
+mod diagnostics;
+mod names;
+mod session;
+mod views;
