@@ -3,9 +3,14 @@
 //! To add a row, give a [`harness::Race`] one more contender. To add tables, write a function that
 //! returns them, list it in [`GROUPS`], and put its markers in `docs/performance.md`.
 
+mod games;
+mod grazer;
 pub mod harness;
 pub mod patroller;
+pub mod peers;
 pub mod report;
+mod step;
+mod tools;
 
 use harness::{Result, Scale};
 use report::Table;
@@ -17,5 +22,14 @@ pub struct Group {
     pub run: fn(Scale) -> Result<Vec<Table>>,
 }
 
-pub const GROUPS: &[Group] =
-    &[Group { name: "step", about: "`step` beside a hand-written match", run: patroller::tables }];
+pub const GROUPS: &[Group] = &[
+    Group { name: "step", about: "`step` beside a hand-written match", run: step::tables },
+    Group { name: "peers", about: "the patroller in other libraries and Lua", run: peers::tables },
+    Group { name: "games", about: "enemies from real games", run: games::tables },
+];
+
+/// Groups that time the compiler. They have no checksums, so `--quick` runs them only by name.
+pub const TOOL_GROUPS: &[Group] = &[
+    Group { name: "check", about: "`fsm check` on large machines", run: tools::check::tables },
+    Group { name: "builds", about: "cargo's build times", run: tools::builds::tables },
+];

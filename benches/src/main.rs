@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use fsm_bench::harness::{Result, Scale};
 use fsm_bench::report::{self, Table};
-use fsm_bench::{GROUPS, Group};
+use fsm_bench::{GROUPS, Group, TOOL_GROUPS};
 
 const USAGE: &str = "\
 usage: cargo run --release --manifest-path benches/Cargo.toml -- [OPTION] [GROUP]...
@@ -34,6 +34,10 @@ fn main() -> ExitCode {
     }
 }
 
+fn all_groups() -> impl Iterator<Item = &'static Group> {
+    GROUPS.iter().chain(TOOL_GROUPS)
+}
+
 fn parse(arguments: impl Iterator<Item = String>) -> Result<Options> {
     let mut options = Options::default();
     for argument in arguments {
@@ -41,14 +45,14 @@ fn parse(arguments: impl Iterator<Item = String>) -> Result<Options> {
             "--quick" => options.scale = Scale::Quick,
             "--write-docs" => options.write_docs = true,
             "--help" | "-h" => options.help = true,
-            name => match GROUPS.iter().find(|group| group.name == name) {
+            name => match all_groups().find(|group| group.name == name) {
                 Some(group) => options.groups.push(group),
                 None => return Err(format!("unknown argument `{name}`\nhelp: try `--help`").into()),
             },
         }
     }
     if options.groups.is_empty() {
-        options.groups.extend(GROUPS);
+        options.groups.extend(GROUPS.iter().chain(options.scale.pick(TOOL_GROUPS, &[])));
     }
     Ok(options)
 }
@@ -56,7 +60,7 @@ fn parse(arguments: impl Iterator<Item = String>) -> Result<Options> {
 fn run(options: &Options) -> Result<()> {
     if options.help {
         println!("{USAGE}");
-        GROUPS.iter().for_each(|group| println!("  {:<12}  {}", group.name, group.about));
+        all_groups().for_each(|group| println!("  {:<12}  {}", group.name, group.about));
         return Ok(());
     }
     let judged = options.scale == Scale::Full;

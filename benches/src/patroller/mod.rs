@@ -2,14 +2,12 @@
 
 mod body;
 pub mod by_hand;
+pub mod generated;
 
+pub use crate::harness::{BY_HAND, GENERATED};
 pub use body::{Guard, Inputs};
 
 use crate::harness::{Census, Frame, Order, Pace, Race, Result, Results, Scale, Script};
-use crate::report::Table;
-
-/// The name of the baseline's row.
-pub const BY_HAND: &str = "Hand-written `match`";
 
 pub type PatrollerRace<'a> = Race<'a, Frame<Inputs>>;
 
@@ -31,26 +29,6 @@ pub fn census() -> Census {
     Census::take(Inputs::draw, by_hand::Brain::start, |brain, guard, _| {
         brain.step::<false>(guard, &by_hand::ROOKIE);
     })
-}
-
-pub fn tables(scale: Scale) -> Result<Vec<Table>> {
-    let workloads = [
-        ("Mixed", 100_000, Order::Mixed),
-        ("Coherent", 100_000, Order::Runs(256)),
-        ("Runs of 16", 100_000, Order::Runs(16)),
-        ("Mixed, 1,000 agents, shuffled", 1_000, Order::Shuffled),
-        ("Mixed, 1,000 agents", 1_000, Order::Mixed),
-    ];
-    let mut tables = Vec::new();
-    for (title, agents, order) in workloads {
-        let results = race(title, scale, agents, order, |race, agents| {
-            race.add(BY_HAND, by_hand::plain(agents));
-            Ok(())
-        })?;
-        tables.push(results.table(&[]));
-    }
-    tables[0].notes.push(format!("A mixed crowd of patrollers is {}.", census()));
-    Ok(tables)
 }
 
 #[cfg(test)]

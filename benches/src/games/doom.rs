@@ -1,0 +1,173 @@
+use fsm_lang::fsm;
+
+use crate::harness::{Body, Contender, Flock, Frame, Rng, checksum};
+use doom_monster::{DoomMonster, Params};
+pub use doom_monster::{Event, Host};
+
+fsm!("../tests/corpus/games/doom_monster.fsm");
+
+/// Between them, these use every state and every rule.
+static KINDS: [Params; 8] = [
+    Params::IMP,
+    Params::ZOMBIEMAN,
+    Params::CHAINGUNNER,
+    Params::DEMON,
+    Params::LOST_SOUL,
+    Params::ARACHNOTRON,
+    Params::REVENANT,
+    Params::ARCH_VILE,
+];
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Inputs {
+    range: f32,
+    heard_player: bool,
+    in_front: bool,
+    in_sight: bool,
+    target_alive: bool,
+    blocked: bool,
+    /// It waits here for the monster's next step.
+    pub event: Option<Event>,
+}
+
+impl Inputs {
+    /// A level in mid-fight: some sleep, most hunt, and the dead are often raised.
+    pub fn draw(rng: &mut Rng) -> Self {
+        let attackers = [Attacker::Player, Attacker::Monster, Attacker::Nobody, Attacker::ArchVile];
+        let from = attackers[rng.below(10).saturating_sub(6) as usize];
+        let event = match rng.below(100) {
+            0..30 => Some(Event::Damage { amount: rng.int(3, 50), from }),
+            30..60 => Some(Event::Stopped),
+            60..85 => Some(Event::Resurrect),
+            _ => None,
+        };
+        Self {
+            range: if rng.chance(0.15) { rng.float(20.0, 70.0) } else { rng.float(70.0, 1400.0) },
+            heard_player: rng.chance(0.2),
+            in_front: rng.chance(0.5),
+            in_sight: rng.chance(0.5),
+            target_alive: rng.chance(0.75),
+            blocked: rng.chance(0.1),
+            event,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Thing {
+    pub senses: Inputs,
+    pub kind: u8,
+    ambush: bool,
+    walked: i32,
+    /// A hash of the other actions so far.
+    deeds: u32,
+}
+
+impl Thing {
+    fn note(&mut self, deed: u32) {
+        self.deeds = self.deeds.wrapping_mul(31).wrapping_add(deed);
+    }
+}
+
+impl Body for Thing {
+    type Inputs = Inputs;
+    const HZ: u32 = 35;
+
+    fn new(index: usize) -> Self {
+        let mut rng = Rng::new(!(index as u64));
+        let kind = rng.below(KINDS.len() as u32) as u8;
+        Self { kind, ambush: rng.chance(0.3), ..Self::default() }
+    }
+
+    fn sense(&mut self, inputs: Inputs) {
+        self.senses = inputs;
+    }
+
+    fn digest(&self) -> u64 {
+        checksum([self.walked as u64, self.deeds.into()])
+    }
+}
+
+impl Host for Thing {
+    fn params(&self) -> &Params {
+        &KINDS[usize::from(self.kind) % KINDS.len()]
+    }
+
+    fn ambush(&self) -> bool {
+        self.ambush
+    }
+
+    fn heard_player(&self) -> bool {
+        self.senses.heard_player
+    }
+
+    fn player(&self) -> f32 {
+        self.senses.range
+    }
+
+    fn player_in_front(&self) -> bool {
+        self.senses.in_front
+    }
+
+    fn target(&self) -> f32 {
+        self.senses.range
+    }
+
+    fn target_alive(&self) -> bool {
+        self.senses.target_alive
+    }
+
+    fn sees_player(&mut self) -> bool {
+        self.senses.in_sight
+    }
+
+    fn sees_target(&mut self) -> bool {
+        self.senses.in_sight
+    }
+
+    fn blocked(&mut self) -> bool {
+        self.senses.blocked
+    }
+
+    fn target_player(&mut self) {
+        self.note(1);
+    }
+
+    fn target_attacker(&mut self) {
+        self.note(2);
+    }
+
+    fn forget_target(&mut self) {
+        self.note(3);
+    }
+
+    fn new_heading(&mut self) {
+        self.note(4);
+    }
+
+    fn walk(&mut self, units: i32) {
+        self.walked += units;
+    }
+
+    fn claw(&mut self) {
+        self.note(5);
+    }
+
+    fn fire(&mut self) {
+        self.note(6);
+    }
+
+    fn charge(&mut self) {
+        self.note(7);
+    }
+}
+
+pub fn generated(agents: usize) -> impl Contender<Frame<Inputs>> {
+    Flock::<Thing, _, _>::new(agents, DoomMonster::start, |brain, thing, dt| {
+        if let Some(event) = thing.senses.event {
+            thing.senses.event = None;
+            brain.send(thing, event);
+        }
+        brain.step(thing, dt);
+    })
+}

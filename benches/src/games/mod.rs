@@ -1,0 +1,28 @@
+//! Enemies from `tests/corpus/games`, beside hand-written equivalents.
+
+mod boss;
+mod boss_by_hand;
+mod doom;
+mod doom_by_hand;
+mod raycasts;
+
+use crate::harness::{Duel, Order, Result, Results, Scale};
+use crate::report::{Bar, Table};
+
+const BAR: Option<Bar> = Some(Bar::AtMost(1.1));
+const AGENTS: usize = 20_000;
+
+pub fn tables(scale: Scale) -> Result<Vec<Table>> {
+    let mut table = Results::duel_table("20,000 enemies, mixed: time of one step");
+
+    let duel = Duel::new(scale, AGENTS, doom::Inputs::draw);
+    let rivals = (doom_by_hand::flock, doom::generated);
+    table.push(duel.run("Doom's monster, eight kinds", Order::Mixed, rivals)?.duel(BAR));
+
+    let mut duel = Duel::new(scale, AGENTS, boss::Inputs::draw);
+    duel.pace.warm_up = boss::WARM_UP;
+    let rivals = (boss_by_hand::flock, boss::generated);
+    table.push(duel.run("The boss of three regions", Order::Mixed, rivals)?.duel(BAR));
+
+    Ok(vec![table, raycasts::table()])
+}

@@ -1,0 +1,92 @@
+//! A second machine of the patroller's kind, to show that its figures are no special case.
+
+pub mod by_hand;
+
+use fsm_lang::fsm;
+
+use crate::harness::{Body, Census, Contender, Flock, Frame, Rng, checksum};
+
+fsm!("machines/grazer.fsm");
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Inputs {
+    health: i32,
+    hunger: f32,
+    threat: f32,
+    at_grass: bool,
+}
+
+impl Inputs {
+    pub fn draw(rng: &mut Rng) -> Self {
+        let health = match rng.below(100) {
+            0..8 => 0,
+            8..24 => rng.int(1, 71),
+            24..34 => rng.int(72, 143),
+            _ => rng.int(144, 240),
+        };
+        let threat = if rng.chance(0.3) { rng.float(0.0, 20.0) } else { rng.float(20.0, 90.0) };
+        Self { health, threat, hunger: rng.unit(), at_grass: rng.chance(0.6) }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Sheep {
+    senses: Inputs,
+    /// A hash of the clips so far.
+    clips: u32,
+    bleats: u32,
+}
+
+impl Body for Sheep {
+    type Inputs = Inputs;
+
+    fn new(_index: usize) -> Self {
+        Self::default()
+    }
+
+    fn sense(&mut self, inputs: Inputs) {
+        self.senses = inputs;
+    }
+
+    fn digest(&self) -> u64 {
+        checksum([self.clips.into(), self.bleats.into()])
+    }
+}
+
+impl grazer::Host for Sheep {
+    fn health(&self) -> i32 {
+        self.senses.health
+    }
+
+    fn hunger(&self) -> f32 {
+        self.senses.hunger
+    }
+
+    fn threat(&self) -> f32 {
+        self.senses.threat
+    }
+
+    fn at_grass(&self) -> bool {
+        self.senses.at_grass
+    }
+
+    fn play(&mut self, clip: u32) {
+        self.clips = self.clips.wrapping_mul(31).wrapping_add(clip + 1);
+    }
+
+    fn bleat(&mut self) {
+        self.bleats += 1;
+    }
+}
+
+pub const BRAIN_SIZE: usize = size_of::<grazer::Grazer>();
+
+pub fn generated(agents: usize) -> impl Contender<Frame<Inputs>> {
+    Flock::<Sheep, _, _>::new(agents, grazer::Grazer::start, |brain, sheep, dt| {
+        brain.step(sheep, dt)
+    })
+}
+
+pub fn census() -> Census {
+    Census::take(Inputs::draw, by_hand::Brain::start, |brain, sheep, _| brain.step(sheep))
+}

@@ -1,0 +1,58 @@
+//! `fsm check` on ever larger machines.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use super::large_machine::{self, Shape};
+use super::{output, scratch};
+use crate::harness::{Result, Scale, cargo, repository};
+use crate::report::{Bar, Row, Table, thousands};
+
+const SIZES: [usize; 3] = [40, 400, 4_000];
+/// Linear growth is ten.
+const GROWTH: Option<Bar> = Some(Bar::AtMost(15.0));
+
+struct Cost {
+    millis: f64,
+    mebibytes: f64,
+}
+
+pub fn tables(scale: Scale) -> Result<Vec<Table>> {
+    let fsm = build_fsm()?;
+    let mut costs = Table::new("`fsm check`", ["", "Peak memory", "Time, ms"]);
+    let mut growth = Table::new("From 400 states to 4,000", ["", "Growth"]);
+    for (name, shape) in [("nested", Shape::Nested), ("flat", Shape::Flat)] {
+        let mut measured = Vec::new();
+        for states in SIZES {
+            let label = format!("{} states, {name}", thousands(states));
+            eprintln!("{label}");
+            let cost = measure(&fsm, &large_machine::text(shape, states), scale.pick(15, 1))?;
+            let bar = (states == 400).then_some(Bar::AtMost(50.0));
+            costs.push(Row::new([label, format!("{:.1} MiB", cost.mebibytes)], cost.millis, bar));
+            measured.push(cost);
+        }
+        let (small, large) = (&measured[1], &measured[2]);
+        let (time, memory) = (large.millis / small.millis, large.mebibytes / small.mebibytes);
+        growth.push(Row::new([format!("Time, {name}")], time, GROWTH));
+        growth.push(Row::new([format!("Memory, {name}")], memory, GROWTH));
+    }
+    Ok(vec![costs, growth])
+}
+
+fn build_fsm() -> Result<PathBuf> {
+    eprintln!("Building `fsm`");
+    let target = scratch("fsm")?;
+    let arguments = ["build", "--release", "--package", "fsm-cli", "--target-dir"];
+    output(cargo(repository()).args(arguments).arg(&target))?;
+    Ok(target.join(format!("release/fsm{}", env::consts::EXE_SUFFIX)))
+}
+
+fn measure(fsm: &Path, text: &str, runs: usize) -> Result<Cost> {
+    let file = scratch("check")?.join("machine.fsm");
+    fs::write(&file, text)?;
+    let mut command = cargo(&repository().join("benches"));
+    command.args(["run", "--release", "--package", "fsm-bench-measure", &runs.to_string()]);
+    let answer = output(command.arg(fsm).args(["check", "--deny", "warnings"]).arg(file))?;
+    let (secs, bytes) = answer.trim().split_once(' ').ok_or("expected a time and a size")?;
+    Ok(Cost { millis: secs.parse::<f64>()? * 1e3, mebibytes: bytes.parse::<f64>()? / 1_048_576.0 })
+}
