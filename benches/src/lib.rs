@@ -9,6 +9,7 @@ pub mod harness;
 pub mod patroller;
 pub mod peers;
 pub mod report;
+mod sentry;
 mod step;
 mod tools;
 

@@ -3,14 +3,15 @@
 use std::env;
 use std::process::ExitCode;
 
-use fsm_bench::harness::{Result, Scale};
+use fsm_bench::harness::{Result, Scale, want_only};
 use fsm_bench::report::{self, Table};
 use fsm_bench::{GROUPS, Group, TOOL_GROUPS};
 
 const USAGE: &str = "\
-usage: cargo run --release --manifest-path benches/Cargo.toml -- [OPTION] [GROUP]...
+usage: cargo run --release --manifest-path benches/Cargo.toml -- [OPTION]... [GROUP]...
 
 options:
+  --only TEXT   runs only the rows whose titles hold the text
   --quick       tiny sizes: checks that the rows agree, and judges no figure
   --write-docs  puts the results into docs/performance.md
 
@@ -19,6 +20,7 @@ groups (all, if none is named):";
 #[derive(Default)]
 struct Options {
     scale: Scale,
+    only: Option<String>,
     write_docs: bool,
     help: bool,
     groups: Vec<&'static Group>,
@@ -38,10 +40,11 @@ fn all_groups() -> impl Iterator<Item = &'static Group> {
     GROUPS.iter().chain(TOOL_GROUPS)
 }
 
-fn parse(arguments: impl Iterator<Item = String>) -> Result<Options> {
+fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Options> {
     let mut options = Options::default();
-    for argument in arguments {
+    while let Some(argument) = arguments.next() {
         match argument.as_str() {
+            "--only" => options.only = Some(arguments.next().ok_or("`--only` needs a text")?),
             "--quick" => options.scale = Scale::Quick,
             "--write-docs" => options.write_docs = true,
             "--help" | "-h" => options.help = true,
@@ -70,15 +73,25 @@ fn run(options: &Options) -> Result<()> {
     if options.write_docs && !judged {
         return Err("the figures of `--quick` are not fit for `--write-docs`".into());
     }
+    if let Some(text) = &options.only {
+        if options.write_docs {
+            return Err("`--write-docs` needs whole tables\nhelp: leave out `--only`".into());
+        }
+        want_only(text);
+    }
 
     let mut all_tables: Vec<Table> = Vec::new();
     for group in &options.groups {
-        let tables = (group.run)(options.scale)?;
+        let mut tables = (group.run)(options.scale)?;
+        tables.retain(|table| !table.rows.is_empty());
         tables.iter().for_each(|table| println!("\n{}", report::markdown(table, judged)));
         if options.write_docs {
             report::write_docs(group.name, &tables)?;
         }
         all_tables.extend(tables);
+    }
+    if all_tables.is_empty() {
+        return Err("no row's title holds the text of `--only`".into());
     }
     println!("All checksums agree.");
     if judged {

@@ -17,12 +17,12 @@ pub fn tables(scale: Scale) -> Result<Vec<Table>> {
 
     let duel = Duel::new(scale, AGENTS, doom::Inputs::draw);
     let rivals = (doom_by_hand::flock, doom::generated);
-    table.push(duel.run("Doom's monster, eight kinds", Order::Mixed, rivals)?.duel(BAR));
+    table.rows.extend(duel.row("Doom's monster, eight kinds", Order::Mixed, rivals, BAR)?);
 
     let mut duel = Duel::new(scale, AGENTS, boss::Inputs::draw);
     duel.pace.warm_up = boss::WARM_UP;
     let rivals = (boss_by_hand::flock, boss::generated);
-    table.push(duel.run("The boss of three regions", Order::Mixed, rivals)?.duel(BAR));
+    table.rows.extend(duel.row("The boss of three regions", Order::Mixed, rivals, BAR)?);
 
     Ok(vec![table, raycasts::table()])
 }

@@ -2,7 +2,7 @@
 
 use fsm_lang::{Time, fsm};
 
-use crate::harness::Rng;
+use crate::harness::{Rng, is_wanted};
 use crate::report::{Bar, Row, Table};
 use shooter_guard::{Host, Params, ShooterGuard};
 
@@ -70,6 +70,9 @@ pub fn table() -> Table {
     let title = "1,000 guards with a raycast `every 100ms`, at 60 Hz: raycasts in a frame";
     let mut table = Table::new(title, ["Seeds", "Mean", "Worst", "Ratio"]);
     let bar = Some(Bar::AtMost(1.5));
+    if !is_wanted(title) {
+        return table;
+    }
     table.push(row("0, 1, 2, …", |index| index, bar));
     table.push(row("Entity ids: an index above a generation", |index| (index << 32) | 1, bar));
     table.push(row("Random", |index| Rng::new(index).bits(), bar));

@@ -1,4 +1,5 @@
-use super::{Contender, Frame, Order, Pace, Race, Result, Results, Rng, Scale, Script};
+use super::{Contender, Frame, Order, Pace, Race, Result, Results, Rng, Scale, Script, is_wanted};
+use crate::report::{Bar, Row};
 
 /// The name of the baseline's row.
 pub const BY_HAND: &str = "Hand-written `match`";
@@ -16,6 +17,17 @@ impl<I: Copy> Duel<I> {
     pub fn new(scale: Scale, agents: usize, draw: fn(&mut Rng) -> I) -> Self {
         let agents = scale.agents(agents);
         Self { pace: Pace::new(scale, agents), agents, draw }
+    }
+
+    /// One row of a [`Results::duel_table`], unless it is filtered out.
+    pub fn row<A: Contender<Frame<I>>, B: Contender<Frame<I>>>(
+        &self,
+        title: &str,
+        order: Order,
+        rivals: (impl Fn(usize) -> A, impl Fn(usize) -> B),
+        bar: Option<Bar>,
+    ) -> Result<Option<Row>> {
+        is_wanted(title).then(|| Ok(self.run(title, order, rivals)?.duel(bar))).transpose()
     }
 
     pub fn run<A: Contender<Frame<I>>, B: Contender<Frame<I>>>(

@@ -24,18 +24,30 @@ pub fn checksum(digests: impl IntoIterator<Item = u64>) -> u64 {
 }
 
 /// The plain game loop: an array of brains beside an array of bodies, all stepped on each frame.
-pub struct Flock<B, Brain, Step> {
+pub struct Flock<B, Brain, Step, Dt = Time> {
     brains: Vec<Brain>,
     bodies: Vec<B>,
     step: Step,
+    dt: Dt,
 }
 
 impl<B: Body, Brain, Step: Fn(&mut Brain, &mut B, Time)> Flock<B, Brain, Step> {
     /// `start` gets each agent's index as its seed.
-    pub fn new(agents: usize, mut start: impl FnMut(&mut B, u64) -> Brain, step: Step) -> Self {
+    pub fn new(agents: usize, start: impl FnMut(&mut B, u64) -> Brain, step: Step) -> Self {
+        Self::timed_by(agents, start, step)
+    }
+}
+
+impl<B: Body, Brain, Step: Fn(&mut Brain, &mut B, Dt), Dt: From<Time>> Flock<B, Brain, Step, Dt> {
+    /// The same with another type for `dt`.
+    pub fn timed_by(
+        agents: usize,
+        mut start: impl FnMut(&mut B, u64) -> Brain,
+        step: Step,
+    ) -> Self {
         let mut bodies: Vec<B> = (0..agents).map(B::new).collect();
         let brains = bodies.iter_mut().zip(0..).map(|(body, seed)| start(body, seed)).collect();
-        Self { brains, bodies, step }
+        Self { brains, bodies, step, dt: Time::frame(B::HZ).into() }
     }
 
     pub fn brains(&self) -> &[Brain] {
@@ -47,9 +59,9 @@ impl<B: Body, Brain, Step: Fn(&mut Brain, &mut B, Time)> Flock<B, Brain, Step> {
     }
 }
 
-impl<B: Body, Brain, Step> Contender<Frame<B::Inputs>> for Flock<B, Brain, Step>
+impl<B: Body, Brain, Step, Dt: Copy> Contender<Frame<B::Inputs>> for Flock<B, Brain, Step, Dt>
 where
-    Step: Fn(&mut Brain, &mut B, Time),
+    Step: Fn(&mut Brain, &mut B, Dt),
 {
     fn prepare(&mut self, frame: &Frame<B::Inputs>) {
         for &(first, second) in &frame.swaps {
@@ -64,7 +76,7 @@ where
     // Out of line, so that each row's loop is compiled alone and shows in a profile.
     #[inline(never)]
     fn step(&mut self) {
-        let dt = black_box(Time::frame(B::HZ));
+        let dt = black_box(self.dt);
         for (brain, body) in self.brains.iter_mut().zip(&mut self.bodies) {
             (self.step)(brain, body, dt);
         }

@@ -2,6 +2,7 @@
 
 mod census;
 mod duel;
+mod filter;
 mod flock;
 mod race;
 mod rng;
@@ -9,6 +10,7 @@ mod script;
 
 pub use census::Census;
 pub use duel::{BY_HAND, Duel, GENERATED};
+pub use filter::{is_wanted, want_only};
 pub use flock::{Body, Flock, checksum};
 pub use race::{Contender, Lap, Pace, Race, Results};
 pub use rng::Rng;

@@ -1,5 +1,7 @@
 //! The patrollers as `fsm!` compiles them, with hosts as a game would write them.
 
+use std::time::Duration;
+
 use fsm_lang::{Time, fsm};
 
 use super::by_hand::VETERAN;
@@ -112,6 +114,13 @@ pub const BRAIN_SIZE: usize = size_of::<Patroller>();
 
 pub fn plain(agents: usize) -> impl Contender<Frame<Inputs>> {
     Flock::<Guard, _, _>::new(agents, Patroller::start, |brain, guard, dt| brain.step(guard, dt))
+}
+
+/// Converts a `Duration` for each agent, as a game does that does not think about it.
+pub fn with_duration(agents: usize) -> impl Contender<Frame<Inputs>> {
+    Flock::<Guard, _, _, Duration>::timed_by(agents, Patroller::start, |brain, guard, dt| {
+        brain.step(guard, dt);
+    })
 }
 
 pub fn ticking(agents: usize) -> impl Contender<Frame<Inputs>> {

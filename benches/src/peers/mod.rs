@@ -15,20 +15,26 @@ mod with_state_machines;
 #[cfg(feature = "rust-peers")]
 mod with_statig;
 
-use crate::harness::{Order, Result, Results, Scale};
+use crate::harness::{Order, Result, Results, Scale, is_wanted};
 use crate::patroller::{self, BY_HAND, GENERATED, PatrollerRace, by_hand, generated};
 use crate::report::{Bar, Chart, Row, Table, thousands};
 
 const CROWDS: [usize; 3] = [1_000, 100_000, 1_000_000];
 
 pub fn tables(scale: Scale) -> Result<Vec<Table>> {
-    let race = |agents| {
-        let title = format!("{} agents", thousands(agents));
-        patroller::race(&title, scale, agents, Order::mixed(scale.agents(agents)), enter)
-    };
-    let races = CROWDS.into_iter().map(race).collect::<Result<Vec<_>>>()?;
+    let mut races = Vec::new();
+    for agents in CROWDS {
+        let (title, order) =
+            (format!("{} agents", thousands(agents)), Order::mixed(scale.agents(agents)));
+        if is_wanted(&title) {
+            races.push(patroller::race(&title, scale, agents, order, enter)?);
+        }
+    }
+    if races.is_empty() {
+        return Ok(Vec::new());
+    }
     let mut times = times(&races);
-    times.chart = Some(chart(&races[1]));
+    times.chart = Some(chart(&races[races.len() / 2]));
     Ok(vec![times, leads(&races)])
 }
 

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::large_machine::{self, Shape};
 use super::{output, scratch};
-use crate::harness::{Result, Scale, cargo, repository};
+use crate::harness::{Result, Scale, cargo, is_wanted, repository};
 use crate::report::{Bar, Row, Table, thousands};
 
 const STATIG_MAIN: &str = r#"
@@ -27,24 +27,42 @@ fn main() {
 }
 "#;
 
+const CLEAN: &str = "Clean debug build of a one-machine crate, as a ratio";
+const REBUILD: &str = "Rebuild after editing a 50-state file, in seconds more";
+
 pub fn tables(scale: Scale) -> Result<Vec<Table>> {
     let fsm_lang = format!("fsm-lang = {{ path = {:?} }}", repository());
     let ours = Project::new("with-fsm-lang", &fsm_lang, large_machine::MAIN)?;
     let mut table = Table::new("Build times", ["", "Beside", "fsm-lang", "Figure"]);
-    table.push(clean_build(&ours, scale.pick(3, 1))?);
-    table.push(rebuild(&ours, scale.pick(7, 1))?);
-    table.push(release_build(&ours, scale.pick(4_000, 40))?);
+    if is_wanted(CLEAN) {
+        table.push(clean_build(&ours, scale.pick(2, 1))?);
+    }
+    if is_wanted(REBUILD) {
+        table.push(rebuild(&ours, scale.pick(7, 1))?);
+    }
+    for shape in Shape::ALL {
+        let states = scale.pick(4_000, 40);
+        let title = format!("Release build of {} states, {shape}, in seconds", thousands(states));
+        if is_wanted(&title) {
+            eprintln!("{title}");
+            let secs = release_build(&ours, shape, states)?;
+            table.push(Row::new(
+                [&title, "", &format!("{secs:.1} s")],
+                secs,
+                Some(Bar::AtMost(40.0)),
+            ));
+        }
+    }
     Ok(vec![table])
 }
 
 fn clean_build(ours: &Project, runs: usize) -> Result<Row> {
     let statig = Project::new("with-statig", "statig = \"0.4\"", STATIG_MAIN)?;
-    ours.write_machine(10)?;
+    ours.write_machine(Shape::Nested, 10)?;
     let (theirs, ours) = best_of("Clean debug build", runs, |_| {
         Ok((statig.clean()?.build("dev")?, ours.clean()?.build("dev")?))
     })?;
-    let label = "Clean debug build of a one-machine crate, as a ratio";
-    let cells = [label, &format!("statig: {theirs:.1} s"), &format!("{ours:.1} s")];
+    let cells = [CLEAN, &format!("statig: {theirs:.1} s"), &format!("{ours:.1} s")];
     Ok(Row::new(cells, ours / theirs, Some(Bar::AtMost(2.2))))
 }
 
@@ -61,19 +79,16 @@ fn rebuild(ours: &Project, runs: usize) -> Result<Row> {
         ours.write("machine.fsm", &text.replacen("enter", &rule, run + 1))?;
         Ok((empty.build("dev")?, ours.build("dev")?))
     })?;
-    let label = "Rebuild after editing a 50-state file, in seconds more";
-    let cells = [label, &format!("an empty crate: {theirs:.2} s"), &format!("{ours:.2} s")];
+    let cells = [REBUILD, &format!("an empty crate: {theirs:.2} s"), &format!("{ours:.2} s")];
     Ok(Row::new(cells, ours - theirs, Some(Bar::AtMost(1.0))))
 }
 
-fn release_build(ours: &Project, states: usize) -> Result<Row> {
-    eprintln!("Release build");
-    ours.write_machine(10)?;
+/// The first build is for the dependencies.
+fn release_build(ours: &Project, shape: Shape, states: usize) -> Result<f64> {
+    ours.write_machine(shape, 10)?;
     ours.build("release")?;
-    ours.write_machine(states)?;
-    let secs = ours.build("release")?;
-    let label = format!("Release build of {} states, in seconds", thousands(states));
-    Ok(Row::new([&label, "", &format!("{secs:.1} s")], secs, Some(Bar::AtMost(40.0))))
+    ours.write_machine(shape, states)?;
+    ours.build("release")
 }
 
 /// The least of each of two times that are taken in turn.
@@ -113,8 +128,8 @@ impl Project {
         Ok(fs::write(self.folder.join(file), text)?)
     }
 
-    fn write_machine(&self, states: usize) -> Result<()> {
-        self.write("machine.fsm", &large_machine::text(Shape::Nested, states))
+    fn write_machine(&self, shape: Shape, states: usize) -> Result<()> {
+        self.write("machine.fsm", &large_machine::text(shape, states))
     }
 
     fn clean(&self) -> Result<&Self> {

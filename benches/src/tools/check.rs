@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use super::large_machine::{self, Shape};
 use super::{output, scratch};
-use crate::harness::{Result, Scale, cargo, repository};
+use crate::harness::{Result, Scale, cargo, is_wanted, repository};
 use crate::report::{Bar, Row, Table, thousands};
 
 const SIZES: [usize; 3] = [40, 400, 4_000];
@@ -18,13 +18,13 @@ struct Cost {
 }
 
 pub fn tables(scale: Scale) -> Result<Vec<Table>> {
-    let fsm = build_fsm()?;
     let mut costs = Table::new("`fsm check`", ["", "Peak memory", "Time, ms"]);
     let mut growth = Table::new("From 400 states to 4,000", ["", "Growth"]);
-    for (name, shape) in [("nested", Shape::Nested), ("flat", Shape::Flat)] {
+    for shape in Shape::ALL.into_iter().filter(|shape| is_wanted(&format!("fsm check, {shape}"))) {
+        let fsm = build_fsm()?;
         let mut measured = Vec::new();
         for states in SIZES {
-            let label = format!("{} states, {name}", thousands(states));
+            let label = format!("{} states, {shape}", thousands(states));
             eprintln!("{label}");
             let cost = measure(&fsm, &large_machine::text(shape, states), scale.pick(15, 1))?;
             let bar = (states == 400).then_some(Bar::AtMost(50.0));
@@ -33,8 +33,8 @@ pub fn tables(scale: Scale) -> Result<Vec<Table>> {
         }
         let (small, large) = (&measured[1], &measured[2]);
         let (time, memory) = (large.millis / small.millis, large.mebibytes / small.mebibytes);
-        growth.push(Row::new([format!("Time, {name}")], time, GROWTH));
-        growth.push(Row::new([format!("Memory, {name}")], memory, GROWTH));
+        growth.push(Row::new([format!("Time, {shape}")], time, GROWTH));
+        growth.push(Row::new([format!("Memory, {shape}")], memory, GROWTH));
     }
     Ok(vec![costs, growth])
 }

@@ -1,5 +1,7 @@
 //! Machines of any size that have no warnings, so that every check runs to its end.
 
+use std::fmt;
+
 const DECLARATIONS: &str = "\
     param sight: f32 = 20;
     input health: i32 in 0..=100;
@@ -39,6 +41,19 @@ pub enum Shape {
     Nested,
     /// All states side by side.
     Flat,
+}
+
+impl Shape {
+    pub const ALL: [Self; 2] = [Self::Nested, Self::Flat];
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Nested => "nested",
+            Self::Flat => "flat",
+        })
+    }
 }
 
 /// A machine called `Large`. Its number of states is a multiple of ten.
