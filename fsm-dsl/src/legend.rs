@@ -8,11 +8,13 @@ use crate::source::{Sources, Span};
 use crate::syntax::on_one_line;
 
 /// All that gets a verdict in a trace: the rules, by their ids, and then the branches.
+#[derive(Default)]
 pub struct Sites<'a> {
     list: Vec<Site<'a>>,
     /// By address, since the copies of a used machine share their spans.
+    rules: HashMap<*const Rule, u32>,
     branches: HashMap<*const Branch, u32>,
-    arms: HashMap<*const Expr, u32>,
+    guards: HashMap<*const Expr, u32>,
 }
 
 pub struct Site<'a> {
@@ -34,15 +36,16 @@ pub struct Legend {
 
 impl<'a> Sites<'a> {
     pub fn of(machine: &'a Machine) -> Self {
-        let rules = machine.rules.values();
-        let list = rules.map(|rule| Site::new(rule.state, rule.span, rule.trigger.guard()));
-        let mut sites =
-            Self { list: list.collect(), branches: HashMap::new(), arms: HashMap::new() };
+        let mut sites = Self::default();
+        for rule in machine.rules.values() {
+            let id = sites.add(Site::new(rule.state, rule.span, rule.trigger.guard()));
+            sites.rules.insert(rule, id);
+        }
         for choice in machine.choices.values() {
             for branch in &choice.branches {
-                sites.branches.insert(branch, sites.list.len() as u32);
                 let span = branch.span.to(branch.jump.span);
-                sites.list.push(Site::new(choice.state, span, branch.guard.as_ref()));
+                let id = sites.add(Site::new(choice.state, span, branch.guard.as_ref()));
+                sites.branches.insert(branch, id);
                 sites.add_arms(choice.state, &branch.jump.block);
             }
         }
@@ -55,15 +58,20 @@ impl<'a> Sites<'a> {
         sites
     }
 
+    fn add(&mut self, site: Site<'a>) -> u32 {
+        let id = self.list.len() as u32;
+        self.guards.extend(site.guard.map(|guard| (ptr::from_ref(guard), id)));
+        self.list.push(site);
+        id
+    }
+
     fn add_arms(&mut self, state: StateId, block: &'a [Statement]) {
         walk_block(block, &mut |statement| {
             let StatementKind::If { arms, .. } = &statement.kind else { return };
             for (guard, _) in arms {
                 // Nobody wrote the `if !done` around a used machine's `tick`.
                 if guard.find(|part| matches!(part.kind, ExprKind::Done(_))).is_none() {
-                    self.arms.insert(guard, self.list.len() as u32);
-                    self.list
-                        .push(Site { keyword: "if ", ..Site::new(state, guard.span, Some(guard)) });
+                    self.add(Site { keyword: "if ", ..Site::new(state, guard.span, Some(guard)) });
                 }
             }
         });
@@ -73,13 +81,17 @@ impl<'a> Sites<'a> {
         &self.list
     }
 
+    pub fn of_rule(&self, rule: &Rule) -> u32 {
+        self.rules[&ptr::from_ref(rule)]
+    }
+
     pub fn of_branch(&self, branch: &Branch) -> u32 {
         self.branches[&ptr::from_ref(branch)]
     }
 
-    /// The site of an `if`, given its guard.
-    pub fn of_arm(&self, guard: &Expr) -> Option<u32> {
-        self.arms.get(&ptr::from_ref(guard)).copied()
+    /// `None` for a guard that lowering put in.
+    pub fn of_guard(&self, guard: &Expr) -> Option<u32> {
+        self.guards.get(&ptr::from_ref(guard)).copied()
     }
 
     pub fn legend(&self, machine: &Machine, sources: &Sources) -> Legend {

@@ -187,3 +187,31 @@ fn the_longest_chain_of_choices_needs_no_stack() {
 fn a_brain_takes_three_words() {
     assert!(size_of::<Brain>() <= 24);
 }
+
+#[test]
+fn a_brain_sleeps_until_its_next_timer_and_for_ever_once_stopped() {
+    let program = compile(LAMP);
+    let mut lamp = Agent::start(&program);
+    lamp.step(Time::from_millis(500));
+    assert_eq!(lamp.interpreter.next_wake(&lamp.brain, &lamp.diary), Some(Time::from_millis(1500)));
+    lamp.stop();
+    assert_eq!(lamp.interpreter.next_wake(&lamp.brain, &lamp.diary), None);
+}
+
+#[test]
+fn the_host_compares_its_own_values_for_a_sleeper_too() {
+    let program = compile(
+        "type Entity = u64;
+        machine Dog {
+            pushed input near: Entity;
+            var owner: Entity;
+            state Sit { when near == owner -> Sit; }
+        }",
+    );
+    let mut dog = Agent::start(&program);
+    let wakes = [10, 11].map(|near| {
+        dog.diary.inputs[InputId(0)] = Value::Host(TextId(near));
+        dog.interpreter.next_wake(&dog.brain, &dog.diary)
+    });
+    assert_eq!(wakes, [Some(Time::ZERO), None]);
+}

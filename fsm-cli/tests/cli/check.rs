@@ -2,6 +2,8 @@ use serde_json::json;
 
 use crate::{FINE, MISSPELT, Project};
 
+const UNUSED: &str = "machine Idler {\n    input spare: bool;\n    final Over;\n}\n";
+
 #[test]
 fn a_fine_file_gives_nothing() {
     let run = Project::with(&[("a.fsm", FINE)]).fsm(&["check", "a.fsm", "--deny", "warnings"]);
@@ -40,6 +42,17 @@ fn json_is_one_object_a_line() {
     assert!(findings[0]["message"].as_str().unwrap().contains("`Opne`"));
     assert!(findings[0]["rendered"].as_str().unwrap().starts_with("error[unknown_name]"));
     assert_eq!((&findings[1]["code"], &findings[1]["file"]), (&json!("syntax"), &json!("b.fsm")));
+}
+
+#[test]
+fn a_warning_fails_the_check_only_if_warnings_are_denied() {
+    let project = Project::with(&[("a.fsm", UNUSED)]);
+    let allowed = project.fsm(&["check", "a.fsm"]);
+    assert_eq!(allowed.status, 0);
+    assert!(allowed.stderr.starts_with("warning[unused]"), "{allowed:?}");
+    let denied = project.fsm(&["check", "a.fsm", "--deny", "warnings"]);
+    assert_eq!(denied.status, 1);
+    assert!(denied.stderr.starts_with("error[unused]"), "{denied:?}");
 }
 
 #[test]

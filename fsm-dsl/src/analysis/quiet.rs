@@ -9,7 +9,7 @@ use super::condition::{Condition, Threshold};
 use crate::model::*;
 
 /// Beyond this many range tests a step, the rules themselves are cheaper.
-const MOST_LANES: usize = 8;
+pub const MOST_LANES: usize = 8;
 /// A state with more rules than this on and around it is never quiet, which bounds the work.
 const MOST_RULES: usize = 32;
 

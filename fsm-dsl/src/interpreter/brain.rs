@@ -144,6 +144,11 @@ impl Brain {
     }
 
     #[inline]
+    pub(super) fn kept(&self, slot: usize) -> &Kept<Value> {
+        &self.rest().kept[slot]
+    }
+
+    #[inline]
     pub(super) fn kept_mut(&mut self, slot: usize) -> &mut Kept<Value> {
         &mut self.rest_mut().kept[slot]
     }

@@ -1,7 +1,10 @@
 use fsm_runtime::trace::Tracer;
 
 use super::prepared::{LimitId, Prepared};
-use crate::model::{ActionId, HostTypeId, InputId, ParamId, SensorId, Table, TextId, Value};
+use super::quiet::{QuietPlan, QuietTable};
+use crate::model::{
+    ActionId, Comparison, HostTypeId, InputId, ParamId, SensorId, Table, TextId, Type, Value,
+};
 
 /// The world of an interpreted machine. Each value has the type that was declared for it.
 ///
@@ -38,24 +41,52 @@ pub trait Host {
     }
 }
 
+/// Compares two values of the type `ty`.
+#[inline]
+pub(super) fn compare(
+    host: &(impl Host + ?Sized),
+    ty: Type,
+    left: Value,
+    comparison: Comparison,
+    right: Value,
+) -> bool {
+    match (ty, left, right) {
+        (Type::Host(ty), Value::Host(left), Value::Host(right)) => {
+            host.are_equal(ty, left, right) == (comparison == Comparison::Equal)
+        }
+        _ => left.compare(comparison, right),
+    }
+}
+
 /// Tuning values, ready to run. Build one for each kind of agent.
 #[derive(Clone, Debug)]
 pub struct Params {
     values: Table<ParamId, Value>,
     /// What guards compare inputs with, worked out from `values`.
     limits: Box<[f64]>,
+    quiet: QuietTable,
 }
 
 impl Params {
-    pub(super) fn new(machine: &Prepared, values: Table<ParamId, Value>) -> Self {
+    pub(super) fn new(
+        machine: &Prepared,
+        quiet: Option<&QuietPlan>,
+        values: Table<ParamId, Value>,
+    ) -> Self {
         let limits = machine.limits.iter().map(|limit| limit.evaluate_with(&values));
         let limits = limits.map(|limit| limit.map_or(f64::NAN, Value::as_f64)).collect();
-        Self { values, limits }
+        let quiet = quiet.map(|plan| plan.table(&values)).unwrap_or_default();
+        Self { values, limits, quiet }
     }
 
     #[inline]
     pub fn values(&self) -> &Table<ParamId, Value> {
         &self.values
+    }
+
+    #[inline]
+    pub(super) fn quiet(&self) -> &QuietTable {
+        &self.quiet
     }
 
     #[inline]

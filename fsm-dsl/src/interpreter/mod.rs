@@ -1,16 +1,18 @@
 //! Runs a machine from its model, exactly as its generated code would.
 //!
 //! An [`Interpreter`] serves any number of agents, each of which has a [`Brain`] and a [`Host`].
-//! It takes its layout, clocks, dice and arithmetic from the same places as generated code, but
-//! uses no quiet bounds, so it is the reference against which those are tested.
+//! It takes its layout, clocks, dice and arithmetic from the same places as generated code. It
+//! uses quiet bounds only if asked to, so it is the reference against which those are tested.
 
 mod brain;
 mod host;
 mod prepared;
+mod quiet;
 mod run;
 mod scratch;
 pub mod testing;
 mod tracing;
+mod wake;
 
 use std::sync::Arc;
 
@@ -18,6 +20,7 @@ pub use brain::Brain;
 use fsm_runtime::Time;
 pub use host::{Host, Params};
 use prepared::Prepared;
+use quiet::QuietPlan;
 use run::Run;
 use scratch::Scratch;
 use tracing::Tracing;
@@ -33,6 +36,7 @@ use crate::source::Sources;
 #[derive(Debug)]
 pub struct Interpreter {
     machine: Arc<Prepared>,
+    quiet: Option<Arc<QuietPlan>>,
     scratch: Scratch,
 }
 
@@ -49,12 +53,19 @@ impl Interpreter {
     }
 
     fn sharing(machine: Arc<Prepared>) -> Self {
-        Self { scratch: Scratch::new(&machine), machine }
+        Self { scratch: Scratch::new(&machine), machine, quiet: None }
+    }
+
+    /// Makes the steps on which nothing happens several times quicker, for the params that are
+    /// prepared from now on. A game wants this. `machine` is the one that was prepared.
+    #[must_use]
+    pub fn with_quiet_bounds(self, machine: &Machine) -> Self {
+        Self { quiet: QuietPlan::new(machine).map(Arc::new), ..self }
     }
 
     /// Prepares what [`Machine::param_values`] gave.
     pub fn params(&self, values: Table<ParamId, Value>) -> Params {
-        Params::new(&self.machine, values)
+        Params::new(&self.machine, self.quiet.as_deref(), values)
     }
 
     pub fn start<H: Host + ?Sized>(&mut self, host: &mut H, seed: u64) -> Brain {
@@ -65,10 +76,26 @@ impl Interpreter {
 
     #[inline]
     pub fn step<H: Host + ?Sized>(&mut self, brain: &mut Brain, host: &mut H, dt: Time) {
-        if brain.is_running() {
-            brain.skip(dt);
-            self.run(brain, host).step(dt);
+        if !brain.is_running() {
+            return;
         }
+        brain.skip(dt);
+        let is_quiet = self.quiet.as_ref().is_some_and(|quiet| quiet.holds(brain, host));
+        if !is_quiet || host.tracer().is_some() {
+            self.take_turns(brain, host, dt);
+        }
+    }
+
+    // Out of line, so that a loop of quiet steps keeps its registers.
+    #[inline(never)]
+    fn take_turns<H: Host + ?Sized>(&mut self, brain: &mut Brain, host: &mut H, dt: Time) {
+        self.run(brain, host).step(dt);
+    }
+
+    /// How long the brain can sleep, as generated code gives it; `None` is no limit. The time that
+    /// is left out goes to [`Brain::skip`].
+    pub fn next_wake<H: Host + ?Sized>(&self, brain: &Brain, host: &H) -> Option<Time> {
+        if brain.is_running() { self.machine.next_wake(brain, host) } else { None }
     }
 
     /// Handles an event, given one argument for each field, and returns whether a rule fired.
@@ -117,6 +144,6 @@ impl Interpreter {
 
 impl Clone for Interpreter {
     fn clone(&self) -> Self {
-        Self::sharing(Arc::clone(&self.machine))
+        Self { quiet: self.quiet.clone(), ..Self::sharing(Arc::clone(&self.machine)) }
     }
 }

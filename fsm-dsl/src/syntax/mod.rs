@@ -71,7 +71,7 @@ pub fn without_comments(text: &str) -> Option<String> {
 
 /// Part of a machine without its comments, and with one space for each gap.
 pub fn on_one_line(text: &str) -> String {
-    let bare = without_comments(text);
+    let bare = text.contains('/').then(|| without_comments(text)).flatten();
     bare.as_deref().unwrap_or(text).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

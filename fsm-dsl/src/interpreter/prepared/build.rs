@@ -25,8 +25,8 @@ impl Prepared {
         });
         let vars = machine.vars.map(|var| var.initialiser.clone());
         let sizes = builder.sizes();
-        let limits = builder.limits;
-        Self { states, choices, vars, kept_slots, periods, limits, sizes, tracing: None }
+        let (limits, wake) = (builder.limits, WakePlan::new(machine, &layout));
+        Self { states, choices, vars, kept_slots, periods, limits, sizes, wake, tracing: None }
     }
 }
 
@@ -176,7 +176,7 @@ impl Builder<'_> {
                 let arms = arms.iter().map(|(guard, block)| (Some(guard), block));
                 let arms = arms.chain((!otherwise.is_empty()).then_some((None, otherwise)));
                 let arms = arms.map(|(guard, block)| Arm {
-                    site: guard.and_then(|guard| self.sites.of_arm(guard)),
+                    site: guard.and_then(|guard| self.sites.of_guard(guard)),
                     guard: self.guard(guard),
                     block: self.block(block),
                 });

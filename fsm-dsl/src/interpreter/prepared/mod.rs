@@ -9,6 +9,7 @@ pub(super) use guard::{Guard, LimitId};
 
 use super::Brain;
 use super::tracing::Tracing;
+use super::wake::WakePlan;
 use crate::model::{
     ActionId, ChoiceId, ClockId, EventId, Expr, LocalId, RuleClock, RuleId, SensorId, StateClock,
     StateId, StateKind, Table, TimerId, TrackId, VarId,
@@ -26,6 +27,7 @@ pub(super) struct Prepared {
     /// What each [`LimitId`] stands for.
     pub limits: Vec<Expr>,
     pub sizes: Sizes,
+    pub wake: WakePlan,
     pub tracing: Option<Tracing>,
 }
 

@@ -3,8 +3,9 @@ use fsm_runtime::support::{Pick, chance};
 
 use super::Run;
 use crate::interpreter::Host;
+use crate::interpreter::host::compare;
 use crate::interpreter::prepared::Guard;
-use crate::model::{Comparison, Expr, ExprKind, SensorId, Type, Value};
+use crate::model::{Comparison, Expr, ExprKind, SensorId, Value};
 
 impl<H: Host + ?Sized> Run<'_, H> {
     #[inline]
@@ -92,12 +93,8 @@ impl<H: Host + ?Sized> Run<'_, H> {
 
     #[inline]
     fn compare(&mut self, comparison: Comparison, left: &Expr, right: &Expr) -> bool {
-        match (left.ty, self.value(left), self.value(right)) {
-            (Type::Host(ty), Value::Host(left), Value::Host(right)) => {
-                self.host.are_equal(ty, left, right) == (comparison == Comparison::Equal)
-            }
-            (_, left, right) => left.compare(comparison, right),
-        }
+        let (ty, left, right) = (left.ty, self.value(left), self.value(right));
+        compare(self.host, ty, left, comparison, right)
     }
 
     fn pick(&mut self, start: &Expr, end: &Expr, inclusive: bool) -> Value {

@@ -1,0 +1,159 @@
+//! The bounds of [`crate::analysis::quiet`], within which a step need try no rule.
+
+use std::fmt;
+
+use fsm_runtime::support::{self as rt, Quiet, Room, Scale, Side};
+
+use super::{Brain, Host};
+use crate::analysis::quiet::{Bound, Lane, Limit, MOST_LANES, Need, QuietBounds};
+use crate::model::*;
+use crate::source::Span;
+
+#[derive(Debug)]
+pub(super) struct QuietPlan {
+    lanes: Vec<Lane>,
+    scales: [Scale; MOST_LANES],
+    tracks: usize,
+    /// Two for each state: while clock 0 is due, and while it is not.
+    rows: Vec<Demand>,
+}
+
+/// A box for each row of the plan, for one set of params.
+#[derive(Clone, Default)]
+pub(super) struct QuietTable(Box<[Quiet<MOST_LANES>]>);
+
+/// A [`Need`] that borrows nothing.
+#[derive(Debug)]
+enum Demand {
+    Impossible,
+    Bound { lane: usize, factor: f64, side: Side, limit: Expr },
+    All(Vec<Self>),
+    If { tuning: Expr, is: bool, then: Box<Self> },
+}
+
+impl QuietPlan {
+    pub fn new(machine: &Machine) -> Option<Self> {
+        let layout = Layout::of(machine);
+        let QuietBounds { lanes, needs, .. } = QuietBounds::of(machine, &layout)?;
+        let mut scales = [Scale::Unsigned; MOST_LANES];
+        scales.iter_mut().zip(&lanes).for_each(|(it, &lane)| *it = scale(machine, lane));
+        let rows = needs.values().flatten().map(|need| Demand::new(need, &lanes)).collect();
+        Some(Self { lanes, scales, tracks: layout.track_count, rows })
+    }
+
+    pub fn table(&self, params: &Table<ParamId, Value>) -> QuietTable {
+        let row = |demand: &Demand| {
+            let mut room = Room::new(self.scales);
+            demand.narrow(&mut room, params);
+            room.finish()
+        };
+        QuietTable(self.rows.iter().map(row).collect())
+    }
+
+    /// Takes no branch on the state, which a crowd in mixed states would mispredict.
+    #[inline]
+    pub fn holds(&self, brain: &Brain, host: &(impl Host + ?Sized)) -> bool {
+        let QuietTable(table) = host.params().quiet();
+        let phase = usize::from(!brain.clock(ClockId(0)).is_due());
+        (0..self.tracks).map(TrackId::from_index).all(|track| {
+            table.get(2 * brain.track(track).index() + phase).is_some_and(|row| {
+                let lanes = (0..MOST_LANES).zip(&self.lanes);
+                lanes.fold(true, |all, (index, &it)| all & row.holds(index, key(it, brain, host)))
+            })
+        })
+    }
+}
+
+impl Demand {
+    fn new(need: &Need<'_>, lanes: &[Lane]) -> Self {
+        match *need {
+            Need::Impossible => Self::Impossible,
+            Need::All(ref needs) => {
+                Self::All(needs.iter().map(|it| Self::new(it, lanes)).collect())
+            }
+            Need::If { tuning, is, ref then } => {
+                Self::If { tuning: tuning.clone(), is, then: Box::new(Self::new(then, lanes)) }
+            }
+            Need::Bound(Bound { lane, comparison, limit, is_share }) => {
+                let Some(lane) = lanes.iter().position(|&it| it == lane) else {
+                    return Self::Impossible;
+                };
+                let limit = match limit {
+                    Limit::Tuning(expr) => expr.clone(),
+                    Limit::Constant(value) => {
+                        let kind = ExprKind::Constant(Value::F64(value.as_f64()));
+                        Expr { kind, ty: Type::F64, span: Span::default() }
+                    }
+                };
+                let factor = if is_share { 100.0 } else { 1.0 };
+                Self::Bound { lane, factor, side: side(comparison), limit }
+            }
+        }
+    }
+
+    fn narrow(&self, room: &mut Room<MOST_LANES>, params: &Table<ParamId, Value>) {
+        match self {
+            Self::Impossible => room.close(),
+            Self::All(demands) => demands.iter().for_each(|it| it.narrow(room, params)),
+            Self::If { tuning, is, then } => {
+                if tuning.evaluate_with(params).is_none_or(|it| it.is_true() == *is) {
+                    then.narrow(room, params);
+                }
+            }
+            Self::Bound { lane, factor, side, limit } => {
+                let limit = limit.evaluate_with(params).map_or(f64::NAN, Value::as_f64);
+                room.narrow(*lane, *factor, *side, limit);
+            }
+        }
+    }
+}
+
+impl fmt::Debug for QuietTable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} boxes", self.0.len())
+    }
+}
+
+fn scale(machine: &Machine, lane: Lane) -> Scale {
+    let ty = match lane {
+        Lane::Input(input) => machine.inputs[input].ty,
+        Lane::Var(var) => machine.vars[var].ty,
+        Lane::Clock(_) | Lane::Timer(_) => Type::Time,
+    };
+    match ty {
+        Type::I32 => Scale::Signed,
+        Type::Time => Scale::Time,
+        Type::F32 | Type::F64 | Type::Distance | Type::Percent => Scale::Float,
+        Type::Bool | Type::U32 | Type::Enum(_) | Type::Host(_) => Scale::Unsigned,
+    }
+}
+
+#[inline]
+fn key(lane: Lane, brain: &Brain, host: &(impl Host + ?Sized)) -> u32 {
+    let value = match lane {
+        Lane::Input(input) => host.input(input),
+        Lane::Var(var) => brain.var(var),
+        Lane::Clock(clock) => return rt::clock_key(brain.clock(clock)),
+        Lane::Timer(timer) => Value::Time(brain.timer(timer).remaining()),
+    };
+    match value {
+        Value::Bool(value) => value.into(),
+        Value::I32(value) => rt::signed_key(value),
+        Value::U32(value) | Value::Enum(_, value) | Value::Host(TextId(value)) => value,
+        Value::F32(value) => rt::float_key(value),
+        Value::F64(value) => rt::float_key(value as f32),
+        Value::Percent(value) => rt::float_key(value.get()),
+        Value::Time(value) => rt::time_key(value),
+    }
+}
+
+fn side(comparison: Comparison) -> Side {
+    match comparison {
+        Comparison::Equal => Side::Equal,
+        Comparison::NotEqual => Side::NotEqual,
+        Comparison::Less => Side::Less,
+        Comparison::LessOrEqual => Side::LessOrEqual,
+        Comparison::Greater => Side::Greater,
+        Comparison::GreaterOrEqual => Side::GreaterOrEqual,
+    }
+}
