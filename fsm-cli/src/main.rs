@@ -29,6 +29,8 @@ const EXIT_STATUS: &str = "Exit status: 0 fine, 1 errors or failed tests, 2 a wr
 enum Command {
     /// Report errors and warnings
     Check(commands::check::Arguments),
+    /// Show what an error or a warning means, with a wrong and a right example
+    Explain(commands::explain::Arguments),
     /// Run the `test` blocks, without compiling any Rust
     Test(commands::test::Arguments),
     /// Try a machine out at a prompt, and see why each rule does or does not fire
@@ -54,6 +56,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => commands::check::run(&arguments, console),
         Command::Completions(arguments) => commands::completions::run(&arguments, console),
         Command::Lsp(_) => commands::lsp::run(console),
+        Command::Explain(arguments) => commands::explain::run(&arguments, console),
         Command::Fmt(arguments) => commands::fmt::run(&arguments, console),
         Command::Sim(arguments) => commands::sim::run(&arguments, console),
         Command::Test(arguments) => commands::test::run(&arguments, console),

@@ -19,7 +19,7 @@ pub struct Sites<'a> {
 
 pub struct Site<'a> {
     state: StateId,
-    span: Span,
+    pub span: Span,
     /// What goes before the text of `span`.
     keyword: &'static str,
     pub guard: Option<&'a Expr>,

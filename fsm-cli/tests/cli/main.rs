@@ -1,6 +1,7 @@
 //! Runs the real binary on real files.
 
 mod check;
+mod explain;
 mod paths;
 mod sim;
 mod streams;

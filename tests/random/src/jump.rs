@@ -88,7 +88,8 @@ impl Writer<'_> {
         let is_random = self.rng.chance(self.knobs.draws * 3 / 2);
         let guards_draw = self.rng.chance(self.knobs.draws);
         let mut choice = Choice {
-            name: format!("Fork{}", self.fresh()),
+            // The body of a use sees the choices of the used machine, so each has its own names.
+            name: format!("Fork{}_{}", self.parts.len(), self.fresh()),
             state: scope.state?,
             can_fail,
             guards_draw,

@@ -11,11 +11,11 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::model::*;
 use crate::source::Span;
 
-/// Returns which states can be active. `weightless` holds the branches that are never drawn.
+/// Returns which states can be active. `closed` holds the branches that are never taken.
 pub fn check(
     survey: &Survey,
     named: &HashSet<Span>,
-    weightless: &HashSet<Span>,
+    closed: &HashSet<Span>,
     votes: &mut Votes,
 ) -> Table<StateId, bool> {
     let machine = survey.machine;
@@ -24,7 +24,7 @@ pub fn check(
         survey,
         machine,
         named,
-        weightless,
+        closed,
         waiting: vec![Task::Start(StateId::ROOT)],
         followed: HashSet::new(),
         reached: none.clone(),
@@ -40,7 +40,7 @@ pub fn check(
         walk.perform(task);
     }
     let reached = walk.reached;
-    let mut arrows = arrows_to_unreached(survey, &reached, weightless);
+    let mut arrows = arrows_to_unreached(survey, &reached, closed);
     for (id, state) in machine.states.iter() {
         if state.parent.is_some_and(|parent| reached[parent]) {
             let warning =
@@ -62,7 +62,7 @@ struct Walk<'a> {
     survey: &'a Survey<'a>,
     machine: &'a Machine,
     named: &'a HashSet<Span>,
-    weightless: &'a HashSet<Span>,
+    closed: &'a HashSet<Span>,
     waiting: Vec<Task>,
     followed: HashSet<(StateId, ChoiceId)>,
     reached: Table<StateId, bool>,
@@ -85,7 +85,7 @@ impl Walk<'_> {
             }
             Task::Follow(from, Target::Choice(choice)) if self.followed.insert((from, choice)) => {
                 let branches = machine.choices[choice].branches.iter();
-                let branches = branches.filter(|branch| !self.weightless.contains(&branch.span));
+                let branches = branches.filter(|branch| !self.closed.contains(&branch.span));
                 self.waiting.extend(branches.map(|branch| Task::Follow(from, branch.jump.target)));
             }
             Task::Follow(from, Target::State(Aim { state, history })) => {
@@ -170,7 +170,7 @@ fn why_never_tried(survey: &Survey, trigger: &Trigger) -> Option<String> {
 fn arrows_to_unreached(
     survey: &Survey,
     reached: &Table<StateId, bool>,
-    weightless: &HashSet<Span>,
+    closed: &HashSet<Span>,
 ) -> HashMap<StateId, Vec<(Span, String)>> {
     let machine = survey.machine;
     let mut arrows: HashMap<_, Vec<_>> = HashMap::new();
@@ -194,8 +194,9 @@ fn arrows_to_unreached(
     }
     for choice in machine.choices.values() {
         for branch in &choice.branches {
-            add(choice.state, &branch.jump, &|| match weightless.contains(&branch.span) {
-                true => Some("its weight is never above 0".to_owned()),
+            add(choice.state, &branch.jump, &|| match closed.contains(&branch.span) {
+                true if choice.is_random => Some("its weight is never above 0".to_owned()),
+                true => Some("the branches above cover every case".to_owned()),
                 false => Some(format!("no rule that can fire leads to `{}`", choice.name.text)),
             });
         }
@@ -218,10 +219,9 @@ fn warning(survey: &Survey, id: StateId, mut arrows: Vec<(Span, String)>) -> Dia
             "it is where `{text}` starts, but each way into `{text}` names another state"
         ));
     }
-    arrows.truncate(MOST_LISTED);
-    warning.related = arrows;
-    warning.help(format!(
-        "go there with `-> {}` from a state that is entered, or remove it",
-        name.text
-    ))
+    let help = match arrows.is_empty() {
+true => format!("add a rule with `-> {}` to another state, or remove this one", name.text),
+false => "mend the way in that is shown, add another, or remove the state".to_owned(), };
+arrows.truncate(MOST_LISTED); warning.related = arrows;
+warning.help(help)
 }

@@ -8,7 +8,9 @@ use crate::source::Span;
 
 /// The spans of the declarations that something names.
 pub fn named(program: &Program) -> HashSet<Span> {
-    program.references.iter().map(|reference| reference.declared_at).collect()
+    // In a machine that is used twice, each declaration joins itself.
+    let references = program.references.iter().filter(|it| it.used_at != it.declared_at);
+    references.map(|it| it.declared_at).collect()
 }
 
 pub fn check(machine: &Machine, named: &HashSet<Span>, found: &mut Vec<Diagnostic>) {

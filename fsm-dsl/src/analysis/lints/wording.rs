@@ -75,13 +75,14 @@ impl Logic<'_> {
             Some(id) => {
                 format!("in the variant `{}`, {values}", self.machine.variants[id].name.text)
             }
-            None => format!("by default {values}"),
+            None if params.iter().all(|&id| self.machine.params[id].is_public) => format!("by default {values}"),
+None => format!("in one use of the machine, {values}"),
         })
     }
 
     /// The same for a warning that holds in every variant.
     pub fn note_for_all_tunings(&self, exprs: &[&Expr]) -> Option<String> {
-        let has_variants = self.survey.tunings().nth(1).is_some();
+        let has_variants = self.variant.is_none() && self.survey.tunings().nth(1).is_some();
         let rest = if has_variants { ", and no variant helps" } else { "" };
         self.tuning_note(exprs).map(|note| note + rest)
     }

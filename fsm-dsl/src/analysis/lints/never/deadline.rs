@@ -9,10 +9,10 @@ use crate::model::*;
 /// A rule that leaves its state once that has lasted long enough, whatever the inputs are.
 #[derive(Clone, Copy)]
 pub struct Deadline {
-    rule: RuleId,
-    time: Key,
+    pub rule: RuleId,
+    pub time: Key,
     /// A rule above it can take a transition inside the state, and so keep it from being tried.
-    can_be_delayed: bool,
+    pub can_be_delayed: bool,
 }
 
 impl Judge<'_> {
@@ -43,7 +43,13 @@ impl Judge<'_> {
                     && deadline.time == 0
                     && matches!(exit.trigger, Trigger::When { .. });
                 if !always_wins && self.logic.never(&[fires.clone(), in_time]) {
-                    return Some(self.late_warning(id, deadline));
+                    return Some(self.late_warning(id, outer, deadline));
+                }
+            }
+            if let Some(end) = self.end_of_timeline(clock) {
+                let in_time = self.logic.elapsed_within(clock, 0, end.time);
+                if self.logic.never(&[fires.clone(), in_time]) {
+                    return Some(self.late_warning(id, clock, end));
                 }
             }
         }
@@ -67,7 +73,7 @@ impl Judge<'_> {
         }
     }
 
-    fn deadline(&mut self, state: StateId) -> Option<Deadline> {
+    pub fn deadline(&mut self, state: StateId) -> Option<Deadline> {
         if let Some(&known) = self.deadlines.get(&state) {
             return known;
         }
@@ -108,10 +114,11 @@ impl Judge<'_> {
         }
     }
 
-    fn late_warning(&mut self, id: RuleId, deadline: Deadline) -> Diagnostic {
+    fn late_warning(&mut self, id: RuleId, left: StateId, deadline: Deadline) -> Diagnostic {
         let (rule, exit) = (&self.machine.rules[id], &self.machine.rules[deadline.rule]);
-        let (state, earliest) = (self.survey.name(exit.state), self.terms(id).earliest);
+        let (state, earliest) = (self.survey.name(left), self.terms(id).earliest);
         let limit = match self.terms(deadline.rule).earliest {
+            _ if exit.state != left => format!("after {} at the latest", time(deadline.time)),
             _ if deadline.time <= 1 => "on its first step".to_owned(),
             // `elapsed > 4s` is first true one unit later.
             0 => format!("after {}", time(deadline.time - deadline.time % 2)),
@@ -124,7 +131,8 @@ impl Judge<'_> {
         let label = match earliest {
             _ if is_tie => "this is due at the same time, but is tried later".to_owned(),
             0 => "this waits for longer".to_owned(),
-            _ => format!("this waits for {}", time(earliest)),
+            _ if rule.trigger.time().is_some_and(Expr::is_draw) => format!("this waits for at least {}", time(earliest)),
+_ => format!("this waits for {}", time(earliest)),
         };
         let help = match is_tie {
             true => "move this rule above the other, or shorten its wait",
@@ -132,10 +140,12 @@ impl Judge<'_> {
                 "shorten this wait, lengthen the other, or move this rule to a state that lasts"
             }
         };
-        let message = format!("this rule never fires: {state} is always left first");
+        let (fate, verb) =
+            if left == StateId::ROOT { ("done", "ends") } else { ("left", "leaves") };
+        let message = format!("this rule never fires: {state} is always {fate} first");
         let mut warning = Diagnostic::new(Code::TimerNeverFires, rule.span, message)
             .label(label)
-            .related(exit.span, format!("this leaves {state} {limit}"))
+            .related(exit.span, format!("this {verb} {state} {limit}"))
             .help(help);
         let exprs: Vec<&Expr> = rule.trigger.exprs().chain(exit.trigger.exprs()).collect();
         warning.notes.extend(self.logic.note_for_all_tunings(&exprs));

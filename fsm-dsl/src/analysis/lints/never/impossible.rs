@@ -1,7 +1,7 @@
 //! `impossible_guard`: finds the parts of a guard that clash, and says why they do.
 
 use super::Judge;
-use crate::analysis::condition::{Condition, is_quantity};
+use crate::analysis::condition::{Condition, Threshold};
 use crate::analysis::lints::logic::{Formula, LONGEST, View};
 use crate::analysis::lints::wording::{MOST_LISTED, list, time};
 use crate::diagnostic::{Code, Diagnostic};
@@ -33,7 +33,7 @@ impl<'a> Judge<'a> {
             (self.logic.is_active(rule.state), format!(" while {state} is active")),
             (
                 self.logic.elapsed_within(rule.state, terms.earliest, LONGEST),
-                format!(" once {} have passed", time(terms.earliest)),
+                format!(" once the wait of {} is over", time(terms.earliest)),
             ),
         ];
         let mut given = Vec::new();
@@ -91,61 +91,70 @@ impl<'a> Judge<'a> {
         let mut warning = Diagnostic::new(Code::ImpossibleGuard, span, outcome)
             .label(format!("{quoted} {verb}{setting}"))
             .help(help);
-        if self.lies_between_integers(&parts) {
+        let thresholds: Vec<Threshold> = parts.iter().take(MOST_LISTED).filter_map(|part| match Condition::of(part) {
+            Condition::Threshold(threshold) => Some(threshold),
+            _ => None,
+        }).collect();
+        warning.notes.extend(thresholds.iter().filter_map(|it| self.share_note(it)));
+        if let ([part], "") = (&parts[..], setting) {
+            self.cite_ranges(part, &mut warning);
+            warning.notes.extend(thresholds.iter().filter_map(|it| self.sign_note(it)));
+        } else if self.lies_between_integers(&thresholds) {
             warning.notes.push("no whole number lies between the two".to_owned());
-        } else if let [part] = parts[..] {
-            self.cite_declarations(part, &mut warning);
         }
-        warning.notes.extend(self.logic.note_for_all_tunings(&parts));
+        if let Some(note) = self.logic.note_for_all_tunings(&parts) {
+            warning.notes.push(note);
+            warning.help = Some("correct the condition or the param; if only the host sets a value that fits, add `#[allow(impossible_guard)]`".to_owned());
+        }
         warning
     }
 
-    fn lies_between_integers(&self, parts: &[&Expr]) -> bool {
-        let limit = |wanted: Comparison| {
-            parts.iter().find_map(|part| match Condition::of(part) {
-                Condition::Threshold(it)
-                    if it.comparison == wanted && matches!(it.limit.ty, Type::I32 | Type::U32) =>
-                {
-                    self.logic.fixed(it.limit).map(Value::as_f64)
-                }
-                _ => None,
-            })
-        };
-        limit(Comparison::Greater)
-            .zip(limit(Comparison::Less))
-            .is_some_and(|(low, high)| low + 1.0 == high)
+    /// The value of the quantity at which the threshold lies.
+    fn limit(&self, threshold: &Threshold) -> Option<f64> {
+        let limit = self.logic.fixed(threshold.limit)?.as_f64();
+        Some(if threshold.is_share { limit / 100.0 } else { limit })
     }
 
-    /// Points at the ranges and types that limit what `part` reads.
-    fn cite_declarations(&self, part: &Expr, warning: &mut Diagnostic) {
-        let is_comparison = matches!(part.kind, ExprKind::Compare(..));
+    fn share_note(&self, threshold: &Threshold) -> Option<String> {
+        let limit = self.limit(threshold).filter(|_| threshold.is_share)?;
+        let (written, name) = (self.survey.quote(threshold.expr.span), self.survey.quote(threshold.quantity.span));
+        Some(format!("{written} compares {name} with {}", self.survey.program.show(Value::F32(limit as f32))))
+    }
+
+    fn sign_note(&self, threshold: &Threshold) -> Option<String> {
+        let (ty, _) = self.survey.declared(threshold.quantity);
+        let is_unsigned = matches!(ty, Type::U32 | Type::Distance | Type::Time);
+        (is_unsigned && self.limit(threshold)? <= 0.0).then(|| {
+            let (name, ty) = (self.survey.quote(threshold.quantity.span), self.survey.program.type_name(ty));
+            format!("{name} is a `{ty}`, which is never below 0")
+        })
+    }
+
+    fn lies_between_integers(&self, thresholds: &[Threshold]) -> bool {
+        let limit = |wanted: Comparison| {
+            let threshold = thresholds.iter().find(|it| it.comparison == wanted)?;
+            self.limit(threshold).filter(|_| matches!(threshold.quantity.ty, Type::I32 | Type::U32))
+        };
+        let ends = limit(Comparison::Greater).zip(limit(Comparison::Less));
+        thresholds.len() == 2 && ends.is_some_and(|(low, high)| low < high && low.floor() + 1.0 >= high)
+    }
+
+    /// Points at the declared ranges of what `part` reads.
+    fn cite_ranges(&self, part: &Expr, warning: &mut Diagnostic) {
         part.walk(&mut |read| {
-            if !is_quantity(read) || warning.related.len() + warning.notes.len() >= MOST_LISTED {
-                return;
-            }
-            let name = self.survey.quote(read.span);
-            let (ty, bounds) = self.survey.declared(read);
-            let ends = bounds.map_or([None, None], |it| [it.low.as_ref(), it.high.as_ref()]);
-            let shown = ends.map(|end| Some(self.survey.program.show(self.logic.fixed(end?)?)));
+            let (_, Some(Bounds { low, high })) = self.survey.declared(read) else { return };
+            let shown = [low, high].map(|end| Some(self.survey.program.show(self.logic.fixed(end.as_ref()?)?)));
             let limits = match shown {
                 [Some(low), Some(high)] => format!("from {low} to {high}"),
                 [Some(low), None] => format!("at least {low}"),
                 [None, Some(high)] => format!("at most {high}"),
-                [None, None] => {
-                    if is_comparison && matches!(ty, Type::U32 | Type::Distance | Type::Time) {
-                        let ty = self.survey.program.type_name(ty);
-                        warning.notes.push(format!("{name} is a `{ty}`, which is never below 0"));
-                    }
-                    return;
-                }
+                [None, None] => return,
             };
-            let spans = ends.iter().flatten().map(|end| end.span);
-            if let Some(span) =
-                spans.reduce(Span::to).filter(|span| warning.related.iter().all(|it| it.0 != *span))
-            {
-                warning.related.push((span, format!("{name} is {limits}")));
-                warning.help =
-                    Some("correct the condition, or widen the declared range".to_owned());
+            let span = low.iter().chain(high).map(|end| end.span).reduce(Span::to);
+            let is_new = |span: &Span| warning.related.iter().all(|it| it.0 != *span);
+            if let Some(span) = span.filter(|span| warning.related.len() < MOST_LISTED && is_new(span)) {
+                warning.related.push((span, format!("{} is {limits}", self.survey.quote(read.span))));
+                warning.help = Some("correct the condition or the declared range".to_owned());
             }
         });
     }

@@ -5,6 +5,7 @@ mod deadline;
 mod impossible;
 mod rivals;
 mod shadowed;
+mod timeline;
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -30,7 +31,8 @@ enum Subject<'a> {
     Condition(&'a Expr),
 }
 
-/// Returns the branches of `random`s whose weight is never above 0.
+/// Returns the branches that are never taken and get no warning: those whose weight is never above
+/// 0, and each `else` that the guards above it leave no case for, since some places ask for one.
 pub fn check(survey: &Survey, votes: &mut Votes) -> HashSet<Span> {
     survey.refill();
     let machine = survey.machine;
@@ -57,10 +59,16 @@ pub fn check(survey: &Survey, votes: &mut Votes) -> HashSet<Span> {
             weight.is_some_and(|weight| weight.as_f64() <= 0.0) && survey.spend(1)
         });
     }
+    let mut closed: HashSet<Span> = weightless.into_iter().map(|branch| branch.span).collect();
     for (subject, verdict) in suspects {
-        votes.cast(subject.span(machine), verdict);
+        match subject {
+            Subject::Branch(choice, position) if choice.branches[position].guard.is_none() => {
+                closed.insert(choice.branches[position].span);
+            }
+            _ => votes.cast(subject.span(machine), verdict),
+        }
     }
-    weightless.into_iter().map(|branch| branch.span).collect()
+    closed
 }
 
 /// A branch without its block.
@@ -122,12 +130,20 @@ struct Judge<'a> {
     survey: &'a Survey<'a>,
     terms: HashMap<RuleId, Rc<Terms>>,
     deadlines: HashMap<StateId, Option<Deadline>>,
+    timelines: HashMap<StateId, Option<Deadline>>,
 }
 
 impl<'a> Judge<'a> {
     fn new(logic: Logic<'a>) -> Self {
         let (machine, survey) = (logic.machine, logic.survey);
-        Self { logic, machine, survey, terms: HashMap::new(), deadlines: HashMap::new() }
+        Self {
+            logic,
+            machine,
+            survey,
+            terms: HashMap::new(),
+            deadlines: HashMap::new(),
+            timelines: HashMap::new(),
+        }
     }
 
     fn verdict(&mut self, subject: Subject<'a>) -> Option<Diagnostic> {

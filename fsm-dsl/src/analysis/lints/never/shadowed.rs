@@ -43,13 +43,12 @@ impl<'a> Judge<'a> {
             above.iter().map(|it| self.logic.is_open(it, View::Unsettled).negated()).collect();
         let winners: Vec<&Branch> =
             self.winners(&is_open, &lost)?.into_iter().map(|it| &above[it]).collect();
-        // An `else` makes the choice one that cannot fail, which some places ask for.
-        let guard = branch.guard.as_ref()?;
+
         let message = "this branch is never taken: an earlier one always is";
         let warning = Diagnostic::new(Code::ShadowedRule, heading(branch), message)
             .help("put the narrower guard first, or remove this branch");
         let guards: Vec<&Expr> =
-            winners.iter().filter_map(|it| it.guard.as_ref()).chain([guard]).collect();
+            winners.iter().filter_map(|it| it.guard.as_ref()).chain(&branch.guard).collect();
         let winners: Vec<(Span, &str)> =
             winners.iter().map(|it| (heading(it), "is tried first")).collect();
         Some(self.with_evidence(warning, &winners, &is_open, &guards))
@@ -57,16 +56,21 @@ impl<'a> Judge<'a> {
 
     fn winners(&mut self, fires: &Formula, lost: &[Formula]) -> Option<Vec<usize>> {
         let fires = std::slice::from_ref(fires);
-        (!lost.is_empty() && self.logic.never(&[lost, fires].concat()))
-            .then(|| self.logic.blame(fires, lost))
+        let is_shadowed = !lost.is_empty() && self.logic.never(&[lost, fires].concat());
+is_shadowed.then(|| self.logic.blame(fires, lost)).filter(|blamed| !blamed.is_empty())
     }
 
     fn rule_warning(&mut self, id: RuleId, winners: &[RuleId]) -> Diagnostic {
         let machine = self.machine;
         let rule = &machine.rules[id];
-        let winners: Vec<&Rule> = winners.iter().map(|&it| &machine.rules[it]).collect();
+        let is_twin = match *winners {
+[other] => { let only_other = [self.terms(other).fires.clone(), self.terms(id).misses.clone()]; self.logic.never(&only_other) }
+_ => false, };
+let winners: Vec<&Rule> = winners.iter().map(|&it| &machine.rules[it]).collect();
         let (who, help) = match winners.iter().find(|it| it.state != rule.state) {
-            None if winners.iter().all(|it| it.stops_when_done == rule.stops_when_done) => (
+            None if is_twin => ("an earlier rule", "the two always apply together: join them, or change one's condition"),
+None if winners.len() > 1 => ("an earlier rule", "together the others cover every case: move this rule above them, or remove it"),
+None if winners[0].stops_when_done == rule.stops_when_done => (
                 "an earlier rule",
                 "move this rule above the other, narrow the other's guard, or remove this one",
             ),
@@ -110,9 +114,10 @@ impl<'a> Judge<'a> {
         if let (Answer::With(solution), [_]) =
             (self.logic.solve(std::slice::from_ref(guard)), winners)
         {
-            let mut values = self.logic.values(&solution).unwrap_or_default();
-            values.retain(|(expr, _)| !matches!(expr.kind, ExprKind::In(_)));
-            if values.iter().any(|(expr, _)| expr.ty != Type::Bool) {
+            let values = self.logic.values(&solution).unwrap_or_default();
+            // Each rule may have its own name for a binding.
+let has_binding = values.iter().any(|(expr, _)| matches!(expr.kind, ExprKind::Local(_)));
+            if !has_binding && values.iter().any(|(expr, _)| expr.ty != Type::Bool) {
                 let values = self.survey.assignments(&values);
                 warning.notes.push(format!("with {values}, for example, both apply"));
             }

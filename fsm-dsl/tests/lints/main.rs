@@ -1,0 +1,8 @@
+//! The warnings, and how every diagnostic reads.
+//!
+//! `UPDATE_EXPECT=1 cargo test -p fsm-dsl --test lints` writes the snapshots anew.
+
+mod bounded;
+mod marked;
+#[cfg(feature = "interpreter")]
+mod random;
