@@ -20,7 +20,7 @@ fn section(code: Code) -> Vec<(String, String)> {
 /// Checks the examples of a section, and returns it with the message under the wrong one.
 fn checked_section(code: Code) -> String {
     let project = Project::with(&[]);
-    let explained = project.run(&["explain", code.name()]);
+    let explained = project.fsm(&["explain", code.name()]);
     assert_eq!((explained.status, &*explained.stderr), (0, ""));
     let (mut page, mut kinds) = (format!("\n### `{code}`\n"), Vec::new());
     for (prose, block) in section(code) {
@@ -34,11 +34,11 @@ fn checked_section(code: Code) -> String {
         };
         let name = caption.split('`').nth(1).unwrap_or("guard.fsm");
         fs::write(project.path(name), bytes).unwrap();
-        let found = project.run(&["check", name, "--format", "json"]).stdout;
+        let found = project.fsm(&["check", name, "--format", "json"]).stdout;
         if caption.starts_with("Wrong") {
             let finding: serde_json::Value = serde_json::from_str(&found).expect(&found);
             assert_eq!(finding["code"], code.name());
-            let run = project.run(&["check", name]);
+            let run = project.fsm(&["check", name]);
             let shown = run.stdout + &run.stderr;
             let message: Vec<&str> =
                 shown.lines().take_while(|it| !it.is_empty()).map(str::trim_end).collect();
@@ -67,7 +67,7 @@ fn each_wrong_example_gives_its_code_each_right_one_nothing_and_the_docs_show_th
 
 #[test]
 fn without_a_code_all_are_listed() {
-    let run = Project::with(&[]).run(&["explain"]);
+    let run = Project::with(&[]).fsm(&["explain"]);
     let codes: Vec<&str> =
         run.stdout.lines().filter_map(|it| it.split_whitespace().nth(1)).collect();
     assert_eq!(codes, Code::ALL.iter().map(|it| it.name()).collect::<Vec<_>>());
@@ -75,7 +75,7 @@ fn without_a_code_all_are_listed() {
 
 #[test]
 fn a_misspelt_code_is_a_wrong_call() {
-    let run = Project::with(&[]).run(&["explain", "flickr"]);
+    let run = Project::with(&[]).fsm(&["explain", "flickr"]);
     assert_eq!(run.status, 2);
     assert!(run.stderr.contains("similar value exists: 'flicker'"), "{run:?}");
 }

@@ -13,7 +13,10 @@ use crate::syntax::tree::{self, Call, Name};
 pub enum Jumps {
     Allowed,
     /// Holds the name of the place, for the error.
-    Refused(&'static str),
+    Refused {
+        place: &'static str,
+        help: &'static str,
+    },
 }
 
 impl<'a> Builder<'_, 'a> {
@@ -28,7 +31,10 @@ impl<'a> Builder<'_, 'a> {
 
     pub fn jump(&mut self, jump: &'a tree::Jump, scope: &mut Scope<'a>) -> Option<Jump> {
         let target = self.target(&jump.target, jump.history, scope.section);
-        let jumps = Jumps::Refused("the block of a transition");
+        let jumps = Jumps::Refused {
+            place: "the block of a transition",
+            help: "to act first and decide afterwards, drop the first target and end the block with it",
+        };
         let block =
             jump.block.as_ref().map(|block| self.block(block, scope, jumps)).unwrap_or_default();
         Some(Jump { target: target?, block, span: jump.span })
@@ -126,10 +132,10 @@ impl<'a> Builder<'_, 'a> {
         jumps: Jumps,
     ) -> Option<StatementKind> {
         let lowered = self.jump(jump, scope);
-        if let Jumps::Refused(place) = jumps {
+        if let Jumps::Refused { place, help } = jumps {
             let error = Diagnostic::new(Code::Misplaced, jump.span, format!("{place} cannot jump"))
                 .note("only the block of an `on`, `after` or `every` rule with no target of its own can")
-                .help("write a rule of its own, such as `when condition -> State;`");
+                .help(help);
             return self.report.fail(error);
         }
         lowered.map(StatementKind::Jump)

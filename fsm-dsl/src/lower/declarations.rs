@@ -192,7 +192,7 @@ impl<'a> Builder<'_, 'a> {
         let (names, help) = match space {
             Space::Values => (
                 &mut instance.values,
-                "params, inputs, sensors, timers and vars share one set of names",
+                "rename one: params, inputs, sensors, timers and vars share their names",
             ),
             Space::Events => (&mut instance.events, "rename or remove one of the events"),
             Space::Actions => (&mut instance.actions, "rename or remove one of the actions"),
@@ -336,7 +336,7 @@ impl<'a> Builder<'_, 'a> {
             Item::Var(id)
         });
         if let Some(first) = self.rival_of_var(section, &name.text) {
-            let help = "params, inputs, sensors, timers and vars share one set of names";
+            let help = "rename one: params, inputs, sensors, timers and vars share their names";
             self.report.duplicate(&name.text, first, name.span, help);
             item = Item::Broken;
         }

@@ -112,5 +112,8 @@ pub fn circle_error(circle: &[Link], message: &str, name: impl Fn(usize) -> Stri
     let label = |link: &Link| format!("leads to {}", name(link.to));
     let error = Diagnostic::new(Code::Cycle, circle[0].span, message).label(label(&circle[0]));
     let error = shown[1..].iter().fold(error, |error, link| error.related(link.span, label(link)));
-    error.note(format!("the circle is {}", names.join(" -> ")))
+    match circle {
+        [_] => error.label(format!("leads back to {}", names[0])),
+        _ => error.note(format!("the circle is {}", names.join(" -> "))),
+    }
 }

@@ -176,7 +176,7 @@ impl<'a> Builder<'_, 'a> {
         if let Some(&first) = self.sections[section].children.get(&*name.text) {
             let (first, help) = (
                 self.place_name(first).span,
-                "the states and choices of one state need different names",
+                "rename one: states and choices that stand side by side need different names",
             );
             self.report.duplicate(&name.text, first, name.span, help);
             return;

@@ -22,8 +22,8 @@ pub struct Knobs {
     pub used_machines: u32,
     pub vars: u32,
     pub ticks: u32,
-/// That a leaf has no rule.
-pub idle_leaves: u32,
+    /// That a leaf has no rule.
+    pub idle_leaves: u32,
     /// That a rule is a plain `when`, before the other kinds are considered.
     pub whens: u32,
     /// `chance`, `pick`, `random` and random spans.
@@ -59,7 +59,7 @@ impl Knobs {
         used_machines: 30,
         vars: 35,
         ticks: 20,
-idle_leaves: 0,
+        idle_leaves: 0,
         whens: 10,
         draws: 25,
         arithmetic: 40,

@@ -86,7 +86,7 @@ impl Writer<'_> {
         // The rules of outer states outrank the others, and would leave them little to do.
         let count = match node.children.is_empty() {
             true if self.knobs.idle_leaves > 0 && self.rng.chance(self.knobs.idle_leaves) => 0,
-true => self.rng.between(1, self.knobs.rules),
+            true => self.rng.between(1, self.knobs.rules),
             false => self.rng.between(0, self.knobs.rules.saturating_sub(1)),
         };
         let mut text: String = (0..count).map(|_| self.rule(scope)).collect();

@@ -220,8 +220,10 @@ fn warning(survey: &Survey, id: StateId, mut arrows: Vec<(Span, String)>) -> Dia
         ));
     }
     let help = match arrows.is_empty() {
-true => format!("add a rule with `-> {}` to another state, or remove this one", name.text),
-false => "mend the way in that is shown, add another, or remove the state".to_owned(), };
-arrows.truncate(MOST_LISTED); warning.related = arrows;
-warning.help(help)
+        true => format!("add a rule with `-> {}` to another state, or remove this one", name.text),
+        false => "mend the way in that is shown, add another, or remove the state".to_owned(),
+    };
+    arrows.truncate(MOST_LISTED);
+    warning.related = arrows;
+    warning.help(help)
 }

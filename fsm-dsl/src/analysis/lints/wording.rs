@@ -75,8 +75,10 @@ impl Logic<'_> {
             Some(id) => {
                 format!("in the variant `{}`, {values}", self.machine.variants[id].name.text)
             }
-            None if params.iter().all(|&id| self.machine.params[id].is_public) => format!("by default {values}"),
-None => format!("in one use of the machine, {values}"),
+            None if params.iter().all(|&id| self.machine.params[id].is_public) => {
+                format!("by default {values}")
+            }
+            None => format!("in one use of the machine, {values}"),
         })
     }
 

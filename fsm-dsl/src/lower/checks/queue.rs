@@ -42,7 +42,7 @@ pub fn length(machine: &Machine, choice_order: &[ChoiceId], report: &mut Report)
             "these events could go on for ever within one call",
             |node| loads.name(node),
         );
-        let error = error.note("guards are ignored here, so that the queue has a fixed length");
+        let error = error.note("raised events and completions are all handled before the call returns, so no circle is allowed, even with a guard");
         report.error(error.help("let time pass somewhere on the way, as with `after 0s -> …;`"));
     }
     if !sorted.circles.is_empty() {

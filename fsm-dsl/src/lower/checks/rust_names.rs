@@ -133,9 +133,12 @@ impl Namespace<'_> {
                 Diagnostic::new(
                     Code::RustName,
                     second,
-                    format!("two things would be `{shown}` in Rust"),
+                    format!(
+                        "`{}` and `{}` would both need the Rust name `{shown}`",
+                        other.text, symbol.text
+                    ),
                 )
-                .related(first, "this is the other")
+                .related(first, "this needs it too")
                 .help("rename one of them")
             } else {
                 continue;

@@ -190,7 +190,7 @@ impl Builder<'_, '_> {
         let state = self.find_state(path, scope.section)?;
         if !self.machine.is_within(here, state) {
             let message = format!(
-                "`{}` is not a state around this place",
+                "`elapsed` can name only this state or one around it, and `{}` is neither",
                 self.machine.states[state].name.text
             );
             self.report.misplaced(

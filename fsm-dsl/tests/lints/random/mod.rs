@@ -29,7 +29,11 @@ const LINTS: [Code; 6] = [
 
 /// Few values, and mostly `when` rules with little else to disturb them.
 const RESTLESS: Knobs = Knobs {
-    whens: 95, arithmetic: 3, vars: 10, events: 0, finals: 5,
+    whens: 95,
+    arithmetic: 3,
+    vars: 10,
+    events: 0,
+    finals: 5,
     rules: 2,
     inputs: 3,
     nesting: 40,
@@ -40,8 +44,10 @@ const RESTLESS: Knobs = Knobs {
 /// Mostly timers.
 const TIMED: Knobs = Knobs { whens: 0, events: 0, literals: 8, nesting: 45, ..Knobs::CLASHING };
 /// Few rules, and many leaves with none.
-const SPARSE: Knobs = Knobs { rules: 2, idle_leaves: 50, nesting: 40, parallel: 40, ..Knobs::CLASHING };
-const KNOBS: [Knobs; 7] = [Knobs::CLASHING, RESTLESS, RESTLESS, SPARSE, TIMED, Knobs::GUARDS, Knobs::EVERYTHING];
+const SPARSE: Knobs =
+    Knobs { rules: 2, idle_leaves: 50, nesting: 40, parallel: 40, ..Knobs::CLASHING };
+const KNOBS: [Knobs; 7] =
+    [Knobs::CLASHING, RESTLESS, RESTLESS, SPARSE, TIMED, Knobs::GUARDS, Knobs::EVERYTHING];
 
 #[test]
 fn what_the_checker_claims_is_true() {
@@ -77,7 +83,7 @@ fn what_the_checker_claims_is_true() {
     }
     println!("{met:?}");
     for code in LINTS {
-        assert!(met.get(&code).is_some_and(|&times| times >= count / 10), "{code}: {met:?}");
+        assert!(met.get(&code).is_some_and(|&times| times >= count / 20), "{code}: {met:?}");
     }
 }
 

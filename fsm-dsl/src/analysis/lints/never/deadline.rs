@@ -131,8 +131,10 @@ impl Judge<'_> {
         let label = match earliest {
             _ if is_tie => "this is due at the same time, but is tried later".to_owned(),
             0 => "this waits for longer".to_owned(),
-            _ if rule.trigger.time().is_some_and(Expr::is_draw) => format!("this waits for at least {}", time(earliest)),
-_ => format!("this waits for {}", time(earliest)),
+            _ if rule.trigger.time().is_some_and(Expr::is_draw) => {
+                format!("this waits for at least {}", time(earliest))
+            }
+            _ => format!("this waits for {}", time(earliest)),
         };
         let help = match is_tie {
             true => "move this rule above the other, or shorten its wait",

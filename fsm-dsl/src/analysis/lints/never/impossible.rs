@@ -91,10 +91,14 @@ impl<'a> Judge<'a> {
         let mut warning = Diagnostic::new(Code::ImpossibleGuard, span, outcome)
             .label(format!("{quoted} {verb}{setting}"))
             .help(help);
-        let thresholds: Vec<Threshold> = parts.iter().take(MOST_LISTED).filter_map(|part| match Condition::of(part) {
-            Condition::Threshold(threshold) => Some(threshold),
-            _ => None,
-        }).collect();
+        let thresholds: Vec<Threshold> = parts
+            .iter()
+            .take(MOST_LISTED)
+            .filter_map(|part| match Condition::of(part) {
+                Condition::Threshold(threshold) => Some(threshold),
+                _ => None,
+            })
+            .collect();
         warning.notes.extend(thresholds.iter().filter_map(|it| self.share_note(it)));
         if let ([part], "") = (&parts[..], setting) {
             self.cite_ranges(part, &mut warning);
@@ -117,15 +121,20 @@ impl<'a> Judge<'a> {
 
     fn share_note(&self, threshold: &Threshold) -> Option<String> {
         let limit = self.limit(threshold).filter(|_| threshold.is_share)?;
-        let (written, name) = (self.survey.quote(threshold.expr.span), self.survey.quote(threshold.quantity.span));
-        Some(format!("{written} compares {name} with {}", self.survey.program.show(Value::F32(limit as f32))))
+        let (written, name) =
+            (self.survey.quote(threshold.expr.span), self.survey.quote(threshold.quantity.span));
+        Some(format!(
+            "{written} compares {name} with {}",
+            self.survey.program.show(Value::F32(limit as f32))
+        ))
     }
 
     fn sign_note(&self, threshold: &Threshold) -> Option<String> {
         let (ty, _) = self.survey.declared(threshold.quantity);
         let is_unsigned = matches!(ty, Type::U32 | Type::Distance | Type::Time);
         (is_unsigned && self.limit(threshold)? <= 0.0).then(|| {
-            let (name, ty) = (self.survey.quote(threshold.quantity.span), self.survey.program.type_name(ty));
+            let (name, ty) =
+                (self.survey.quote(threshold.quantity.span), self.survey.program.type_name(ty));
             format!("{name} is a `{ty}`, which is never below 0")
         })
     }
@@ -136,14 +145,16 @@ impl<'a> Judge<'a> {
             self.limit(threshold).filter(|_| matches!(threshold.quantity.ty, Type::I32 | Type::U32))
         };
         let ends = limit(Comparison::Greater).zip(limit(Comparison::Less));
-        thresholds.len() == 2 && ends.is_some_and(|(low, high)| low < high && low.floor() + 1.0 >= high)
+        thresholds.len() == 2
+            && ends.is_some_and(|(low, high)| low < high && low.floor() + 1.0 >= high)
     }
 
     /// Points at the declared ranges of what `part` reads.
     fn cite_ranges(&self, part: &Expr, warning: &mut Diagnostic) {
         part.walk(&mut |read| {
             let (_, Some(Bounds { low, high })) = self.survey.declared(read) else { return };
-            let shown = [low, high].map(|end| Some(self.survey.program.show(self.logic.fixed(end.as_ref()?)?)));
+            let shown = [low, high]
+                .map(|end| Some(self.survey.program.show(self.logic.fixed(end.as_ref()?)?)));
             let limits = match shown {
                 [Some(low), Some(high)] => format!("from {low} to {high}"),
                 [Some(low), None] => format!("at least {low}"),
@@ -152,8 +163,12 @@ impl<'a> Judge<'a> {
             };
             let span = low.iter().chain(high).map(|end| end.span).reduce(Span::to);
             let is_new = |span: &Span| warning.related.iter().all(|it| it.0 != *span);
-            if let Some(span) = span.filter(|span| warning.related.len() < MOST_LISTED && is_new(span)) {
-                warning.related.push((span, format!("{} is {limits}", self.survey.quote(read.span))));
+            if let Some(span) =
+                span.filter(|span| warning.related.len() < MOST_LISTED && is_new(span))
+            {
+                warning
+                    .related
+                    .push((span, format!("{} is {limits}", self.survey.quote(read.span))));
                 warning.help = Some("correct the condition or the declared range".to_owned());
             }
         });

@@ -57,20 +57,30 @@ impl<'a> Judge<'a> {
     fn winners(&mut self, fires: &Formula, lost: &[Formula]) -> Option<Vec<usize>> {
         let fires = std::slice::from_ref(fires);
         let is_shadowed = !lost.is_empty() && self.logic.never(&[lost, fires].concat());
-is_shadowed.then(|| self.logic.blame(fires, lost)).filter(|blamed| !blamed.is_empty())
+        is_shadowed.then(|| self.logic.blame(fires, lost)).filter(|blamed| !blamed.is_empty())
     }
 
     fn rule_warning(&mut self, id: RuleId, winners: &[RuleId]) -> Diagnostic {
         let machine = self.machine;
         let rule = &machine.rules[id];
         let is_twin = match *winners {
-[other] => { let only_other = [self.terms(other).fires.clone(), self.terms(id).misses.clone()]; self.logic.never(&only_other) }
-_ => false, };
-let winners: Vec<&Rule> = winners.iter().map(|&it| &machine.rules[it]).collect();
+            [other] => {
+                let only_other = [self.terms(other).fires.clone(), self.terms(id).misses.clone()];
+                self.logic.never(&only_other)
+            }
+            _ => false,
+        };
+        let winners: Vec<&Rule> = winners.iter().map(|&it| &machine.rules[it]).collect();
         let (who, help) = match winners.iter().find(|it| it.state != rule.state) {
-            None if is_twin => ("an earlier rule", "the two always apply together: join them, or change one's condition"),
-None if winners.len() > 1 => ("an earlier rule", "together the others cover every case: move this rule above them, or remove it"),
-None if winners[0].stops_when_done == rule.stops_when_done => (
+            None if is_twin => (
+                "an earlier rule",
+                "the two always apply together: join them, or change one's condition",
+            ),
+            None if winners.len() > 1 => (
+                "an earlier rule",
+                "together the others cover every case: move this rule above them, or remove it",
+            ),
+            None if winners[0].stops_when_done == rule.stops_when_done => (
                 "an earlier rule",
                 "move this rule above the other, narrow the other's guard, or remove this one",
             ),
@@ -116,7 +126,8 @@ None if winners[0].stops_when_done == rule.stops_when_done => (
         {
             let values = self.logic.values(&solution).unwrap_or_default();
             // Each rule may have its own name for a binding.
-let has_binding = values.iter().any(|(expr, _)| matches!(expr.kind, ExprKind::Local(_)));
+            let has_binding =
+                values.iter().any(|(expr, _)| matches!(expr.kind, ExprKind::Local(_)));
             if !has_binding && values.iter().any(|(expr, _)| expr.ty != Type::Bool) {
                 let values = self.survey.assignments(&values);
                 warning.notes.push(format!("with {values}, for example, both apply"));
