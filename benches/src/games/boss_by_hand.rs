@@ -43,7 +43,7 @@ struct Arm {
 }
 
 impl Boss {
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, idol: &mut Idol) {
         match self {
             Self::Dormant if idol.player() <= WAKE_RANGE => *self = Self::Fight(Fight::new(idol)),
@@ -75,7 +75,7 @@ impl Fight {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn shoot(&mut self, idol: &mut Idol) {
         let wanted = match self.movement {
             _ if idol.health() < FRENZY_BELOW => Pattern::Frenzy,
@@ -101,7 +101,7 @@ impl Fight {
 }
 
 impl Movement {
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, idol: &mut Idol) {
         match self {
             Self::Drift { frames } => {
@@ -130,7 +130,7 @@ impl Arm {
         Self { task, frames: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, side: Side, idol: &mut Idol) {
         self.frames += 1;
         if self.frames >= ARM_FRAMES {

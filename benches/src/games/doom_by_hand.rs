@@ -151,7 +151,7 @@ impl Monster {
         (self.state, self.tics) = (state, tics);
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, thing: &mut Thing) {
         self.tics = self.tics.wrapping_sub(1);
         if self.tics != 0 {

@@ -21,7 +21,7 @@ impl Brain {
         Self::wander(sheep)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, sheep: &mut Sheep) {
         let Inputs { health, hunger, threat, at_grass } = sheep.senses;
         if health <= 0 && !matches!(self, Self::Down { .. }) {
@@ -92,7 +92,7 @@ impl Brain {
     }
 
     /// What ends any calm state.
-    #[inline]
+    #[inline(always)]
     fn alarm(sheep: &mut Sheep) -> Option<Self> {
         if sheep.senses.threat <= 12.0 {
             sheep.bleat();

@@ -51,7 +51,7 @@ impl Brain {
     }
 
     /// With `TICKS` it is the ticking patroller; without, those calls are compiled away.
-    #[inline]
+    #[inline(always)]
     pub fn step<const TICKS: bool>(&mut self, guard: &mut Guard, tuning: &Tuning) {
         if guard.hp <= 0 && !matches!(self, Self::Dead { .. }) {
             *self = Self::dead(guard);

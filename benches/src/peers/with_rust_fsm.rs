@@ -22,7 +22,7 @@ rust_fsm::state_machine! {
     Dead(TimeUp) => Idle [Stand],
 }
 
-#[inline]
+#[inline(always)]
 fn input(state: &State, frames: u32, guard: &Guard) -> Option<Input> {
     Some(match state {
         State::Dead if guard.hp > 0 && frames >= ROOKIE.respawn => Input::TimeUp,

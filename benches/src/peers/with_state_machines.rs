@@ -29,7 +29,7 @@ state_machines::state_machine! {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn event(state: State, frames: u32, guard: &Guard) -> Option<Event> {
     Some(match state {
         State::Dead if guard.hp > 0 && frames >= ROOKIE.respawn => Event::TimeUp,

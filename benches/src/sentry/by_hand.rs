@@ -44,7 +44,7 @@ impl Brain {
         STAND.0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, robot: &mut Robot) {
         if let Some((next, clip)) = self.next(&robot.senses) {
             *self = next;
@@ -53,7 +53,7 @@ impl Brain {
     }
 
     /// The state to go to, and its clip.
-    #[inline]
+    #[inline(always)]
     fn next(&mut self, senses: &Inputs) -> Option<(Self, u32)> {
         let sees = || senses.lit && senses.intruder <= SIGHT;
         let hears = |heard| lasts(heard, senses.noise > HEARING, 15).then_some(LISTEN);
@@ -84,13 +84,13 @@ impl Brain {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn waits(frames: &mut u16, length: u16) -> bool {
     *frames += 1;
     *frames >= length
 }
 
-#[inline]
+#[inline(always)]
 fn lasts(frames: &mut u16, guard: bool, length: u16) -> bool {
     *frames = if guard { *frames + 1 } else { 0 };
     *frames > length
