@@ -7,6 +7,7 @@ mod flock;
 mod race;
 mod rng;
 mod script;
+mod stopwatch;
 
 pub use census::Census;
 pub use duel::{BY_HAND, Duel, GENERATED};

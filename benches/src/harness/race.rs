@@ -1,8 +1,8 @@
 use std::io::{self, IsTerminal};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::script::WARM_UP;
-use super::{GENERATED, Result, Scale};
+use super::{GENERATED, Result, Scale, stopwatch};
 use crate::report::{Bar, Row, Table};
 
 /// One version of a behaviour, run on frames of type `F`.
@@ -19,9 +19,7 @@ pub trait Contender<F> {
     fn run(&mut self, frames: &[F]) -> Duration {
         let time_frame = |frame| {
             self.prepare(frame);
-            let start = Instant::now();
-            self.step();
-            start.elapsed()
+            stopwatch::time(|| self.step())
         };
         frames.iter().map(time_frame).sum()
     }
