@@ -5,6 +5,7 @@ mod console;
 mod error;
 mod files;
 mod lsp;
+mod output;
 mod replace;
 mod report;
 mod sim;
@@ -41,6 +42,8 @@ enum Command {
     Lsp(commands::lsp::Arguments),
     /// Print a script that lets a shell complete this command
     Completions(commands::completions::Arguments),
+    /// Draw a machine as Mermaid, DOT or SVG
+    Graph(commands::graph::Arguments),
 }
 
 /// What a command found, once it has run to its end.
@@ -59,6 +62,7 @@ fn main() -> ExitCode {
         Command::Explain(arguments) => commands::explain::run(&arguments, console),
         Command::Fmt(arguments) => commands::fmt::run(&arguments, console),
         Command::Sim(arguments) => commands::sim::run(&arguments, console),
+        Command::Graph(arguments) => commands::graph::run(&arguments, console),
         Command::Test(arguments) => commands::test::run(&arguments, console),
     };
     match verdict.and_then(|verdict| console.finish().map(|()| verdict)) {

@@ -10,6 +10,7 @@ mod compile;
 pub mod diagnostic;
 #[cfg(feature = "editor")]
 pub mod editor;
+pub mod diagram;
 #[cfg(feature = "format")]
 pub mod format;
 #[cfg(feature = "interpreter")]

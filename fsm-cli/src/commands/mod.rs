@@ -6,4 +6,5 @@ pub mod explain;
 pub mod fmt;
 pub mod lsp;
 pub mod sim;
+pub mod graph;
 pub mod test;

@@ -1,0 +1,53 @@
+use std::fs;
+
+use crate::{FINE, MISSPELT, Project};
+
+const THREE: &str = "\
+machine Part { state Turning; }
+machine Mill { state Wheel = Part; }
+machine Pump { state Dry; }
+";
+
+#[test]
+fn the_format_is_the_one_asked_for_or_that_of_the_name() {
+    let project = Project::with(&[("door.fsm", FINE)]);
+    assert!(project.fsm(&["graph", "door.fsm"]).stdout.contains("stateDiagram-v2"));
+    for (format, name) in [("mermaid", "a.mmd"), ("dot", "a.gv"), ("svg", "a.SVG")] {
+        let printed = project.fsm(&["graph", "door.fsm", "--format", format]);
+        assert!(printed.stdout.contains("on Push"), "{printed:?}");
+        let written = project.fsm(&["graph", "door.fsm", "-o", name]);
+        assert_eq!((written.status, &*written.stdout), (0, ""));
+        assert_eq!(fs::read_to_string(project.path(name)).unwrap(), printed.stdout);
+    }
+    let run = project.fsm(&["graph", "door.fsm", "-o", "a.png"]);
+    assert_eq!((run.status, project.path("a.png").exists()), (2, false));
+}
+
+#[test]
+fn a_machine_is_picked_by_name_or_as_the_only_outermost_one() {
+    let two = THREE.replace("machine Pump { state Dry; }", "");
+    let project = Project::with(&[("three.fsm", THREE), ("two.fsm", &two), ("none.fsm", "")]);
+    assert!(project.fsm(&["graph", "two.fsm"]).stdout.contains("Wheel"));
+    assert!(project.fsm(&["graph", "three.fsm", "--machine", "Pump"]).stdout.contains("Dry"));
+    for arguments in [&["graph", "three.fsm"][..], &["graph", "three.fsm", "--machine", "Pmup"]] {
+        let run = project.fsm(arguments);
+        assert_eq!(run.status, 2);
+        assert!(run.stderr.contains("`Part`, `Mill`, `Pump`"), "{run:?}");
+    }
+    assert!(project.fsm(&["graph", "none.fsm"]).stderr.contains("declares no machine"));
+}
+
+#[test]
+fn a_failure_overwrites_nothing() {
+    let project = Project::with(&[("door.fsm", FINE), ("bad.fsm", MISSPELT), ("a.svg", "old")]);
+    let run = project.fsm(&["graph", "bad.fsm", "-o", "a.svg"]);
+    assert_eq!((run.status, &*run.stdout), (1, ""));
+    assert!(run.stderr.contains("unknown_name"), "{run:?}");
+    assert_eq!(project.fsm(&["graph", "gone.fsm", "-o", "a.svg"]).status, 2);
+    assert_eq!(fs::read_to_string(project.path("a.svg")).unwrap(), "old");
+
+    assert_eq!(project.fsm(&["graph", "door.fsm", "--format", "dot", "-o", "door.fsm"]).status, 2);
+    assert_eq!(fs::read_to_string(project.path("door.fsm")).unwrap(), FINE);
+    let run = project.fsm(&["graph", "door.fsm", "-o", "no/folder.svg"]);
+    assert!(run.status == 1 && run.stderr.contains("cannot write `no/folder.svg`"), "{run:?}");
+}

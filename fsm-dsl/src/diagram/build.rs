@@ -1,0 +1,132 @@
+//! From the model to a chart.
+
+use std::collections::BTreeMap;
+
+use super::label::Labels;
+use super::{Arrow, Chart, Node, Note, Shape};
+use crate::model::{Aim, History, Id, Jump, Machine, RuleId, State, StateKind, Target, Trigger};
+use crate::source::Sources;
+
+struct Builder<'a> {
+    chart: Chart,
+    machine: &'a Machine,
+    labels: Labels<'a>,
+    histories: BTreeMap<Aim, usize>,
+}
+
+impl Chart {
+    pub fn of(machine: &Machine, sources: &Sources) -> Self {
+        let labels = Labels { machine, sources };
+        let mut builder =
+            Builder { chart: Self::default(), machine, labels, histories: BTreeMap::new() };
+        machine.states.values().for_each(|state| builder.add_state(state));
+        builder.chart.nodes[0].title.clone_from(&machine.name.text);
+        builder.chart.nodes[0].docs = machine.name.docs.join("\n");
+        for choice in machine.choices.values() {
+            let keyword = if choice.is_random { "random" } else { "choice" };
+            let title = format!("{keyword} {}", choice.name.text);
+            let node = builder.chart.add(Shape::Choice, choice.state.index(), title);
+            builder.chart.nodes[node].docs = choice.name.docs.join("\n");
+        }
+        builder.add_arrows();
+        builder.chart
+    }
+}
+
+impl Builder<'_> {
+    fn add_state(&mut self, state: &State) {
+        let mut notes = Vec::new();
+        for (keyword, block) in
+            [("enter", &state.enter), ("tick", &state.tick), ("exit", &state.exit)]
+        {
+            let text = self.labels.deeds(block).map(|deeds| format!("{keyword} {deeds}"));
+            notes.extend(text.map(|text| Note { text, rule: None }));
+        }
+        for &id in &state.rules {
+            let rule = &self.machine.rules[id];
+            let deeds = self.labels.deeds(rule.effect.block());
+            if rule.effect.target().is_none() && (deeds.is_some() || rule.effect.jumps().is_empty())
+            {
+                let text = joined(self.labels.trigger(rule), ' ', deeds);
+                notes.push(Note { text, rule: Some(id) });
+            }
+        }
+        self.chart.nodes.push(Node {
+            shape: match state.kind {
+                StateKind::Leaf => Shape::Leaf,
+                StateKind::Final => Shape::Final,
+                StateKind::Compound => Shape::Compound,
+                StateKind::Parallel => Shape::Parallel,
+            },
+            parent: state.parent.map(Id::index),
+            title: state.name.text.clone(),
+            notes,
+            docs: state.name.docs.join("\n"),
+        });
+    }
+
+    fn add_arrows(&mut self) {
+        let machine = self.machine;
+        for (id, state) in machine.states.iter() {
+            if let Some(initial) = state.initial {
+                let from = self.chart.add(Shape::Start, id.index(), String::new());
+                let to = self.node_of(initial);
+                self.chart.arrows.push(Arrow { from, to, label: String::new(), rule: None });
+            }
+            let mut competing = Vec::new();
+            for (rule_id, rule) in machine.rules_of(id) {
+                for (jump, label) in self.labels.jumps(rule) {
+                    if matches!(rule.trigger, Trigger::When { .. }) {
+                        competing.push(self.chart.arrows.len());
+                    }
+                    self.add_jump(id.index(), jump, label, Some(rule_id));
+                }
+            }
+            self.number(&competing);
+        }
+        for (id, choice) in machine.choices.iter() {
+            let from = self.node_of(Target::Choice(id));
+            let mut competing = Vec::new();
+            for branch in &choice.branches {
+                if branch.guard.is_some() && !choice.is_random {
+                    competing.push(self.chart.arrows.len());
+                }
+                self.add_jump(from, &branch.jump, self.labels.branch(branch), None);
+            }
+            self.number(&competing);
+        }
+    }
+
+    /// A picture has no order of its own to show which guard is tried first.
+    fn number(&mut self, arrows: &[usize]) {
+        for (&arrow, number) in arrows.iter().zip(1..).filter(|_| arrows.len() > 1) {
+            self.chart.arrows[arrow].label.insert_str(0, &format!("({number}) "));
+        }
+    }
+
+    fn add_jump(&mut self, from: usize, jump: &Jump, label: String, rule: Option<RuleId>) {
+        let to = self.node_of(jump.target);
+        let label = joined(label, '\n', self.labels.deeds(&jump.block));
+        self.chart.arrows.push(Arrow { from, to, label, rule });
+    }
+
+    fn node_of(&mut self, target: Target) -> usize {
+        let aim = match target {
+            Target::Choice(choice) => return self.machine.states.len() + choice.index(),
+            Target::State(aim) => aim,
+        };
+        if aim.history == History::Ignored || self.machine.states[aim.state].is_leaf() {
+            return aim.state.index();
+        }
+        let title = if aim.history == History::Deep { "deep history" } else { "history" };
+        let add = || self.chart.add(Shape::History, aim.state.index(), title.to_owned());
+        *self.histories.entry(aim).or_insert_with(add)
+    }
+}
+
+fn joined(first: String, between: char, second: Option<String>) -> String {
+    match second {
+        Some(second) => format!("{first}{between}{second}"),
+        None => first,
+    }
+}

@@ -1,0 +1,84 @@
+//! What a diagram says.
+
+use fsm_dsl::diagram::{Chart, TooLarge, dot, mermaid, svg};
+
+use crate::{AWKWARD, chart};
+
+fn arrows(chart: &Chart) -> Vec<String> {
+    let title = |node: usize| &chart.nodes[node].title;
+    let arrows = chart.arrows.iter();
+    arrows.map(|it| format!("{} [{}] {}", title(it.from), it.label, title(it.to))).collect()
+}
+
+#[test]
+fn each_jump_is_one_arrow_with_all_that_leads_to_it() {
+    let chart = chart(
+        "machine M {
+            input hurt: bool;
+            input ammo: u32;
+            event Hit;
+            action cry();
+            state Alive {
+                #[allow(flicker)]
+                when hurt /* badly */ for 1s -> Dead { cry(); }
+                state A {
+                    on Hit {
+                        if !hurt { if ammo > 0 -> B; } else if ammo == 1 -> Pick;
+                        -> history Alive;
+                    }
+                }
+                state B { enter { cry(); } on Hit {} }
+                random Pick { 2 if hurt -> A; 1 -> deep history Alive; }
+            }
+            final Dead;
+        }",
+    );
+    let expected = [
+        " [] Alive",
+        " [] A",
+        "Alive [when hurt for 1s\n/ cry] Dead",
+        "A [on Hit\nif !hurt\nif ammo > 0] B",
+        "A [on Hit\nif hurt\nif ammo == 1] random Pick",
+        "A [on Hit\nelse] history",
+        "random Pick [weight 2\nif hurt] A",
+        "random Pick [weight 1] deep history",
+    ];
+    assert_eq!(arrows(&chart), expected);
+    let notes: Vec<&str> = chart.nodes[3].notes.iter().map(|note| &*note.text).collect();
+    assert_eq!(notes, ["enter / cry", "on Hit"]);
+}
+
+#[test]
+fn guards_that_compete_are_numbered() {
+    let chart = chart(
+        "machine M {
+            input n: u32;
+            state A { when n > 9 -> C; after 1s -> A; when n > 5 -> A; }
+            choice C { if n == 10 -> A; if n == 11 -> A; else -> A; }
+        }",
+    );
+    let labels: Vec<&str> = chart.arrows[1..].iter().map(|arrow| &*arrow.label).collect();
+    let of_state = ["(1) when n > 9", "after 1s", "(2) when n > 5"];
+    assert_eq!(labels, [of_state, ["(1) if n == 10", "(2) if n == 11", "else"]].concat());
+}
+
+#[test]
+fn markup_in_a_label_or_a_doc_comment_is_escaped() {
+    let mut chart = chart(AWKWARD);
+    chart.nodes[0].docs += "\u{0}\u{1b}";
+    let picture = svg(&chart).unwrap();
+    assert!(picture.contains("&lt;/script&gt;&lt;b&gt;bold&lt;/b&gt; &quot;quoted&quot;"));
+    assert!(!picture.contains("<b") && !picture.contains("-->") && !picture.contains('\u{0}'));
+    assert!(dot(&chart).contains(r#"&amp;amp; \\N \\\" ends in \\"#));
+    assert!(mermaid(&chart).contains("a#60;b #38;#38; b#62;a"));
+}
+
+#[test]
+fn the_largest_machines_are_drawn_or_refused() {
+    let ring = |extra: &str| {
+        let state = |n| format!("state S{n} {{ after 1s -> S{}; {extra} }}", (n + 1) % 4000);
+        chart(&format!("machine M {{ event E; {} }}", (0..4000).map(state).collect::<String>()))
+    };
+    assert_eq!(svg(&ring("")).unwrap().matches("class=\"arrow\"").count(), 4001);
+    assert_eq!(svg(&ring("on E -> S0;")), Err(TooLarge));
+}
