@@ -1,8 +1,10 @@
 //! What traces call the parts of a machine. Both back ends take it from here, and so agree.
 
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ptr;
 
+use crate::diagram::Chart;
 use crate::model::*;
 use crate::source::{Sources, Span};
 use crate::syntax::on_one_line;
@@ -26,12 +28,13 @@ pub struct Site<'a> {
 }
 
 /// The owned form of [`fsm_runtime::support::Legend`].
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub struct Legend {
     pub states: Vec<String>,
     pub files: Vec<String>,
     pub rules: Vec<(u16, u16, u32, String)>,
     pub first_branch: u32,
+    pub chart: String,
 }
 
 impl<'a> Sites<'a> {
@@ -104,12 +107,17 @@ impl<'a> Sites<'a> {
             let line = sources.line_index(span.file, span.start as usize) + 1;
             (state.0 as u16, file as u16, line as u32, format!("{keyword}{}", text(*span, sources)))
         });
-        Legend {
+        let mut legend = Legend {
             states: machine.states.ids().map(|state| machine.path_name(state)).collect(),
             rules: rules.collect(),
             files: files.into_iter().map(|file| sources.name(file).to_owned()).collect(),
             first_branch: machine.rules.len() as u32,
-        }
+            chart: Chart::of(machine, sources).pack(),
+        };
+        let mut fingerprint = DefaultHasher::new();
+        legend.hash(&mut fingerprint);
+        legend.chart.insert_str(0, &format!("{:016x}", fingerprint.finish()));
+        legend
     }
 }
 

@@ -11,6 +11,7 @@ static LEGEND: Legend<&str> = Legend {
     files: &["guard.fsm"],
     rules: &[(2, 0, 7, "after 2s when calm -> Pick"), (1, 0, 9, "else -> Idle")],
     first_branch: 1,
+    chart: "",
 };
 
 fn line(note: Note<'_>) -> String {

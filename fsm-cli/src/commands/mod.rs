@@ -4,7 +4,7 @@ pub mod check;
 pub mod completions;
 pub mod explain;
 pub mod fmt;
+pub mod graph;
 pub mod lsp;
 pub mod sim;
-pub mod graph;
 pub mod test;

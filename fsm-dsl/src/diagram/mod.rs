@@ -8,6 +8,7 @@ mod chart;
 #[cfg(feature = "diagram")]
 mod draw;
 mod label;
+mod packed;
 
 pub use chart::{Arrow, Chart, Node, Note, Shape};
 #[cfg(feature = "diagram")]

@@ -55,9 +55,9 @@ impl Tracing {
     }
 
     pub fn tell(&self, host: &mut (impl Host + ?Sized), note: Note<'_>) {
-        let Legend { states, files, rules, first_branch } = &self.legend;
+        let Legend { states, files, rules, first_branch, chart } = &self.legend;
         if let Some(tracer) = host.tracer() {
-            support::Legend { states, files, rules, first_branch: *first_branch }
+            support::Legend { states, files, rules, first_branch: *first_branch, chart }
                 .tell(tracer, note);
         }
     }

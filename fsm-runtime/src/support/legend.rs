@@ -13,6 +13,35 @@ pub struct Legend<'a, S> {
     /// The state, file, line and text of each rule, and then of each branch.
     pub rules: &'a [(u16, u16, u32, S)],
     pub first_branch: u32,
+    /// A fingerprint of the legend and the chart, in 16 digits, and then the packed chart.
+    pub chart: &'a str,
+}
+
+/// A [`Legend`] as a recorder sees it.
+pub trait Described {
+    fn chart(&self) -> &str;
+    fn rule_count(&self) -> u32;
+    fn rule_at(&self, id: u32) -> Rule<'_>;
+}
+
+impl<S: AsRef<str>> Described for Legend<'_, S> {
+    fn chart(&self) -> &str {
+        self.chart
+    }
+
+    fn rule_count(&self) -> u32 {
+        self.rules.len() as u32
+    }
+
+    fn rule_at(&self, id: u32) -> Rule<'_> {
+        self.rule(id)
+    }
+}
+
+impl core::fmt::Debug for dyn Described + '_ {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.write_str("..")
+    }
 }
 
 /// A [`Kind`], with ids for states and rules.
@@ -56,7 +85,7 @@ impl<S: AsRef<str>> Legend<'_, S> {
             }
             Note::NoWay(rule) => tried(rule, Verdict::NoWay),
         };
-        tracer.trace(&Trace { machine: self.state(0).path, kind });
+        tracer.trace(&Trace { machine: self.state(0).path, kind, legend: self });
     }
 
     fn state(&self, id: u16) -> State<'_> {

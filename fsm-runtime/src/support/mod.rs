@@ -32,5 +32,5 @@ pub use wake::{Truth, Wake};
 
 pub use crate::trace::{Tracer, Value as Traced};
 pub use crate::{Drive, Machine, Percent, Time};
-pub use legend::{Legend, Note};
+pub use legend::{Described, Legend, Note};
 pub use log::Log;

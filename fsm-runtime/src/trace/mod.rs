@@ -48,6 +48,8 @@ pub struct Trace<'a> {
     pub machine: &'a str,
     /// What happened.
     pub kind: Kind<'a>,
+    #[doc(hidden)]
+    pub legend: &'a dyn crate::support::Described,
 }
 
 /// What happened.

@@ -2,7 +2,7 @@
 
 use fsm_dsl::diagram::{Chart, TooLarge, dot, mermaid, svg};
 
-use crate::{AWKWARD, chart};
+use crate::{AWKWARD, chart, corpus, random_chart};
 
 fn arrows(chart: &Chart) -> Vec<String> {
     let title = |node: usize| &chart.nodes[node].title;
@@ -60,6 +60,13 @@ fn guards_that_compete_are_numbered() {
     let labels: Vec<&str> = chart.arrows[1..].iter().map(|arrow| &*arrow.label).collect();
     let of_state = ["(1) when n > 9", "after 1s", "(2) when n > 5"];
     assert_eq!(labels, [of_state, ["(1) if n == 10", "(2) if n == 11", "else"]].concat());
+}
+
+#[test]
+fn a_packed_chart_comes_back_whole() {
+    for chart in corpus("games").into_iter().chain((0..20).map(random_chart)) {
+        assert_eq!(Chart::unpack(&chart.pack()), Some(chart));
+    }
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn needed<T>(found: Option<T>, otherwise: &str) -> Option<T> {
         assert!(env::var_os("FSM_REQUIRE_TOOLS").is_none(), "{otherwise}");
         // The test harness would swallow an `eprintln!`.
         let test = thread::current();
-        writeln!(io::stderr(), "skipped {}: {otherwise}", test.name().unwrap_or("a test")).unwrap();
+        _ = writeln!(io::stderr(), "skipped {}: {otherwise}", test.name().unwrap_or("a test"));
     }
     found
 }

@@ -28,7 +28,7 @@ pub fn reduce_crossings(grid: &mut Grid, effort: Effort) {
         if sweep % SWEEPS == 0 && sweep > 0 {
             sorter.shuffle(&mut dice);
         }
-        sorter.sweep((sweep + sweep / SWEEPS) % 2 == 0);
+        sorter.sweep((sweep + sweep / SWEEPS).is_multiple_of(2));
         let crossings = sorter.crossings();
         if crossings < fewest {
             (fewest, best) = (crossings, sorter.rows.clone());
