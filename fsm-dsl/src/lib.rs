@@ -8,9 +8,9 @@ pub mod analysis;
 pub mod codegen;
 mod compile;
 pub mod diagnostic;
+pub mod diagram;
 #[cfg(feature = "editor")]
 pub mod editor;
-pub mod diagram;
 #[cfg(feature = "format")]
 pub mod format;
 #[cfg(feature = "interpreter")]
