@@ -125,6 +125,21 @@ impl<'a> Module<'a> {
         if self.is_small() { quote!(#[inline]) } else { quote!(#[inline(never)]) }
     }
 
+    pub fn ticks(&self) -> bool {
+        self.machine.states.values().any(|state| !state.tick.is_empty())
+    }
+
+    /// Whether a crowd has a loop for each state. `step` and the outermost turn are then always
+    /// inlined, so that each loop keeps only its own arm.
+    pub fn has_state_loops(&self) -> bool {
+        self.ticks() && self.machine.states.len() <= fsm_runtime::support::MOST_STATE_LOOPS
+    }
+
+    /// The attribute of the public functions that such a loop calls.
+    pub fn step_inlining(&self) -> TokenStream {
+        if self.has_state_loops() { quote!(#[inline(always)]) } else { quote!(#[inline]) }
+    }
+
     /// The constant that holds a state's id.
     pub fn id(&self, state: StateId) -> TokenStream {
         if state == StateId::ROOT {

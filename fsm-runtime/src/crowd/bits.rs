@@ -52,6 +52,11 @@ impl IndexSet {
         self.words[index / WORD] &= !(1 << (index % WORD));
     }
 
+    /// Marks every word in the summary.
+    pub fn suspect_all(&mut self) {
+        (0..self.words.len()).for_each(|word| self.summary[word / WORD] |= 1 << (word % WORD));
+    }
+
     pub fn count(&self) -> usize {
         self.words.iter().map(|word| word.count_ones() as usize).sum()
     }

@@ -5,8 +5,6 @@ use super::bits::WORD;
 use super::seat::Seat;
 use crate::Machine;
 
-/// With fewer agents to step, sorting costs more than it saves.
-const WORTHWHILE_AGENTS: u32 = 20;
 /// Of eight pairs of neighbours, so many must differ in state.
 const WORTHWHILE_PAIRS: usize = 2;
 
@@ -16,13 +14,9 @@ pub(super) struct States {
 }
 
 impl States {
-    /// The states of the squad at the start of `seats`, if it is worth sorting.
+    /// The states of a squad, if it is worth sorting.
     #[inline(always)]
-    pub fn if_mixed<M: Machine>(seats: &[Seat<M>], called: u64) -> Option<Self> {
-        if !M::FSM_TICKS || M::FSM_STATES < 2 || called.count_ones() < WORTHWHILE_AGENTS {
-            return None;
-        }
-        let squad: &[_; WORD] = seats.first_chunk()?;
+    pub fn if_mixed<M: Machine>(squad: &[Seat<M>; WORD]) -> Option<Self> {
         let state = |member: usize| squad[member].brain.fsm_state();
         let differing = (0..8).filter(|pair| state(pair * 8) != state(pair * 8 + 1)).count();
         (differing >= WORTHWHILE_PAIRS).then(|| Self::of(squad))
@@ -41,12 +35,12 @@ impl States {
         Self { planes }
     }
 
-    /// Those of `members`, which is not empty, that share the state of its first.
-    #[inline]
-    pub fn first_group(&self, members: u64) -> u64 {
-        let first = members & members.wrapping_neg();
-        let same = |&plane: &u64| if plane & first == 0 { !plane } else { plane };
-        self.planes.iter().map(same).fold(members, |group, same| group & same)
+    /// The members whose id has the same low byte as `state`.
+    #[inline(always)]
+    pub fn members_in(&self, state: usize) -> u64 {
+        let same =
+            |(bit, &plane): (usize, &u64)| if state >> bit & 1 == 0 { !plane } else { plane };
+        self.planes.iter().enumerate().map(same).fold(u64::MAX, |members, same| members & same)
     }
 }
 

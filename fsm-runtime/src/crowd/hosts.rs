@@ -12,8 +12,8 @@ pub trait Hosts<M> {
     /// Whether a step may run the agents in any order, because none sees what another does.
     ///
     /// The crowd then steps agents in the same state one after another, which is faster for
-    /// machines with `tick` blocks. The order is still the same on every run. True for slices,
-    /// arrays and `Vec`s.
+    /// machines with `tick` blocks. That order is the same on every run and every platform, but
+    /// a later release may pick another. True for slices, arrays and `Vec`s.
     const ANY_ORDER: bool = false;
 
     /// Calls [`turn.run`](Turn::run) with the host of `id`, or drops the turn if there is none.

@@ -1,13 +1,12 @@
 use alloc::vec::Vec;
 
-/// Pushes, and grows the vector by one part in `parts` where `Vec` would double it. Doubling would
+/// Makes room for `more` items, growing by a thirty-second where `Vec` would double. Doubling would
 /// take more memory than all of a crowd's bookkeeping.
 #[inline]
-pub(super) fn push_sparingly<T>(items: &mut Vec<T>, item: T, parts: usize) {
-    if items.len() == items.capacity() {
-        items.reserve_exact((items.len() / parts).max(4));
+pub(super) fn grow_sparingly<T>(items: &mut Vec<T>, more: usize) {
+    if items.capacity() - items.len() < more {
+        items.reserve_exact((items.len() / 32).max(4 * more));
     }
-    items.push(item);
 }
 
 /// Starts to load `items[index]` into the cache. The index may be out of range.

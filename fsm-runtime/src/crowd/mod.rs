@@ -8,6 +8,7 @@ mod error;
 mod grouping;
 mod hosts;
 mod id;
+mod line;
 mod mail;
 mod memory;
 mod moment;
@@ -17,8 +18,10 @@ mod register;
 mod report;
 mod schedule;
 mod seat;
+mod squad;
 mod sweep;
 mod turns;
+mod visit;
 mod wheel;
 
 use alloc::borrow::Cow;
@@ -114,7 +117,7 @@ impl<M: Machine + Clone> Crowd<M> {
     /// Starts a machine and adds it.
     ///
     /// # Panics
-    /// If the crowd would hold 2^32 agents.
+    /// If the crowd would hold 2^31 agents.
     pub fn spawn<H: ?Sized>(&mut self, host: &mut H, seed: u64) -> AgentId<M>
     where
         M: Drive<H>,
@@ -129,7 +132,7 @@ impl<M: Machine + Clone> Crowd<M> {
     /// Adds a machine that is already running, such as one from a save. It is awake.
     ///
     /// # Panics
-    /// If the crowd would hold 2^32 agents.
+    /// If the crowd would hold 2^31 agents.
     pub fn insert(&mut self, brain: M) -> AgentId<M> {
         let id = self.register.take();
         self.schedule.occupy(id.index(), brain);

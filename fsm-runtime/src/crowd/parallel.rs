@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use super::bits::WORD;
 use super::memory::prefetch;
 use super::moment::Frame;
-use super::sweep::Span;
+use super::sweep::{Agenda, Span, Sweep};
 use super::wheel::Alarm;
 use super::{AgentId, Crowd, Hosts, Mail, Report, Turn};
 use crate::{Drive, Machine, Time};
@@ -76,7 +76,7 @@ impl<M: Machine + Clone + Send> Crowd<M> {
         let part = Part { world, bodies, outbox, first_index: 0 };
         let (report, alarms) = part.sweep(span, frame, squads_per_part);
         alarms.into_iter().flatten().for_each(|alarm| schedule.wheel.set(alarm));
-        schedule.drop_stale_alarms();
+        schedule.end_step();
         report
     }
 }
@@ -118,20 +118,28 @@ impl<W: ?Sized, B: Send, O: Outbox> Part<'_, W, B, O> {
         (report, alarms)
     }
 
-    fn sweep_here<M>(mut self, mut span: Span<'_, M>, frame: Frame) -> Swept
+    fn sweep_here<M>(mut self, span: Span<'_, M>, frame: Frame) -> Swept
     where
         M: Machine,
         W: ParHosts<M, Body = B, Outbox = O>,
     {
+        let wanted = |&squad: &usize| frame.ends_era || span.called[squad] != 0;
+        let squads: Vec<usize> = (0..span.called.len()).filter(wanted).collect();
         let mut alarms = Vec::new();
-        if frame.ends_era {
-            span.end_era(&mut self, frame, |alarm| alarms.push(alarm));
-        }
-        let squads: Vec<usize> = (0..span.called.len()).filter(|&i| span.called[i] != 0).collect();
-        let set_alarm = |alarm| alarms.push(alarm);
-        let report = span.sweep(&mut self, frame, squads.into_iter(), set_alarm, drop);
-        (report, alloc::vec![alarms])
+        let sweep = Sweep { span, hosts: &mut self, agenda: &mut alarms, frame };
+        (sweep.run(squads.into_iter()), alloc::vec![alarms])
     }
+}
+
+/// A part's alarms are filed once all parts have ended. The summary is left as it was.
+impl Agenda for Vec<Alarm> {
+    #[inline]
+    fn set_alarm(&mut self, alarm: Alarm) {
+        self.push(alarm);
+    }
+
+    #[inline]
+    fn note_squad(&mut self, _squad: usize, _called: u64) {}
 }
 
 fn halves<M>(span: Span<'_, M>) -> (Span<'_, M>, Span<'_, M>) {
@@ -157,7 +165,7 @@ impl<M, W: ParHosts<M> + ?Sized> Hosts<M> for Part<'_, W, W::Body, W::Outbox> {
 
     #[inline(always)]
     fn fsm_prefetch(&self, index: usize) {
-        prefetch(self.bodies, index - self.first_index);
+        prefetch(self.bodies, index.wrapping_sub(self.first_index));
     }
 }
 

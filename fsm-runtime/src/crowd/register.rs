@@ -4,7 +4,7 @@ use core::cmp::Reverse;
 use core::num::NonZeroU32;
 
 use super::AgentId;
-use super::memory::push_sparingly;
+use super::memory::grow_sparingly;
 
 /// Hands out ids, and knows which are current.
 #[derive(Clone)]
@@ -58,8 +58,9 @@ impl Register {
     pub fn take<M>(&mut self) -> AgentId<M> {
         let id = self.next_id();
         if self.free.pop().is_none() {
-            assert!(self.end() < u32::MAX as usize, "a crowd holds fewer than 2^32 agents");
-            push_sparingly(&mut self.generations, 0, 16);
+            assert!(self.end() < i32::MAX as usize, "a crowd holds fewer than 2^31 agents");
+            grow_sparingly(&mut self.generations, 1);
+            self.generations.push(0);
         }
         self.generations[id.index()] += 1;
         self.len += 1;

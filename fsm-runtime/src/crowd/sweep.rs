@@ -1,19 +1,20 @@
 //! One step over the agents that are called: those awake, and those whose alarm has rung.
 
-use super::bits::{Bits, WORD};
-use super::grouping::States;
-use super::memory::prefetch;
+use super::bits::WORD;
+use super::line::Line;
 use super::moment::{Frame, Moment};
 use super::register::Register;
 use super::seat::Seat;
+use super::squad::Squad;
+use super::visit::{Leaver, Visitor};
 use super::wheel::Alarm;
 use super::{Hosts, Report, turns};
 use crate::{Machine, Time};
 
-/// How many squads lie between asking for an agent's memory and stepping it.
-const LOOKAHEAD: usize = 16;
+/// With so many of a squad called, it pays to step them state by state.
+const BUSY: u32 = 20;
 
-/// A run of whole squads: all of a crowd, or one core's share.
+/// A run of whole squads: all of a crowd, or one core's share. A *place* counts from its start.
 pub(super) struct Span<'a, M> {
     pub first_index: usize,
     pub seats: &'a mut [Seat<M>],
@@ -21,125 +22,121 @@ pub(super) struct Span<'a, M> {
     pub register: &'a Register,
 }
 
-impl<M: Machine> Span<'_, M> {
-    /// Steps the called agents of `squads`. Those that fall asleep are no longer called, and their
-    /// alarms go to `set_alarm`; `emptied` hears of each squad in which nobody stays awake.
+/// Hears what a sweep leaves for later steps.
+pub(super) trait Agenda {
+    fn set_alarm(&mut self, alarm: Alarm);
+    /// Hears who in a squad is still called, when that may be nobody.
+    fn note_squad(&mut self, squad: usize, called: u64);
+}
+
+pub(super) struct Sweep<'a, M, S: ?Sized, A> {
+    pub span: Span<'a, M>,
+    pub hosts: &'a mut S,
+    pub agenda: &'a mut A,
+    pub frame: Frame,
+}
+
+impl<M: Machine, S: Hosts<M> + ?Sized, A: Agenda> Sweep<'_, M, S, A> {
+    /// Steps the called agents of `squads`, which rise. Those that fall asleep are no longer called.
     #[inline]
-    pub fn sweep<S: Hosts<M> + ?Sized>(
-        &mut self,
-        hosts: &mut S,
-        frame: Frame,
-        mut squads: impl Iterator<Item = usize>,
-        mut set_alarm: impl FnMut(Alarm),
-        mut emptied: impl FnMut(usize),
-    ) -> Report {
-        let mut report = Report::default();
-        let mut queue = [0; LOOKAHEAD];
-        let (mut queued, mut done) = (0, 0);
-        loop {
-            while queued - done < LOOKAHEAD
-                && let Some(squad) = squads.next()
-            {
-                self.prefetch(hosts, squad);
-                queue[queued % LOOKAHEAD] = squad;
-                queued += 1;
+    pub fn run(mut self, squads: impl Iterator<Item = usize>) -> Report {
+        if self.frame.ends_era {
+            self.end_era();
+        }
+        let mut squads = squads.peekable();
+        if squads.peek().is_none() {
+            return Report::default();
+        }
+        let (mut line, mut visitor) = (Line::new(), Visitor::new(self.span.register, self.frame));
+        let mut visited = 0;
+        for squad in squads {
+            let called = self.span.called[squad];
+            if called == 0 {
+                self.agenda.note_squad(squad, 0);
             }
-            if done == queued {
-                return report;
+            if const { S::ANY_ORDER && M::FSM_TICKS } && self.is_busy(squad) {
+                if !line.is_empty() {
+                    visited += self.serve(&mut line, false, &mut visitor);
+                }
+                visited += self.step_squad(squad, &mut visitor);
+                continue;
             }
-            let squad = queue[done % LOOKAHEAD];
-            done += 1;
-            self.step_squad(hosts, frame, squad, &mut set_alarm, &mut report);
-            if self.called[squad] == 0 {
-                emptied(squad);
+            line.join(squad, called);
+            if line.is_long() {
+                visited += self.serve(&mut line, true, &mut visitor);
             }
+        }
+        visited += self.serve(&mut line, false, &mut visitor);
+        let Visitor { not_due, no_host, .. } = visitor;
+        Report { ran: visited as u64 - not_due - no_host, no_host, ..Report::default() }
+    }
+
+    #[inline]
+    fn is_busy(&self, squad: usize) -> bool {
+        self.span.called[squad].count_ones() >= BUSY && squad < self.span.seats.len() / WORD
+    }
+
+    #[inline]
+    fn step_squad(&mut self, squad: usize, visitor: &mut Visitor<'_>) -> usize {
+        let seats = &mut self.span.seats.as_chunks_mut().0[squad];
+        let (called, first_index) = (self.span.called[squad], self.span.first_index + squad * WORD);
+        Squad { seats, first_index, hosts: self.hosts, visitor }.step(called);
+        self.dismiss(visitor.take_leavers());
+        called.count_ones() as usize
+    }
+
+    #[inline]
+    fn serve(&mut self, line: &mut Line, more_follow: bool, visitor: &mut Visitor<'_>) -> usize {
+        let seats = (&mut *self.span.seats, self.span.first_index);
+        let visited = line.serve(more_follow, seats, self.hosts, visitor);
+        self.dismiss(visitor.take_leavers());
+        visited
+    }
+
+    #[inline]
+    fn dismiss(&mut self, leavers: &[Leaver]) {
+        if !leavers.is_empty() {
+            dismiss(leavers, self.span.first_index, self.span.called, self.agenda);
         }
     }
 
     /// Carries the sleepers over into a new era, and calls those that come due on the way.
     #[cold]
-    pub fn end_era<S: Hosts<M> + ?Sized>(
-        &mut self,
-        hosts: &mut S,
-        frame: Frame,
-        mut set_alarm: impl FnMut(Alarm),
-    ) {
-        for (place, seat) in self.seats.iter_mut().enumerate() {
-            let index = self.first_index + place;
+    fn end_era(&mut self) {
+        let Self { span, hosts, agenda, frame } = self;
+        for (place, seat) in span.seats.iter_mut().enumerate() {
+            let index = span.first_index + place;
             seat.alarm = Moment::NEVER;
-            let Some(id) = self.register.current(index).filter(|_| !seat.is_awake()) else {
+            let Some(id) = span.register.current(index).filter(|_| !seat.is_awake()) else {
                 continue;
             };
             seat.wake(frame.before);
-            let sleep = match turns::ask(hosts, id, &seat.brain) {
+            let sleep = match turns::ask(*hosts, id, &seat.brain) {
                 Some(Some(wake)) => wake - frame.dt,
                 Some(None) => Time::MAX,
                 None => Time::ZERO,
             };
             if sleep.is_zero() {
-                self.called[place / WORD] |= 1 << (place % WORD);
+                span.called[place / WORD] |= 1 << (place % WORD);
                 continue;
             }
             seat.brain.skip(frame.dt);
             if let Some(at) = seat.sleep(frame.now, sleep) {
-                set_alarm(Alarm { at, index: index as u32 });
+                agenda.set_alarm(Alarm { at, index: index as u32 });
             }
         }
     }
+}
 
-    /// Only the first and the last of a squad, which takes no branch. Where many more are called,
-    /// the processor sees the pattern by itself.
-    #[inline(always)]
-    fn prefetch<S: Hosts<M> + ?Sized>(&self, hosts: &S, squad: usize) {
-        let called = self.called[squad];
-        for member in [called.trailing_zeros(), (called | 1).ilog2()] {
-            let place = squad * WORD + member as usize;
-            prefetch(self.seats, place);
-            hosts.fsm_prefetch(self.first_index + place);
-        }
-    }
-
-    #[inline(always)]
-    fn step_squad<S: Hosts<M> + ?Sized>(
-        &mut self,
-        hosts: &mut S,
-        frame: Frame,
-        squad: usize,
-        set_alarm: &mut impl FnMut(Alarm),
-        report: &mut Report,
-    ) {
-        let first_index = self.first_index + squad * WORD;
-        let seats = &mut self.seats[squad * WORD..];
-        let called = &mut self.called[squad];
-        let mut waiting = *called;
-        let states = if S::ANY_ORDER { States::if_mixed(seats, waiting) } else { None };
-        while waiting != 0 {
-            let group = states.as_ref().map_or(waiting, |states| states.first_group(waiting));
-            waiting &= !group;
-            for member in Bits(group) {
-                let (seat, index) = (&mut seats[member], first_index + member);
-                if !seat.is_awake() {
-                    if seat.alarm > frame.now {
-                        // The alarm that rang has since been changed.
-                        *called &= !(1 << member);
-                        continue;
-                    }
-                    seat.wake(frame.before);
-                }
-                let id = self.register.id(index);
-                let Some(sleep) = turns::step(hosts, id, &mut seat.brain, frame.dt) else {
-                    seat.brain.skip(frame.dt);
-                    report.no_host += 1;
-                    continue;
-                };
-                report.ran += 1;
-                if !sleep.is_zero() {
-                    *called &= !(1 << member);
-                    if let Some(at) = seat.sleep(frame.now, sleep) {
-                        set_alarm(Alarm { at, index: index as u32 });
-                    }
-                }
-            }
+/// Out of line, so that its references are known not to overlap.
+#[inline(never)]
+fn dismiss(leavers: &[Leaver], first_index: usize, called: &mut [u64], agenda: &mut impl Agenda) {
+    for &Leaver { index, alarm } in leavers {
+        let place = index as usize - first_index;
+        called[place / WORD] &= !(1 << (place % WORD));
+        agenda.note_squad(place / WORD, called[place / WORD]);
+        if alarm != Moment::NEVER {
+            agenda.set_alarm(Alarm { at: alarm, index });
         }
     }
 }

@@ -4,6 +4,9 @@ use super::hosts::Sealed;
 use super::{AgentId, Hosts, Turn};
 use crate::{Drive, Machine, Time};
 
+/// In place of a state's id: the agent may be in any.
+pub(super) const ANY_STATE: usize = usize::MAX;
+
 /// How long a machine may sleep: zero if it must stay awake.
 #[inline(always)]
 pub(super) fn sleep_of<M: Drive<H>, H: ?Sized>(brain: &M, host: &H) -> Time {
@@ -18,12 +21,17 @@ pub(super) fn sleep_of<M: Drive<H>, H: ?Sized>(brain: &M, host: &H) -> Time {
 
 /// Steps an agent, and gives its sleep.
 #[inline(always)]
-pub(super) fn step<M, S>(hosts: &mut S, id: AgentId<M>, brain: &mut M, dt: Time) -> Option<Time>
+pub(super) fn step<const STATE: usize, M, S>(
+    hosts: &mut S,
+    id: AgentId<M>,
+    brain: &mut M,
+    dt: Time,
+) -> Option<Time>
 where
     S: Hosts<M> + ?Sized,
 {
     let mut sleep = None;
-    hosts.lend(id, Step { brain, dt, sleep: &mut sleep });
+    hosts.lend(id, Step::<M, STATE> { brain, dt, sleep: &mut sleep });
     sleep
 }
 
@@ -63,15 +71,16 @@ where
     stopped
 }
 
-struct Step<'a, M> {
+/// Each state has a type of its own, so that each of their loops has its own copy of `lend`.
+struct Step<'a, M, const STATE: usize> {
     brain: &'a mut M,
     dt: Time,
     sleep: &'a mut Option<Time>,
 }
 
-impl<M> Sealed for Step<'_, M> {}
+impl<M, const STATE: usize> Sealed for Step<'_, M, STATE> {}
 
-impl<M> Turn<M> for Step<'_, M> {
+impl<M, const STATE: usize> Turn<M> for Step<'_, M, STATE> {
     #[inline(always)]
     fn run<H: ?Sized>(self, host: &mut H)
     where
@@ -114,7 +123,8 @@ impl<M> Turn<M> for Ask<'_, M> {
     where
         M: Drive<H>,
     {
-        *self.wake = Some(self.brain.next_wake(host));
+        // One that cannot sleep is only asked once it is done, and no alarm may call it then.
+        *self.wake = Some(self.brain.next_wake(host).filter(|_| M::FSM_CAN_SLEEP));
     }
 }
 

@@ -1,24 +1,24 @@
-//! A hierarchical timing wheel.
+//! A timing wheel of one level, whose buckets grow in number with the crowd.
 //!
-//! An alarm is filed under the highest six-bit digit in which it differs from the present, and
-//! moves down as the present catches up. Nothing is ever cancelled: the seat says whether an alarm
-//! that rings still holds.
+//! An alarm that lies more than one turn ahead is passed over once a turn. With a few hundred
+//! agents to a bucket that is little work on any step, where a wheel of several levels would move
+//! most of its alarms down on a single frame. Nothing is ever cancelled: the seat says whether an
+//! alarm that rings still holds.
 
 use alloc::vec::Vec;
 use core::mem;
 
-use super::bits::Bits;
-use super::memory::{prefetch, push_sparingly};
+use super::memory::{grow_sparingly, prefetch};
 use super::moment::Moment;
 
-const LEVELS: usize = 3;
-const DIGIT_BITS: u32 = 6;
-const DIGITS: usize = 1 << DIGIT_BITS;
-/// The finest buckets are 16 ms wide. The one that holds the present is searched on each step.
-const FINE_BITS: u32 = u32::BITS - LEVELS as u32 * DIGIT_BITS;
-/// With its link, a chunk fills four cache lines.
-const CHUNK: usize = 31;
-const NO_CHUNK: u32 = u32::MAX;
+/// A bucket is 16 ms wide.
+const WIDTH_BITS: u32 = 14;
+const AGENTS_PER_BUCKET: usize = 400;
+const FEWEST_BUCKETS: usize = 64;
+/// The alarms in a chunk: four cache lines.
+const CHUNK: usize = 32;
+/// How many chunks lie between asking for one's memory and reading it.
+const LOOKAHEAD: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Alarm {
@@ -26,46 +26,54 @@ pub(super) struct Alarm {
     pub index: u32,
 }
 
-/// Buckets share a pool of chunks, so that they have next to no spare room and a crowd in its
-/// steady state does not allocate.
-#[derive(Clone)]
-struct Chunk {
-    alarms: [Alarm; CHUNK],
-    next: u32,
+/// The place in the pool just past a chunk's last alarm. Zero is no chunk.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct End(u32);
+
+impl End {
+    const NONE: Self = Self(0);
+
+    #[inline]
+    fn chunk(self) -> usize {
+        self.0.wrapping_sub(1) as usize / CHUNK
+    }
 }
 
 /// A list of chunks, all full but the first.
 #[derive(Clone, Copy)]
 struct Bucket {
-    first: u32,
-    /// The unused places, at the start of the first chunk.
-    room: u32,
+    first: End,
+    earliest: Moment,
 }
 
 impl Bucket {
-    const EMPTY: Self = Self { first: NO_CHUNK, room: 0 };
+    const EMPTY: Self = Self { first: End::NONE, earliest: Moment::NEVER };
 }
 
 #[derive(Clone)]
 pub(super) struct Wheel {
     now: Moment,
-    buckets: [[Bucket; DIGITS]; LEVELS],
-    /// A bit for each bucket that is not empty.
-    filled: [u64; LEVELS],
-    chunks: Vec<Chunk>,
-    free: u32,
-    chunks_in_use: usize,
+    /// A power of two of them, once the crowd has had an agent.
+    buckets: Vec<Bucket>,
+    /// Buckets share a pool of chunks, so that they have next to no spare room and a crowd in its
+    /// steady state does not allocate.
+    pool: Vec<Alarm>,
+    /// For each chunk, the next in its bucket or in the free list.
+    links: Vec<End>,
+    free: End,
+    /// The chunks that have another before them in their bucket.
+    full_chunks: usize,
 }
 
 impl Wheel {
     pub const fn new() -> Self {
         Self {
             now: Moment::FIRST,
-            buckets: [[Bucket::EMPTY; DIGITS]; LEVELS],
-            filled: [0; LEVELS],
-            chunks: Vec::new(),
-            free: NO_CHUNK,
-            chunks_in_use: 0,
+            buckets: Vec::new(),
+            pool: Vec::new(),
+            links: Vec::new(),
+            free: End::NONE,
+            full_chunks: 0,
         }
     }
 
@@ -74,91 +82,95 @@ impl Wheel {
         self.now
     }
 
-    /// Whether there are surely more than so many alarms.
+    /// Whether the wheel should be built anew: it has too few buckets for so many agents, or one
+    /// alarm in nine must be stale. That bounds its memory at a constant cost for each alarm set.
     #[inline]
-    pub fn holds_over(&self, alarms: usize) -> bool {
-        let filled: u32 = self.filled.iter().map(|digits| digits.count_ones()).sum();
-        (self.chunks_in_use - filled as usize) * CHUNK > alarms
+    pub fn is_unfit_for(&self, agents: usize) -> bool {
+        agents > self.buckets.len() * AGENTS_PER_BUCKET
+            || self.full_chunks * CHUNK > agents + agents / 8
     }
 
     /// Drops all alarms, and sets the present.
-    pub fn restart(&mut self, now: Moment) {
-        self.chunks.clear();
-        *self = Self { now, chunks: mem::take(&mut self.chunks), ..Self::new() };
+    pub fn restart(&mut self, now: Moment, agents: usize) {
+        let wanted = agents.div_ceil(AGENTS_PER_BUCKET).next_power_of_two().max(FEWEST_BUCKETS);
+        self.buckets.clear();
+        self.buckets.resize(if agents == 0 { 0 } else { wanted }, Bucket::EMPTY);
+        self.pool.clear();
+        self.links.clear();
+        (self.now, self.free, self.full_chunks) = (now, End::NONE, 0);
     }
 
     /// Files an alarm that lies ahead.
     #[inline(always)]
     pub fn set(&mut self, alarm: Alarm) {
-        let difference = alarm.at.0 ^ self.now.0;
-        let level = (1..LEVELS).filter(|&level| difference >> shift(level) != 0).count();
-        let digit = digit(alarm.at, level);
-        if self.buckets[level][digit].room == 0 {
-            self.extend(level, digit);
-        }
-        let bucket = &mut self.buckets[level][digit];
-        bucket.room -= 1;
-        self.chunks[bucket.first as usize].alarms[bucket.room as usize] = alarm;
+        let number = slot(alarm.at) & (self.buckets.len() - 1);
+        let Bucket { first, earliest } = self.buckets[number];
+        let place = if first.0.is_multiple_of(CHUNK as u32) { self.open(first) } else { first.0 };
+        self.buckets[number] = Bucket { first: End(place + 1), earliest: earliest.min(alarm.at) };
+        self.pool[place as usize] = alarm;
     }
 
     /// Moves the present on, and gives `ring` the index of each alarm that it reaches.
     #[inline]
     pub fn advance(&mut self, now: Moment, mut ring: impl FnMut(usize)) {
-        let difference = mem::replace(&mut self.now, now).0 ^ now.0;
-        // Upwards, since what is not yet due moves down.
-        for level in 0..LEVELS {
-            let went_round = difference >> shift(level) >> DIGIT_BITS != 0;
-            let last = if went_round { DIGITS - 1 } else { digit(now, level) };
-            let reached = self.filled[level] & u64::MAX >> (DIGITS - 1 - last);
-            self.filled[level] &= !reached;
-            for digit in Bits(reached) {
-                let bucket = mem::replace(&mut self.buckets[level][digit], Bucket::EMPTY);
-                self.drain(bucket, &mut ring);
+        let before = mem::replace(&mut self.now, now);
+        for slot in (slot(before)..slot(now) + 1).take(self.buckets.len()) {
+            let number = slot & (self.buckets.len() - 1);
+            if self.buckets[number].earliest <= now {
+                let bucket = mem::replace(&mut self.buckets[number], Bucket::EMPTY);
+                self.drain(bucket.first, &mut ring);
             }
         }
     }
 
     #[inline]
-    fn drain(&mut self, mut bucket: Bucket, ring: &mut impl FnMut(usize)) {
-        while let Some(&Chunk { alarms, next }) = self.chunks.get(bucket.first as usize) {
-            if let Some(chunk) = self.chunks.get(next as usize) {
-                (0..=CHUNK).step_by(8).chain([CHUNK]).for_each(|i| prefetch(&chunk.alarms, i));
-            }
-            self.chunks[bucket.first as usize].next = mem::replace(&mut self.free, bucket.first);
-            self.chunks_in_use -= 1;
-            for &alarm in &alarms[bucket.room as usize..] {
-                if alarm.at <= self.now {
+    fn drain(&mut self, mut end: End, ring: &mut impl FnMut(usize)) {
+        let now = self.now;
+        let mut ahead = (0..LOOKAHEAD).fold(end, |ahead, _| self.prefetch(ahead));
+        while end != End::NONE {
+            ahead = self.prefetch(ahead);
+            let chunk = end.chunk();
+            for place in chunk * CHUNK..end.0 as usize {
+                let alarm = self.pool[place];
+                if alarm.at <= now {
                     ring(alarm.index as usize);
                 } else {
                     self.set(alarm);
                 }
             }
-            bucket = Bucket { first: next, room: 0 };
+            end = mem::replace(&mut self.links[chunk], mem::replace(&mut self.free, end));
+            self.full_chunks -= usize::from(end != End::NONE);
         }
     }
 
-    /// Puts an empty chunk at the front of a bucket.
+    /// Starts to load a chunk, and gives the next.
+    #[inline]
+    fn prefetch(&self, end: End) -> End {
+        let Some(&next) = self.links.get(end.chunk()) else {
+            return End::NONE;
+        };
+        (0..=CHUNK).step_by(8).for_each(|place| prefetch(&self.pool, end.chunk() * CHUNK + place));
+        next
+    }
+
+    /// Puts an empty chunk before `full`, and gives its first place.
     #[cold]
-    fn extend(&mut self, level: usize, digit: usize) {
-        if self.free == NO_CHUNK {
-            self.free = self.chunks.len() as u32;
-            let alarms = [Alarm { at: Moment::NEVER, index: 0 }; CHUNK];
-            push_sparingly(&mut self.chunks, Chunk { alarms, next: NO_CHUNK }, 16);
+    fn open(&mut self, full: End) -> u32 {
+        if self.free == End::NONE {
+            grow_sparingly(&mut self.pool, CHUNK);
+            self.pool.extend([Alarm { at: Moment::NEVER, index: 0 }; CHUNK]);
+            self.links.push(End::NONE);
+            self.free = End(self.pool.len() as u32);
         }
-        let (first, bucket) = (self.free, &mut self.buckets[level][digit]);
-        self.free = mem::replace(&mut self.chunks[first as usize].next, bucket.first);
-        *bucket = Bucket { first, room: CHUNK as u32 };
-        self.filled[level] |= 1 << digit;
-        self.chunks_in_use += 1;
+        let chunk = self.free.chunk();
+        self.free = mem::replace(&mut self.links[chunk], full);
+        self.prefetch(self.free);
+        self.full_chunks += usize::from(full != End::NONE);
+        (chunk * CHUNK) as u32
     }
 }
 
 #[inline]
-fn shift(level: usize) -> u32 {
-    FINE_BITS + level as u32 * DIGIT_BITS
-}
-
-#[inline]
-fn digit(moment: Moment, level: usize) -> usize {
-    (moment.0 >> shift(level)) as usize % DIGITS
+fn slot(moment: Moment) -> usize {
+    (moment.0 >> WIDTH_BITS) as usize
 }

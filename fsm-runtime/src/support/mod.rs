@@ -31,6 +31,9 @@ pub use transition::{Aim, History, Outcome, Tag8, Tag16};
 pub use wake::{Truth, Wake};
 
 pub use crate::trace::{Tracer, Value as Traced};
+/// Up to so many states, a crowd steps a machine with `tick` blocks in one loop for each state.
+pub const MOST_STATE_LOOPS: usize = 16;
+
 pub use crate::{Drive, Machine, Percent, Time};
 pub use legend::{Described, Legend, Note};
 pub use log::Log;

@@ -30,6 +30,20 @@ fn a_sleeper_is_stepped_once_on_the_frame_when_it_is_due() {
 }
 
 #[test]
+fn alarms_outlast_the_growth_of_the_wheel() {
+    let (mut crowd, mut bodies, ids) = obedient(3);
+    for (id, secs) in ids.into_iter().zip([1, 2, 3]) {
+        crowd.send(&mut bodies, id, Event::Wait(SECOND * secs)).unwrap();
+    }
+    for _ in 0..3 {
+        for _ in 0..20_000 {
+            crowd.spawn(&mut Body::default(), OBEDIENT);
+        }
+        assert_eq!(crowd.step(&mut bodies, SECOND).ran, 1);
+    }
+}
+
+#[test]
 fn an_alarm_that_was_put_off_or_whose_agent_has_gone_steps_nobody() {
     let (mut crowd, mut bodies, ids) = obedient(2);
     crowd.send_all(&mut bodies, Event::Wait(SECOND));
@@ -159,7 +173,7 @@ fn agents_go_by_index_unless_the_hosts_allow_any_order() {
     assert_eq!(order_of_a_mixed_step::<false>(), by_index);
 
     let mut grouped = order_of_a_mixed_step::<true>();
-    assert_eq!(grouped[..3], [0, 2, 4]);
+    assert!(grouped[..32].iter().all(|index| index % 2 == grouped[0] % 2));
     grouped.sort_unstable();
     assert_eq!(grouped, by_index);
 }
@@ -184,4 +198,16 @@ fn those_that_a_panicking_host_cut_off_run_on_the_next_step() {
     roll.faulty = None;
     crowd.step(&mut roll, SECOND);
     assert_eq!(roll.called, Vec::from_iter(0..200));
+}
+
+#[test]
+fn those_that_fell_asleep_just_before_a_panic_still_wake() {
+    let (mut crowd, mut bodies, _) = obedient(2);
+    crowd.wake_all();
+    crowd.send_all(&mut bodies, Event::Wait(SECOND * 3));
+    let mut roll = Roll::<false> { faulty: Some(1), ..Roll::default() };
+    assert!(catch_unwind(AssertUnwindSafe(|| crowd.step(&mut roll, SECOND))).is_err());
+    crowd.step(&mut bodies, SECOND);
+    crowd.step(&mut bodies, SECOND);
+    assert_eq!(bodies[0].notes[1..], [(Deed::TimeUp, SECOND * 3, SECOND)]);
 }

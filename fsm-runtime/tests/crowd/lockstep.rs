@@ -6,7 +6,8 @@ use fsm_runtime::{Drive, Machine, Time};
 use crate::rng::Rng;
 use crate::sentry::{Body, Event, Sentry, restless};
 
-pub type Stepper<const SLEEPS: bool> = fn(&mut Crowd<Sentry<SLEEPS>>, &mut [Body], Time) -> Report;
+pub type Stepper<const SLEEPS: bool, const STATES: usize> =
+    fn(&mut Crowd<Sentry<SLEEPS, STATES>>, &mut [Body], Time) -> Report;
 
 /// The sizes of a run. Waits and frames are below two to the power of their bits.
 #[derive(Clone, Copy, Debug)]
@@ -28,16 +29,16 @@ pub const RUNS: [Run; 7] = [
     Run { agents: 4300, frames: 20, wait_bits: 36, frame_bits: 33 },
 ];
 
-struct Twins<const SLEEPS: bool> {
+struct Twins<const SLEEPS: bool, const STATES: usize> {
     run: Run,
     rng: Rng,
-    crowd: Crowd<Sentry<SLEEPS>>,
+    crowd: Crowd<Sentry<SLEEPS, STATES>>,
     bodies: Vec<Body>,
     /// By index, as the bodies are.
-    polled: Vec<Option<(Sentry<SLEEPS>, Body)>>,
+    polled: Vec<Option<(Sentry<SLEEPS, STATES>, Body)>>,
 }
 
-impl<const SLEEPS: bool> Twins<SLEEPS> {
+impl<const SLEEPS: bool, const STATES: usize> Twins<SLEEPS, STATES> {
     fn spawn(&mut self) {
         let index = self.crowd.next_id().index();
         let seed = restless(self.run.wait_bits - self.rng.below(3), self.rng.below(1 << 24));
@@ -51,7 +52,7 @@ impl<const SLEEPS: bool> Twins<SLEEPS> {
         assert_eq!(earlier, None, "index {index} was in use");
     }
 
-    fn despawn(&mut self, id: AgentId<Sentry<SLEEPS>>) {
+    fn despawn(&mut self, id: AgentId<Sentry<SLEEPS, STATES>>) {
         let (brain, mut body) = self.polled[id.index()].take().unwrap();
         brain.stop(&mut body);
         self.crowd.despawn(&mut self.bodies, id).unwrap();
@@ -124,7 +125,7 @@ impl<const SLEEPS: bool> Twins<SLEEPS> {
         }
     }
 
-    fn step(&mut self, stepper: Stepper<SLEEPS>, context: &str) {
+    fn step(&mut self, stepper: Stepper<SLEEPS, STATES>, context: &str) {
         let dt = self.frame_length();
         let mut needed = 0;
         for (brain, body) in self.polled.iter_mut().flatten() {
@@ -151,7 +152,11 @@ impl<const SLEEPS: bool> Twins<SLEEPS> {
     }
 }
 
-pub fn compare<const SLEEPS: bool>(run: Run, seed: u64, stepper: Stepper<SLEEPS>) {
+pub fn compare<const SLEEPS: bool, const STATES: usize>(
+    run: Run,
+    seed: u64,
+    stepper: Stepper<SLEEPS, STATES>,
+) {
     let (rng, crowd) = (Rng::new(seed), Crowd::new());
     let mut twins = Twins { run, rng, crowd, bodies: Vec::new(), polled: Vec::new() };
     (0..run.agents).for_each(|_| twins.spawn());
@@ -165,13 +170,19 @@ pub fn compare<const SLEEPS: bool>(run: Run, seed: u64, stepper: Stepper<SLEEPS>
 #[test]
 fn sleepers_do_what_polled_agents_do() {
     for run in RUNS {
-        (0..6).for_each(|seed| compare::<true>(run, seed, Crowd::step));
+        for seed in [0, 3] {
+            compare::<true, 0>(run, seed, Crowd::step);
+            compare::<true, 16>(run, seed + 1, Crowd::step);
+            // More ids than fit in the byte by which a crowd sorts.
+            compare::<true, 640>(run, seed + 2, Crowd::step);
+        }
     }
 }
 
 #[test]
 fn so_do_machines_that_cannot_sleep() {
     for run in RUNS {
-        compare::<false>(run, 1, Crowd::step);
+        compare::<false, 0>(run, 1, Crowd::step);
+        compare::<false, 16>(run, 2, Crowd::step);
     }
 }

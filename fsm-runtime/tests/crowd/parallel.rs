@@ -10,15 +10,15 @@ use crate::sentry::{Body, Deed, Event, Host, Note, Sentry, restless};
 #[test]
 fn sleepers_on_several_cores_do_what_polled_agents_do() {
     for run in RUNS {
-        compare::<true>(run, 11, Crowd::par_step);
-        compare::<false>(run, 12, Crowd::par_step);
+        compare::<true, 16>(run, 11, Crowd::par_step);
+        compare::<false, 0>(run, 12, Crowd::par_step);
     }
 }
 
 #[test]
 fn the_two_kinds_of_step_can_be_mixed() {
     for run in RUNS {
-        compare::<true>(run, 13, |crowd, bodies, dt| match dt.as_units() % 2 {
+        compare::<true, 16>(run, 13, |crowd, bodies, dt| match dt.as_units() % 2 {
             0 => crowd.step(bodies, dt),
             _ => crowd.par_step(bodies, dt),
         });

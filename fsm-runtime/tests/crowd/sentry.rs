@@ -72,9 +72,10 @@ pub enum Duty {
     Done,
 }
 
-/// With `SLEEPS` off, it claims that it never can.
+/// With `SLEEPS` off, it claims that it never can. With few `STATES` a crowd has a loop for each,
+/// and with none the machine claims to have no `tick`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Sentry<const SLEEPS: bool = true> {
+pub struct Sentry<const SLEEPS: bool = true, const STATES: usize = 16> {
     pub duty: Duty,
     pub left: Time,
     pub age: Time,
@@ -91,7 +92,7 @@ pub fn restless(bits: usize, number: usize) -> u64 {
     (number << 8 | bits) as u64
 }
 
-impl<const SLEEPS: bool> Sentry<SLEEPS> {
+impl<const SLEEPS: bool, const STATES: usize> Sentry<SLEEPS, STATES> {
     fn choose(&mut self) {
         use Duty::{Doze, Listen, Wait, Walk};
         (self.duty, self.left) = match self.bits {
@@ -103,16 +104,15 @@ impl<const SLEEPS: bool> Sentry<SLEEPS> {
     }
 }
 
-impl<const SLEEPS: bool> Machine for Sentry<SLEEPS> {
+impl<const SLEEPS: bool, const STATES: usize> Machine for Sentry<SLEEPS, STATES> {
     type Event = Event;
 
     const FSM_CAN_SLEEP: bool = SLEEPS;
-    const FSM_TICKS: bool = true;
-    // More ids than fit in the byte by which a crowd sorts.
-    const FSM_STATES: usize = 1024;
+    const FSM_TICKS: bool = STATES > 0;
+    const FSM_STATES: usize = STATES;
 
     fn fsm_state(&self) -> usize {
-        self.duty as usize * 128 + self.bits % 3
+        self.duty as usize * (STATES / 5) + self.bits % 3
     }
 
     fn is_done(&self) -> bool {
@@ -128,7 +128,9 @@ impl<const SLEEPS: bool> Machine for Sentry<SLEEPS> {
     }
 }
 
-impl<const SLEEPS: bool, H: Host + ?Sized> Drive<H> for Sentry<SLEEPS> {
+impl<const SLEEPS: bool, const STATES: usize, H: Host + ?Sized> Drive<H>
+    for Sentry<SLEEPS, STATES>
+{
     fn start(host: &mut H, seed: u64) -> Self {
         let (bits, rng) = (usize::from(seed as u8), Rng::new(seed));
         let mut sentry = Self { duty: Duty::Listen, left: Time::ZERO, age: Time::ZERO, bits, rng };

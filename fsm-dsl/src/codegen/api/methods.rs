@@ -58,6 +58,14 @@ impl Module<'_> {
         let (host, context, call) = (host_parameter(), self.context(), self.begin_call());
         let (if_done, drain, next_wake) =
             (self.if_done(&quote!()), self.drain_queue(), self.next_wake());
+        let (inlining, track) = (self.step_inlining(), self.track_field(TrackId(0)));
+        // The optimiser cannot see for itself that a clock keeps the state's id as it advances.
+        let advance = match self.has_state_loops() && self.packs_tag {
+            true => {
+                quote!(let state = self.#track.tag(); self.fsm_advance(dt); self.#track.set_tag(state);)
+            }
+            false => quote!(self.fsm_advance(dt);),
+        };
         let if_quiet = quiet.map(|_| {
             quote!(if self.fsm_is_quiet(host) {
                 return;
@@ -68,11 +76,11 @@ impl Module<'_> {
         });
         quote! {
             /// Moves time on by `dt`, a `Time` or a `Duration`, and gives each active state a turn.
-            #[inline]
+            #inlining
             pub fn step(&mut self, #host, dt: impl ::core::convert::Into<fsm_rt::Time>) {
                 #if_done
                 let dt = dt.into();
-                self.fsm_advance(dt);
+                #advance
                 #if_quiet
                 #call
                 self.fsm_turn(#context dt);
@@ -85,7 +93,7 @@ impl Module<'_> {
             ///
             /// A step may be left out while the `dt`s left out, its own included, add up to less
             /// than this. The answer holds until the machine, a pushed input or a param changes.
-            #[inline]
+            #inlining
             #[must_use]
             pub fn next_wake(&self, host: &(impl Host + ?::core::marker::Sized)) -> ::core::option::Option<fsm_rt::Time> {
                 #next_wake

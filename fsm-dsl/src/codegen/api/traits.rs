@@ -12,7 +12,7 @@ impl Module<'_> {
         let (brain, tag) = (self.brain_name(), self.tag(&quote!(self), StateId::ROOT));
         let (can_sleep, state_count) =
             (self.watches.can_sleep(), number(self.machine.states.len()));
-        let ticks = self.machine.states.values().any(|state| !state.tick.is_empty());
+        let (ticks, inlining) = (self.ticks(), self.step_inlining());
         let dt = quote!(dt: impl ::core::convert::Into<fsm_rt::Time>);
         quote! {
             impl fsm_rt::Machine for #brain {
@@ -33,13 +33,13 @@ impl Module<'_> {
             impl<FsmHost: Host + ?::core::marker::Sized> fsm_rt::Drive<FsmHost> for #brain {
                 #[inline]
                 fn start(host: &mut FsmHost, seed: u64) -> Self { Self::start(host, seed) }
-                #[inline]
+                #inlining
                 fn step(&mut self, host: &mut FsmHost, #dt) { Self::step(self, host, dt); }
                 #[inline]
                 fn send(&mut self, host: &mut FsmHost, event: Event) -> bool { Self::send(self, host, event) }
                 #[inline]
                 fn stop(self, host: &mut FsmHost) { Self::stop(self, host); }
-                #[inline]
+                #inlining
                 fn next_wake(&self, host: &FsmHost) -> ::core::option::Option<fsm_rt::Time> {
                     Self::next_wake(self, host)
                 }

@@ -17,6 +17,7 @@ use quote::quote;
 pub use self::entry::HeadStart;
 pub use self::quiet::QuietTable;
 use super::module::Module;
+use crate::model::StateId;
 
 impl Module<'_> {
     pub fn run(&self) -> TokenStream {
@@ -46,7 +47,10 @@ impl Module<'_> {
         result: Option<TokenStream>,
         body: &TokenStream,
     ) -> TokenStream {
-        let (inlining, host) = (self.inlining(), host_parameter());
+        let is_root_turn = *name == self.state_fn("turn", StateId::ROOT);
+        let always = is_root_turn && self.has_state_loops();
+        let inlining = if always { self.step_inlining() } else { self.inlining() };
+        let host = host_parameter();
         let call = self.has_call.then(|| quote!(call: &mut FsmCall,));
         let result = result.map(|ty| quote!(-> #ty));
         quote! { #inlining fn #name(&mut self, #host, #call #parameters) #result { #body } }
