@@ -6,6 +6,7 @@
 mod games;
 mod grazer;
 pub mod harness;
+mod interpreter;
 pub mod patroller;
 pub mod peers;
 pub mod report;
@@ -27,6 +28,7 @@ pub const GROUPS: &[Group] = &[
     Group { name: "step", about: "`step` beside a hand-written match", run: step::tables },
     Group { name: "peers", about: "the patroller in other libraries and Lua", run: peers::tables },
     Group { name: "games", about: "enemies from real games", run: games::tables },
+Group { name: "interpreter", about: "a machine that is read at run time", run: interpreter::tables },
 ];
 
 /// Groups that time the compiler. They have no checksums, so `--quick` runs them only by name.

@@ -8,6 +8,7 @@ mod lsp;
 mod output;
 mod replace;
 mod report;
+mod rust;
 mod sim;
 
 use std::process::ExitCode;
@@ -36,6 +37,8 @@ enum Command {
     Test(commands::test::Arguments),
     /// Try a machine out at a prompt, and see why each rule does or does not fire
     Sim(commands::sim::Arguments),
+    /// Print the Rust that `fsm!` makes of the files
+    Expand(commands::expand::Arguments),
     /// Lay files out in the one style
     Fmt(commands::fmt::Arguments),
     /// Serve an editor, by the Language Server Protocol on standard input and output
@@ -60,6 +63,7 @@ fn main() -> ExitCode {
         Command::Completions(arguments) => commands::completions::run(&arguments, console),
         Command::Lsp(_) => commands::lsp::run(console),
         Command::Explain(arguments) => commands::explain::run(&arguments, console),
+        Command::Expand(arguments) => commands::expand::run(&arguments, console),
         Command::Fmt(arguments) => commands::fmt::run(&arguments, console),
         Command::Sim(arguments) => commands::sim::run(&arguments, console),
         Command::Graph(arguments) => commands::graph::run(&arguments, console),

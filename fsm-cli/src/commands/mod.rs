@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod completions;
+pub mod expand;
 pub mod explain;
 pub mod fmt;
 pub mod graph;

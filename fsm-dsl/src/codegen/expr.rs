@@ -56,11 +56,19 @@ impl Code {
 pub struct Writer<'m, 'a> {
     module: &'m Module<'a>,
     place: Place,
+    /// The site whose guard this is part of, and whether no operator but `&&` lies between.
+    traced: Option<(u32, bool)>,
 }
 
 impl<'a> Module<'a> {
     pub fn at(&self, place: Place) -> Writer<'_, 'a> {
-        Writer { module: self, place }
+        Writer { module: self, place, traced: None }
+    }
+
+    /// The guard of a rule or a branch, traced, as an operand of `&&`.
+    pub fn guard(&self, guard: &Expr) -> TokenStream {
+        let traced = self.sites.of_guard(guard).map(|site| (site, true));
+        Writer { traced, ..self.at(Place::Run) }.code(guard).at(Binding::And)
     }
 
     pub fn expr(&self, expr: &Expr) -> TokenStream {
@@ -77,11 +85,6 @@ impl Writer<'_, '_> {
         self.code(expr).0
     }
 
-    /// The expression as an operand of `&&`.
-    pub fn conjunct(self, expr: &Expr) -> TokenStream {
-        self.code(expr).at(Binding::And)
-    }
-
     /// Hands the code of `arguments` to `call`. Any that borrows the host or the brain mutably is
     /// worked out first, since the call may hold such a borrow itself.
     pub fn with_arguments(
@@ -90,7 +93,7 @@ impl Writer<'_, '_> {
         call: impl FnOnce(Vec<TokenStream>) -> TokenStream,
     ) -> TokenStream {
         let values = arguments.iter().map(|argument| self.expr(argument));
-        if arguments.iter().all(Expr::is_pure) {
+        if arguments.iter().all(Expr::is_pure) && self.traced.is_none() {
             return call(values.collect());
         }
         let names: Vec<_> = (0..arguments.len()).map(|it| format_ident!("fsm_{it}")).collect();
@@ -125,6 +128,17 @@ impl Writer<'_, '_> {
     }
 
     fn code(self, expr: &Expr) -> Code {
+        let Some((site, is_outermost)) = self.traced else { return self.untraced(expr) };
+        let is_conjunction = is_outermost && matches!(expr.kind, ExprKind::All(_));
+        let mut code = Self { traced: Some((site, is_conjunction)), ..self }.untraced(expr);
+        code = self.module.trace_read(site, expr, &code.0).map_or(code, Code::tight);
+        if is_outermost && !is_conjunction {
+            code = Code::tight(self.module.trace_part(site, expr, &code.0));
+        }
+        code
+    }
+
+    fn untraced(self, expr: &Expr) -> Code {
         let ty = self.module.rust_type(expr.ty);
         let kind = self.module.program.type_name(expr.ty);
         Code::tight(match &expr.kind {
@@ -177,7 +191,7 @@ impl Writer<'_, '_> {
 
     /// Something that the host or the brain holds.
     fn reading(self, expr: &Expr) -> TokenStream {
-        let Self { module, place } = self;
+        let Self { module, place, .. } = self;
         let machine = module.machine;
         let brain = if place == Place::Test { quote!(brain) } else { quote!(self) };
         match expr.kind {

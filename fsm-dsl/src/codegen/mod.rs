@@ -13,5 +13,6 @@ mod names;
 mod routes;
 mod run;
 mod tests;
+mod trace;
 
 pub use call_site::generate;

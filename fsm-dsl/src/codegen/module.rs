@@ -7,6 +7,7 @@ use super::names::number;
 use super::routes::Routes;
 use crate::analysis::quiet::QuietBounds;
 use crate::analysis::watch::Watches;
+use crate::legend::Sites;
 use crate::model::*;
 use crate::source::Sources;
 
@@ -24,6 +25,7 @@ pub struct Module<'a> {
     pub routes: Routes,
     pub quiet: Option<QuietBounds<'a>>,
     pub watches: Watches<'a>,
+    pub sites: Sites<'a>,
     /// Whether track 0 lives in the spare bits of clock 0.
     pub packs_tag: bool,
     /// Whether `in()` can see a transition half done, so that tracks must follow each of its steps.
@@ -64,6 +66,7 @@ impl<'a> Module<'a> {
             routes: Routes::of(machine, &layout),
             quiet: QuietBounds::of(machine, &layout),
             watches: Watches::of(machine, &layout),
+            sites: Sites::of(machine),
             packs_tag: !layout.clocks.is_empty()
                 && machine.states.len() <= fsm_runtime::support::Clock::TAGS,
             layout,
@@ -85,6 +88,7 @@ impl<'a> Module<'a> {
 
     pub fn body(&self, runtime: &TokenStream, tests: &[&Test]) -> TokenStream {
         let (api, run, tests) = (self.api(), self.run(), self.tests(tests));
+        let trace = self.trace_items();
         let has_types = !(self.program.enums.is_empty() && self.program.host_types.is_empty());
         let types = has_types.then(|| {
             quote!(
@@ -101,7 +105,7 @@ impl<'a> Module<'a> {
             use #runtime::support as fsm_rt;
             #types
 
-            #api #run #tests
+            #api #run #trace #tests
         }
     }
 

@@ -48,6 +48,10 @@ impl Module<'_> {
                 /// A number in `[0, 1)` for the next draw, in place of the machine's own generator.
                 #[inline]
                 fn fsm_roll(&mut self) -> ::core::option::Option<f32> { #none }
+
+                /// Who is told what the machine does, and why. It is asked before each trace.
+                #[inline]
+                fn fsm_tracer(&mut self) -> ::core::option::Option<&mut dyn fsm_rt::Tracer> { #none }
             }
         }
     }

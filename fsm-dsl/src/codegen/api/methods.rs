@@ -36,7 +36,10 @@ impl Module<'_> {
                 brain
             }
 
-            fn fsm_start(&mut self, #host) { #call #enter #begin #drain }
+            fn fsm_start(&mut self, #host) {
+                FsmTrace::tell(host, fsm_rt::Note::Start);
+                #call #enter #begin #drain
+            }
 
             /// Handles an event, and returns whether a rule fired for it.
             #[inline]
@@ -50,7 +53,10 @@ impl Module<'_> {
             /// Runs the `exit` blocks of all active states.
             pub fn stop(mut self, #host) { self.fsm_stop(host); }
 
-            fn fsm_stop(&mut self, #host) { #call #leave self.#track.set_tag(0); }
+            fn fsm_stop(&mut self, #host) {
+                FsmTrace::tell(host, fsm_rt::Note::Stop);
+                #call #leave self.#track.set_tag(0);
+            }
         }
     }
 
@@ -67,7 +73,7 @@ impl Module<'_> {
             false => quote!(self.fsm_advance(dt);),
         };
         let if_quiet = quiet.map(|_| {
-            quote!(if self.fsm_is_quiet(host) {
+            quote!(if FsmTrace::unless_traced(self.fsm_is_quiet(host), host) {
                 return;
             })
         });
@@ -81,6 +87,7 @@ impl Module<'_> {
                 #if_done
                 let dt = dt.into();
                 #advance
+                FsmTrace::tell(host, fsm_rt::Note::Step(dt));
                 #if_quiet
                 #call
                 self.fsm_turn(#context dt);

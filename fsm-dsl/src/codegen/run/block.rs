@@ -31,8 +31,8 @@ impl Module<'_> {
         match &statement.kind {
             StatementKind::Call(action, arguments) => {
                 let name = names::of(&self.machine.actions[*action].name);
-                let call =
-                    writer.with_arguments(arguments, |it| quote!(Host::#name(host, #(#it),*)));
+                let call = writer
+                    .with_arguments(arguments, |it| quote!(FsmTraceAndCall::#name(host, #(#it),*)));
                 let forget =
                     self.briefly_kept_sensors().next().map(|_| quote!(call.forget_answers();));
                 quote!(#call; #forget)
@@ -77,7 +77,7 @@ impl Module<'_> {
         otherwise: &Block,
         jumper: Jumper,
     ) -> TokenStream {
-        let guards = arms.iter().map(|(guard, _)| self.expr(guard));
+        let guards = arms.iter().map(|(guard, _)| self.traced_arm(guard));
         let blocks = arms.iter().map(|(_, block)| self.jumping_block(block, jumper));
         let last = self.jumping_block(otherwise, jumper);
         if arms.len() > LONGEST_IF {

@@ -50,7 +50,9 @@ impl Module<'_> {
         let mut takes = choice.branches.iter().enumerate().map(|(index, branch)| {
             let (index, aim) = (number(index), self.settle(branch.jump.target));
             let record = record.as_ref().map(|field| quote!(call.#field = #index;));
-            if choice.can_fail { quote!(#record #some(#aim)) } else { quote!(#record #aim) }
+            let aim = if choice.can_fail { quote!(#some(#aim)) } else { aim };
+            let taken = self.trace_fired(self.sites.of_branch(branch));
+            quote!(#taken #record #aim)
         });
         let fallback = choice.can_fail.then(none).or_else(|| takes.next_back());
         let body = if choice.is_random {
@@ -65,7 +67,7 @@ impl Module<'_> {
             }
         } else {
             let guards = choice.branches.iter().map(|branch| match &branch.guard {
-                Some(guard) => self.expr(guard),
+                Some(guard) => self.guard(guard),
                 None => quote!(true),
             });
             quote!(match () { #(() if #guards => { #takes })* () => { #fallback } })
@@ -79,7 +81,7 @@ impl Module<'_> {
 
     fn weight(&self, branch: &Branch) -> TokenStream {
         let weight = branch.weight.as_ref().map(|weight| self.expr(weight));
-        match branch.guard.as_ref().map(|guard| self.expr(guard)) {
+        match branch.guard.as_ref().map(|guard| self.guard(guard)) {
             Some(guard) => quote!(if #guard { #weight } else { 0.0 }),
             None => quote!(#weight),
         }

@@ -79,6 +79,7 @@ impl Module<'_> {
     pub fn enter(&self, id: StateId, head_start: HeadStart) -> Option<TokenStream> {
         self.has_entry[id]
             .then(|| self.call_entering(&self.state_fn("enter", id), &quote!(), head_start))
+            .or_else(|| self.trace_entry(id))
     }
 
     pub fn begin(&self, id: StateId, head_start: HeadStart) -> Option<TokenStream> {
@@ -146,7 +147,8 @@ impl Module<'_> {
         let block = self.block(&state.enter);
         let rule_clocks = state.rules.iter().filter_map(|&rule| self.start_clock(rule));
         let completions = (state.kind == StateKind::Final).then(|| self.completions(id));
-        quote!(#tag #memory #clock #(#vars)* #block #(#rule_clocks)* #completions)
+        let trace = self.trace_entry(id);
+        quote!(#trace #tag #memory #clock #(#vars)* #block #(#rule_clocks)* #completions)
     }
 
     fn start_clock(&self, rule: RuleId) -> Option<TokenStream> {

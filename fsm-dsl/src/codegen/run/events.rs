@@ -7,7 +7,6 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::turn::only_if;
-use crate::codegen::expr::Place;
 use crate::codegen::module::Module;
 use crate::codegen::names::{self, some};
 use crate::model::*;
@@ -28,7 +27,7 @@ impl Module<'_> {
         self.machine.events.values().any(|event| event.is_private) || self.has_completions()
     }
 
-    pub(super) fn signal(&self) -> TokenStream {
+    pub fn signal(&self) -> TokenStream {
         if self.has_signal_type { quote!(FsmSignal) } else { quote!(Event) }
     }
 
@@ -38,7 +37,7 @@ impl Module<'_> {
     }
 
     /// The signal for an event with these fields, as an expression or a pattern.
-    pub(super) fn signal_of(&self, id: EventId, values: Vec<TokenStream>) -> TokenStream {
+    pub fn signal_of(&self, id: EventId, values: Vec<TokenStream>) -> TokenStream {
         if !self.machine.events[id].is_private {
             return self.public_signal(self.public_event(id, values));
         }
@@ -164,11 +163,12 @@ impl Module<'_> {
             let (pattern, rule) = (self.signal_of(*event, fields), self.try_rule(rule));
             Some(quote!(if let #pattern = event { #rule }))
         });
-        quote!(#inner #(#rules)* fsm_rt::Outcome::NOTHING)
+        let trace = (id == StateId::ROOT).then(|| quote!(FsmTrace::event(host, event);));
+        quote!(#trace #inner #(#rules)* fsm_rt::Outcome::NOTHING)
     }
 
     fn try_rule(&self, rule: &Rule) -> TokenStream {
-        let guard = rule.trigger.guard().map(|guard| self.at(Place::Run).conjunct(guard));
+        let guard = rule.trigger.guard().map(|guard| self.guard(guard));
         let conditions: Vec<_> = self.is_serving(rule).into_iter().chain(guard).collect();
         only_if(&conditions, &self.fire(rule, &quote!()))
     }

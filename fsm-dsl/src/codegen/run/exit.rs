@@ -21,14 +21,21 @@ impl Module<'_> {
         !self.machine.states[id].exit.is_empty() || self.tag_after_exit(id).is_some()
     }
 
-    pub fn leave(&self, id: StateId) -> Option<TokenStream> {
+    pub fn leave(&self, id: StateId) -> TokenStream {
         let (leave, context) = (self.state_fn("leave", id), self.context());
-        self.has_leaving[id].then(|| quote!(self.#leave(#context);))
+        let outer = self.machine.states[id].parent.unwrap_or(id);
+        if self.has_leaving[id] {
+            quote!(self.#leave(#context);)
+        } else {
+            self.trace_exits_inside(outer)
+        }
     }
 
     pub(super) fn clear(&self, id: StateId) -> Option<TokenStream> {
         let (clear, context) = (self.state_fn("clear", id), self.context());
-        self.has_clearing(id).then(|| quote!(self.#clear(#context);))
+        let only_traces =
+            || (!self.machine.states[id].is_leaf()).then(|| self.trace_exits_inside(id));
+        self.has_clearing(id).then(|| quote!(self.#clear(#context);)).or_else(only_traces)
     }
 
     fn has_clearing(&self, id: StateId) -> bool {
@@ -47,16 +54,20 @@ impl Module<'_> {
         let (clear, block) = (self.clear(id), self.block(&self.machine.states[id].exit));
         let track = self.track_field(self.layout.states[id].track);
         let tag = self.tag_after_exit(id).map(|outer| self.id(outer)).into_iter();
-        quote!(#clear #block #(self.#track.set_tag(#tag);)*)
+        let trace = self.trace_exit(id);
+        quote!(#clear #block #(self.#track.set_tag(#tag);)* #trace)
     }
 
     fn clearing(&self, id: StateId) -> TokenStream {
         let state = &self.machine.states[id];
         if state.kind == StateKind::Parallel {
-            return state.children.iter().rev().filter_map(|&region| self.leave(region)).collect();
+            return state.children.iter().rev().map(|&region| self.leave(region)).collect();
         }
-        let arms = self.child_arms(id, |child| self.leave(child).map(|leave| quote!({ #leave })));
-        let tag = self.tag(&quote!(self), id);
-        quote!(match #tag { #(#arms)* _ => {} })
+        let arms = self.child_arms(id, |child| {
+            let leave = self.has_leaving[child].then(|| self.leave(child))?;
+            Some(quote!({ #leave }))
+        });
+        let (tag, trace) = (self.tag(&quote!(self), id), self.trace_exits_inside(id));
+        quote!(match #tag { #(#arms)* _ => { #trace } })
     }
 }

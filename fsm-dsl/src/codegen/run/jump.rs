@@ -13,6 +13,8 @@ impl Module<'_> {
     /// Fires `rule`, and runs `commit` first if it is certain to. An event's rule then returns its
     /// `Outcome`. A turn's rule returns only if its state was left, and else sets `outcome` or `held`.
     pub(super) fn fire(&self, rule: &Rule, commit: &TokenStream) -> TokenStream {
+        let fired = self.trace_fired(self.sites.of_rule(rule));
+        let commit = &quote!(#fired #commit);
         let block = match &rule.effect {
             Effect::Jump(jump) => return self.jump(rule, jump, commit, &quote!()),
             Effect::Block(block) => block,
@@ -49,11 +51,19 @@ impl Module<'_> {
         let mut code = quote!(#commit #transition);
         if self.machine.could_hold(rule) {
             let holds = self.holds(rule.state, jump.target);
-            code = quote!(if #holds { held = true; } else { #code });
+            let held = self.trace_verdict(rule, &quote!(Held));
+            code = quote!(if #holds { #held held = true; } else { #code });
         }
         let (aim, some) = (self.settle(jump.target), some());
         match jump.target {
-            target if self.machine.can_fail(target) => quote!(if let #some(aim) = #aim { #code }),
+            target if self.machine.can_fail(target) => {
+                let no_way = rule
+                    .effect
+                    .target()
+                    .map(|_| self.trace_verdict(rule, &quote!(NoWay)))
+                    .into_iter();
+                quote!(if let #some(aim) = #aim { #code } #(else { #no_way })*)
+            }
             Target::State(_)
                 if Passage::of(self.machine, rule.state, &jump.target) != Passage::Open =>
             {
@@ -79,7 +89,7 @@ impl Module<'_> {
         let (block, way) = (self.block(&jump.block), self.run_way(jump.target));
         let passage = Passage::of(machine, rule.state, &jump.target);
         let (leave, scope) = match passage {
-            Passage::Leaves(state) => (self.leave(state), machine.states[state].parent),
+            Passage::Leaves(state) => (Some(self.leave(state)), machine.states[state].parent),
             Passage::Inward => (self.clear(rule.state), Some(rule.state)),
             Passage::Open => (
                 Some(
@@ -146,7 +156,7 @@ impl Module<'_> {
                 add(
                     quote!((#scope, #region_id)),
                     region,
-                    self.leave(region),
+                    Some(self.leave(region)),
                     Some(quote!(#enter #aim)),
                 );
             }

@@ -3,9 +3,10 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::codegen::expr::{Place, time};
+use crate::codegen::expr::time;
 use crate::codegen::module::Module;
 use crate::codegen::names::{self, number};
+use crate::codegen::trace::site_number;
 use crate::model::*;
 
 /// What the earlier rules of a turn can have done.
@@ -84,7 +85,7 @@ impl Module<'_> {
         let held = (earlier.may_have_held && rule.yields_to_hold()).then(|| quote!(!held));
         let mut conditions: Vec<_> =
             [moved, held, self.is_serving(rule)].into_iter().flatten().collect();
-        let guard = rule.trigger.guard().map(|guard| self.at(Place::Run).conjunct(guard));
+        let guard = rule.trigger.guard().map(|guard| self.guard(guard));
         let fire = |commit| self.fire(rule, &commit);
         let Some(timing) = self.layout.rules[id] else {
             conditions.extend(guard);
@@ -95,6 +96,8 @@ impl Module<'_> {
             true => quote!(self.#clock.is_due()),
             false => quote!(self.#clock.has_reached(#mark)),
         };
+        let site = site_number(id.0);
+        let is_due = quote!(FsmTrace::due(#is_due, host, #site, self.#clock, #mark));
         let length = rule.trigger.time().map(|length| self.expr(length));
         match &rule.trigger {
             // The count also ends when the rule is not tried.
@@ -108,7 +111,8 @@ impl Module<'_> {
                 });
                 quote! {
                     let (is_met, length) = (#(#conditions)&&*, #length);
-                    if self.#clock.sustain(is_met, length) { #fire }
+                    let is_due = self.#clock.sustain(is_met, length);
+                    if FsmTrace::counted(is_due, host, #site, self.#clock, length) { #fire }
                 }
             }
             Trigger::Every { .. } => {

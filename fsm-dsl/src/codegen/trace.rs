@@ -1,0 +1,161 @@
+//! Tracing: the calls of [`fsm_runtime::support::Tell`], and the items behind them.
+//!
+//! A call of `FsmTrace` is either a statement that takes `host` first, or gives back its first
+//! argument. `fsm expand` relies on that to leave them out.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::module::Module;
+use super::names::{self, number};
+use super::run::host_parameter;
+use crate::legend::{self, Legend};
+use crate::model::*;
+
+impl Module<'_> {
+    pub fn trace_items(&self) -> TokenStream {
+        let Legend { states, files, rules, first_branch, chart } =
+            self.sites.legend(self.machine, self.sources);
+        let rules = rules.iter().map(|(state, file, line, text)| {
+            let numbers = [(*state).into(), (*file).into(), *line].map(Literal::u32_unsuffixed);
+            quote!((#(#numbers,)* #text))
+        });
+        let first_branch = Literal::u32_unsuffixed(first_branch);
+        let (event, actions) = (self.event_fn(), self.action_fns());
+        quote! {
+            use fsm_rt::Tell as _;
+
+            struct FsmTrace;
+
+            impl<H: Host + ?::core::marker::Sized> fsm_rt::Tell<H> for FsmTrace {
+                #[inline]
+                fn tracer(host: &mut H) -> ::core::option::Option<&mut dyn fsm_rt::Tracer> {
+                    Host::fsm_tracer(host)
+                }
+
+                #[inline]
+                fn place(state: u16) -> fsm_rt::Place { FSM_PLACES[usize::from(state)] }
+
+                #[inline]
+                fn legend() -> &'static fsm_rt::Legend<'static, &'static str> {
+                    static LEGEND: fsm_rt::Legend<'static, &str> = fsm_rt::Legend {
+                        states: &[#(#states),*],
+                        files: &[#(#files),*],
+                        rules: &[#(#rules),*],
+                        first_branch: #first_branch,
+                        chart: #chart,
+                    };
+                    &LEGEND
+                }
+            }
+
+            impl FsmTrace { #event }
+
+            /// Each action, told and then called.
+            struct FsmTraceAndCall;
+
+            impl FsmTraceAndCall { #actions }
+        }
+    }
+
+    fn event_fn(&self) -> TokenStream {
+        let arms = self.machine.events.iter().map(|(id, event)| {
+            let (names, tell) = tell_call(&quote!(Event), &event.name, &event.fields);
+            let pattern = self.signal_of(id, names);
+            quote!(#pattern => #tell,)
+        });
+        let (host, signal) = (host_parameter(), self.signal());
+        quote!(#[inline] fn event(#host, event: #signal) { match event { #(#arms)* _ => {} } })
+    }
+
+    fn action_fns(&self) -> TokenStream {
+        let action_fn = |Action { name, fields }: &Action| {
+            let (names, tell) = tell_call(&quote!(Action), name, fields);
+            let types = fields.iter().map(|field| self.rust_type(field.ty));
+            let (name, host) = (names::of(name), host_parameter());
+            quote! {
+                #[inline]
+                fn #name(#host, #(#names: #types),*) { #tell; Host::#name(host, #(#names),*); }
+            }
+        };
+        self.machine.actions.values().map(action_fn).collect()
+    }
+
+    pub fn trace_entry(&self, state: StateId) -> Option<TokenStream> {
+        let id = self.id(state);
+        (state != StateId::ROOT).then(|| quote!(FsmTrace::entered(host, #id);))
+    }
+
+    /// The exit of `state` alone.
+    pub fn trace_exit(&self, state: StateId) -> Option<TokenStream> {
+        let (id, outer) = (self.id(state), self.id(self.machine.states[state].parent?));
+        Some(quote!(FsmTrace::exited(host, #id, #outer);))
+    }
+
+    /// The exits of the states inside `outer`, where they have nothing to do. Finding them at run
+    /// time spares each a function.
+    pub fn trace_exits_inside(&self, outer: StateId) -> TokenStream {
+        let (tag, outer) = (self.tag(&quote!(self), outer), self.id(outer));
+        quote!(FsmTrace::exited(host, #tag, #outer);)
+    }
+
+    pub fn trace_fired(&self, site: u32) -> TokenStream {
+        let site = site_number(site);
+        quote!(FsmTrace::fired(host, #site);)
+    }
+
+    /// `verdict` is a variant of `Note`.
+    pub fn trace_verdict(&self, rule: &Rule, verdict: &TokenStream) -> TokenStream {
+        let site = site_number(self.sites.of_rule(rule));
+        quote!(FsmTrace::tell(host, fsm_rt::Note::#verdict(#site));)
+    }
+
+    /// Wraps the code of an expression in a guard, if a tracer is to hear of it.
+    pub fn trace_read(&self, site: u32, expr: &Expr, code: &TokenStream) -> Option<TokenStream> {
+        self.sites.all()[site as usize].tells(expr).then(|| {
+            let (site, text) = (site_number(site), legend::text(expr.span, self.sources));
+            let ty = self.rust_type(expr.ty);
+            let read = match (&expr.kind, expr.ty) {
+                (_, Type::Enum(_) | Type::Host(_)) => quote!(read_other),
+                // It may have become a bare literal.
+                (&ExprKind::Param(id), _) if !self.machine.params[id].is_public => {
+                    quote!(read::<#ty>)
+                }
+                _ => quote!(read),
+            };
+            quote!(FsmTrace::#read(#code, host, #site, #text))
+        })
+    }
+
+    pub fn trace_part(&self, site: u32, part: &Expr, code: &TokenStream) -> TokenStream {
+        let (site, text) = (site_number(site), legend::text(part.span, self.sources));
+        quote!(FsmTrace::part(#code, host, #site, #text))
+    }
+
+    /// The guard of an `if` statement.
+    pub fn traced_arm(&self, guard: &Expr) -> TokenStream {
+        let (code, site) = (self.guard(guard), self.sites.of_guard(guard).map(site_number));
+        site.map_or(code.clone(), |site| quote!(FsmTrace::arm(#code, host, #site)))
+    }
+}
+
+pub fn site_number(site: u32) -> Literal {
+    number(site as usize)
+}
+
+/// Names for the fields, and the expression that tells of a call with those.
+fn tell_call(
+    note: &TokenStream,
+    name: &Symbol,
+    fields: &[Field],
+) -> (Vec<TokenStream>, TokenStream) {
+    let names = (0..fields.len()).map(|index| format_ident!("fsm_{index}"));
+    let names: Vec<_> = names.map(|name| quote!(#name)).collect();
+    let values = fields.iter().zip(&names).map(|(field, name)| match field.ty {
+        Type::Enum(_) | Type::Host(_) => quote!(fsm_rt::Traced::Other(&#name)),
+        _ => quote!(fsm_rt::Traced::from(#name)),
+    });
+    let text = &name.text;
+    let tell = quote!(FsmTrace::tell(host, fsm_rt::Note::#note(#text, &[#(#values),*])));
+    (names, tell)
+}
