@@ -3,6 +3,7 @@
 //! To add a row, give a [`harness::Race`] one more contender. To add tables, write a function that
 //! returns them, list it in [`GROUPS`], and put its markers in `docs/performance.md`.
 
+mod crowd;
 mod games;
 mod grazer;
 pub mod harness;
@@ -27,6 +28,7 @@ pub struct Group {
 pub const GROUPS: &[Group] = &[
     Group { name: "step", about: "`step` beside a hand-written match", run: step::tables },
     Group { name: "peers", about: "the patroller in other libraries and Lua", run: peers::tables },
+    Group { name: "crowd", about: "`Crowd`, awake and asleep", run: crowd::tables },
     Group { name: "games", about: "enemies from real games", run: games::tables },
 Group { name: "interpreter", about: "a machine that is read at run time", run: interpreter::tables },
 ];

@@ -8,7 +8,7 @@ use super::by_hand::VETERAN;
 use super::{Guard, Inputs};
 use crate::harness::{Contender, Flock, Frame};
 use patroller::{Params, Patroller};
-use patroller_ticking::PatrollerTicking;
+pub use patroller_ticking::PatrollerTicking;
 
 fsm!("../tests/corpus/bench/patroller.fsm", "../tests/corpus/bench/patroller_ticking.fsm");
 

@@ -34,6 +34,15 @@ pub trait ParHosts<M>: Sync {
         outbox: &mut Self::Outbox,
         turn: impl Turn<M>,
     );
+
+    /// The same hosts for the calls that run on one core, such as [`Crowd::deliver`].
+    fn hosts<'a>(
+        &'a self,
+        bodies: &'a mut [Self::Body],
+        outbox: &'a mut Self::Outbox,
+    ) -> impl Hosts<M> {
+        Part { world: self, bodies, outbox, first_index: 0 }
+    }
 }
 
 /// Something that agents only add to, so that each core can fill one of its own.

@@ -1,5 +1,5 @@
 use fsm_runtime::Time;
-use fsm_runtime::crowd::{AgentId, Crowd, Hosts, Mail, ParHosts, Turn};
+use fsm_runtime::crowd::{AgentId, Crowd, Mail, ParHosts, Turn};
 use rayon_core::ThreadPoolBuilder;
 
 use crate::agents::obedient;
@@ -72,16 +72,6 @@ impl<const ANY_ORDER: bool> ParHosts<Sentry> for Map<ANY_ORDER> {
     }
 }
 
-struct OneCore<'a, const ANY_ORDER: bool>(&'a Map<ANY_ORDER>, &'a mut [Body], &'a mut Outbox);
-
-impl<const ANY_ORDER: bool> Hosts<Sentry> for OneCore<'_, ANY_ORDER> {
-    const ANY_ORDER: bool = ANY_ORDER;
-
-    fn lend(&mut self, id: AgentId<Sentry>, turn: impl Turn<Sentry>) {
-        self.0.lend(id, &mut self.1[id.index()], self.2, turn);
-    }
-}
-
 /// The bodies, the order of all deeds and the number of refused messages.
 fn play<const ANY_ORDER: bool>(parallel: bool) -> (Vec<Body>, Vec<usize>, u64) {
     let (mut crowd, mut bodies) = (Crowd::new(), vec![Body::default(); 4500]);
@@ -95,7 +85,7 @@ fn play<const ANY_ORDER: bool>(parallel: bool) -> (Vec<Body>, Vec<usize>, u64) {
         if parallel {
             crowd.par_step_with(&map, &mut bodies, &mut outbox, dt);
         } else {
-            crowd.step(&mut OneCore(&map, &mut bodies, &mut outbox), dt);
+            crowd.step(&mut map.hosts(&mut bodies, &mut outbox), dt);
         }
         refused += crowd.deliver(&mut bodies, outbox.0.take()).refused;
     }
