@@ -1,6 +1,7 @@
 //! Runs the real binary on real files.
 
 mod check;
+mod completions;
 mod expand;
 mod explain;
 mod graph;
