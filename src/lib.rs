@@ -4,6 +4,9 @@
 
 pub use fsm_runtime::*;
 
+#[cfg(feature = "live")]
+pub use fsm_live::{self as live, Live};
+
 #[doc(hidden)]
 pub use fsm_macros::fsm_with_runtime;
 
@@ -15,6 +18,9 @@ pub use fsm_macros::fsm_with_runtime;
 ///
 /// Each machine becomes a module in snake case, and each `enum` a Rust enum beside the modules,
 /// so machines that share an enum go in one call. Host types are resolved at the call.
+///
+/// Extras are asked for before the paths: `#[serde]` for saving and `#[live]` for hot reload, as in
+/// `fsm!(#[serde] #[live] "src/guard.fsm")`.
 ///
 /// Errors are compile errors. Warnings appear as uses of something deprecated; silence one with
 /// `#[allow(…)]` in the machine's own text.

@@ -19,7 +19,8 @@ pub struct Options<'a> {
 
 pub fn readable(program: &Program, sources: &Sources, options: &Options) -> Result<String, String> {
     let write = || -> syn::Result<String> {
-        let mut file = syn::parse2(generate(program, sources, &options.runtime.parse()?))?;
+        let mut file =
+            syn::parse2(generate(program, sources, &options.runtime.parse()?, Default::default()))?;
         if !options.traces {
             WithoutTracing.visit_file_mut(&mut file);
         }

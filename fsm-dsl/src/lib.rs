@@ -20,6 +20,7 @@ pub mod limits;
 pub mod load;
 mod lower;
 pub mod model;
+pub mod outline;
 pub mod rust_name;
 pub mod source;
 pub mod syntax;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
-use fsm_dsl::codegen::generate;
+use fsm_dsl::codegen::{Options, generate};
 use fsm_dsl::diagnostic::Diagnostic;
 use fsm_dsl::source::{FileId, Sources};
 use fsm_dsl::{Compilation, compile, rust_name, syntax};
@@ -19,8 +19,8 @@ use crate::report::Report;
 
 pub fn expand(input: proc_macro::TokenStream, runtime: &TokenStream) -> TokenStream {
     let attempt = AssertUnwindSafe(|| match input::parse(input)? {
-        Input::Files(literals) => expand_files(&literals, runtime),
-        Input::Inline(inline) => Ok(expand_inline(&inline, runtime)),
+        (Input::Files(literals), options) => expand_files(&literals, runtime, options),
+        (Input::Inline(inline), options) => Ok(expand_inline(&inline, runtime, options)),
     });
     let outcome = catch_unwind(attempt).unwrap_or_else(|panic| {
         let cause = panic.downcast_ref::<String>().map(String::as_str);
@@ -31,7 +31,11 @@ pub fn expand(input: proc_macro::TokenStream, runtime: &TokenStream) -> TokenStr
     outcome.unwrap_or_else(|report| report.to_error())
 }
 
-fn expand_files(literals: &[PathLiteral], runtime: &TokenStream) -> Result<TokenStream, Report> {
+fn expand_files(
+    literals: &[PathLiteral],
+    runtime: &TokenStream,
+    options: Options,
+) -> Result<TokenStream, Report> {
     let paths = literals.iter().map(files::find).collect::<Result<Vec<PathBuf>, _>>()?;
     let compilation = compile(&paths, &Files::default());
     let sources = &compilation.sources;
@@ -46,10 +50,10 @@ fn expand_files(literals: &[PathLiteral], runtime: &TokenStream) -> Result<Token
     let report = |diagnostic: &Diagnostic| {
         Report::in_file(diagnostic, sources, literal_for(diagnostic.span.file))
     };
-    Ok(output(&compilation, sources.files(), &report, runtime))
+    Ok(output(&compilation, sources.files(), &report, runtime, options))
 }
 
-fn expand_inline(inline: &InlineText, runtime: &TokenStream) -> TokenStream {
+fn expand_inline(inline: &InlineText, runtime: &TokenStream, options: Options) -> TokenStream {
     let (start, _) = inline.spans(0..0);
     let (loader, path) = Files::with_inline(&inline.text, start);
     let compilation = compile(&[path], &loader);
@@ -58,7 +62,7 @@ fn expand_inline(inline: &InlineText, runtime: &TokenStream) -> TokenStream {
         FileId(0) => Report::inline(diagnostic, sources, inline.spans(diagnostic.span.range())),
         _ => Report::in_file(diagnostic, sources, start),
     };
-    output(&compilation, sources.files().skip(1), &report, runtime)
+    output(&compilation, sources.files().skip(1), &report, runtime, options)
 }
 
 fn output(
@@ -66,6 +70,7 @@ fn output(
     on_disk: impl Iterator<Item = FileId>,
     report: &dyn Fn(&Diagnostic) -> Report,
     runtime: &TokenStream,
+    options: Options,
 ) -> TokenStream {
     // This is what makes cargo build the crate again when one of the files changes.
     let paths = on_disk.filter_map(|file| sources.path(file)?.to_str());
@@ -76,7 +81,7 @@ fn output(
         false => report(diagnostic).to_warning(diagnostic.code.name()),
     }));
     if let Some(program) = program {
-        tokens.extend(generate(program, sources, runtime));
+        tokens.extend(generate(program, sources, runtime, options));
     } else if let Some(error) = diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         tokens.extend(stand_ins(sources, &report(error)));
     }

@@ -1,5 +1,6 @@
 //! What stands between the macro's brackets.
 
+use fsm_dsl::codegen::Options;
 use proc_macro::{Delimiter, Span, TokenStream, TokenTree};
 
 use crate::inline::InlineText;
@@ -17,7 +18,25 @@ pub struct PathLiteral {
     pub span: Span,
 }
 
-pub fn parse(stream: TokenStream) -> Result<Input, Report> {
+pub fn parse(stream: TokenStream) -> Result<(Input, Options), Report> {
+    let tokens: Vec<TokenTree> = stream.into_iter().collect();
+    let (mut options, mut rest) = (Options::default(), tokens.as_slice());
+    while let [hash, TokenTree::Group(brackets), behind @ ..] = rest
+        && is_punct(hash, '#')
+        && options.turn_on(&brackets.stream().to_string())
+    {
+        rest = behind;
+    }
+    match subject(rest.iter().cloned().collect())? {
+        Input::Inline(_) if options.live => {
+            let help = "move the machine to a file: `fsm!(#[live] \"src/guard.fsm\")`";
+            Err(Report::new(tokens[1].span(), "`#[live]` needs a file to watch", help))
+        }
+        input => Ok((input, options)),
+    }
+}
+
+fn subject(stream: TokenStream) -> Result<Input, Report> {
     let tokens: Vec<TokenTree> = stream.clone().into_iter().map(unwrap_fragment).collect();
     let mut rest = tokens.as_slice();
     while let [hash, TokenTree::Group(_), behind @ ..] = rest
@@ -66,7 +85,7 @@ fn option(brackets: &TokenTree) -> Report {
     let help = match name.as_str() {
         "allow" | "deny" => "write it in the file, before the machine or the member that it is for",
         "doc" => "write the comment in the file, before the machine",
-        _ => "remove it",
+        _ => "the options are `#[serde]` and `#[live]`",
     };
     Report::new(brackets.span(), &format!("`fsm!` has no option `{name}`"), help)
 }

@@ -2,7 +2,7 @@
 #![no_std]
 #![warn(missing_docs)]
 
-#[cfg(feature = "crowd")]
+#[cfg(any(feature = "crowd", feature = "save"))]
 extern crate alloc;
 
 #[cfg(feature = "crowd")]
@@ -10,6 +10,8 @@ pub mod crowd;
 mod machine;
 mod padding;
 mod percent;
+#[cfg(feature = "save")]
+pub mod save;
 mod time;
 pub mod trace;
 

@@ -4,31 +4,38 @@ use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
 use super::module::Module;
-use super::{docs, names};
+use super::{Options, docs, extras, names};
 use crate::model::*;
 use crate::rust_name;
 use crate::source::Sources;
 
 /// The items for a program. `runtime` is the path of the crate that holds `support`.
-pub fn generate(program: &Program, sources: &Sources, runtime: &TokenStream) -> TokenStream {
+pub fn generate(
+    program: &Program,
+    sources: &Sources,
+    runtime: &TokenStream,
+    options: Options,
+) -> TokenStream {
     let mut items = TokenStream::new();
     let mut exports = Vec::new();
     let mut has_copies = false;
     for (id, machine) in program.machines.iter() {
         let tests: Vec<&Test> = program.tests.iter().filter(|test| test.machine == id).collect();
-        let module = |is_test_copy| Module::new(program, sources, machine, is_test_copy);
+        let module =
+            |is_test_copy, options| Module::new(program, sources, machine, is_test_copy, options);
         // In a test, a host value is a string.
-        let needs_copy = !tests.is_empty() && (!machine.is_named || has_host_types(machine));
+        let needs_copy =
+            !tests.is_empty() && (!machine.is_named || !machine.host_types().is_empty());
         if machine.is_named {
             let name = names::ident(&rust_name::module(&machine.name.text));
-            let body = module(false).body(runtime, if needs_copy { &[] } else { &tests });
+            let body = module(false, options).body(runtime, if needs_copy { &[] } else { &tests });
             let docs = docs::of(&machine.name, "The machine");
             items.extend(quote! { #docs pub mod #name { #body } });
             exports.push(name);
         }
         if needs_copy {
             let name = format_ident!("fsm_tested_{}", machine.name.text);
-            let body = module(true).body(runtime, &tests);
+            let body = module(true, Options::default()).body(runtime, &tests);
             items.extend(quote! { #[cfg(test)] mod #name { #body } });
             has_copies = true;
         }
@@ -38,7 +45,11 @@ pub fn generate(program: &Program, sources: &Sources, runtime: &TokenStream) -> 
     }
     // Inside a function, a module cannot name the items beside it, so all go in one more module.
     let wrapper = wrapper_name(program, sources);
-    let enums = program.enums.values().map(enumeration);
+    let enums = program.enums.values().map(|it| {
+        let (enumeration, impls) =
+            (enumeration(it), options.serde.then(|| extras::enum_impls(it, runtime)));
+        quote!(#enumeration #impls)
+    });
     let aliases = program.host_types.values().map(alias);
     let import = (!program.host_types.is_empty()).then(|| quote! { use super::super::*; });
     let enum_names = program.enums.values().map(|it| names::of(&it.name));
@@ -54,17 +65,6 @@ pub fn generate(program: &Program, sources: &Sources, runtime: &TokenStream) -> 
             #items
         }
     }
-}
-
-fn has_host_types(machine: &Machine) -> bool {
-    let fields = machine.sensors.values().map(|it| &it.fields);
-    let fields = fields.chain(machine.actions.values().map(|it| &it.fields));
-    let fields = fields.chain(machine.events.values().map(|it| &it.fields));
-    (fields.flatten().map(|it| it.ty))
-        .chain(machine.inputs.values().map(|it| it.ty))
-        .chain(machine.sensors.values().map(|it| it.ty))
-        .chain(machine.vars.values().map(|it| it.ty))
-        .any(|ty| matches!(ty, Type::Host(_)))
 }
 
 /// A name that no other call in the same place has.

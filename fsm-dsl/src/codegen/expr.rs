@@ -102,8 +102,17 @@ impl Writer<'_, '_> {
     }
 
     pub fn comparison(self, left: &Expr, comparison: Comparison, right: &Expr) -> TokenStream {
-        let [left, right] = [left, right].map(|side| {
+        // Comparing anything but primitives borrows a field, while the right side may need the
+        // brain or the host mutably.
+        let needs_copy = matches!(left.kind, ExprKind::Var(_) | ExprKind::Param(_))
+            && !(left.ty.is_number() || left.ty == Type::Bool);
+        let [left, right] = [(left, needs_copy), (right, false)].map(|(side, needs_copy)| {
             let code = self.code(side);
+            if needs_copy && self.place == Place::Run && (self.traced.is_some() || !right.is_pure())
+            {
+                let value = code.0;
+                return quote!(::core::convert::identity(#value));
+            }
             // Traits cannot be called in a `const fn`.
             let plain = match side.ty {
                 _ if self.place != Place::Params => None,

@@ -1,13 +1,16 @@
 //! Rust tokens from a program.
 //!
-//! `api/` writes what a user sees, `run/` the private functions behind it, and `tests` the
-//! `#[test]`s. The output grows linearly: each state has at most one function of each kind, and
+//! `api/` writes what a user sees, `run/` the private functions behind it, `extras/` what the
+//! options of `fsm!` ask for, and `tests/` the `#[test]`s.
+//!
+//! The output grows linearly: each state has at most one function of each kind, and
 //! rules call those rather than repeat them.
 
 mod api;
 mod call_site;
 mod docs;
 mod expr;
+mod extras;
 mod module;
 mod names;
 mod routes;
@@ -16,3 +19,4 @@ mod tests;
 mod trace;
 
 pub use call_site::generate;
+pub use extras::Options;

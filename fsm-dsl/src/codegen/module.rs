@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::Options;
 use super::names::number;
 use super::routes::Routes;
 use crate::analysis::quiet::QuietBounds;
@@ -21,6 +22,7 @@ pub struct Module<'a> {
     pub machine: &'a Machine,
     /// Made only for tests, with a string in place of each host type.
     pub is_test_copy: bool,
+    pub options: Options,
     pub layout: Layout,
     pub routes: Routes,
     pub quiet: Option<QuietBounds<'a>>,
@@ -49,20 +51,17 @@ impl<'a> Module<'a> {
         sources: &'a Sources,
         machine: &'a Machine,
         is_test_copy: bool,
+        options: Options,
     ) -> Self {
-        let layout = Layout::of(machine);
-        let mut is_reused = machine.sensors.map(|_| false);
+        let layout = if options.serde { Layout::saved(machine) } else { Layout::of(machine) };
         let mut shows_each_move = false;
-        machine.visit_exprs(&mut |expr| match &expr.kind {
-            ExprKind::Sensor(id, arguments) => is_reused[*id] = arguments.is_empty(),
-            ExprKind::In(_) => shows_each_move = true,
-            _ => {}
-        });
+        machine.visit_exprs(&mut |expr| shows_each_move |= matches!(expr.kind, ExprKind::In(_)));
         let mut module = Self {
             program,
             sources,
             machine,
             is_test_copy,
+            options,
             routes: Routes::of(machine, &layout),
             quiet: QuietBounds::of(machine, &layout),
             watches: Watches::of(machine, &layout),
@@ -72,8 +71,9 @@ impl<'a> Module<'a> {
             layout,
             shows_each_move,
             hands_on_overshoot: machine.rules.values().any(|rule| machine.hands_on_overshoot(rule)),
-            draws: machine.draws(),
-            reused_sensors: machine.sensors.ids().filter(|&id| is_reused[id]).collect(),
+            // An edit may add a draw, and each saved agent must then still have dice of its own.
+            draws: machine.draws() || options.serde,
+            reused_sensors: machine.reused_sensors(),
             has_entry: Table::default(),
             has_leaving: Table::default(),
             has_call: false,
@@ -89,6 +89,7 @@ impl<'a> Module<'a> {
     pub fn body(&self, runtime: &TokenStream, tests: &[&Test]) -> TokenStream {
         let (api, run, tests) = (self.api(), self.run(), self.tests(tests));
         let trace = self.trace_items();
+        let extras = self.extras();
         let has_types = !(self.program.enums.is_empty() && self.program.host_types.is_empty());
         let types = has_types.then(|| {
             quote!(
@@ -105,7 +106,7 @@ impl<'a> Module<'a> {
             use #runtime::support as fsm_rt;
             #types
 
-            #api #run #trace #tests
+            #api #run #trace #extras #tests
         }
     }
 

@@ -28,6 +28,11 @@ pub fn number(value: usize) -> Literal {
     Literal::u64_unsuffixed(value as u64)
 }
 
+pub fn place(place: fsm_runtime::support::Place) -> TokenStream {
+    let [parent, last, track] = [place.parent, place.last, place.track].map(|it| number(it.into()));
+    quote!(fsm_rt::Place::new(#parent, #last, #track))
+}
+
 pub fn some() -> TokenStream {
     quote!(::core::option::Option::Some)
 }

@@ -75,6 +75,12 @@ impl Brain {
         }
     }
 
+    /// The active leaf, or else the outermost active `parallel`.
+    #[inline]
+    pub fn innermost(&self) -> StateId {
+        self.first_track
+    }
+
     /// The var of an inactive state holds a leftover.
     #[inline]
     pub fn var(&self, var: VarId) -> Value {

@@ -8,6 +8,8 @@ mod brain;
 mod host;
 mod prepared;
 mod quiet;
+#[cfg(feature = "restore")]
+mod restore;
 mod run;
 mod scratch;
 pub mod testing;
@@ -25,7 +27,7 @@ use run::Run;
 use scratch::Scratch;
 use tracing::Tracing;
 
-use crate::model::{EventId, Machine, ParamId, Program, StateId, Table, Value};
+use crate::model::{EventId, Layout, Machine, ParamId, Program, StateId, Table, Value};
 use crate::source::Sources;
 
 /// A machine that is ready to run, and the working memory for one call into it.
@@ -60,7 +62,7 @@ impl Interpreter {
     /// prepared from now on. A game wants this. `machine` is the one that was prepared.
     #[must_use]
     pub fn with_quiet_bounds(self, machine: &Machine) -> Self {
-        Self { quiet: QuietPlan::new(machine).map(Arc::new), ..self }
+        Self { quiet: QuietPlan::new(machine, &Layout::of(machine)).map(Arc::new), ..self }
     }
 
     /// Prepares what [`Machine::param_values`] gave.

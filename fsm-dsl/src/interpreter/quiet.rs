@@ -32,9 +32,8 @@ enum Demand {
 }
 
 impl QuietPlan {
-    pub fn new(machine: &Machine) -> Option<Self> {
-        let layout = Layout::of(machine);
-        let QuietBounds { lanes, needs, .. } = QuietBounds::of(machine, &layout)?;
+    pub fn new(machine: &Machine, layout: &Layout) -> Option<Self> {
+        let QuietBounds { lanes, needs, .. } = QuietBounds::of(machine, layout)?;
         let mut scales = [Scale::Unsigned; MOST_LANES];
         scales.iter_mut().zip(&lanes).for_each(|(it, &lane)| *it = scale(machine, lane));
         let rows = needs.values().flatten().map(|need| Demand::new(need, &lanes)).collect();

@@ -1,18 +1,21 @@
-//! `#[allow(…)]` and `#[deny(…)]`.
+//! `#[allow(…)]`, `#[deny(…)]` and `#[was(…)]`.
 
 use super::report::Report;
 use crate::diagnostic::Code;
-use crate::model::LintScope;
+use crate::model::{LintScope, Program};
 use crate::source::Span;
-use crate::syntax::tree::{Attribute, ItemKind, Member, MemberKind, Unit};
+use crate::syntax::tree::{Attribute, ItemKind, Member, MemberKind, Name, State, Unit};
 
-pub fn lint_scopes(units: &[Unit], report: &mut Report) -> Vec<LintScope> {
-    let mut collector = Collector { scopes: Vec::new(), report };
+pub fn lower_attributes(units: &[Unit], program: &mut Program, report: &mut Report) {
+    let mut collector = Collector { program, report };
     for item in units.iter().flat_map(|unit| &unit.file.items) {
         let attributes = &item.preamble.attributes;
         match &item.kind {
             ItemKind::Import(_) | ItemKind::Test(_) => collector.refuse(attributes),
-            _ => collector.collect(attributes, item.span),
+            ItemKind::Machine(machine) => {
+                collector.collect(attributes, item.span, Some(&machine.name))
+            }
+            _ => collector.collect(attributes, item.span, None),
         }
         match &item.kind {
             ItemKind::Machine(machine) => collector.collect_in(&machine.members),
@@ -22,35 +25,42 @@ pub fn lint_scopes(units: &[Unit], report: &mut Report) -> Vec<LintScope> {
             _ => {}
         }
     }
-    collector.scopes
 }
 
 struct Collector<'r, 'a> {
-    scopes: Vec<LintScope>,
+    program: &'r mut Program,
     report: &'r mut Report<'a>,
 }
 
 impl Collector<'_, '_> {
     fn collect_in(&mut self, members: &[Member]) {
         for member in members {
-            self.collect(&member.preamble.attributes, member.span);
+            let saved_name = match &member.kind {
+                MemberKind::State(State { name, .. }) | MemberKind::Var { name, .. } => Some(name),
+                _ => None,
+            };
+            self.collect(&member.preamble.attributes, member.span, saved_name);
             if let MemberKind::State(state) = &member.kind {
                 self.collect_in(&state.members);
             }
         }
     }
 
-    fn collect(&mut self, attributes: &[Attribute], covers: Span) {
-        for Attribute { name, arguments, .. } in attributes {
+    fn collect(&mut self, attributes: &[Attribute], covers: Span, saved_name: Option<&Name>) {
+        for attribute @ Attribute { name, arguments, .. } in attributes {
+            if name.text == "was" {
+                self.former_names(attribute, saved_name);
+                continue;
+            }
             if name.text != "allow" && name.text != "deny" {
-                let remedy = "the attributes are `#[allow(…)]` and `#[deny(…)]`";
-                self.report.unknown("attribute", name, ["allow", "deny"], remedy);
+                let remedy = "the attributes are `#[allow(…)]`, `#[deny(…)]` and `#[was(…)]`";
+                self.report.unknown("attribute", name, ["allow", "deny", "was"], remedy);
                 continue;
             }
             for argument in arguments {
                 if let Some(lint) = Code::from_name(&argument.text).filter(|code| code.is_lint()) {
                     let is_denied = name.text == "deny";
-                    self.scopes.push(LintScope {
+                    self.program.lint_scopes.push(LintScope {
                         covers,
                         written_at: argument.span,
                         lint,
@@ -64,6 +74,19 @@ impl Collector<'_, '_> {
                 }
             }
         }
+    }
+
+    fn former_names(&mut self, attribute: &Attribute, subject: Option<&Name>) {
+        let Some(subject) = subject else {
+            let help = "put it before a machine, a state or a var that has been renamed";
+            return self.report.misplaced(attribute.span, "`#[was]` cannot stand here", help);
+        };
+        if attribute.arguments.is_empty() {
+            let help = "give the name that old saves have: `#[was(OldName)]`";
+            return self.report.misplaced(attribute.span, "`#[was]` needs a name", help);
+        }
+        let names = attribute.arguments.iter().map(|name| name.text.clone());
+        self.program.former_names.entry(subject.span).or_default().extend(names);
     }
 
     fn refuse(&mut self, attributes: &[Attribute]) {

@@ -71,6 +71,8 @@ impl<'a> Builder<'_, 'a> {
                         docs,
                         Naming::ValueOrEvent,
                     ));
+                    let owner = self.sections[self.instances[instance].section].state;
+                    self.machine.timer_owners.push(owner);
                     self.declare(instance, Space::Values, name, Item::Timer(id));
                 }
                 MemberKind::Input(input) => {

@@ -31,7 +31,7 @@ pub fn lower(units: &[Unit]) -> (Program, Vec<Diagnostic>) {
     let mut report = Report::new(units);
     let mut program = Program::default();
     program.texts.push(String::new());
-    program.lint_scopes = attributes::lint_scopes(units, &mut report);
+    attributes::lower_attributes(units, &mut program, &mut report);
 
     let globals = Globals::collect(units, &mut program, &mut report);
     let uses = uses::resolve(&globals, &mut report);

@@ -79,6 +79,15 @@ struct Free {
 
 impl Layout {
     pub fn of(machine: &Machine) -> Self {
+        Self::new(machine, false)
+    }
+
+    /// With the `elapsed` of every state, which a later version of the machine may need.
+    pub fn saved(machine: &Machine) -> Self {
+        Self::new(machine, true)
+    }
+
+    fn new(machine: &Machine, keeps_all_elapsed: bool) -> Self {
         let blank = StateLayout { track: TrackId(0), clock: None, remembers: false };
         let mut layout = Self {
             track_count: 0,
@@ -86,7 +95,7 @@ impl Layout {
             states: machine.states.map(|_| blank),
             rules: machine.rules.map(|_| None),
         };
-        let mut reads_elapsed = machine.states.map(|_| false);
+        let mut reads_elapsed = machine.states.map(|_| keeps_all_elapsed);
         machine.visit_exprs(&mut |expr| {
             if let ExprKind::Elapsed(state) = expr.kind {
                 reads_elapsed[state] = true;

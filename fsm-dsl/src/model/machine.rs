@@ -20,6 +20,8 @@ pub struct Machine {
     pub actions: Table<ActionId, Action>,
     pub events: Table<EventId, Event>,
     pub timers: Table<TimerId, Symbol>,
+    /// The state that is the machine which declares each timer.
+    pub timer_owners: Table<TimerId, StateId>,
     pub vars: Table<VarId, Var>,
     pub locals: Table<LocalId, Local>,
     /// The first is the machine itself, [`StateId::ROOT`].
@@ -207,6 +209,30 @@ impl Machine {
         for block in of_states.chain(of_rules).chain(branches.map(|branch| &branch.jump.block)) {
             walk_block(block, visit);
         }
+    }
+
+    /// The sensors without arguments that some expression asks.
+    pub fn reused_sensors(&self) -> Vec<SensorId> {
+        let mut is_reused = self.sensors.map(|_| false);
+        self.visit_exprs(&mut |expr| {
+            if let ExprKind::Sensor(id, arguments) = &expr.kind {
+                is_reused[*id] = arguments.is_empty();
+            }
+        });
+        self.sensors.ids().filter(|&id| is_reused[id]).collect()
+    }
+
+    /// Those that its declarations name, in order.
+    pub fn host_types(&self) -> Vec<HostTypeId> {
+        let fields = self.sensors.values().map(|it| &it.fields);
+        let fields = fields.chain(self.actions.values().map(|it| &it.fields));
+        let fields = fields.chain(self.events.values().map(|it| &it.fields));
+        let types = (fields.flatten().map(|it| it.ty))
+            .chain(self.inputs.values().map(|it| it.ty))
+            .chain(self.sensors.values().map(|it| it.ty))
+            .chain(self.vars.values().map(|it| it.ty));
+        let ids = types.filter_map(|ty| if let Type::Host(id) = ty { Some(id) } else { None });
+        ids.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     }
 
     /// Whether the machine needs dice.

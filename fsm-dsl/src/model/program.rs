@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use super::{EnumId, HostTypeId, Machine, MachineId, Table, Test, TextId, Type, Value};
 use crate::diagnostic::Code;
 use crate::source::Span;
@@ -11,6 +13,8 @@ pub struct Program {
     /// Those of the named files only.
     pub tests: Vec<Test>,
     pub texts: Table<TextId, String>,
+    /// What `#[was]` says, by the span of the name that it stands before.
+    pub former_names: BTreeMap<Span, Vec<String>>,
     pub lint_scopes: Vec<LintScope>,
     /// Each use of a declared name, sorted and without repeats. A used machine's declaration
     /// counts as a use of the one that it joins.

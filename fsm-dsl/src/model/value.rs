@@ -67,6 +67,34 @@ impl Type {
 }
 
 impl Value {
+    pub fn to_dynamic(self) -> rt::Dynamic<TextId> {
+        match self {
+            Self::Bool(value) => rt::Dynamic::Bool(value),
+            Self::I32(value) => rt::Dynamic::I32(value),
+            Self::U32(value) => rt::Dynamic::U32(value),
+            Self::F32(value) => rt::Dynamic::F32(value),
+            Self::F64(value) => rt::Dynamic::F32(value as f32),
+            Self::Time(value) => rt::Dynamic::Time(value),
+            Self::Percent(value) => rt::Dynamic::Percent(value),
+            Self::Enum(_, variant) => rt::Dynamic::Variant(variant),
+            Self::Host(handle) => rt::Dynamic::Host(handle),
+        }
+    }
+
+    pub fn from_dynamic(value: rt::Dynamic<TextId>, ty: Type) -> Self {
+        match (value, ty) {
+            (rt::Dynamic::Bool(value), _) => Self::Bool(value),
+            (rt::Dynamic::I32(value), _) => Self::I32(value),
+            (rt::Dynamic::U32(value), _) => Self::U32(value),
+            (rt::Dynamic::F32(value), _) => Self::F32(value),
+            (rt::Dynamic::Time(value), _) => Self::Time(value),
+            (rt::Dynamic::Percent(value), _) => Self::Percent(value),
+            (rt::Dynamic::Variant(variant), Type::Enum(id)) => Self::Enum(id, variant),
+            (rt::Dynamic::Variant(_), _) => ty.default_value(),
+            (rt::Dynamic::Host(handle), _) => Self::Host(handle),
+        }
+    }
+
     #[inline]
     pub fn is_true(self) -> bool {
         matches!(self, Self::Bool(true))

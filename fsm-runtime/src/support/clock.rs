@@ -17,6 +17,12 @@ impl Clock {
     /// How many state ids fit beside the reading.
     pub const TAGS: usize = 1 << TAG_BITS;
 
+    /// A clock with this reading, which must be no longer than a time, and no tag.
+    #[inline]
+    pub const fn at(reading: i64) -> Self {
+        Self(reading << TAG_BITS)
+    }
+
     #[inline]
     pub const fn tag(self) -> u16 {
         (self.0 & TAG_MASK) as u16

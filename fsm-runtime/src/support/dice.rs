@@ -13,6 +13,12 @@ impl Dice {
         Self(seed)
     }
 
+    /// The seed from which it would go on in the same way.
+    #[inline]
+    pub const fn state(self) -> u64 {
+        self.0
+    }
+
     /// One number in [0, 1): the host's `roll` if it gave one, else the generator's next.
     #[inline]
     pub fn draw(&mut self, roll: Option<f32>) -> f32 {

@@ -20,6 +20,16 @@ impl<T: Copy> Kept<T> {
     }
 
     #[inline]
+    pub const fn from_parts(period_end: Clock, answer: Option<T>) -> Self {
+        Self { period_end, answer }
+    }
+
+    /// The same, with the answer in another form, or none if it has no such form.
+    pub fn convert<U>(&self, convert: impl FnOnce(T) -> Option<U>) -> Kept<U> {
+        Kept { period_end: self.period_end, answer: self.answer().and_then(convert) }
+    }
+
+    #[inline]
     pub fn advance(&mut self, dt: Time) {
         self.period_end.advance(dt);
     }

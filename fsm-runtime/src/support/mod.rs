@@ -12,6 +12,8 @@ mod log;
 mod number;
 mod queue;
 mod quiet;
+mod reflect;
+mod schema;
 mod tell;
 mod testing;
 mod timer;
@@ -28,12 +30,17 @@ pub use log::Log;
 pub use number::*;
 pub use queue::Queue;
 pub use quiet::*;
+pub use reflect::*;
+pub use schema::*;
 pub use tell::Tell;
 pub use testing::{Argument, Call};
 pub use timer::Timer;
 pub use transition::{Aim, History, Outcome, Tag8, Tag16};
 pub use wake::{Truth, Wake};
 
+pub use crate::fsm_if_serde as if_serde;
+#[cfg(feature = "save")]
+pub use crate::save::support as save;
 pub use crate::trace::{Tracer, Value as Traced};
 /// Up to so many states, a crowd steps a machine with `tick` blocks in one loop for each state.
 pub const MOST_STATE_LOOPS: usize = 16;

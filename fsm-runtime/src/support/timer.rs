@@ -53,6 +53,11 @@ impl Timer {
         self.remaining().is_zero()
     }
 
+    #[inline]
+    pub const fn is_paused(self) -> bool {
+        self.0 & PAUSED != 0
+    }
+
     /// Whether passing time changes what remains.
     #[inline]
     pub const fn is_running(self) -> bool {

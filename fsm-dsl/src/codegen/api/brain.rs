@@ -11,7 +11,6 @@ use crate::model::*;
 struct BrainField {
     name: TokenStream,
     ty: TokenStream,
-    /// In `start`, where `host` and `seed` are at hand.
     initial: TokenStream,
 }
 
@@ -19,8 +18,10 @@ impl Module<'_> {
     pub(super) fn brain_type(&self) -> TokenStream {
         let (docs, name) =
             (docs::of(&self.machine.name, "The brain of the machine"), self.brain_name());
-        let fields =
-            self.brain_fields().into_iter().map(|BrainField { name, ty, .. }| quote!(#name: #ty));
+        let fields = self
+            .brain_fields(false)
+            .into_iter()
+            .map(|BrainField { name, ty, .. }| quote!(#name: #ty));
         quote! {
             #docs
             #[derive(Clone)]
@@ -28,9 +29,19 @@ impl Module<'_> {
         }
     }
 
-    /// A brain in which no state is active yet.
-    pub(super) fn blank_brain(&self) -> TokenStream {
-        let fields = self.brain_fields().into_iter();
+    pub fn blank_vars(&self) -> TokenStream {
+        let fields = self.machine.states[StateId::ROOT].vars.iter().map(|&id| {
+            let Var { name, ty, .. } = &self.machine.vars[id];
+            let (name, value) = (names::of(name), self.value(ty.default_value(), *ty));
+            quote!(#name: #value)
+        });
+        quote!(Vars { #(#fields),* })
+    }
+
+    /// A brain in which no state is active yet. It needs `seed`, and for its sensors' first periods
+    /// `host`, if it has one.
+    pub fn blank_brain(&self, has_host: bool) -> TokenStream {
+        let fields = self.brain_fields(has_host).into_iter();
         let fields = fields.map(|BrainField { name, initial, .. }| quote!(#name: #initial));
         quote!(Self { #(#fields),* })
     }
@@ -39,7 +50,7 @@ impl Module<'_> {
         (usize::from(self.packs_tag)..self.layout.track_count).map(TrackId::from_index)
     }
 
-    fn brain_fields(&self) -> Vec<BrainField> {
+    fn brain_fields(&self, has_host: bool) -> Vec<BrainField> {
         let machine = self.machine;
         let mut fields = Vec::new();
         let mut add = |name: &dyn ToTokens, ty: TokenStream, initial| {
@@ -56,20 +67,20 @@ impl Module<'_> {
         for (id, _) in self.layout.states.iter().filter(|(_, state)| state.remembers) {
             add(&self.memory_field(id), tag.clone(), quote!(#tag::ZERO));
         }
-        let blank = |var: &Var| self.value(var.ty.default_value(), var.ty);
-        let top_vars = machine.states[StateId::ROOT].vars.iter().map(|&id| {
-            let (name, value) = (names::of(&machine.vars[id].name), blank(&machine.vars[id]));
-            quote!(#name: #value)
-        });
-        add(&quote!(vars), quote!(Vars), quote!(Vars { #(#top_vars),* }));
+        add(&quote!(vars), quote!(Vars), self.blank_vars());
         for (id, var) in machine.vars.iter().filter(|(_, var)| var.state != StateId::ROOT) {
-            add(&self.var_field(id), self.rust_type(var.ty), blank(var));
+            add(
+                &self.var_field(id),
+                self.rust_type(var.ty),
+                self.value(var.ty.default_value(), var.ty),
+            );
         }
         for id in machine.timers.ids() {
             add(&self.timer_field(id), quote!(fsm_rt::Timer), quote!(fsm_rt::Timer::READY));
         }
         for (id, period) in self.periodic_sensors() {
-            let (ty, period) = (self.rust_type(machine.sensors[id].ty), self.expr(period));
+            let ty = self.rust_type(machine.sensors[id].ty);
+            let period = if has_host { self.expr(period) } else { quote!(fsm_rt::Time::ZERO) };
             add(
                 &self.sensor_name("kept_", id),
                 quote!(fsm_rt::Kept<#ty>),

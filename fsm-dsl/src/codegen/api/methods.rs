@@ -23,7 +23,7 @@ impl Module<'_> {
 
     fn life_methods(&self) -> TokenStream {
         let (host, context, call) = (host_parameter(), self.context(), self.begin_call());
-        let (blank, drain, root) = (self.blank_brain(), self.drain_queue(), StateId::ROOT);
+        let (blank, drain, root) = (self.blank_brain(true), self.drain_queue(), StateId::ROOT);
         let (enter, begin) = (self.enter(root, HeadStart::Zero), self.begin(root, HeadStart::Zero));
         let (signal, if_done) = (self.public_signal(quote!(event)), self.if_done(&quote!(false)));
         let (leave, track) = (self.leave(root), self.track_field(TrackId(0)));

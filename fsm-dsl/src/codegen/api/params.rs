@@ -28,7 +28,13 @@ impl Module<'_> {
                 blank.push(quote!(#flag: false));
             }
         }
-        if machine.variants.values().any(|variant| variant.param_order.is_some()) {
+        // Hot reload applies edited defaults and variants, under what the game has set.
+        if self.options.live {
+            let count = number(self.public_params().count());
+            declared.push(quote!(fsm_is_given: [bool; #count]));
+            blank.push(quote!(fsm_is_given: [false; #count]));
+        }
+        if self.options.live || machine.variants.values().any(|it| it.param_order.is_some()) {
             declared.push(quote!(fsm_variant: usize));
             blank.push(quote!(fsm_variant: usize::MAX));
         }
@@ -37,7 +43,8 @@ impl Module<'_> {
             blank.push(quote!(fsm_quiet: #table));
         }
         let variants = machine.variants.ids().map(|id| self.variant_constant(id));
-        let accessors = self.public_params().map(|id| self.accessors(id));
+        let accessors =
+            self.public_params().enumerate().map(|(index, id)| self.accessors(index, id));
         let (derive, fill, traits) =
             (self.derivation(), quiet.map(|it| &it.fill), self.params_traits());
         quote! {
@@ -61,7 +68,7 @@ impl Module<'_> {
         }
     }
 
-    fn public_params(&self) -> impl Iterator<Item = ParamId> {
+    pub fn public_params(&self) -> impl Iterator<Item = ParamId> {
         self.machine.params.iter().filter(|(_, param)| param.is_public).map(|(id, _)| id)
     }
 
@@ -87,7 +94,8 @@ impl Module<'_> {
         let constants = variant.defaults.iter().filter_map(|(param, default)| {
             Some(self.set(&quote!(params), *param, &self.value(default.constant()?, default.ty)))
         });
-        let mark = variant.param_order.as_ref().map(|_| quote!(params.fsm_variant = #index;));
+        let mark = (self.options.live || variant.param_order.is_some())
+            .then(|| quote!(params.fsm_variant = #index;));
         quote! {
             #docs
             pub const #name: Self = {
@@ -98,14 +106,15 @@ impl Module<'_> {
         }
     }
 
-    fn accessors(&self, id: ParamId) -> TokenStream {
+    fn accessors(&self, index: usize, id: ParamId) -> TokenStream {
         let Param { name, ty, .. } = &self.machine.params[id];
         let (docs, getter, ty) =
             (docs::of(name, "The param"), names::of(name), self.rust_type(*ty));
         let setter = names::ident(&rust_name::setter(&name.text));
         let summary =
             docs::line(&format!("Sets `{}`. Params whose defaults use it follow.", name.text));
-        let set = self.set(&quote!(self), id, &quote!(value));
+        let (set, index) = (self.set(&quote!(self), id, &quote!(value)), number(index));
+        let mark = self.options.live.then(|| quote!(self.fsm_is_given[#index] = true;));
         quote! {
             #docs
             #[inline]
@@ -114,7 +123,7 @@ impl Module<'_> {
 
             #summary
             #[must_use]
-            pub const fn #setter(mut self, value: #ty) -> Self { #set self.fsm_prepared() }
+            pub const fn #setter(mut self, value: #ty) -> Self { #set #mark self.fsm_prepared() }
         }
     }
 

@@ -5,7 +5,7 @@ use quote::quote;
 
 use crate::codegen::docs;
 use crate::codegen::module::Module;
-use crate::codegen::names::number;
+use crate::codegen::names::{number, place};
 use crate::model::*;
 
 impl Module<'_> {
@@ -19,12 +19,7 @@ impl Module<'_> {
             let (name, id) = (self.state_name(id), number(id.index()));
             quote!(pub const #name: u16 = #id;)
         });
-        let places = machine.states.iter().map(|(id, state)| {
-            let (parent, track) = (state.parent.unwrap_or(id), self.layout.states[id].track);
-            let [parent, last, track] =
-                [parent.index(), state.last.index(), track.index()].map(number);
-            quote!(fsm_rt::Place::new(#parent, #last, #track))
-        });
+        let places = machine.states.ids().map(|id| place(self.layout.place_of(machine, id)));
         let count = number(machine.states.len());
         quote! {
             #leaves #groups

@@ -30,7 +30,7 @@ impl Module<'_> {
             fields.push(CallField { name, ty: quote!(usize), initial: quote!(0) });
         }
         if self.has_queue() {
-            let (signal, length) = (self.signal(), number(self.machine.queue_length.max(1)));
+            let (signal, length) = (self.signal(), number(self.queue_capacity()));
             let (name, initial) = (format_ident!("queue"), quote!(fsm_rt::Queue::EMPTY));
             fields.push(CallField { name, ty: quote!(fsm_rt::Queue<#signal, #length>), initial });
         }
@@ -44,6 +44,19 @@ impl Module<'_> {
             });
         }
         fields
+    }
+
+    fn queue_capacity(&self) -> usize {
+        let machine = self.machine;
+        // `restore` can take a way in that no transition does, so it gets room for any.
+        let mut on_entry = 0;
+        if self.options.serde {
+            machine.visit_statements(&mut |it| {
+                on_entry += usize::from(matches!(it.kind, StatementKind::Raise(..)))
+            });
+            on_entry += machine.states.ids().filter(|&id| machine.has_on_done(id)).count();
+        }
+        machine.queue_length.max(on_entry.min(crate::limits::QUEUED_EVENTS)).max(1)
     }
 
     pub(super) fn call_type(&self) -> TokenStream {

@@ -16,7 +16,7 @@ impl Module<'_> {
         self.machine.rules.values().any(|rule| matches!(rule.trigger, Trigger::Done { .. }))
     }
 
-    pub(super) fn has_queue(&self) -> bool {
+    pub fn has_queue(&self) -> bool {
         let mut raises = false;
         self.machine
             .visit_statements(&mut |it| raises |= matches!(it.kind, StatementKind::Raise(..)));
@@ -114,7 +114,14 @@ impl Module<'_> {
     }
 
     fn drain_fn(&self) -> TokenStream {
-        let (machine, some) = (self.machine, some());
+        let (handle, some) = (self.handle_signal(), some());
+        let body = quote!(while let #some(signal) = call.queue.pop() { #handle });
+        self.method(&format_ident!("fsm_drain"), &quote!(), None, &body)
+    }
+
+    /// Handles the local `signal`, or returns if the machine is done.
+    pub fn handle_signal(&self) -> TokenStream {
+        let machine = self.machine;
         let completions = machine.states.ids().filter(|&id| machine.has_on_done(id)).map(|state| {
             let (id, complete) = (self.id(state), self.state_fn("complete", state));
             let is_done = self.is_done(&quote!(self), state);
@@ -125,13 +132,10 @@ impl Module<'_> {
                 return;
             })
         });
-        let body = quote! {
-            while let #some(signal) = call.queue.pop() {
+        quote! {
                 #stop
                 match signal { #(#completions)* _ => self.fsm_on(host, call, signal) };
-            }
-        };
-        self.method(&format_ident!("fsm_drain"), &quote!(), None, &body)
+        }
     }
 
     fn offer(&self, id: StateId, listens: &Table<StateId, bool>) -> TokenStream {

@@ -12,10 +12,12 @@ struct Builder<'a> {
 
 impl Prepared {
     pub fn new(machine: &Machine) -> Self {
-        let layout = Layout::of(machine);
+        Self::laid_out(machine, &Layout::of(machine))
+    }
+
+    pub fn laid_out(machine: &Machine, layout: &Layout) -> Self {
         let sites = Sites::of(machine);
-        let mut builder =
-            Builder { machine, layout: &layout, sites, limits: Vec::new(), memories: 0 };
+        let mut builder = Builder { machine, layout, sites, limits: Vec::new(), memories: 0 };
         let states = machine.states.ids().map(|state| builder.state(state)).collect();
         let choices = machine.choices.map(|choice| builder.choice(choice));
         let mut periods = Vec::new();
@@ -25,7 +27,7 @@ impl Prepared {
         });
         let vars = machine.vars.map(|var| var.initialiser.clone());
         let sizes = builder.sizes();
-        let (limits, wake) = (builder.limits, WakePlan::new(machine, &layout));
+        let (limits, wake) = (builder.limits, WakePlan::new(machine, layout));
         Self { states, choices, vars, kept_slots, periods, limits, sizes, wake, tracing: None }
     }
 }

@@ -3,6 +3,8 @@
 mod block;
 mod events;
 mod expression;
+#[cfg(feature = "restore")]
+mod repair;
 mod trace;
 mod transition;
 mod turn;

@@ -90,9 +90,15 @@ impl<H: Host + ?Sized> Run<'_, H> {
 
     /// Enters a state, and those inside it on the way to `aim` and on to the leaves.
     pub(super) fn enter(&mut self, id: StateId, aim: Aim, head_start: Time) {
+        self.activate(id, &self.machine.states[id], head_start);
+        self.enter_inside(id, aim, head_start);
+    }
+
+    /// Goes on from a state that is active, with nothing active inside it.
+    #[inline]
+    pub(super) fn enter_inside(&mut self, id: StateId, aim: Aim, head_start: Time) {
         let states = &self.machine.states;
         let state = &states[id];
-        self.activate(id, state, head_start);
         match state.kind {
             StateKind::Leaf => {}
             StateKind::Final => self.queue_completions(state.parent, head_start),
@@ -132,7 +138,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         }
     }
 
-    fn start_clock(&mut self, timing: &Timing, head_start: Time) {
+    pub(super) fn start_clock(&mut self, timing: &Timing, head_start: Time) {
         match timing {
             Timing::When | Timing::After { clock: RuleClock::Shared { .. }, .. } => {}
             Timing::Sustained { clock, .. } => self.brain.clock_mut(*clock).park(),

@@ -1,0 +1,44 @@
+//! What the options of `fsm!` ask for.
+
+mod live;
+mod reflect;
+mod serde;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+pub use self::serde::enum_impls;
+use super::module::Module;
+use crate::outline::Outline;
+
+/// The attributes at the start of a call of `fsm!`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    pub serde: bool,
+    pub live: bool,
+}
+
+impl Options {
+    /// Turns on the option of this name, if there is one.
+    pub fn turn_on(&mut self, name: &str) -> bool {
+        match name {
+            "serde" => self.serde = true,
+            "live" => self.live = true,
+            _ => return false,
+        }
+        true
+    }
+}
+
+impl Module<'_> {
+    pub fn extras(&self) -> Option<TokenStream> {
+        let Options { serde, live } = self.options;
+        (serde || live).then(|| {
+            let layout = crate::model::Layout::saved(self.machine);
+            let outline = Outline::of(self.program, self.machine, &layout, self.sources);
+            let reflect = self.reflect(&outline);
+            let (serde, live) = (serde.then(|| self.serde(&outline)), live.then(|| self.live()));
+            quote!(#reflect #serde #live)
+        })
+    }
+}

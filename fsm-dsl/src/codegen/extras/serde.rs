@@ -1,0 +1,285 @@
+//! `#[serde]`: the brain to and from an `Image`, `save`, `restore`, and the serde impls.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::codegen::module::Module;
+use crate::codegen::names::{self, none, number, some};
+use crate::codegen::run::{HeadStart, host_parameter};
+use crate::model::*;
+use crate::outline::Outline;
+
+impl Module<'_> {
+    pub(super) fn serde(&self, outline: &Outline) -> TokenStream {
+        let (brain, host, repairs) = (self.brain_name(), host_parameter(), self.repairs());
+        let parts = [self.host_value_text(), self.image_fns(outline), self.builder_fns()];
+        let impls = [
+            serde_impls(
+                &quote!(#brain),
+                &quote!(fsm_rt::save::serde),
+                &quote!(fsm_rt::save::serialize_machine(self, serializer)),
+                &quote!(fsm_rt::save::deserialize_machine(deserializer)),
+            ),
+            serde_impls(
+                &quote!(Event),
+                &quote!(fsm_rt::save::serde),
+                &quote!(fsm_rt::save::serialize_event::<#brain, _>(*self, serializer)),
+                &quote!(fsm_rt::save::deserialize_event::<#brain, _>(deserializer)),
+            ),
+            serde_impls(
+                &quote!(Params),
+                &quote!(fsm_rt::save::serde),
+                &quote!(fsm_rt::save::serialize_params::<#brain, _>(self, serializer)),
+                &quote!(fsm_rt::save::deserialize_params::<#brain, _>(deserializer)),
+            ),
+        ];
+        let items = quote! {
+            impl #brain {
+                /// All that the machine holds, by name.
+                ///
+                /// # Errors
+                ///
+                /// If a value of a host type cannot be serialised.
+                pub fn save(&self) -> ::core::result::Result<fsm_rt::save::Save, fsm_rt::save::Error> {
+                    fsm_rt::save::save(self)
+                }
+
+                /// Loads a save that may be of an earlier version of the machine, and reports what
+                /// could not be kept. Only states that have to be entered anew run their blocks.
+                ///
+                /// # Errors
+                ///
+                /// If the save is damaged, or is another machine's.
+                pub fn restore(#host, save: &fsm_rt::save::Save) -> ::core::result::Result<(Self, fsm_rt::save::Report), fsm_rt::save::Error> {
+                    let (mut brain, fit) = fsm_rt::save::load::<Self>(save)?;
+                    brain.fsm_repair(host, &fit.repairs);
+                    ::core::result::Result::Ok((brain, fit.report))
+                }
+
+                fn fsm_repair(&mut self, #host, repairs: &[fsm_rt::Repair]) { #repairs }
+            }
+
+            #[doc(hidden)]
+            impl fsm_rt::save::Saved for #brain { #(#parts)* }
+
+            #(#impls)*
+        };
+        quote!(fsm_rt::if_serde! { #items })
+    }
+
+    /// Only the host types that are saved need to be `Serialize` and `Deserialize`.
+    fn host_value_text(&self) -> TokenStream {
+        let machine = self.machine;
+        let saved: Vec<Type> = (machine.vars.values().map(|var| var.ty))
+            .chain(self.periodic_sensors().map(|(id, _)| machine.sensors[id].ty))
+            .chain(self.public_events().flat_map(|(_, event)| &event.fields).map(|field| field.ty))
+            .collect();
+        let ids = self.program.host_types.ids().filter(|&id| saved.contains(&Type::Host(id)));
+        let (variants, texts): (Vec<_>, Vec<_>) =
+            ids.map(|id| (self.host_value(id), &self.program.host_types[id].name.text)).unzip();
+        let none = none();
+        quote! {
+            fn fsm_encode(value: FsmHostValue) -> ::core::result::Result<fsm_rt::save::String, fsm_rt::save::String> {
+                match value {
+                    #(FsmHostValue::#variants(value) => fsm_rt::save::encode(&value),)*
+                    _ => fsm_rt::save::encode(&()),
+                }
+            }
+
+            fn fsm_decode(host_type: &str, text: &str) -> ::core::option::Option<FsmHostValue> {
+                match host_type {
+                    #(#texts => fsm_rt::save::decode(text).map(FsmHostValue::#variants),)*
+                    _ => #none,
+                }
+            }
+        }
+    }
+
+    fn image_fns(&self, outline: &Outline) -> TokenStream {
+        let (machine, some) = (self.machine, some());
+        let (mut out, mut back) = (TokenStream::new(), TokenStream::new());
+        // Clocks first, since track 0 may lie in one.
+        for id in self.layout.clocks.ids() {
+            let (index, field) = (number(id.index()), names::clock(id));
+            out.extend(quote!(image.clocks[#index] = self.#field;));
+            back.extend(quote!(brain.#field = image.clocks[#index];));
+        }
+        let tracks = (0..self.layout.track_count)
+            .map(|it| (quote!(tracks), it, self.track_field(TrackId::from_index(it))));
+        let remembering = machine.states.ids().filter(|&id| self.layout.states[id].remembers);
+        for (list, index, field) in tracks
+            .chain(remembering.map(|id| (quote!(memories), id.index(), self.memory_field(id))))
+        {
+            let index = number(index);
+            out.extend(quote!(image.#list[#index] = self.#field.tag();));
+            back.extend(quote!(brain.#field.set_tag(image.#list[#index]);));
+        }
+        for (id, var) in machine.vars.iter() {
+            let (index, field) = (number(id.index()), self.var_field(id));
+            let (dynamic, value) = (
+                self.to_dynamic(&quote!(self.#field), var.ty),
+                self.out_of_dynamic(&quote!(saved), var.ty),
+            );
+            out.extend(quote!(image.vars[#index] = #some(#dynamic);));
+            back.extend(
+                quote!(if let #some(saved) = image.vars[#index] { brain.#field = #value; }),
+            );
+        }
+        for id in machine.timers.ids() {
+            let (index, field) = (number(id.index()), self.timer_field(id));
+            out.extend(quote!(image.timers[#index] = self.#field;));
+            back.extend(quote!(brain.#field = image.timers[#index];));
+        }
+        for (index, &id) in outline.sensor_ids.iter().enumerate() {
+            let (index, field, ty) =
+                (number(index), self.sensor_name("kept_", id), machine.sensors[id].ty);
+            let (dynamic, value) =
+                (self.to_dynamic(&quote!(answer), ty), self.out_of_dynamic(&quote!(saved), ty));
+            out.extend(
+                quote!(image.sensors[#index] = self.#field.convert(|answer| #some(#dynamic));),
+            );
+            back.extend(
+                quote!(brain.#field = image.sensors[#index].convert(|saved| #some(#value));),
+            );
+        }
+        let blank = self.blank_brain(false);
+        quote! {
+            fn fsm_image(&self) -> fsm_rt::save::Image<FsmHostValue> {
+                let mut image = fsm_rt::save::Image::blank(&<Self as fsm_rt::Reflect>::FSM_SCHEMA);
+                #out
+                image.dice = self.dice;
+                image
+            }
+
+            fn fsm_from_image(image: &fsm_rt::save::Image<FsmHostValue>) -> ::core::option::Option<Self> {
+                let seed = image.dice.state();
+                let mut brain = #blank;
+                #back
+                #some(brain)
+            }
+        }
+    }
+
+    fn builder_fns(&self) -> TokenStream {
+        let (machine, some, none) = (self.machine, some(), none());
+        let events = self.public_events().enumerate().map(|(index, (id, event))| {
+            let (index, event) =
+                (number(index), self.public_event(id, self.out_of_values(&event.fields)));
+            quote!(#index => #some(#event),)
+        });
+        let public: Vec<ParamId> = self.public_params().collect();
+        // In this order, a param that only followed its default goes on following it.
+        let params = machine.param_order.iter().filter_map(|id| {
+            let (index, param) = (number(public.binary_search(id).ok()?), &machine.params[*id]);
+            let (field, value) =
+                (self.param_field(*id), self.out_of_dynamic(&quote!(saved), param.ty));
+            let setter = names::ident(&crate::rust_name::setter(&param.name.text));
+            Some(quote! {
+                if let #some(saved) = *values.get(#index)? {
+                    let value = #value;
+                    if value != params.#field { params = params.#setter(value); }
+                }
+            })
+        });
+        quote! {
+            fn fsm_event(index: usize, values: &[FsmValue]) -> ::core::option::Option<Event> {
+                match index { #(#events)* _ => #none }
+            }
+
+            fn fsm_params(values: &[::core::option::Option<FsmValue>]) -> ::core::option::Option<Params> {
+                let mut params = Params::DEFAULT;
+                #(#params)*
+                #some(params)
+            }
+        }
+    }
+
+    fn repairs(&self) -> TokenStream {
+        let (machine, some) = (self.machine, some());
+        let vars = machine.vars.iter().map(|(id, var)| {
+            let (index, field, value) =
+                (number(id.index()), self.var_field(id), self.expr(&var.initialiser));
+            quote!(fsm_rt::Repair::Var(#index) => self.#field = #value,)
+        });
+        let rules = machine.rules.ids().filter_map(|id| self.retiming(id));
+        let states = machine.states.iter().map(|(state, _)| {
+            let (id, begin) = (self.id(state), self.begin(state, HeadStart::Zero));
+            let enter = machine.is_region(state).then(|| {
+                let enter = self.enter(state, HeadStart::Zero);
+                quote!(fsm_rt::Repair::Enter(#id) => { #enter #begin })
+            });
+            let begin = begin.map(|begin| quote!(fsm_rt::Repair::Begin(#id) => { #begin }));
+            quote!(#enter #begin)
+        });
+        let call = self.begin_call();
+        let repair = quote!(match *repair { #(#vars)* #(#rules)* #(#states)* _ => {} });
+        if !self.has_queue() {
+            return quote!(#call for repair in repairs { #repair });
+        }
+        // Many states can be entered at once here, so what they raise waits in a longer queue.
+        let set_aside =
+            quote!(while let #some(signal) = call.queue.pop() { waiting.push_back(signal); });
+        let handle = self.handle_signal();
+        quote! {
+            #call
+            let mut waiting = fsm_rt::save::VecDeque::new();
+            for repair in repairs { #repair #set_aside }
+            while let #some(signal) = waiting.pop_front() { #handle #set_aside }
+        }
+    }
+
+    fn retiming(&self, id: RuleId) -> Option<TokenStream> {
+        let rule = &self.machine.rules[id];
+        let RuleClock::Own(clock) = self.layout.rules[id]? else { return None };
+        let (clock, elapsed) =
+            (names::clock(clock), names::clock(self.layout.states[rule.state].clock?.id));
+        let skip_beats = match rule.trigger {
+            Trigger::After { .. } => None,
+            Trigger::Every { .. } => {
+                Some(quote!(if self.#clock.is_due() { self.#clock.next_beat(time); }))
+            }
+            _ => return None,
+        };
+        let (index, time) = (number(id.index()), self.expr(rule.trigger.time()?));
+        Some(quote!(fsm_rt::Repair::Rule(#index) => {
+            let time = #time;
+            self.#clock.start(self.#elapsed.elapsed(), time);
+            #skip_beats
+        }))
+    }
+}
+
+/// The serde impls of an enum at the call site.
+pub fn enum_impls(Enum { name, variants }: &Enum, runtime: &TokenStream) -> TokenStream {
+    let (name, save) = (names::of(name), quote!(#runtime::support::save));
+    let (texts, variants): (Vec<_>, Vec<_>) =
+        variants.iter().map(|it| (&it.text, names::of(it))).unzip();
+    let impls = serde_impls(
+        &quote!(#name),
+        &quote!(#save::serde),
+        &quote!(serializer.serialize_str([#(#texts),*][*self as usize])),
+        &quote!(#save::deserialize_variant(&[#(#texts),*], &[#(Self::#variants),*], deserializer)),
+    );
+    quote!(#runtime::support::if_serde! { #impls })
+}
+
+fn serde_impls(
+    ty: &TokenStream,
+    serde: &TokenStream,
+    serialize: &TokenStream,
+    deserialize: &TokenStream,
+) -> TokenStream {
+    quote! {
+        impl #serde::Serialize for #ty {
+            fn serialize<FsmS: #serde::Serializer>(&self, serializer: FsmS) -> ::core::result::Result<FsmS::Ok, FsmS::Error> {
+                #serialize
+            }
+        }
+
+        impl<'de> #serde::Deserialize<'de> for #ty {
+            fn deserialize<FsmD: #serde::Deserializer<'de>>(deserializer: FsmD) -> ::core::result::Result<Self, FsmD::Error> {
+                #deserialize
+            }
+        }
+    }
+}

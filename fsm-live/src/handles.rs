@@ -1,0 +1,65 @@
+//! Values on their way between the game and the interpreter, which knows a host value only by a
+//! handle.
+
+use std::cell::RefCell;
+
+use fsm_dsl::model::{HostTypeId, TextId, Type, Value};
+use fsm_runtime::save::support::Image;
+use fsm_runtime::support::{Dynamic, Reloadable, ValueOf};
+
+use crate::version::Version;
+
+/// Handle 0 is a type's `Default`, and handle `n` the value at `n - 1`.
+pub(crate) struct Handles<M: Reloadable>(RefCell<Vec<M::HostValue>>);
+
+impl<M: Reloadable> Handles<M> {
+    pub fn new() -> Self {
+        Self(RefCell::default())
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.borrow().len()
+    }
+
+    pub fn add(&self, value: M::HostValue) -> TextId {
+        self.0.borrow_mut().push(value);
+        TextId(self.len() as u32)
+    }
+
+    pub fn get(&self, version: &Version, ty: HostTypeId, handle: TextId) -> Option<M::HostValue> {
+        match handle.0.checked_sub(1) {
+            Some(index) => self.0.borrow().get(index as usize).copied(),
+            None => M::fsm_default(version.bindings.host_types[ty]?),
+        }
+    }
+
+    pub fn inward(&self, value: ValueOf<M>, ty: Type) -> Value {
+        Value::from_dynamic(value.map_host(|value| self.add(value)), ty)
+    }
+
+    pub fn outward(&self, version: &Version, value: Value, ty: Type) -> Option<ValueOf<M>> {
+        let host = match (value, ty) {
+            (Value::Host(handle), Type::Host(ty)) => self.get(version, ty, handle),
+            _ => None,
+        };
+        value.to_dynamic().try_map_host(|_| host)
+    }
+
+    /// Keeps only the values that `image` holds, and renumbers its handles.
+    pub fn keep_only(&mut self, image: &mut Image<TextId>) {
+        let old = self.0.take();
+        let renumber = |value: Dynamic<TextId>| {
+            value.map_host(|handle| {
+                handle.0.checked_sub(1).map_or(handle, |it| self.add(old[it as usize]))
+            })
+        };
+        image.vars.iter_mut().for_each(|var| *var = var.map(renumber));
+        image.sensors.iter_mut().for_each(|kept| *kept = kept.convert(|it| Some(renumber(it))));
+    }
+}
+
+impl<M: Reloadable> Clone for Handles<M> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}

@@ -1,0 +1,112 @@
+//! What `restore` could not keep, and why it or a plain load failed.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+/// All that `restore` dropped or reset. It displays as one line for each.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Report {
+    pub(super) changes: Vec<Change>,
+}
+
+/// One thing that `restore` could not keep. The wording of its `Display` may change.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Change {
+    /// What became of it.
+    pub kind: ChangeKind,
+    /// Its path, as in `Alive.Attack.shots`. For a rule, the last part is its trigger.
+    pub path: String,
+}
+
+/// What became of something in a save, or of something that the save lacked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ChangeKind {
+    /// An active state is gone, with its vars and rules. Its `exit` block was not run.
+    StateDropped,
+    /// A new region was entered, or a state entered its initial states.
+    StateEntered,
+    /// A var is gone.
+    VarDropped,
+    /// A var is new, or the saved value is not of its type, so it took its initialiser.
+    VarReset,
+    /// An `after`, `every` or `for` is gone.
+    RuleDropped,
+    /// An `after` or `every` is new or changed, and was timed from its state's `elapsed`; or a
+    /// `for` counts from zero.
+    RuleReset,
+    /// A timer is gone.
+    TimerDropped,
+    /// A timer is new, and is ready.
+    TimerReset,
+    /// A periodic sensor is gone.
+    SensorDropped,
+    /// A periodic sensor is new, or the saved answer is not of its type, so it is asked again.
+    SensorReset,
+    /// What a state remembered for `history` is gone, or is no longer needed.
+    HistoryDropped,
+}
+
+impl Report {
+    /// Whether the machine is exactly as it was saved.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty()
+    }
+
+    /// The changes, outer states first.
+    #[must_use]
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.changes.iter().try_for_each(|change| writeln!(f, "{change}"))
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (what, fate) = match self.kind {
+            ChangeKind::StateDropped => ("the state", "is gone"),
+            ChangeKind::StateEntered => ("the state", "begins anew"),
+            ChangeKind::VarDropped => ("the var", "is gone"),
+            ChangeKind::VarReset => ("the var", "is new or has another type"),
+            ChangeKind::RuleDropped => ("the rule", "is gone"),
+            ChangeKind::RuleReset => ("the rule", "is new or has changed"),
+            ChangeKind::TimerDropped => ("the timer", "is gone"),
+            ChangeKind::TimerReset => ("the timer", "is new"),
+            ChangeKind::SensorDropped => ("the periodic sensor", "is gone"),
+            ChangeKind::SensorReset => ("the periodic sensor", "is new or has another type"),
+            ChangeKind::HistoryDropped => ("the history of", "is gone"),
+        };
+        write!(f, "{what} `{}` {fate}", self.path)
+    }
+}
+
+/// A save is damaged or is another machine's, or a host value could not be serialised.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(pub(super) String);
+
+impl Error {
+    pub(super) fn damaged(place: &str, fault: &str) -> Self {
+        Self(format!("the save is damaged: `{place}` {fault}"))
+    }
+
+    pub(super) fn unwritable(place: &str, cause: &str) -> Self {
+        Self(format!("cannot save `{place}`: {cause}"))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl core::error::Error for Error {}
