@@ -6,19 +6,20 @@
 //! alarm that rings still holds.
 
 use alloc::vec::Vec;
-use core::mem;
+use core::{iter, mem};
 
 use super::memory::{grow_sparingly, prefetch};
 use super::moment::Moment;
 
 /// A bucket is 16 ms wide.
 const WIDTH_BITS: u32 = 14;
-const AGENTS_PER_BUCKET: usize = 400;
+const AGENTS_PER_BUCKET: usize = 512;
 const FEWEST_BUCKETS: usize = 64;
-/// The alarms in a chunk: four cache lines.
-const CHUNK: usize = 32;
-/// How many chunks lie between asking for one's memory and reading it.
-const LOOKAHEAD: usize = 4;
+/// A chunk holds 16 alarms, which wastes little, or 64 in a wheel that has grown, where each
+/// chunk is a cache miss away.
+const SMALL_CHUNK_BITS: u32 = 4;
+const LARGE_CHUNK_BITS: u32 = 6;
+const ALARMS_PER_CACHE_LINE: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Alarm {
@@ -32,11 +33,6 @@ struct End(u32);
 
 impl End {
     const NONE: Self = Self(0);
-
-    #[inline]
-    fn chunk(self) -> usize {
-        self.0.wrapping_sub(1) as usize / CHUNK
-    }
 }
 
 /// A list of chunks, all full but the first.
@@ -58,6 +54,7 @@ pub(super) struct Wheel {
     /// Buckets share a pool of chunks, so that they have next to no spare room and a crowd in its
     /// steady state does not allocate.
     pool: Vec<Alarm>,
+    chunk_bits: u32,
     /// For each chunk, the next in its bucket or in the free list.
     links: Vec<End>,
     free: End,
@@ -71,6 +68,7 @@ impl Wheel {
             now: Moment::FIRST,
             buckets: Vec::new(),
             pool: Vec::new(),
+            chunk_bits: SMALL_CHUNK_BITS,
             links: Vec::new(),
             free: End::NONE,
             full_chunks: 0,
@@ -87,7 +85,7 @@ impl Wheel {
     #[inline]
     pub fn is_unfit_for(&self, agents: usize) -> bool {
         agents > self.buckets.len() * AGENTS_PER_BUCKET
-            || self.full_chunks * CHUNK > agents + agents / 8
+            || self.full_chunks << self.chunk_bits > agents + agents / 8
     }
 
     /// Drops all alarms, and sets the present.
@@ -95,6 +93,7 @@ impl Wheel {
         let wanted = agents.div_ceil(AGENTS_PER_BUCKET).next_power_of_two().max(FEWEST_BUCKETS);
         self.buckets.clear();
         self.buckets.resize(if agents == 0 { 0 } else { wanted }, Bucket::EMPTY);
+        self.chunk_bits = if wanted > FEWEST_BUCKETS { LARGE_CHUNK_BITS } else { SMALL_CHUNK_BITS };
         self.pool.clear();
         self.links.clear();
         (self.now, self.free, self.full_chunks) = (now, End::NONE, 0);
@@ -105,7 +104,8 @@ impl Wheel {
     pub fn set(&mut self, alarm: Alarm) {
         let number = slot(alarm.at) & (self.buckets.len() - 1);
         let Bucket { first, earliest } = self.buckets[number];
-        let place = if first.0.is_multiple_of(CHUNK as u32) { self.open(first) } else { first.0 };
+        let is_full = first.0 & ((1 << self.chunk_bits) - 1) == 0;
+        let place = if is_full { self.open(first) } else { first.0 };
         self.buckets[number] = Bucket { first: End(place + 1), earliest: earliest.min(alarm.at) };
         self.pool[place as usize] = alarm;
     }
@@ -126,11 +126,10 @@ impl Wheel {
     #[inline]
     fn drain(&mut self, mut end: End, ring: &mut impl FnMut(usize)) {
         let now = self.now;
-        let mut ahead = (0..LOOKAHEAD).fold(end, |ahead, _| self.prefetch(ahead));
         while end != End::NONE {
-            ahead = self.prefetch(ahead);
-            let chunk = end.chunk();
-            for place in chunk * CHUNK..end.0 as usize {
+            let chunk = self.chunk_of(end);
+            self.prefetch(self.links[chunk]);
+            for place in chunk << self.chunk_bits..end.0 as usize {
                 let alarm = self.pool[place];
                 if alarm.at <= now {
                     ring(alarm.index as usize);
@@ -143,30 +142,37 @@ impl Wheel {
         }
     }
 
-    /// Starts to load a chunk, and gives the next.
-    #[inline]
-    fn prefetch(&self, end: End) -> End {
-        let Some(&next) = self.links.get(end.chunk()) else {
-            return End::NONE;
-        };
-        (0..=CHUNK).step_by(8).for_each(|place| prefetch(&self.pool, end.chunk() * CHUNK + place));
-        next
-    }
-
     /// Puts an empty chunk before `full`, and gives its first place.
     #[cold]
     fn open(&mut self, full: End) -> u32 {
         if self.free == End::NONE {
-            grow_sparingly(&mut self.pool, CHUNK);
-            self.pool.extend([Alarm { at: Moment::NEVER, index: 0 }; CHUNK]);
+            let length = 1 << self.chunk_bits;
+            grow_sparingly(&mut self.pool, length);
+            self.pool.extend(iter::repeat_n(Alarm { at: Moment::NEVER, index: 0 }, length));
             self.links.push(End::NONE);
             self.free = End(self.pool.len() as u32);
         }
-        let chunk = self.free.chunk();
+        let chunk = self.chunk_of(self.free);
         self.free = mem::replace(&mut self.links[chunk], full);
         self.prefetch(self.free);
         self.full_chunks += usize::from(full != End::NONE);
-        (chunk * CHUNK) as u32
+        (chunk << self.chunk_bits) as u32
+    }
+
+    /// Starts to load a chunk, if there is one, and its link.
+    #[inline]
+    fn prefetch(&self, end: End) {
+        if end != End::NONE {
+            let chunk = self.chunk_of(end);
+            prefetch(&self.links, chunk);
+            let places = chunk << self.chunk_bits..(chunk + 1) << self.chunk_bits;
+            places.step_by(ALARMS_PER_CACHE_LINE).for_each(|place| prefetch(&self.pool, place));
+        }
+    }
+
+    #[inline]
+    fn chunk_of(&self, end: End) -> usize {
+        (end.0 as usize - 1) >> self.chunk_bits
     }
 }
 

@@ -44,6 +44,22 @@ fn alarms_outlast_the_growth_of_the_wheel() {
 }
 
 #[test]
+fn each_of_a_large_crowd_wakes_on_its_own_frame() {
+    let (mut crowd, mut bodies, ids) = obedient(40_000);
+    // Up to several turns of the wheel.
+    let wait = |index: usize| Time::from_millis(1 + index as u64 * 7919 % 9000);
+    for id in ids {
+        crowd.send(&mut bodies, id, Event::Wait(wait(id.index()))).unwrap();
+    }
+    let steps: u64 = (0..540).map(|_| crowd.step(&mut bodies, FRAME).ran).sum();
+    assert_eq!(steps, 40_000);
+    for (index, body) in bodies.iter().enumerate() {
+        let frames = wait(index).as_units().div_ceil(FRAME.as_units()) as u32;
+        assert_eq!(body.notes[1..], [(Deed::TimeUp, FRAME * frames, FRAME)], "agent {index}");
+    }
+}
+
+#[test]
 fn an_alarm_that_was_put_off_or_whose_agent_has_gone_steps_nobody() {
     let (mut crowd, mut bodies, ids) = obedient(2);
     crowd.send_all(&mut bodies, Event::Wait(SECOND));

@@ -30,9 +30,11 @@ fn an_empty_crowd_allocates_nothing() {
 
 #[test]
 fn a_sleeper_costs_at_most_24_bytes_however_often_its_alarm_changes() {
+    // The second is the worst size: the wheel has just grown.
     for agents in [30_000, 32_769] {
         let (mut crowd, mut rng) = (Crowd::new(), Rng::new(1));
         let used = measure(|| {
+            crowd = Crowd::with_capacity(agents);
             for _ in 0..agents {
                 crowd.spawn(&mut Tally(0), OBEDIENT);
             }
