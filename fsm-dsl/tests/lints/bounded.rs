@@ -77,3 +77,10 @@ fn states_that_all_lead_to_each_other_give_a_few_warnings() {
         !found.is_empty() && found.len() <= 30 * 29 / 2 && found.iter().all(|it| *it == "flicker")
     );
 }
+
+#[test]
+fn many_rules_may_hold_one_state() {
+    let rules = repeated(60, |n| format!("when x == {n} -> Flee;"));
+    let states = "state Fight; state Flee { when x == 59 -> Fight; }";
+    assert_eq!(codes(&format!("input x: i32; {rules} {states}")), ["flicker"]);
+}

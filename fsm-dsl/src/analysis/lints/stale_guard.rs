@@ -1,6 +1,6 @@
 //! `stale_guard`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::survey::Survey;
 use crate::diagnostic::{Code, Diagnostic};
@@ -38,27 +38,22 @@ fn check_jump(
 ) -> Option<Diagnostic> {
     let machine = survey.machine;
     let Target::Choice(first) = jump.target else { return None };
-    let mut writes = Vec::new();
-    walk_block(&jump.block, &mut |statement| {
-        if matches!(statement.kind, StatementKind::Assign(..) | StatementKind::Timer(..)) {
-            writes.push(statement);
-        }
-    });
+    let writes = writes_of(&jump.block);
+    let write_to = |expr: &Expr| writes.get(&place_of(expr)?).copied();
     let (mut waiting, mut seen) = (vec![first], HashSet::new());
     while let Some(choice) = waiting.pop().filter(|_| !writes.is_empty()) {
         for branch in &machine.choices[choice].branches {
-            if !survey.spend(writes.len()) {
-                return None;
-            }
+            survey.spend(1).then_some(())?;
             let stale = branch.guard.iter().chain(&branch.weight).find_map(|expr| {
-                writes.iter().find_map(|write| Some((expr.find(|it| changes(write, it))?, write)))
+                let read = expr.find(|it| survey.spend(1) && write_to(it).is_some())?;
+                Some((read, write_to(read)?))
             });
             if let Some((read, write)) = stale {
                 let (choice, name) = (&machine.choices[choice].name.text, survey.quote(read.span));
                 let message = format!("`{choice}` reads {name} before the jump's block changes it");
                 let warning = Diagnostic::new(Code::StaleGuard, span, message)
                     .related(read.span, "this sees the old value")
-                    .related(write.span, "this runs afterwards")
+                    .related(write, "this runs afterwards")
                     .note("the way through a choice is settled before the jump's block runs");
                 return Some(warning.help(help(jump, &machine.choices[first].name.text)));
             }
@@ -71,15 +66,33 @@ fn check_jump(
     None
 }
 
-fn changes(statement: &Statement, expr: &Expr) -> bool {
-    use ExprKind::{TimerReady, TimerRemaining, Var};
-    match (&statement.kind, &expr.kind) {
-        (StatementKind::Assign(written, _), Var(read)) => written == read,
-        // Pausing and resuming leave the reading as it is.
-        (
-            StatementKind::Timer(written, TimerCommand::Start(_) | TimerCommand::Stop),
-            TimerReady(read) | TimerRemaining(read),
-        ) => written == read,
-        _ => false,
+#[derive(PartialEq, Eq, Hash)]
+enum Place {
+    Var(VarId),
+    Timer(TimerId),
+}
+
+/// The first statement that changes each var and timer.
+fn writes_of(block: &Block) -> HashMap<Place, Span> {
+    let mut writes = HashMap::new();
+    walk_block(block, &mut |statement| {
+        let place = match statement.kind {
+            StatementKind::Assign(id, _) => Place::Var(id),
+            // Pausing and resuming leave the reading as it is.
+            StatementKind::Timer(id, TimerCommand::Start(_) | TimerCommand::Stop) => {
+                Place::Timer(id)
+            }
+            _ => return,
+        };
+        writes.entry(place).or_insert(statement.span);
+    });
+    writes
+}
+
+fn place_of(expr: &Expr) -> Option<Place> {
+    match expr.kind {
+        ExprKind::Var(id) => Some(Place::Var(id)),
+        ExprKind::TimerReady(id) | ExprKind::TimerRemaining(id) => Some(Place::Timer(id)),
+        _ => None,
     }
 }

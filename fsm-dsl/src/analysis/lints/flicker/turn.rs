@@ -90,19 +90,17 @@ impl<'a> Stepper<'a> {
                 continue;
             };
             let is_held = Formula::any(holds.clone());
-            let is_tried = Formula::all(vec![guard, is_held.negated()]);
+            let is_tried = Formula::all(vec![guard.clone(), is_held.negated()]);
             let waits = rule.trigger.time().is_some_and(|time| self.logic.wait(time).1 > 0);
             let mut passes =
                 vec![is_tried.negated(), self.logic.has_way(jump.target, view).negated()];
             for (way, aim) in self.ways(jump.target, view) {
                 self.survey.spend(turns.stays.len() + holds.len());
-                let fires = Formula::all(vec![
-                    is_tried.clone(),
-                    if waits { Formula::Unknown } else { way },
-                ]);
+                let way = if waits { Formula::Unknown } else { way };
+                let fires = Formula::all(vec![is_tried.clone(), way.clone()]);
                 let is_inside = machine.is_inside(aim.state, state);
                 if is_inside && machine.is_within(leaf, aim.state) {
-                    holds.push(fires.clone());
+                    holds.push(Formula::all(vec![guard.clone(), way]));
                     passes.push(fires);
                 } else if !is_inside || !machine.can_coexist(leaf, aim.state) {
                     let needs = Formula::all([&turns.stays[..], &[fires]].concat());
@@ -115,7 +113,7 @@ impl<'a> Stepper<'a> {
                     turns.moves.push(Move { rule: id, aim, needs, writes });
                 } else {
                     // Whether it holds is up to another region.
-                    holds.push(Formula::all(vec![fires, Formula::Unknown]));
+                    holds.push(Formula::all(vec![guard.clone(), way, Formula::Unknown]));
                 }
             }
             turns.stays.push(Formula::any(passes));

@@ -2,7 +2,7 @@
 
 use super::Judge;
 use crate::analysis::condition::{Condition, Threshold};
-use crate::analysis::lints::logic::{Formula, LONGEST, View};
+use crate::analysis::lints::logic::{Answer, Formula, LONGEST, View};
 use crate::analysis::lints::wording::{MOST_LISTED, list, time};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::*;
@@ -53,7 +53,7 @@ impl<'a> Judge<'a> {
         // A choice that never has a way has warnings of its own.
         let Some(&Target::Choice(choice)) = rule.effect.target() else { return None };
         let name = &self.machine.choices[choice].name;
-        (!self.logic.never(std::slice::from_ref(&terms.way))).then(|| {
+        matches!(self.logic.solve(std::slice::from_ref(&terms.way)), Answer::With(_)).then(|| {
             let message = format!(
                 "{NEVER_FIRES}: `{}` has no way while {} is true",
                 name.text,
