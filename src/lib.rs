@@ -2,6 +2,9 @@
 #![no_std]
 #![warn(missing_docs)]
 
+#[cfg(feature = "record")]
+#[doc(inline)]
+pub use fsm_record as record;
 pub use fsm_runtime::*;
 
 #[cfg(feature = "live")]

@@ -7,6 +7,7 @@ mod files;
 mod lsp;
 mod output;
 mod replace;
+mod replay;
 mod report;
 mod rust;
 mod sim;

@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use fsm_dsl::interpreter::testing::run_test;
 use fsm_dsl::model::Program;
@@ -9,6 +9,7 @@ use crate::Verdict;
 use crate::console::{BAD, Console, GOOD, STRONG, printable};
 use crate::error::Error;
 use crate::files::Paths;
+use crate::replay::Replay;
 use crate::report::failure;
 use crate::report::findings::{Findings, Format};
 
@@ -16,6 +17,9 @@ use crate::report::findings::{Findings, Format};
 pub struct Arguments {
     #[command(flatten)]
     paths: Paths,
+    /// Also write a page that replays the tests
+    #[arg(long, value_name = "OUT.html")]
+    replay: Option<PathBuf>,
 }
 
 #[derive(Default)]
@@ -23,11 +27,13 @@ struct Tally {
     passed: usize,
     /// A report for each. They come last, where they do not scroll away.
     failed: Vec<String>,
+    replay: Option<Replay>,
 }
 
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Error> {
     let mut findings = Findings::new(Format::Human);
-    let mut tally = Tally::default();
+    let replay = arguments.replay.as_deref().map(Replay::new).transpose()?;
+    let mut tally = Tally { replay, ..Tally::default() };
     for file in arguments.paths.files(console)? {
         let compilation = fsm_dsl::compile(&[&file], &FileSystem);
         for error in compilation.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()) {
@@ -44,7 +50,9 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Erro
             }
         }
     }
-    Ok(tally.sum_up(console))
+    let saved = tally.replay.take().map_or(Ok(()), |replay| replay.save(console));
+    let verdict = tally.sum_up(console);
+    saved.map(|()| verdict)
 }
 
 impl Tally {
@@ -55,7 +63,11 @@ impl Tally {
         for test in &program.tests {
             // The name comes first, so that it shows which test is the slow one.
             out.print(&format!("  {} ... ", printable(&test.name)));
-            match run_test(program, test) {
+            let outcome = run_test(program, test);
+            if let Some(replay) = &mut self.replay {
+                replay.add(test, outcome.is_ok(), program, sources);
+            }
+            match outcome {
                 Ok(()) => {
                     self.passed += 1;
                     out.print(&format!("{GOOD}ok{GOOD:#}\n"));
@@ -69,7 +81,7 @@ impl Tally {
     }
 
     fn sum_up(self, console: &mut Console) -> Verdict {
-        let Self { passed, failed } = self;
+        let Self { passed, failed, .. } = self;
         if passed + failed.len() > 0 {
             console.print("\n");
         }

@@ -6,6 +6,7 @@ mod expand;
 mod explain;
 mod graph;
 mod paths;
+mod replay;
 mod sim;
 mod streams;
 #[cfg(unix)]

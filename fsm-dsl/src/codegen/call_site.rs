@@ -4,7 +4,7 @@ use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
 use super::module::Module;
-use super::{Options, docs, extras, names};
+use super::{Options, docs, extras, names, outline};
 use crate::model::*;
 use crate::rust_name;
 use crate::source::Sources;
@@ -30,7 +30,8 @@ pub fn generate(
             let name = names::ident(&rust_name::module(&machine.name.text));
             let body = module(false, options).body(runtime, if needs_copy { &[] } else { &tests });
             let docs = docs::of(&machine.name, "The machine");
-            items.extend(quote! { #docs pub mod #name { #body } });
+            let outline = outline::of(machine, sources);
+            items.extend(quote! { #docs #outline pub mod #name { #body } });
             exports.push(name);
         }
         if needs_copy {

@@ -13,6 +13,7 @@ mod expr;
 mod extras;
 mod module;
 mod names;
+mod outline;
 mod routes;
 mod run;
 mod tests;

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use super::label::Labels;
 use super::{Arrow, Chart, Node, Note, Shape};
-use crate::model::{Aim, History, Id, Jump, Machine, RuleId, State, StateKind, Target, Trigger};
+use crate::model::{
+    Aim, History, Id, Jump, Machine, RuleId, State, StateKind, Symbol, Target, Trigger,
+};
 use crate::source::Sources;
 
 struct Builder<'a> {
@@ -21,12 +23,12 @@ impl Chart {
             Builder { chart: Self::default(), machine, labels, histories: BTreeMap::new() };
         machine.states.values().for_each(|state| builder.add_state(state));
         builder.chart.nodes[0].title.clone_from(&machine.name.text);
-        builder.chart.nodes[0].docs = machine.name.docs.join("\n");
+        builder.chart.nodes[0].docs = docs_of(&machine.name);
         for choice in machine.choices.values() {
             let keyword = if choice.is_random { "random" } else { "choice" };
             let title = format!("{keyword} {}", choice.name.text);
             let node = builder.chart.add(Shape::Choice, choice.state.index(), title);
-            builder.chart.nodes[node].docs = choice.name.docs.join("\n");
+            builder.chart.nodes[node].docs = docs_of(&choice.name);
         }
         builder.add_arrows();
         builder.chart
@@ -61,7 +63,7 @@ impl Builder<'_> {
             parent: state.parent.map(Id::index),
             title: state.name.text.clone(),
             notes,
-            docs: state.name.docs.join("\n"),
+            docs: docs_of(&state.name),
         });
     }
 
@@ -129,4 +131,8 @@ fn joined(first: String, between: char, second: Option<String>) -> String {
         Some(second) => format!("{first}{between}{second}"),
         None => first,
     }
+}
+
+fn docs_of(symbol: &Symbol) -> String {
+    symbol.docs.iter().map(|line| line.trim()).collect::<Vec<_>>().join("\n")
 }

@@ -1,4 +1,4 @@
-//! A finished picture. `data-node` and `data-rule` let a page light its parts.
+//! A finished picture. The `data-` attributes let a page light its parts.
 
 use super::layout::{Caption, Drawing, Point, Rect, Role, Route, TooLarge, lay_out};
 use super::text::escape_xml;
@@ -66,7 +66,9 @@ fn arrow(chart: &Chart, arrow: &Arrow, route: &Route) -> String {
     if let Some(label) = &route.label {
         parts += &(rect("label", label.area, 5) + &caption(label));
     }
-    format!("<g class=\"arrow\"{}>{parts}</g>\n", data_rule(arrow.rule))
+    let target = &chart.nodes[arrow.to];
+    let to = target.parent.filter(|_| target.shape == Shape::History).unwrap_or(arrow.to);
+    format!("<g class=\"arrow\" data-to=\"{to}\"{}>{parts}</g>\n", data_rule(arrow.rule))
 }
 
 fn rounded(points: &[Point]) -> String {

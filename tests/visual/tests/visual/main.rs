@@ -3,10 +3,12 @@
 mod charts;
 mod geometry;
 mod outside;
+mod page;
+mod recorder;
 mod tools;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use fsm_dsl::Compilation;
 use fsm_dsl::diagnostic::Style;
@@ -31,13 +33,18 @@ fn chart(text: &str) -> Chart {
     charts_of(&fsm_dsl::compile_text(text)).pop().unwrap()
 }
 
-/// Each machine in a folder of the corpus.
-fn corpus(folder: &str) -> Vec<Chart> {
+fn corpus_files(folder: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(package().join("../corpus").join(folder)).unwrap();
     let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
     files.retain(|path| path.is_file());
     files.sort();
     assert!(!files.is_empty());
+    files
+}
+
+/// Each machine in a folder of the corpus.
+fn corpus(folder: &str) -> Vec<Chart> {
+    let files = corpus_files(folder);
     files.iter().flat_map(|file| charts_of(&fsm_dsl::compile(&[file], &FileSystem))).collect()
 }
 

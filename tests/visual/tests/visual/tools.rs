@@ -14,15 +14,21 @@ pub fn graphviz() -> Option<Command> {
 }
 
 /// A command that runs one of the scripts in `browser/`.
+pub fn node_script(name: &str) -> Option<Command> {
+    let mut command = Command::new(needed(on_path("node"), "`node` is not on the PATH")?);
+    command.arg(package().join("browser").join(name));
+    Some(command)
+}
+
+/// The same, for one that drives a browser.
 pub fn browser_script(name: &str) -> Option<Command> {
-    let node = needed(on_path("node"), "`node` is not on the PATH")?;
+    let mut command = node_script(name)?;
     let browser = env::var_os("FSM_BROWSER").map(PathBuf::from);
     let browser = browser.or_else(|| BROWSERS.iter().find_map(|name| on_path(name)));
     let browser = needed(browser, "there is no Chromium on the PATH or in FSM_BROWSER")?;
     let packages = package().join("node_modules/playwright-core").exists().then_some(());
     needed(packages, "`npm ci` has not been run in tests/visual")?;
-    let mut command = Command::new(node);
-    command.arg(package().join("browser").join(name)).env("FSM_BROWSER", browser);
+    command.env("FSM_BROWSER", browser);
     Some(command)
 }
 

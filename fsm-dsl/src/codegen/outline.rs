@@ -1,0 +1,96 @@
+//! The machine's states and arrows, as text for its module's page in rustdoc.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::diagram::{Arrow, Chart, Shape};
+use crate::model::Machine;
+use crate::source::Sources;
+
+pub fn of(machine: &Machine, sources: &Sources) -> TokenStream {
+    // No line can end the block, since a label holds neither comments nor strings. Under `doc`
+    // alone, the text stays out of an ordinary build's metadata.
+    let outline = outline(&Chart::of(machine, sources));
+    let text = format!("\n# States\n\n```text\n{outline}```\n");
+    quote!(#[cfg_attr(doc, doc = #text)])
+}
+
+fn outline(chart: &Chart) -> String {
+    let mut leaving = vec![Vec::new(); chart.nodes.len()];
+    for arrow in &chart.arrows {
+        let from = &chart.nodes[arrow.from];
+        let owner = from.parent.filter(|_| from.shape == Shape::Start);
+        leaving[owner.unwrap_or(arrow.from)].push(arrow);
+    }
+    let mut children = chart.children();
+    for children in &mut children {
+        children.retain(|&it| !matches!(chart.nodes[it].shape, Shape::Start | Shape::History));
+    }
+
+    let mut text = String::new();
+    // A node, what stands before its name, and what stands before the lines below that.
+    let mut stack = vec![(0, String::new(), String::new())];
+    while let Some((index, before_name, below)) = stack.pop() {
+        let node = &chart.nodes[index];
+        let keyword = match node.shape {
+            Shape::Parallel => "parallel ",
+            Shape::Final => "final ",
+            _ => "",
+        };
+        text += &format!("{before_name}{keyword}{}\n", node.title);
+        let stem = if children[index].is_empty() { ' ' } else { '│' };
+        let arrows = leaving[index].iter().map(|arrow| arrow_line(chart, arrow));
+        for line in arrows.chain(node.notes.iter().map(|note| note.text.clone())) {
+            text += &format!("{below}{stem}   {line}\n");
+        }
+        for (from_end, &child) in children[index].iter().rev().enumerate() {
+            let (branch, stem) = if from_end == 0 { ('└', ' ') } else { ('├', '│') };
+            stack.push((child, format!("{below}{branch}─ "), format!("{below}{stem}  ")));
+        }
+    }
+    text
+}
+
+fn arrow_line(chart: &Chart, arrow: &Arrow) -> String {
+    let target = &chart.nodes[arrow.to];
+    let owner = target.parent.filter(|_| target.shape == Shape::History);
+    let owner = owner.map(|it| format!(" {}", chart.nodes[it].title)).unwrap_or_default();
+    let label = if arrow.label.is_empty() { "initial" } else { &arrow.label };
+    format!("{} → {}{owner}", label.replace('\n', " "), target.title)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_outline_is_one_block_of_plain_text() {
+        let compilation = crate::compile_text(
+            "machine Guard {
+                input hurt: bool;
+                action look();
+                state Alive {
+                    when hurt /* ``` */ for 1s -> Dead;
+                    state Idle { tick { look(); } after 1s -> history Alive; }
+                }
+                final Dead;
+            }",
+        );
+        let machine = compilation.program.as_ref().unwrap().machines.values().next().unwrap();
+        let text = "
+# States
+
+```text
+Guard
+│   initial → Alive
+├─ Alive
+│  │   initial → Idle
+│  │   when hurt for 1s → Dead
+│  └─ Idle
+│         after 1s → history Alive
+│         tick / look
+└─ final Dead
+```
+";
+        let expected = quote::quote!(#[cfg_attr(doc, doc = #text)]);
+        assert_eq!(super::of(machine, &compilation.sources).to_string(), expected.to_string());
+    }
+}

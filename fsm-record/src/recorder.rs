@@ -1,0 +1,188 @@
+use std::collections::VecDeque;
+use std::mem::take;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::{fmt, fs, io};
+
+use fsm_runtime::Time;
+
+use crate::agent::{Agent, Log, lock};
+use crate::chunk::Chunk;
+use crate::description::Descriptions;
+use crate::page::Page;
+use crate::shape::{Bounds, Shape};
+
+const FRAMES_IN_A_CHUNK: usize = 64;
+/// Memory is freed a chunk at a time, so none should be more than this share of the limit.
+const CHUNKS_IN_THE_LIMIT: usize = 16;
+/// The id of the shapes that are no agent's.
+const WORLD: u64 = 0;
+
+/// Keeps the latest frames of a game, and writes the page that replays them.
+pub struct Recorder {
+    title: String,
+    is_y_down: bool,
+    keep: Time,
+    memory_limit: usize,
+
+    scenery: Vec<u8>,
+    scenery_bounds: Bounds,
+    world: Mutex<Log>,
+    agents: Vec<(u64, Arc<Mutex<Log>>)>,
+    last_id: u64,
+    descriptions: Arc<Mutex<Descriptions>>,
+
+    now: Time,
+    dropped_frames: u64,
+    closed: VecDeque<Chunk>,
+    closed_memory: usize,
+    open: Chunk,
+}
+
+impl Recorder {
+    /// Keeps the last 60 seconds, within 64 MiB. `title` heads the page.
+    #[must_use]
+    pub fn new(title: impl Into<String>) -> Self {
+        Self {
+            title: title.into(),
+            is_y_down: false,
+            keep: Time::from_secs(60),
+            memory_limit: 64 << 20,
+            scenery: Vec::new(),
+            scenery_bounds: Bounds::default(),
+            world: Mutex::default(),
+            agents: Vec::new(),
+            last_id: WORLD,
+            descriptions: Arc::default(),
+            now: Time::ZERO,
+            dropped_frames: 0,
+            closed: VecDeque::new(),
+            closed_memory: 0,
+            open: Chunk::default(),
+        }
+    }
+
+    /// How much game time to keep, if memory allows. Older frames are dropped some at a time.
+    #[must_use]
+    pub fn keep(self, time: impl Into<Time>) -> Self {
+        Self { keep: time.into(), ..self }
+    }
+
+    /// The most bytes that the kept frames may take. The oldest are dropped to stay within it.
+    ///
+    /// Besides those, a recorder holds its scenery, one description of each machine, and for each
+    /// agent the current frame and the one before.
+    #[must_use]
+    pub fn memory_limit(self, bytes: usize) -> Self {
+        Self { memory_limit: bytes, ..self }
+    }
+
+    /// Draws the world with `y` growing downward, as on a screen or a grid of tiles.
+    #[must_use]
+    pub fn y_down(self) -> Self {
+        Self { is_y_down: true, ..self }
+    }
+
+    /// Adds a row to the replay. Do so before the machine starts: of one that is already running,
+    /// the page knows a state only once that is entered or has a rule tried.
+    #[must_use]
+    pub fn agent(&mut self, name: impl Into<String>) -> Agent {
+        let log = Log { name: name.into(), has_changed: true, ..Log::default() };
+        let log = Arc::new(Mutex::new(log));
+        self.last_id += 1;
+        self.agents.push((self.last_id, log.clone()));
+        Agent::new(log, self.descriptions.clone())
+    }
+
+    /// Adds a shape to every frame, past and future: a wall, say.
+    pub fn scenery(&mut self, shape: Shape) {
+        shape.write(&mut self.scenery, &mut self.scenery_bounds);
+    }
+
+    /// Adds a shape that is no agent's to this frame: the player, say.
+    pub fn draw(&self, shape: Shape) {
+        lock(&self.world).draw(&shape);
+    }
+
+    /// Makes one frame, which lasted `dt`, of all that was traced and drawn since the last.
+    pub fn end_frame(&mut self, dt: impl Into<Time>) {
+        let chunk = &mut self.open;
+        chunk.take_log(WORLD, &mut lock(&self.world));
+        self.agents.retain(|(id, log)| {
+            // Asked first, so that nothing can be added after the last look at the log.
+            let is_leaving = Arc::strong_count(log) == 1;
+            let log = &mut *lock(log);
+            chunk.take_log(*id, log);
+            if take(&mut log.has_changed) || chunk.times.is_empty() {
+                chunk.note_states(*id, log);
+            }
+            if is_leaving {
+                chunk.note_leaving(*id);
+            }
+            !is_leaving
+        });
+        self.now = self.now.saturating_add(dt.into());
+        chunk.end_frame(self.now);
+
+        let is_full = chunk.memory() > self.memory_limit / CHUNKS_IN_THE_LIMIT;
+        if is_full || chunk.times.len() == FRAMES_IN_A_CHUNK {
+            chunk.shrink();
+            self.closed_memory += chunk.memory();
+            self.closed.push_back(take(chunk));
+        }
+        self.drop_old_chunks();
+    }
+
+    fn drop_old_chunks(&mut self) {
+        while let Some(oldest) = self.closed.front() {
+            let age = self.now.saturating_sub(oldest.times[oldest.times.len() - 1]);
+            if age <= self.keep && self.memory_used() <= self.memory_limit {
+                break;
+            }
+            self.closed_memory -= oldest.memory();
+            self.dropped_frames += oldest.times.len() as u64;
+            self.closed.pop_front();
+        }
+    }
+
+    /// How many bytes the kept frames take.
+    #[must_use]
+    pub fn memory_used(&self) -> usize {
+        self.closed_memory + if self.open.times.is_empty() { 0 } else { self.open.memory() }
+    }
+
+    /// How many of the oldest frames are no longer kept.
+    #[must_use]
+    pub fn frames_dropped(&self) -> u64 {
+        self.dropped_frames
+    }
+
+    /// The page for the frames that have been ended. It is one file, and needs no network.
+    #[must_use]
+    pub fn to_html(&self) -> String {
+        let page = Page {
+            title: &self.title,
+            is_y_down: self.is_y_down,
+            first_frame: self.dropped_frames,
+            scenery: &self.scenery,
+            scenery_bounds: self.scenery_bounds,
+            chunks: self.closed.iter().chain([&self.open]).collect(),
+        };
+        page.to_html()
+    }
+
+    /// Writes [`Self::to_html`] to a file. Recording can go on afterwards.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
+        fs::write(path, self.to_html())
+    }
+}
+
+impl fmt::Debug for Recorder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recorder").field("title", &self.title).finish_non_exhaustive()
+    }
+}

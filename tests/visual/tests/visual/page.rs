@@ -1,0 +1,70 @@
+//! Makes the recordings that `browser/page.js` looks at.
+
+use fsm_lang::Time;
+use fsm_lang::record::{Color, Recorder, Shape};
+use fsm_visual_tests::guard::{Event, Guard};
+use fsm_visual_tests::{Body, play};
+
+use crate::tools::{browser_script, output_of, scratch_file};
+
+const MARKUP: &str = "</script><b>\"x\" --> <!-- <script>";
+
+fsm_lang::fsm! {
+    /// </script><b>"x" --> <!-- <script>
+    machine Lamp {
+        state Off { after 2s -> On; }
+        state On { after 2s -> Off; }
+    }
+}
+
+struct Socket(fsm_lang::record::Agent);
+
+impl lamp::Host for Socket {
+    fn fsm_tracer(&mut self) -> Option<&mut dyn fsm_lang::trace::Tracer> {
+        Some(&mut self.0)
+    }
+}
+
+/// The thief stands behind the guard from frame 50, and before it from frame 100. The guard hears
+/// a noise in frame 150 and dies in frame 170. The latecomer is traced from frame 20 on.
+fn story() -> Recorder {
+    let (mut recorder, dt) = (Recorder::new(MARKUP), Time::from_millis(20));
+    recorder.scenery(Shape::rect([-10.0, -10.0], [10.0, 10.0]));
+    let (mut socket, mut body) = (Socket(recorder.agent(MARKUP)), Body::new(None));
+    body.agent = Some(recorder.agent("guard"));
+    let mut late_body = Body::new(None);
+    let (mut lamp, mut guard) = (lamp::Lamp::start(&mut socket, 0), Guard::start(&mut body, 0));
+    let mut latecomer = Guard::start(&mut late_body, 0);
+    for frame in 0..200 {
+        (body.at, body.heading) = ([0.0; 2], 0.0);
+        match frame {
+            20 => late_body.agent = Some(recorder.agent("latecomer")),
+            50 => body.thief = [-4.5, 0.0],
+            100 => body.thief = [4.5, 0.0],
+            150 => _ = guard.send(&mut body, Event::Noise { loudness: 0.25 }),
+            170 => body.health = 0,
+            _ => {}
+        }
+        lamp.step(&mut socket, dt);
+        guard.step(&mut body, dt);
+        latecomer.step(&mut late_body, dt);
+        body.draw();
+        socket.0.draw(Shape::point([-8.0, 8.0]));
+        recorder.draw(Shape::label([0.0, -8.0], MARKUP));
+        recorder.draw(Shape::ray([0.0, 0.0], [f32::NAN, f32::INFINITY]));
+        recorder.draw(Shape::rect([5.0, 5.0], [9.0, 9.0]).filled().color(Color::Red));
+        recorder.end_frame(dt);
+    }
+    recorder
+}
+
+#[test]
+fn the_page_tells_why_a_rule_did_not_fire() {
+    let Some(mut command) = browser_script("page.js") else { return };
+    let mut crowd = Recorder::new("Crowd").keep(Time::from_secs(3));
+    play(&mut crowd, 50, 400);
+    for (name, recorder) in [("story", story()), ("crowd", crowd), ("empty", Recorder::new(""))] {
+        command.arg(scratch_file(&format!("{name}.html"), &recorder.to_html()));
+    }
+    assert_eq!(output_of(command.arg(MARKUP)).trim(), "all seen");
+}
