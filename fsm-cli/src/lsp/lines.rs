@@ -5,13 +5,22 @@ use lsp_types::{Position, Range};
 pub struct Lines<'a> {
     text: &'a str,
     starts: Vec<usize>,
+    /// Behind each character outside ASCII: the offset, and how many more bytes than units there
+    /// are so far. With it a column is quick to find on a line of any length.
+    surplus: Vec<(usize, usize)>,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
         let ends = text.match_indices(['\n', '\r']).map(|(offset, _)| offset);
         let ends = ends.filter(|&offset| !text[offset..].starts_with("\r\n"));
-        Self { text, starts: [0].into_iter().chain(ends.map(|offset| offset + 1)).collect() }
+        let starts = [0].into_iter().chain(ends.map(|offset| offset + 1)).collect();
+        let wide = text.char_indices().filter(|(_, character)| !character.is_ascii());
+        let surplus = wide.scan(0, |total, (offset, character)| {
+            *total += character.len_utf8() - character.len_utf16();
+            Some((offset + character.len_utf8(), *total))
+        });
+        Self { text, starts, surplus: surplus.collect() }
     }
 
     /// A position past the end of its line, or of the text, stands for that end.
@@ -33,9 +42,12 @@ impl<'a> Lines<'a> {
 
     fn position(&self, offset: usize) -> Position {
         let line = self.starts.partition_point(|&start| start <= offset) - 1;
-        let start = self.starts[line];
-        let before = self.text[start..].char_indices().take_while(|(at, _)| start + at < offset);
-        let character = before.map(|(_, character)| character.len_utf16() as u32).sum();
-        Position { line: line as u32, character }
+        let character = self.units_before(offset) - self.units_before(self.starts[line]);
+        Position { line: line as u32, character: character as u32 }
+    }
+
+    fn units_before(&self, offset: usize) -> usize {
+        let passed = &self.surplus[..self.surplus.partition_point(|&(end, _)| end <= offset)];
+        offset - passed.last().map_or(0, |&(_, total)| total)
     }
 }
