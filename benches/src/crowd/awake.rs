@@ -1,8 +1,8 @@
-//! The patroller with `tick` blocks, which is awake in all states but one.
+//! The patrollers, which are awake in all states but one.
 
 use super::Crowded;
 use crate::harness::{Duel, Order, Result, Results, Scale};
-use crate::patroller::generated::PatrollerTicking;
+use crate::patroller::generated::{Patroller, PatrollerTicking};
 use crate::patroller::{Guard, Inputs, by_hand};
 use crate::report::{Bar, Table};
 
@@ -14,9 +14,11 @@ pub fn table(scale: Scale) -> Result<Table> {
     ];
     let duel = Duel::new(scale, 100_000, Inputs::draw);
     let crowd = |agents| Crowded::<_, Guard>::new(agents, PatrollerTicking::start);
-    let mut table = Results::duel_table("100,000 patrollers with `tick` blocks, in a `Crowd`");
+    let mut table = Results::duel_table("100,000 patrollers in a `Crowd`");
     for (title, order, bar) in workloads {
         table.rows.extend(duel.row(title, order, (by_hand::ticking, crowd), bar)?);
     }
+    let crowd = |agents| Crowded::<_, Guard>::new(agents, Patroller::start);
+    table.rows.extend(duel.row("No `tick`, mixed", Order::Mixed, (by_hand::plain, crowd), None)?);
     Ok(table)
 }

@@ -7,7 +7,8 @@ use fsm_lang::{Time, fsm};
 use super::by_hand::VETERAN;
 use super::{Guard, Inputs};
 use crate::harness::{Contender, Flock, Frame};
-use patroller::{Params, Patroller};
+use patroller::Params;
+pub use patroller::Patroller;
 pub use patroller_ticking::PatrollerTicking;
 
 fsm!("../tests/corpus/bench/patroller.fsm", "../tests/corpus/bench/patroller_ticking.fsm");
