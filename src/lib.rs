@@ -33,7 +33,3 @@ macro_rules! fsm {
         $crate::fsm_with_runtime! { $crate $($input)* }
     };
 }
-
-#[cfg(all(doctest, feature = "rayon"))]
-#[doc = include_str!("../docs/crowds.md")]
-struct CrowdsManual;

@@ -3,7 +3,10 @@
 
 use std::time::{Duration, Instant};
 
-fsm_lang::fsm!(#[live] "live/guard.fsm");
+fsm_lang::fsm!(
+    #[live]
+    "live/guard.fsm"
+);
 
 /// A game that ships would have `type Brain = guard::Guard;` here, and change nothing else.
 type Brain = fsm_lang::Live<guard::Guard>;

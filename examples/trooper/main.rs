@@ -80,7 +80,8 @@ fn hear(Enemy { brain, body }: &mut Enemy, loudness: f32) {
 
 fn play() -> Vec<String> {
     let narrator = Narrator::default();
-    let mut body = Body { x: 0.0, facing: 1.0, health: 100, player_x: 40.0, player_hides: false, narrator };
+    let mut body =
+        Body { x: 0.0, facing: 1.0, health: 100, player_x: 40.0, player_hides: false, narrator };
     let mut enemy = Enemy { brain: Trooper::start(&mut body, 1), body };
     let mut now = Time::ZERO;
     while !enemy.brain.is_done() {

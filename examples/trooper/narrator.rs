@@ -1,7 +1,7 @@
 //! Turns a machine's traces into an account of what it did and why.
 
 use fsm_lang::Time;
-use fsm_lang::trace::{Kind, Trace, Tracer, Verdict};
+use fsm_lang::trace::{Kind, Trace, Tracer, Value, Verdict};
 
 #[derive(Default)]
 pub struct Narrator {
@@ -30,7 +30,10 @@ impl Tracer for Narrator {
                 self.now += dt;
                 self.reason.clear();
             }
-            Kind::Read { text, value, .. } => self.readings.push(format!("{text} = {value:.1}")),
+            Kind::Read { text, value: Value::F32(value), .. } => {
+                self.readings.push(format!("{text} = {value:.1}"))
+            }
+            Kind::Read { text, value, .. } => self.readings.push(format!("{text} = {value}")),
             Kind::Tried { rule, verdict, .. } => {
                 let readings = std::mem::take(&mut self.readings).join(", ");
                 let with = if readings.is_empty() { "" } else { " with " };

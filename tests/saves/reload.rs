@@ -1,9 +1,9 @@
 //! Hot reload, with real files. It is one test, because a machine has one watcher in a process.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
-use std::fs;
 
 use drummer::{Drummer, Event, Params, State};
 use fsm_lang::live::{Notice, NoticeKind, on_notice};
@@ -125,7 +125,10 @@ fn running_agents_follow_the_files() {
 
     let solo = "state Solo { var held: Stick = stick; tick { held = stick; } after 2s -> Play { hit(beats, held); } }";
     let grown = tuned.replace("final Quiet;", &format!("{solo} final Quiet;"));
-    write("drummer.fsm", &grown.replace("every 1s {", "when beats == 50 -> Solo { beats += 1; } every 5s {"));
+    write(
+        "drummer.fsm",
+        &grown.replace("every 1s {", "when beats == 50 -> Solo { beats += 1; } every 5s {"),
+    );
     write("kit.fsm", KIT);
     band.hears(NoticeKind::Reloaded, "Drummer");
     band.players[0].0.vars_mut().beats = 50;
