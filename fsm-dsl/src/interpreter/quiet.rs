@@ -12,9 +12,10 @@ use crate::source::Span;
 #[derive(Debug)]
 pub(super) struct QuietPlan {
     lanes: Vec<Lane>,
+    switches: Vec<Lane>,
     scales: [Scale; MOST_LANES],
     tracks: usize,
-    /// Two for each state: while clock 0 is due, and while it is not.
+    /// For each state, one for each setting of the switches.
     rows: Vec<Demand>,
 }
 
@@ -33,11 +34,11 @@ enum Demand {
 
 impl QuietPlan {
     pub fn new(machine: &Machine, layout: &Layout) -> Option<Self> {
-        let QuietBounds { lanes, needs, .. } = QuietBounds::of(machine, layout)?;
+        let QuietBounds { lanes, switches, needs } = QuietBounds::of(machine, layout)?;
         let mut scales = [Scale::Unsigned; MOST_LANES];
         scales.iter_mut().zip(&lanes).for_each(|(it, &lane)| *it = scale(machine, lane));
         let rows = needs.values().flatten().map(|need| Demand::new(need, &lanes)).collect();
-        Some(Self { lanes, scales, tracks: layout.track_count, rows })
+        Some(Self { lanes, switches, scales, tracks: layout.track_count, rows })
     }
 
     pub fn table(&self, params: &Table<ParamId, Value>) -> QuietTable {
@@ -53,12 +54,24 @@ impl QuietPlan {
     #[inline]
     pub fn holds(&self, brain: &Brain, host: &(impl Host + ?Sized)) -> bool {
         let QuietTable(table) = host.params().quiet();
-        let phase = usize::from(!brain.clock(ClockId(0)).is_due());
+        let setting = self.switches.iter().fold(0, |setting, &switch| {
+            let is_on = match switch {
+                Lane::Clock(clock) => !brain.clock(clock).is_due(),
+                flag => key(flag, brain, host) != 0,
+            };
+            2 * setting + usize::from(is_on)
+        });
         (0..self.tracks).map(TrackId::from_index).all(|track| {
-            table.get(2 * brain.track(track).index() + phase).is_some_and(|row| {
-                let lanes = (0..MOST_LANES).zip(&self.lanes);
-                lanes.fold(true, |all, (index, &it)| all & row.holds(index, key(it, brain, host)))
-            })
+            table.get(brain.track(track).index() << self.switches.len() | setting).is_some_and(
+                |row| {
+                    let lanes = (0..MOST_LANES).zip(&self.lanes);
+                    // With no lanes, any key tells an open box from a closed one.
+                    let is_open = !self.lanes.is_empty() || row.holds(0, 0);
+                    lanes.fold(is_open, |all, (index, &it)| {
+                        all & row.holds(index, key(it, brain, host))
+                    })
+                },
+            )
         })
     }
 }

@@ -44,6 +44,12 @@ pub fn clock_key(clock: Clock) -> u32 {
     clock.reading().clamp(i32::MIN.into(), LONG_TIME) as u32
 }
 
+/// Cheaper than [`clock_key`], and the same if the clock is due. Else it is that of a long time.
+#[inline]
+pub fn due_clock_key(clock: Clock) -> u32 {
+    (clock.reading() as u64).min(LONG_TIME as u64) as u32
+}
+
 /// Turns a float's bits into an integer of the same order, and back.
 #[inline]
 const fn flip_negative(bits: i32) -> i32 {

@@ -17,7 +17,6 @@ use quote::quote;
 pub use self::entry::HeadStart;
 pub use self::quiet::QuietTable;
 use super::module::Module;
-use crate::model::StateId;
 
 impl Module<'_> {
     pub fn run(&self) -> TokenStream {
@@ -47,9 +46,17 @@ impl Module<'_> {
         result: Option<TokenStream>,
         body: &TokenStream,
     ) -> TokenStream {
-        let is_root_turn = *name == self.state_fn("turn", StateId::ROOT);
-        let always = is_root_turn && self.has_state_loops();
-        let inlining = if always { self.step_inlining() } else { self.inlining() };
+        self.method_with(&self.inlining(), name, parameters, result, body)
+    }
+
+    fn method_with(
+        &self,
+        inlining: &TokenStream,
+        name: &Ident,
+        parameters: &TokenStream,
+        result: Option<TokenStream>,
+        body: &TokenStream,
+    ) -> TokenStream {
         let host = host_parameter();
         let call = self.has_call.then(|| quote!(call: &mut FsmCall,));
         let result = result.map(|ty| quote!(-> #ty));

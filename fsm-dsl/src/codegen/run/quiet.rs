@@ -13,7 +13,7 @@ use crate::model::*;
 
 /// Up to here each state has rows of its own. A larger machine looks its row up, which takes one
 /// more load but keeps `Params` small.
-const MOST_OWN_ROWS: usize = 64;
+const MOST_OWN_ROWS: usize = 128;
 /// Further rows are never quiet. The table is worked out by rustc's slow constant evaluator.
 const MOST_SHARED_ROWS: usize = 256;
 
@@ -31,8 +31,11 @@ pub struct QuietTable {
 impl Module<'_> {
     pub fn quiet_table(&self) -> Option<QuietTable> {
         let bounds = self.quiet.as_ref()?;
-        let phases = 1 + usize::from(bounds.has_phases);
-        let needs: Vec<&Need> = bounds.needs.values().flat_map(|it| &it[..phases]).collect();
+        let needs: Vec<&Need> = bounds.needs.values().flatten().collect();
+        if bounds.lanes.is_empty() {
+            let test = self.test_of_switches(bounds, &needs);
+            return Some(QuietTable { ty: quote!(()), blank: quote!(()), fill: quote!(), test });
+        }
         let mut rows: Vec<_> = needs.iter().map(|need| self.row(bounds, need)).collect();
         let mut lookup = None;
         if rows.len() > MOST_OWN_ROWS {
@@ -42,11 +45,16 @@ impl Module<'_> {
         }
         // With a power of two, a mask stands in for the bounds check.
         let count = rows.len().next_power_of_two();
+        let mut first_with = HashMap::new();
         let fill = rows.iter().enumerate().filter_map(|(index, row)| {
-            let (index, row) = (number(index), row.as_ref()?);
-            Some(quote!(self.fsm_quiet[#index] = { let mut room = fsm_rt::Room::new(scales); #row room.finish() };))
+            let row = row.as_ref()?;
+            let value = match *first_with.entry(row.to_string()).or_insert(index) {
+                first if first < index => quote!(self.fsm_quiet[#first]),
+                _ => quote!({ let mut room = fsm_rt::Room::new(scales); #row room.finish() }),
+            };
+            Some(quote!(self.fsm_quiet[#index] = #value;))
         });
-        let scales = bounds.lanes.iter().map(|&lane| format_ident!("{}", self.key(lane).0));
+        let scales = bounds.lanes.iter().map(|&lane| format_ident!("{}", self.key(bounds, lane).0));
         let (lanes, length) = (number(bounds.lanes.len()), number(count));
         Some(QuietTable {
             ty: quote!([fsm_rt::Quiet<#lanes>; #length]),
@@ -56,20 +64,49 @@ impl Module<'_> {
         })
     }
 
+    /// Where the switches alone decide, the table is the same for all params.
+    fn test_of_switches(&self, bounds: &QuietBounds, needs: &[&Need]) -> TokenStream {
+        let count = needs.len().next_power_of_two();
+        let flags = (0..count).map(|row| needs.get(row).is_some_and(|need| !need.is_impossible()));
+        let (count, rows) = (number(count), self.own_rows(bounds));
+        quote! {
+            static IS_QUIET: [bool; #count] = [#(#flags),*];
+            #(IS_QUIET[#rows % #count])&*
+        }
+    }
+
+    /// For each track, the code for the index of its need.
+    fn own_rows(&self, bounds: &QuietBounds) -> Vec<TokenStream> {
+        let own_row = |track: TrackId| {
+            let field = self.track_field(track);
+            let (start, switches) = match &bounds.switches[..] {
+                [Lane::Clock(ClockId(0)), rest @ ..] if self.packs_tag && track == TrackId(0) => {
+                    (quote!(self.#field.tag_and_phase()), rest)
+                }
+                all => (quote!(usize::from(self.#field.tag())), all),
+            };
+            switches.iter().fold(start, |row, &switch| {
+                let is_on = match switch {
+                    Lane::Clock(id) => {
+                        let clock = names::clock(id);
+                        quote!(!self.#clock.is_due())
+                    }
+                    flag => self.key(bounds, flag).1,
+                };
+                quote!((2 * #row + (#is_on) as usize))
+            })
+        };
+        (0..self.layout.track_count).map(TrackId::from_index).map(own_row).collect()
+    }
+
     fn quiet_test(
         &self,
         bounds: &QuietBounds,
         row_count: usize,
         lookup: Option<Vec<usize>>,
     ) -> TokenStream {
-        let keys = bounds.lanes.iter().map(|&lane| self.key(lane).1);
-        let rows = (0..self.layout.track_count).map(TrackId::from_index).map(|track| {
-            let field = self.track_field(track);
-            let own = match (bounds.has_phases, self.packs_tag) {
-                (true, true) => quote!(self.#field.tag_and_phase()),
-                (true, false) => quote!(2 * usize::from(self.#field.tag()) + usize::from(!self.clock_0.is_due())),
-                (false, _) => quote!(usize::from(self.#field.tag())),
-            };
+        let keys = bounds.lanes.iter().map(|&lane| self.key(bounds, lane).1);
+        let rows = self.own_rows(bounds).into_iter().map(|own| {
             let index = if lookup.is_some() { quote!(usize::from(ROWS[#own])) } else { own };
             let (lanes, count) = ((0..bounds.lanes.len()).map(number), number(row_count));
             quote!(let row = &table[(#index) % #count]; #(is_quiet &= row.holds(#lanes, keys[#lanes]);)*)
@@ -89,11 +126,15 @@ impl Module<'_> {
     }
 
     /// The name of a lane's `Scale`, and the code for its key.
-    fn key(&self, lane: Lane) -> (&'static str, TokenStream) {
+    fn key(&self, bounds: &QuietBounds, lane: Lane) -> (&'static str, TokenStream) {
         let (value, ty, low) = match lane {
             Lane::Clock(id) => {
                 let clock = names::clock(id);
-                return ("Time", quote!(fsm_rt::clock_key(self.#clock)));
+                // A row for a clock that is not due has no use for its reading.
+                return match bounds.switches.contains(&lane) {
+                    true => ("Time", quote!(fsm_rt::due_clock_key(self.#clock))),
+                    false => ("Time", quote!(fsm_rt::clock_key(self.#clock))),
+                };
             }
             Lane::Timer(id) => {
                 let timer = self.timer_field(id);

@@ -1,5 +1,7 @@
 //! A step: each active state's turn, from the outside in.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -8,6 +10,9 @@ use crate::codegen::module::Module;
 use crate::codegen::names::{self, number};
 use crate::codegen::trace::site_number;
 use crate::model::*;
+
+/// A state with up to so many leaves gets a copy of its turn for each.
+const MOST_COPIES: usize = 6;
 
 /// What the earlier rules of a turn can have done.
 #[derive(Clone, Copy, Default)]
@@ -26,7 +31,10 @@ impl Module<'_> {
         });
         let turn = |id| {
             let (parameters, result) = (quote!(dt: fsm_rt::Time), Some(quote!(fsm_rt::Outcome)));
-            self.method(&self.state_fn("turn", id), &parameters, result, &self.turn(id, &has_turn))
+            let always = self.is_copied(id) || id == StateId::ROOT && self.has_state_loops();
+            let inlining = if always { quote!(#[inline(always)]) } else { self.inlining() };
+            let (name, body) = (self.state_fn("turn", id), self.turn(id, &has_turn));
+            self.method_with(&inlining, &name, &parameters, result, &body)
         };
         machine.states.ids().filter(|&id| has_turn[id]).map(turn).collect()
     }
@@ -68,8 +76,17 @@ impl Module<'_> {
             has_turn[child].then(|| quote!(self.#turn(#context dt)))
         };
         if state.kind == StateKind::Compound {
-            let (tag, arms) = (self.tag(&quote!(self), id), self.child_arms(id, turn));
-            return quote!(match #tag { #(#arms)* _ => fsm_rt::Outcome::NOTHING });
+            let arms = state.children.iter().flat_map(|&child| {
+                let inner = &self.machine.states[child].children[..];
+                let cases = if self.is_copied(child) { inner } else { &[child] };
+                let arm = |&case: &StateId| {
+                    let (ids, turn) = (self.ids_within(case), turn(child)?);
+                    Some(quote!(#ids => #turn,))
+                };
+                cases.iter().filter_map(arm).collect::<Vec<_>>()
+            });
+            let (gate, tag) = (self.gate(id, has_turn), self.tag(&quote!(self), id));
+            return quote!(#gate match #tag { #(#arms)* _ => fsm_rt::Outcome::NOTHING });
         }
         let (turns, depth) =
             (state.children.iter().filter_map(|&region| turn(region)), self.depth(id));
@@ -77,6 +94,41 @@ impl Module<'_> {
             #(let outcome = #turns; if outcome.left(#depth) { return outcome; })*
             fsm_rt::Outcome::NOTHING
         }
+    }
+
+    /// Whether the parent's `match` has an arm for each of this state's leaves, with this turn
+    /// inlined into it. A step then branches on the state once, and not once for each level.
+    /// Behind quiet bounds that is too rare to pay for the code.
+    fn is_copied(&self, id: StateId) -> bool {
+        let (states, state) = (&self.machine.states, &self.machine.states[id]);
+        self.is_small()
+            && self.quiet.is_none()
+            && state.kind == StateKind::Compound
+            && state.parent.is_some_and(|parent| states[parent].kind == StateKind::Compound)
+            && state.children.len() <= MOST_COPIES
+            && state.children.iter().all(|&child| states[child].is_leaf())
+    }
+
+    /// If the children all wait for the same clocks, a test of those spares the branch on which
+    /// child is active.
+    fn gate(&self, id: StateId, has_turn: &Table<StateId, bool>) -> Option<TokenStream> {
+        let children = &self.machine.states[id].children;
+        let mut waits = children.iter().filter(|&&it| has_turn[it]).map(|&it| self.awaited(it));
+        let clocks = waits.next()??;
+        let names = clocks.iter().map(|&clock| names::clock(clock));
+        (waits.next()?.as_ref() == Some(&clocks) && waits.all(|it| it.as_ref() == Some(&clocks)))
+            .then(|| quote!(if #(!self.#names.is_due())&&* { return fsm_rt::Outcome::NOTHING; }))
+    }
+
+    /// The clocks of a leaf whose turn does nothing until one of them is due.
+    fn awaited(&self, id: StateId) -> Option<BTreeSet<ClockId>> {
+        let state = &self.machine.states[id];
+        let polled = self.machine.rules_of(id).filter(|(_, rule)| rule.trigger.is_polled());
+        let clocks = polled.map(|(id, rule)| match rule.trigger {
+            Trigger::When { .. } => None,
+            _ => self.layout.rules[id].map(RuleClock::id),
+        });
+        clocks.collect::<Option<_>>().filter(|_| state.is_leaf() && state.tick.is_empty())
     }
 
     fn poll(&self, id: RuleId, earlier: Earlier) -> TokenStream {

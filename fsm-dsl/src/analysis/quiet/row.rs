@@ -1,176 +1,26 @@
-//! For each state, what must hold for a step to do nothing but move time on.
-//!
-//! Generated code turns this into a table of boxes, and runs its rules only outside the box.
-//! Asking for more than is needed only costs speed; asking for less would change behaviour.
+//! What one state needs in order to be quiet.
 
 use fsm_runtime::Time;
 
-use super::condition::{Condition, Threshold};
+use super::{Bound, Lane, Limit, Need};
+use crate::analysis::condition::{Condition, Threshold};
 use crate::model::*;
 
-/// Beyond this many range tests a step, the rules themselves are cheaper.
-pub const MOST_LANES: usize = 8;
 /// A state with more rules than this on and around it is never quiet, which bounds the work.
 const MOST_RULES: usize = 32;
 
-#[derive(Debug)]
-pub struct QuietBounds<'a> {
-    /// What the boxes bound.
-    pub lanes: Vec<Lane>,
-    /// Whether a state's box depends on whether clock 0 is due.
-    pub has_phases: bool,
-    /// For each state that a track can hold: while clock 0 is due, and while it is not.
-    pub needs: Table<StateId, [Need<'a>; 2]>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Lane {
-    Input(InputId),
-    Var(VarId),
-    Clock(ClockId),
-    /// What remains of it.
-    Timer(TimerId),
-}
-
-#[derive(Clone, Debug)]
-pub enum Need<'a> {
-    Impossible,
-    Bound(Bound<'a>),
-    All(Vec<Self>),
-    /// Only where `tuning`, which reads params alone, has the value `is`.
-    If {
-        tuning: &'a Expr,
-        is: bool,
-        then: Box<Self>,
-    },
-}
-
-/// `lane comparison limit`; for a share, 100 times the lane.
-#[derive(Clone, Copy, Debug)]
-pub struct Bound<'a> {
-    pub lane: Lane,
-    pub comparison: Comparison,
-    pub limit: Limit<'a>,
-    pub is_share: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Limit<'a> {
-    Constant(Value),
-    Tuning(&'a Expr),
-}
-
-impl<'a> QuietBounds<'a> {
-    /// `None` if the test would cost more than it saves.
-    pub fn of(machine: &'a Machine, layout: &Layout) -> Option<Self> {
-        let has_phases = !layout.clocks.is_empty() && layout.track_count == 1;
-        let needs_of = |state: StateId| {
-            [true, false].map(|is_due| {
-                let phase = has_phases.then_some(is_due);
-                match machine.states[state].kind {
-                    // Only an inactive region's track holds the machine's own id.
-                    _ if state == StateId::ROOT => Need::NOTHING,
-                    StateKind::Compound => Need::Impossible,
-                    _ => Row { machine, layout, state, phase }.need(),
-                }
-            })
-        };
-        let needs: Table<StateId, _> = machine.states.ids().map(needs_of).collect();
-        let lanes = commonest_lanes(&needs, MOST_LANES / layout.track_count);
-        let needs = needs.map(|phases| phases.each_ref().map(|need| need.within(&lanes)));
-        let bounds = Self { lanes, has_phases, needs };
-        (!bounds.lanes.is_empty() && bounds.is_mostly_quiet(machine, StateId::ROOT))
-            .then_some(bounds)
-    }
-
-    /// Whether at least half of the ways for `state` to be active have a box.
-    fn is_mostly_quiet(&self, machine: &Machine, state: StateId) -> bool {
-        self.quiet_share(machine, state) >= 0.5
-    }
-
-    fn quiet_share(&self, machine: &Machine, id: StateId) -> f64 {
-        let state = &machine.states[id];
-        let inner = state.children.iter().map(|&child| self.quiet_share(machine, child));
-        match state.kind {
-            StateKind::Compound => inner.sum::<f64>() / state.children.len() as f64,
-            _ if self.needs[id].iter().all(Need::is_impossible) => 0.0,
-            _ => inner.product(),
-        }
-    }
-}
-
-fn commonest_lanes(needs: &Table<StateId, [Need; 2]>, most: usize) -> Vec<Lane> {
-    // Enough to choose from, and few enough to search.
-    const MOST_CANDIDATES: usize = 64;
-    let mut counts: Vec<(Lane, usize)> = Vec::new();
-    for need in needs.values().flatten() {
-        need.visit_lanes(&mut |lane| match counts.iter().position(|(it, _)| *it == lane) {
-            Some(index) => counts[index].1 += 1,
-            None if counts.len() < MOST_CANDIDATES => counts.push((lane, 1)),
-            None => {}
-        });
-    }
-    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    counts.into_iter().take(most).map(|(lane, _)| lane).collect()
-}
-
-impl<'a> Need<'a> {
-    const NOTHING: Self = Self::All(Vec::new());
-
-    pub fn is_impossible(&self) -> bool {
-        matches!(self, Self::Impossible)
-    }
-
-    pub fn visit_lanes(&self, visit: &mut dyn FnMut(Lane)) {
-        match self {
-            Self::Impossible => {}
-            Self::Bound(bound) => visit(bound.lane),
-            Self::All(needs) => needs.iter().for_each(|need| need.visit_lanes(visit)),
-            Self::If { then, .. } => then.visit_lanes(visit),
-        }
-    }
-
-    fn all(needs: impl IntoIterator<Item = Self>) -> Self {
-        let possible = needs.into_iter().map(|need| (!need.is_impossible()).then_some(need));
-        possible.collect::<Option<_>>().map_or(Self::Impossible, Self::All)
-    }
-
-    fn that(is_so: bool) -> Self {
-        if is_so { Self::NOTHING } else { Self::Impossible }
-    }
-
-    fn bound(lane: Lane, comparison: Comparison, limit: Limit<'a>) -> Self {
-        Self::Bound(Bound { lane, comparison, limit, is_share: false })
-    }
-
-    fn or_else(self, other: impl FnOnce() -> Self) -> Self {
-        if self.is_impossible() { other() } else { self }
-    }
-
-    /// The same need, where only `lanes` can be tested.
-    fn within(&self, lanes: &[Lane]) -> Self {
-        match self {
-            Self::Bound(bound) if lanes.contains(&bound.lane) => self.clone(),
-            Self::Bound(_) | Self::Impossible => Self::Impossible,
-            Self::All(needs) => Self::all(needs.iter().map(|need| need.within(lanes))),
-            &Self::If { tuning, is, ref then } => {
-                Self::If { tuning, is, then: Box::new(then.within(lanes)) }
-            }
-        }
-    }
-}
-
 /// One track holding `state`. It answers for that state and those around it on the same track.
-struct Row<'a, 'l> {
-    machine: &'a Machine,
-    layout: &'l Layout,
-    state: StateId,
-    /// Whether clock 0 is due, if rows tell that.
-    phase: Option<bool>,
+pub(super) struct Row<'a, 'l> {
+    pub machine: &'a Machine,
+    pub layout: &'l Layout,
+    pub state: StateId,
+    pub switches: &'l [Lane],
+    /// A bit for each switch, the first highest.
+    pub setting: usize,
 }
 
 impl<'a> Row<'a, '_> {
-    fn need(&self) -> Need<'a> {
+    pub fn need(&self) -> Need<'a> {
         let Self { machine, layout, state, .. } = *self;
         let track = layout.states[state].track;
         let path = machine.path_up(state).take_while(|&it| layout.states[it].track == track);
@@ -203,6 +53,7 @@ impl<'a> Row<'a, '_> {
                     let held = match sustain.as_ref().zip(clock) {
                         // An earlier hold would end this count.
                         Some(_) if may_be_held => Need::Impossible,
+                        Some((_, clock)) if self.is_due(clock) == Some(false) => Need::Impossible,
                         sustain => self.held(guard, sustain),
                     };
                     if guard.is_pure() && sustain.is_none() && (!outranks || held.is_impossible()) {
@@ -212,7 +63,12 @@ impl<'a> Row<'a, '_> {
                     is_held = !held.is_impossible();
                     held.or_else(|| self.idle(guard, clock))
                 }
-                Trigger::When { guard, .. } => self.idle(guard, clock),
+                Trigger::When { guard, sustain } => match sustain.as_ref().zip(clock) {
+                    Some((length, clock)) if self.is_due(clock) == Some(true) && !may_be_held => {
+                        self.counting(guard, length, clock)
+                    }
+                    _ => self.idle(guard, clock),
+                },
                 Trigger::After { delay, guard: Some(guard) } => {
                     let is_at_once = delay.constant() == Some(Value::Time(Time::ZERO));
                     let barred = || self.force(&Condition::of(guard), false);
@@ -252,8 +108,20 @@ impl<'a> Row<'a, '_> {
         Need::all(parked.into_iter().chain([self.force(&Condition::of(guard), false)]))
     }
 
+    /// A `when … for` has begun its count, goes on with it, and has not reached its end.
+    fn counting(&self, guard: &'a Expr, length: &'a Expr, clock: RuleClock) -> Need<'a> {
+        let early = Need::bound(Lane::Clock(clock.id()), Comparison::Less, Limit::Tuning(length));
+        Need::all([early, self.force(&Condition::of(guard), true)])
+    }
+
+    /// Whether `lane` is on in this row, if it is a switch.
+    fn switch(&self, lane: Lane) -> Option<bool> {
+        let bit = self.switches.iter().rev().position(|&it| it == lane)?;
+        Some(self.setting >> bit & 1 == 1)
+    }
+
     fn is_due(&self, clock: RuleClock) -> Option<bool> {
-        let is_due = self.phase.filter(|_| clock.id() == ClockId(0))?;
+        let is_due = !self.switch(Lane::Clock(clock.id()))?;
         (!is_due || clock.mark().is_zero()).then_some(is_due)
     }
 
@@ -298,7 +166,8 @@ impl<'a> Row<'a, '_> {
             operands.iter().position(|it| !it.is_pure()).map_or(operands.len(), |it| it + 1);
         let operands = &operands[..reached];
         let varying = operands.iter().filter(|it| !matches!(it, Condition::Tuning(_)));
-        let need = varying.map(|it| self.force(it, wanted)).find(|need| !need.is_impossible());
+        let needs = varying.map(|it| self.force(it, wanted)).filter(|need| !need.is_impossible());
+        let need = needs.min_by_key(|need| !need.is_nothing());
         operands.iter().fold(need.unwrap_or(Need::Impossible), |need, operand| match operand {
             Condition::Tuning(tuning) => Need::If { tuning, is: !wanted, then: Box::new(need) },
             _ => need,
@@ -314,9 +183,10 @@ impl<'a> Row<'a, '_> {
                 Need::that(!wanted)
             }
             ExprKind::TimerReady(timer) => Need::bound(Lane::Timer(timer), is_zero(wanted), zero),
-            _ => self
-                .lane(flag)
-                .map_or(Need::Impossible, |lane| Need::bound(lane, is_zero(!wanted), zero)),
+            _ => self.lane(flag).map_or(Need::Impossible, |lane| match self.switch(lane) {
+                Some(is_on) => Need::that(is_on == wanted),
+                None => Need::bound(lane, is_zero(!wanted), zero),
+            }),
         }
     }
 

@@ -1,0 +1,190 @@
+//! For each state, what must hold for a step to do nothing but move time on.
+//!
+//! Generated code turns this into a table of boxes, and runs its rules only outside the box.
+//! Asking for more than is needed only costs speed; asking for less would change behaviour.
+
+mod row;
+
+use self::row::Row;
+use crate::model::*;
+
+/// Beyond this many range tests a step, the rules themselves are cheaper.
+pub const MOST_LANES: usize = 8;
+/// Each switch doubles the rows. A machine has one anyway, and more while they fit in here.
+const MOST_ROWS: usize = 256;
+const MOST_SWITCHES: usize = 4;
+
+#[derive(Debug)]
+pub struct QuietBounds<'a> {
+    /// What the boxes bound. With none, each need is either impossible or nothing.
+    pub lanes: Vec<Lane>,
+    /// What picks one of a state's boxes: a `bool`, or a clock, which is on until it is due. That
+    /// is cheaper than a range test, and tells apart cases that no one box holds.
+    pub switches: Vec<Lane>,
+    /// For each state that a track can hold, and each setting of the switches as a binary number
+    /// with the first switch as its highest bit.
+    pub needs: Table<StateId, Vec<Need<'a>>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lane {
+    Input(InputId),
+    Var(VarId),
+    Clock(ClockId),
+    /// What remains of it.
+    Timer(TimerId),
+}
+
+#[derive(Clone, Debug)]
+pub enum Need<'a> {
+    Impossible,
+    Bound(Bound<'a>),
+    All(Vec<Self>),
+    /// Only where `tuning`, which reads params alone, has the value `is`.
+    If {
+        tuning: &'a Expr,
+        is: bool,
+        then: Box<Self>,
+    },
+}
+
+/// `lane comparison limit`; for a share, 100 times the lane.
+#[derive(Clone, Copy, Debug)]
+pub struct Bound<'a> {
+    pub lane: Lane,
+    pub comparison: Comparison,
+    pub limit: Limit<'a>,
+    pub is_share: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Limit<'a> {
+    Constant(Value),
+    Tuning(&'a Expr),
+}
+
+impl<'a> QuietBounds<'a> {
+    /// `None` if the test would cost more than it saves.
+    pub fn of(machine: &'a Machine, layout: &Layout) -> Option<Self> {
+        let switches = choose_switches(machine, layout);
+        let needs = needs_of_rows(machine, layout, &switches);
+        let mut lanes = commonest_lanes(&needs);
+        lanes.truncate(MOST_LANES / layout.track_count);
+        let needs = needs.map(|needs| needs.iter().map(|need| need.within(&lanes)).collect());
+        let bounds = Self { lanes, switches, needs };
+        let tests_anything = !(bounds.lanes.is_empty() && bounds.switches.is_empty());
+        (tests_anything && bounds.is_mostly_quiet(machine, StateId::ROOT)).then_some(bounds)
+    }
+
+    /// Whether at least half of the ways for `state` to be active have a box.
+    fn is_mostly_quiet(&self, machine: &Machine, state: StateId) -> bool {
+        self.quiet_share(machine, state) >= 0.5
+    }
+
+    fn quiet_share(&self, machine: &Machine, id: StateId) -> f64 {
+        let state = &machine.states[id];
+        let inner = state.children.iter().map(|&child| self.quiet_share(machine, child));
+        match state.kind {
+            StateKind::Compound => inner.sum::<f64>() / state.children.len() as f64,
+            _ if self.needs[id].iter().all(Need::is_impossible) => 0.0,
+            _ => inner.product(),
+        }
+    }
+}
+
+/// Clocks come first, clock 0 before all: its switch shares a word with the state's id.
+fn choose_switches(machine: &Machine, layout: &Layout) -> Vec<Lane> {
+    let mut switches = commonest_lanes(&needs_of_rows(machine, layout, &[]));
+    switches.retain(|&lane| match lane {
+        Lane::Clock(_) => true,
+        Lane::Input(input) => machine.inputs[input].ty == Type::Bool,
+        Lane::Var(var) => machine.vars[var].ty == Type::Bool,
+        Lane::Timer(_) => false,
+    });
+    switches.sort_by_key(|&lane| !matches!(lane, Lane::Clock(_)));
+    let fitting = (MOST_ROWS / machine.states.len()).max(2).ilog2() as usize;
+    switches.truncate(fitting.min(MOST_SWITCHES));
+    switches.sort_by_key(|&lane| lane != Lane::Clock(ClockId(0)));
+    switches
+}
+
+fn needs_of_rows<'a>(
+    machine: &'a Machine,
+    layout: &Layout,
+    switches: &[Lane],
+) -> Table<StateId, Vec<Need<'a>>> {
+    let need = |state: StateId, setting| match machine.states[state].kind {
+        // Only an inactive region's track holds the machine's own id.
+        _ if state == StateId::ROOT => Need::NOTHING,
+        StateKind::Compound => Need::Impossible,
+        _ => Row { machine, layout, state, switches, setting }.need(),
+    };
+    let needs = |state| (0..1 << switches.len()).map(|setting| need(state, setting)).collect();
+    machine.states.ids().map(needs).collect()
+}
+
+fn commonest_lanes(needs: &Table<StateId, Vec<Need>>) -> Vec<Lane> {
+    // Enough to choose from, and few enough to search.
+    const MOST_CANDIDATES: usize = 64;
+    let mut counts: Vec<(Lane, usize)> = Vec::new();
+    for need in needs.values().flatten() {
+        need.visit_lanes(&mut |lane| match counts.iter().position(|(it, _)| *it == lane) {
+            Some(index) => counts[index].1 += 1,
+            None if counts.len() < MOST_CANDIDATES => counts.push((lane, 1)),
+            None => {}
+        });
+    }
+    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    counts.into_iter().map(|(lane, _)| lane).collect()
+}
+
+impl<'a> Need<'a> {
+    const NOTHING: Self = Self::All(Vec::new());
+
+    pub fn is_impossible(&self) -> bool {
+        matches!(self, Self::Impossible)
+    }
+
+    fn is_nothing(&self) -> bool {
+        matches!(self, Self::All(needs) if needs.iter().all(Self::is_nothing))
+    }
+
+    pub fn visit_lanes(&self, visit: &mut dyn FnMut(Lane)) {
+        match self {
+            Self::Impossible => {}
+            Self::Bound(bound) => visit(bound.lane),
+            Self::All(needs) => needs.iter().for_each(|need| need.visit_lanes(visit)),
+            Self::If { then, .. } => then.visit_lanes(visit),
+        }
+    }
+
+    fn all(needs: impl IntoIterator<Item = Self>) -> Self {
+        let possible = needs.into_iter().map(|need| (!need.is_impossible()).then_some(need));
+        possible.collect::<Option<_>>().map_or(Self::Impossible, Self::All)
+    }
+
+    fn that(is_so: bool) -> Self {
+        if is_so { Self::NOTHING } else { Self::Impossible }
+    }
+
+    fn bound(lane: Lane, comparison: Comparison, limit: Limit<'a>) -> Self {
+        Self::Bound(Bound { lane, comparison, limit, is_share: false })
+    }
+
+    fn or_else(self, other: impl FnOnce() -> Self) -> Self {
+        if self.is_impossible() { other() } else { self }
+    }
+
+    /// The same need, where only `lanes` can be tested.
+    fn within(&self, lanes: &[Lane]) -> Self {
+        match self {
+            Self::Bound(bound) if lanes.contains(&bound.lane) => self.clone(),
+            Self::Bound(_) | Self::Impossible => Self::Impossible,
+            Self::All(needs) => Self::all(needs.iter().map(|need| need.within(lanes))),
+            Self::If { then, .. } if lanes.is_empty() => then.within(lanes),
+            &Self::If { tuning, is, ref then } => {
+                Self::If { tuning, is, then: Box::new(then.within(lanes)) }
+            }
+        }
+    }
+}
