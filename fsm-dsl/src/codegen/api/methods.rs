@@ -72,17 +72,19 @@ impl Module<'_> {
             }
             false => quote!(self.fsm_advance(dt);),
         };
+        // The quiet test belongs in the caller's loop, however large the rest is.
+        let step_inlining = quiet.map_or(inlining.clone(), |_| quote!(#[inline(always)]));
         let if_quiet = quiet.map(|_| {
             quote!(if FsmTrace::unless_traced(self.fsm_is_quiet(host), host) {
                 return;
             })
         });
         let is_quiet = quiet.map(|QuietTable { test, .. }| {
-            quote!(#[inline] fn fsm_is_quiet(&self, host: &(impl Host + ?::core::marker::Sized)) -> bool { #test })
+            quote!(#[inline(always)] fn fsm_is_quiet(&self, host: &(impl Host + ?::core::marker::Sized)) -> bool { #test })
         });
         quote! {
             /// Moves time on by `dt`, a `Time` or a `Duration`, and gives each active state a turn.
-            #inlining
+            #step_inlining
             pub fn step(&mut self, #host, dt: impl ::core::convert::Into<fsm_rt::Time>) {
                 #if_done
                 let dt = dt.into();
