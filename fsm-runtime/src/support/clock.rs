@@ -63,22 +63,23 @@ impl Clock {
     /// Moves on a clock that is never parked.
     #[inline]
     pub const fn advance(&mut self, dt: Time) {
-        self.0 = match self.0.checked_add((dt.as_units() as i64) << TAG_BITS) {
-            Some(word) => word,
-            None => self.saturated(),
-        };
+        // One addition on both paths, so that the optimiser can see that the tag stays.
+        let step = (dt.as_units() as i64) << TAG_BITS;
+        self.0 += if self.0 > i64::MAX - step { self.room_left() } else { step };
     }
 
     // Cold, so that `advance` is an add and a branch that is never taken.
     #[cold]
     #[inline]
-    const fn saturated(self) -> i64 {
-        i64::MAX & !TAG_MASK | self.0 & TAG_MASK
+    const fn room_left(self) -> i64 {
+        (i64::MAX - self.0) & !TAG_MASK
     }
 
     #[inline]
     pub const fn advance_unless_parked(&mut self, dt: Time) {
-        self.advance(if self.is_parked() { Time::ZERO } else { dt });
+        let mut moved = *self;
+        moved.advance(dt);
+        self.0 = if self.is_parked() { self.0 } else { moved.0 };
     }
 
     #[inline]

@@ -64,14 +64,7 @@ impl Module<'_> {
         let (host, context, call) = (host_parameter(), self.context(), self.begin_call());
         let (if_done, drain, next_wake) =
             (self.if_done(&quote!()), self.drain_queue(), self.next_wake());
-        let (inlining, track) = (self.step_inlining(), self.track_field(TrackId(0)));
-        // The optimiser cannot see for itself that a clock keeps the state's id as it advances.
-        let advance = match self.has_state_loops() && self.packs_tag {
-            true => {
-                quote!(let state = self.#track.tag(); self.fsm_advance(dt); self.#track.set_tag(state);)
-            }
-            false => quote!(self.fsm_advance(dt);),
-        };
+        let inlining = self.step_inlining();
         // The quiet test belongs in the caller's loop, however large the rest is.
         let step_inlining = quiet.map_or(inlining.clone(), |_| quote!(#[inline(always)]));
         let if_quiet = quiet.map(|_| {
@@ -88,7 +81,7 @@ impl Module<'_> {
             pub fn step(&mut self, #host, dt: impl ::core::convert::Into<fsm_rt::Time>) {
                 #if_done
                 let dt = dt.into();
-                #advance
+                self.fsm_advance(dt);
                 FsmTrace::tell(host, fsm_rt::Note::Step(dt));
                 #if_quiet
                 #call

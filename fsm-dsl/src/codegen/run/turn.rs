@@ -82,15 +82,11 @@ impl Module<'_> {
                     false => vec![child],
                 };
                 cases.into_iter().filter_map(move |case| {
-                    let (ids, turn) = (self.cases(id, case), turn(child)?);
+                    let (ids, turn) = (self.ids_within(case), turn(child)?);
                     Some(quote!(#ids => #turn,))
                 })
             });
-            let (gate, mut tag) = (self.gate(id, has_turn), self.tag(&quote!(self), id));
-            if id == StateId::ROOT && self.has_state_loops() {
-                let count = number(self.machine.states.len().next_power_of_two());
-                tag = quote!(#tag % #count);
-            }
+            let (gate, tag) = (self.gate(id, has_turn), self.tag(&quote!(self), id));
             return quote!(#gate match #tag { #(#arms)* _ => fsm_rt::Outcome::NOTHING });
         }
         let (turns, depth) =
@@ -99,17 +95,6 @@ impl Module<'_> {
             #(let outcome = #turns; if outcome.left(#depth) { return outcome; })*
             fsm_rt::Outcome::NOTHING
         }
-    }
-
-    /// The pattern for `state` in the turn of `outer`. A first child also takes its parent's id,
-    /// which no turn sees: a jump table with no gaps needs no test of its range.
-    fn cases(&self, outer: StateId, state: StateId) -> TokenStream {
-        let is_dense = outer == StateId::ROOT && self.has_state_loops();
-        let parents = self.machine.path_up(state).zip(0..).skip(1);
-        let parents =
-            parents.take_while(|&(it, steps)| is_dense && it.index() + steps == state.index());
-        let (parents, ids) = (parents.map(|(it, _)| self.id(it)), self.ids_within(state));
-        quote!(#(#parents |)* #ids)
     }
 
     /// Whether the parent's `match` has an arm for each of this state's leaves, with this turn
