@@ -77,6 +77,7 @@ fn leaf(index: usize, first: usize, ring: usize) -> String {
     let [this, next, other] = [0, 1, 2].map(|ahead| first + (index + ahead) % ring);
     let guard = match index % 2 {
         0 => "player within sight && sees_player".to_owned(),
+        _ if this % 9 == 5 => "player beyond 25 && health < 50%".to_owned(),
         _ => format!("player beyond {}", 30 + this % 40),
     };
     let millis = 200 + this % 50 * 10;

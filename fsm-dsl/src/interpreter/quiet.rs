@@ -59,7 +59,7 @@ impl QuietPlan {
                 Lane::Clock(clock) => !brain.clock(clock).is_due(),
                 flag => key(flag, brain, host) != 0,
             };
-            2 * setting + usize::from(is_on)
+            rt::with_switch(setting, is_on)
         });
         (0..self.tracks).map(TrackId::from_index).all(|track| {
             table.get(brain.track(track).index() << self.switches.len() | setting).is_some_and(

@@ -50,6 +50,12 @@ pub fn due_clock_key(clock: Clock) -> u32 {
     (clock.reading() as u64).min(LONG_TIME as u64) as u32
 }
 
+/// The index of a row in a table that has one more switch.
+#[inline]
+pub const fn with_switch(row: usize, is_on: bool) -> usize {
+    2 * row + is_on as usize
+}
+
 /// Turns a float's bits into an integer of the same order, and back.
 #[inline]
 const fn flip_negative(bits: i32) -> i32 {
@@ -270,6 +276,7 @@ mod tests {
         parked.park();
         old.advance(Time::MAX);
         assert!([parked, old].iter().all(|&clock| room.finish().holds(0, clock_key(clock))));
+        assert_eq!([parked, old].map(due_clock_key), [clock_key(old); 2]);
         room.close();
         assert!(!room.finish().holds(0, 0));
     }

@@ -71,7 +71,9 @@ impl Module<'_> {
         let (count, rows) = (number(count), self.own_rows(bounds));
         quote! {
             static IS_QUIET: [bool; #count] = [#(#flags),*];
-            #(IS_QUIET[#rows % #count])&*
+            let mut is_quiet = true;
+            #(is_quiet &= IS_QUIET[#rows % #count];)*
+            is_quiet
         }
     }
 
@@ -91,9 +93,12 @@ impl Module<'_> {
                         let clock = names::clock(id);
                         quote!(!self.#clock.is_due())
                     }
-                    flag => self.key(bounds, flag).1,
+                    flag => {
+                        let key = self.key(bounds, flag).1;
+                        quote!(#key != 0)
+                    }
                 };
-                quote!((2 * #row + (#is_on) as usize))
+                quote!(fsm_rt::with_switch(#row, #is_on))
             })
         };
         (0..self.layout.track_count).map(TrackId::from_index).map(own_row).collect()
@@ -109,7 +114,7 @@ impl Module<'_> {
         let rows = self.own_rows(bounds).into_iter().map(|own| {
             let index = if lookup.is_some() { quote!(usize::from(ROWS[#own])) } else { own };
             let (lanes, count) = ((0..bounds.lanes.len()).map(number), number(row_count));
-            quote!(let row = &table[(#index) % #count]; #(is_quiet &= row.holds(#lanes, keys[#lanes]);)*)
+            quote!(let row = &table[#index % #count]; #(is_quiet &= row.holds(#lanes, keys[#lanes]);)*)
         });
         let rows: TokenStream = rows.collect();
         let lookup = lookup.map(|indexes| {
