@@ -42,7 +42,7 @@ pub fn tables(scale: Scale) -> Result<Vec<Table>> {
 fn build_fsm() -> Result<PathBuf> {
     eprintln!("Building `fsm`");
     let target = scratch("fsm")?;
-    let arguments = ["build", "--release", "--package", "fsm-cli", "--target-dir"];
+    let arguments = ["build", "--release", "--locked", "--package", "fsm-cli", "--target-dir"];
     output(cargo(repository()).args(arguments).arg(&target))?;
     Ok(target.join(format!("release/fsm{}", env::consts::EXE_SUFFIX)))
 }
