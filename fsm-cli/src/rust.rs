@@ -67,6 +67,10 @@ impl VisitMut for WithoutTracing {
             .retain(|item| !matches!(item, TraitItem::Fn(it) if it.sig.ident == "fsm_tracer"));
     }
 
+    fn visit_generics_mut(&mut self, generics: &mut syn::Generics) {
+        generics.where_clause.take_if(|it| it.to_token_stream().to_string().contains("FsmTrace :"));
+    }
+
     fn visit_block_mut(&mut self, block: &mut syn::Block) {
         block.stmts.retain(
             |it| !matches!(it, Stmt::Expr(Expr::Call(call), Some(_)) if is_of(call, "FsmTrace")),
