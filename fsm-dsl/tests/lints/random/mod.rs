@@ -52,13 +52,16 @@ const KNOBS: [Knobs; 7] =
 #[test]
 fn what_the_checker_claims_is_true() {
     let count = std::env::var("FSM_MACHINES").map_or(250, |count| count.parse().unwrap());
-    let mut met = BTreeMap::<Code, u64>::new();
+    let (mut met, mut false_alarms) = (BTreeMap::<Code, u64>::new(), 0);
     for seed in 0..count {
         let text = source(seed, &KNOBS[seed as usize % KNOBS.len()]);
         let Compilation { sources, diagnostics, program } = compile_text(&text);
 
-        let fail = |claim: &str| -> ! { panic!("seed {seed}\n{text}\n{claim}") };
-        let mut program = program.unwrap_or_else(|| fail(&format!("{:?}", diagnostics[0])));
+        let mut fail = |claim: &str| {
+            false_alarms += 1;
+            println!("seed {seed}\n{text}\n{claim}");
+        };
+        let mut program = program.unwrap_or_else(|| panic!("seed {seed}: {:?}", diagnostics[0]));
         for machine in program.machines.values() {
             if let Some(warning) = disproved(&program, machine, &sources, &diagnostics, seed) {
                 fail(&render(warning, &sources, Style::Plain));
@@ -82,6 +85,7 @@ fn what_the_checker_claims_is_true() {
         diagnostics.iter().for_each(|warning| *met.entry(warning.code).or_default() += 1);
     }
     println!("{met:?}");
+    assert_eq!(false_alarms, 0);
     for code in LINTS {
         assert!(met.get(&code).is_some_and(|&times| times >= count / 20), "{code}: {met:?}");
     }

@@ -7,16 +7,27 @@ use std::collections::HashSet;
 
 use turn::{Move, Stepper, Turns};
 
-use super::logic::{Answer, Formula, Logic, Meaning, Purpose, View};
+use super::logic::{Answer, Formula, Logic, Meaning, Purpose, Set, View};
 use super::survey::Survey;
 use super::touches::Touches;
 use crate::diagnostic::Diagnostic;
 use crate::model::*;
 use crate::source::Span;
 
-/// The lengths up to which rounds are looked for, with the steps of search that each leaf gets.
-/// The short ones come first: they are the likely ones, and the easiest to read.
-const PASSES: [(usize, usize); 3] = [(2, 20_000), (4, 5_000), (64, 30_000)];
+/// One search over the whole machine.
+struct Pass {
+    longest: usize,
+    steps_per_leaf: usize,
+    steps_in_all: usize,
+}
+
+/// Short rounds come first: they are the likely ones, and the easiest to read. Long ones are rare
+/// and costly, so a large machine gets no more time for them than a small one.
+const PASSES: [Pass; 3] = [
+    Pass { longest: 2, steps_per_leaf: 20_000, steps_in_all: usize::MAX },
+    Pass { longest: 4, steps_per_leaf: 2_000, steps_in_all: usize::MAX },
+    Pass { longest: 64, steps_per_leaf: 30_000, steps_in_all: 150_000 },
+];
 
 /// With these values and every timer ready, the rules fire in turn on each short step.
 pub struct Round {
@@ -58,10 +69,13 @@ pub fn check(
     let tunings = survey.tunings().take_while(|_| !starts.is_empty() && survey.spend(starts.len()));
     let mut steppers: Vec<Stepper> =
         tunings.map(|it| Stepper::new(Logic::new(survey, it, Purpose::Reproduce))).collect();
-    for (longest, steps) in PASSES {
+    for Pass { longest, steps_per_leaf, steps_in_all } in PASSES {
+        let floor = survey.steps_left().saturating_sub(steps_in_all);
         for stepper in &mut steppers {
-            for &start in starts.iter().take_while(|_| survey.spend(1)) {
-                let gives_up_at = survey.steps_left().saturating_sub(steps);
+            for &start in
+                starts.iter().rev().take_while(|_| survey.spend(1) && survey.steps_left() > floor)
+            {
+                let gives_up_at = survey.steps_left().saturating_sub(steps_per_leaf);
                 loop {
                     let (legs, needs) = (Vec::new(), Vec::new());
                     let mut hunt = Hunt {
@@ -74,7 +88,7 @@ pub fn check(
                         legs,
                         needs,
                     };
-                    let Some(round) = hunt.go_on(start, Touches::NOTHING) else { break };
+                    let Some(round) = hunt.go_on(start, &SoFar::default()) else { break };
                     found.push(warning::of(&stepper.logic, &round));
                     reported.extend(round.legs.iter().map(|&(_, rule)| machine.rules[rule].span));
                     rounds.push(round);
@@ -98,6 +112,14 @@ struct Hunt<'h, 'a> {
     needs: Vec<Formula>,
 }
 
+/// What the legs up to here come to.
+#[derive(Default)]
+struct SoFar {
+    writes: Touches,
+    /// Values that meet all their needs.
+    solution: Vec<(usize, Set)>,
+}
+
 /// Where a move ends, and what that takes.
 struct Landing {
     leaf: StateId,
@@ -105,7 +127,7 @@ struct Landing {
 }
 
 impl Hunt<'_, '_> {
-    fn go_on(&mut self, leaf: StateId, writes: Touches) -> Option<Round> {
+    fn go_on(&mut self, leaf: StateId, so_far: &SoFar) -> Option<Round> {
         let (machine, survey) = (self.stepper.machine, self.stepper.survey);
         for step in self.stepper.moves_from(leaf).iter() {
             if !survey.spend(1) || survey.steps_left() <= self.gives_up_at {
@@ -119,7 +141,7 @@ impl Hunt<'_, '_> {
             self.land(step.aim, Formula::TRUE, &mut landings);
             for landing in landings {
                 let known = self.needs.len();
-                let round = self.follow(leaf, step, landing, writes);
+                let round = self.follow(leaf, step, landing, so_far);
                 self.needs.truncate(known);
                 if round.is_some() {
                     return round;
@@ -135,7 +157,7 @@ impl Hunt<'_, '_> {
         from: StateId,
         step: &Move,
         Landing { leaf, needs }: Landing,
-        mut writes: Touches,
+        so_far: &SoFar,
     ) -> Option<Round> {
         let (machine, survey) = (self.stepper.machine, self.stepper.survey);
         // A round is looked for from its last leaf only, unless `history` makes the start matter.
@@ -144,7 +166,7 @@ impl Hunt<'_, '_> {
         if leaf != self.start && !(is_new && self.legs.len() < self.longest) {
             return None;
         }
-        let source = machine.rules[step.rule].state;
+        let (source, mut writes) = (machine.rules[step.rule].state, so_far.writes);
         let scope = match machine.route(source, step.aim.state) {
             Route::Outward { leave, .. } => machine.states[leave].parent?,
             Route::Inward => machine.common_ancestor(from, step.aim.state),
@@ -161,11 +183,10 @@ impl Hunt<'_, '_> {
             self.stepper.take_turn(state, leaf, &mut rest);
         }
         writes |= step.writes | rest.writes;
-        self.needs.extend([step.needs.clone(), needs]);
-        self.needs.append(&mut rest.stays);
-        let Answer::With(solution) = self.stepper.logic.solve(&self.needs) else { return None };
+        rest.stays.extend([step.needs.clone(), needs]);
+        let solution = self.require(rest.stays, &so_far.solution)?;
         if leaf != self.start {
-            return self.go_on(leaf, writes);
+            return self.go_on(leaf, &SoFar { writes, solution });
         }
         let logic = &self.stepper.logic;
         let reads = logic.reads(&Formula::all(self.needs.clone())).without(Touches::WORLD);
@@ -176,6 +197,20 @@ impl Hunt<'_, '_> {
             variant: logic.variant,
             legs: self.legs.clone(),
             values: logic.values(&solution)?,
+        })
+    }
+
+    /// Adds to the needs, and finds values for them all. Most often the earlier values can be narrowed.
+    fn require(
+        &mut self,
+        mut added: Vec<Formula>,
+        earlier: &[(usize, Set)],
+    ) -> Option<Vec<(usize, Set)>> {
+        self.needs.extend_from_slice(&added);
+        added.extend(earlier.iter().map(|(variable, set)| Formula::Atom(*variable, set.clone())));
+        [&added, &self.needs].into_iter().find_map(|goals| match self.stepper.logic.solve(goals) {
+            Answer::With(solution) => Some(solution),
+            _ => None,
         })
     }
 

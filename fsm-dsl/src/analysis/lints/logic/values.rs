@@ -31,6 +31,7 @@ impl Logic<'_> {
                 value_at(expr.ty, set.example(expr.ty, &self.sets[variable])?),
             ));
         }
+        values.sort_by_key(|(expr, _)| expr.span);
         Some(values)
     }
 

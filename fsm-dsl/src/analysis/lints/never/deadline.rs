@@ -1,10 +1,13 @@
 //! `timer_never_fires`.
 
 use super::Judge;
-use crate::analysis::lints::logic::{Formula, Key, LONGEST, Meaning};
+use crate::analysis::lints::logic::{Formula, Key, LONGEST, MOMENT, Meaning};
 use crate::analysis::lints::wording::time;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::*;
+
+/// Even a short step ends a little past a deadline, and a state may have had a head start.
+const OVERSHOOT: Key = 2 * MOMENT;
 
 /// A rule that leaves its state once that has lasted long enough, whatever the inputs are.
 #[derive(Clone, Copy)]
@@ -36,8 +39,8 @@ impl Judge<'_> {
                 };
                 let goes_first =
                     rule.trigger.is_polled() && (outer != rule.state || deadline.rule < id);
-                let in_time =
-                    self.logic.elapsed_within(clock, 0, deadline.time - Key::from(goes_first));
+                let last_chance = deadline.time + if goes_first { -1 } else { OVERSHOOT };
+                let in_time = self.logic.elapsed_within(clock, 0, last_chance);
                 let exit = &self.machine.rules[deadline.rule];
                 let always_wins = goes_first
                     && deadline.time == 0
@@ -47,7 +50,7 @@ impl Judge<'_> {
                 }
             }
             if let Some(end) = self.end_of_timeline(clock) {
-                let in_time = self.logic.elapsed_within(clock, 0, end.time);
+                let in_time = self.logic.elapsed_within(clock, 0, end.time + OVERSHOOT);
                 if self.logic.never(&[fires.clone(), in_time]) {
                     return Some(self.late_warning(id, clock, end));
                 }
@@ -127,7 +130,7 @@ impl Judge<'_> {
             }
             _ => format!("after {}", time(deadline.time)),
         };
-        let is_tie = earliest == deadline.time && exit.state == rule.state;
+        let is_tie = earliest > 0 && earliest == deadline.time && exit.state == rule.state;
         let label = match earliest {
             _ if is_tie => "this is due at the same time, but is tried later".to_owned(),
             0 => "this waits for longer".to_owned(),

@@ -21,7 +21,15 @@ impl<'a> Judge<'a> {
         for extra in std::iter::once(None).chain(sustained.into_iter().map(Some)) {
             let rivals: Vec<&Rival> = plain.iter().copied().chain(extra).collect();
             let lost: Vec<Formula> = rivals.iter().map(|rival| rival.lost.clone()).collect();
-            if let Some(blamed) = self.winners(fires, &lost) {
+            // The other count has to run on each step of this one, not only on the last.
+            let applies = match extra {
+                Some(_) => {
+                    let is_active = self.logic.is_active(self.machine.rules[id].state);
+                    Formula::all(vec![self.terms(id).guard.clone(), is_active])
+                }
+                None => fires.clone(),
+            };
+            if let Some(blamed) = self.winners(&applies, &lost) {
                 let winners: Vec<RuleId> =
                     blamed.into_iter().flat_map(|it| rivals[it].rules.clone()).collect();
                 return Some(self.rule_warning(id, &winners));
