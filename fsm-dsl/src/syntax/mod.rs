@@ -6,6 +6,7 @@
 
 mod braces;
 mod build;
+mod failure;
 mod grammar;
 mod host_type;
 mod literal;

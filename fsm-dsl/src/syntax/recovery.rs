@@ -6,6 +6,7 @@ use pest::Parser;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::build::{Builder, Pair};
+use super::failure::Failure;
 use super::grammar::{Grammar, Rule};
 use super::slips;
 use super::tokens::{Kind, Tokens};
@@ -71,62 +72,13 @@ impl List {
     }
 
     /// How many bytes of the text fit one element: `None` if all that the element needs do.
-    fn misfit(self, text: &str) -> Option<usize> {
+    pub fn misfit(self, text: &str) -> Option<usize> {
         Grammar::parse(self.element(), text).err().map(|error| offset_of(&error))
     }
 
     /// Whether the text is exactly one element.
     pub fn accepts(self, text: &str) -> bool {
         Grammar::parse(self.element(), text).is_ok_and(|pairs| pairs.as_str().len() == text.len())
-    }
-}
-
-/// Where and how an element stopped fitting the grammar. Places are indices of tokens.
-pub struct Failure<'a> {
-    pub tokens: &'a Tokens,
-    pub list: List,
-    /// The element's first token behind its attributes.
-    pub keyword: usize,
-    pub found: usize,
-    pub expected: Vec<Rule>,
-}
-
-impl Failure<'_> {
-    /// Whether the element is whole, up to its body, with these tokens replaced.
-    pub fn is_mended_by(&self, replaced: Range<usize>, replacement: &str) -> bool {
-        let (text, _) = self.head_with(replaced, replacement);
-        self.list.misfit(&text).is_none()
-    }
-
-    /// The same, or whether it then only fails further on, at what must be another mistake.
-    pub fn is_helped_by(&self, replaced: Range<usize>, replacement: &str) -> bool {
-        let further = self.tokens.text_of(replaced.end..replaced.end.max(self.found) + 1).len();
-        let (text, behind) = self.head_with(replaced, replacement);
-        self.list.misfit(&text).is_none_or(|offset| offset >= behind + further)
-    }
-
-    /// Whether the element would be a whole one of another list.
-    pub fn belongs_in(&self, list: List) -> bool {
-        list.misfit(&self.head_with(self.keyword..self.keyword, "").0).is_none()
-    }
-
-    /// Also gives where the text goes on behind the replacement.
-    fn head_with(&self, replaced: Range<usize>, replacement: &str) -> (String, usize) {
-        let tokens = self.tokens;
-        let mut text = format!("{} {replacement} ", tokens.text_of(self.keyword..replaced.start));
-        text.drain(..text.len() - text.trim_start().len());
-        let behind = text.len();
-        let ends_head = |&index: &usize| matches!(tokens.get(index).text, "{" | "}" | ";" | "");
-        let end = (replaced.end..).find(ends_head).unwrap_or_default();
-        if tokens.get(end).text == "{"
-            && text.split_whitespace().next().unwrap_or(tokens.get(replaced.end).text) == "enum"
-        {
-            text.push_str(tokens.text_of(replaced.end..tokens.closing_brace(end) + 1));
-        } else {
-            text.push_str(tokens.text_of(replaced.end..end + 1));
-            text.push_str(if text.ends_with('{') { "}" } else { "" });
-        }
-        (text, behind)
     }
 }
 
@@ -161,6 +113,10 @@ impl<'a> Builder<'a> {
         if let Some(next) = missing_semicolon(failure, &rest) {
             self.skip(tokens.span(rest.start..next), slips::missing_semicolon(failure, next));
             return next;
+        }
+        if let Some(unfinished) = cut_short(failure, &rest) {
+            self.skip(tokens.span(rest.start..unfinished.found), slips::unfinished(&unfinished));
+            return unfinished.found;
         }
         let next = next_element(failure, &rest);
         let mistake = match broken_else_if(failure, &rest) {
@@ -228,6 +184,19 @@ fn broken_else_if<'a>(failure: &Failure<'a>, rest: &Range<usize>) -> Option<Fail
         tokens.get(rest.start).text == "else" && tokens.get(rest.start + 1).text == "if";
     (list == List::Statements && is_else_if)
         .then(|| parse_element(tokens, list, rest.start + 1..rest.end).err())?
+}
+
+/// The failure of a half-typed element by itself, if the grammar has read on into a whole one below.
+fn cut_short<'a>(failure: &Failure<'a>, rest: &Range<usize>) -> Option<Failure<'a>> {
+    let Failure { tokens, list, keyword, found, .. } = *failure;
+    let next = tokens.line_start(found);
+    let is_sibling = next > keyword
+        && next < rest.end
+        && tokens.indentation(next) <= tokens.indentation(rest.start)
+        && list.keywords().contains(&tokens.get(next).text)
+        && parse_element(tokens, list, next..rest.end).is_ok();
+    let alone = is_sibling.then(|| parse_element(tokens, list, rest.start..next).err())?;
+    alone.filter(|alone| alone.found == next)
 }
 
 /// The token before which only a `;` is missing. The grammar may have read on into the next

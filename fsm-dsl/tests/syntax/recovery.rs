@@ -94,6 +94,16 @@ fn any_one_lost_mark_gives_one_error() {
 }
 
 #[test]
+fn a_half_typed_line_does_not_swallow_the_state_below() {
+    for line in ["when", "when a", "when a &&", "when a ->", "after", "on", "state", "input b:"] {
+        let text = format!(
+            "machine M {{\n    input a: bool;\n    {line}\n    state A {{\n        when a -> B;\n        state B;\n    }}\n}}"
+        );
+        assert_eq!(summary(&compile_text(&text)), ["3 syntax"], "{line}");
+    }
+}
+
+#[test]
 fn braces_are_not_guessed_without_indentation() {
     let text = "machine M {\nstate A {\nafter 1s -> B;\nstate B;\n}\n";
     let compilation = compile_text(text);

@@ -72,7 +72,7 @@ pub fn fallback(failure: &Failure) -> Mistake {
 }
 
 impl Failure<'_> {
-    fn example(&self) -> &'static str {
+    pub(super) fn example(&self) -> &'static str {
         let word = self.first().text;
         let is_for_word = |example: &&&str| example.split([' ', ';']).next() == Some(word);
         match (self.list, EXAMPLES.iter().find(is_for_word)) {
@@ -99,7 +99,7 @@ impl Failure<'_> {
         error(found.span, format!("expected {}, found {name}", self.expectation()))
     }
 
-    fn expectation(&self) -> String {
+    pub(super) fn expectation(&self) -> String {
         let mut choices: Vec<&str> = Vec::new();
         for choice in self.expected.iter().filter_map(|&rule| describe(rule)) {
             if !choices.contains(&choice) {

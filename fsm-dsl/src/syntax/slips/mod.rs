@@ -9,8 +9,9 @@ mod structure;
 
 use std::ops::Range;
 
+use super::failure::Failure;
 use super::grammar::Rule;
-use super::recovery::{Failure, List};
+use super::recovery::List;
 use super::repair::Mistake;
 use super::tokens::{Kind, Token};
 use super::{error, quoted};
@@ -54,6 +55,13 @@ pub fn missing_semicolon(failure: &Failure, next: usize) -> Mistake {
     let last = failure.tokens.before(next);
     let error = error(last.span, format!("missing `;` after {}", quoted(last.text)));
     Mistake::sure(error.help("add `;`").fix(Span { start: last.span.end, ..last.span }, ";"))
+}
+
+/// Points at the element's last token.
+pub fn unfinished(failure: &Failure) -> Mistake {
+    let last = failure.at(-1);
+    let message = format!("expected {} after {}", failure.expectation(), quoted(last.text));
+    Mistake::unsure(error(last.span, message).help(format!("for example: `{}`", failure.example())))
 }
 
 impl<'a> Failure<'a> {
