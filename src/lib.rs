@@ -22,6 +22,31 @@ pub use fsm_macros::fsm_with_runtime;
 /// Each machine becomes a module in snake case, and each `enum` a Rust enum beside the modules,
 /// so machines that share an enum go in one call. Host types are resolved at the call.
 ///
+/// ```
+/// use fsm_lang::{Time, fsm};
+///
+/// fsm! {
+///     machine Door {
+///         input visitor: distance;
+///         state Shut { when visitor within 2 -> Open; }
+///         state Open { when visitor beyond 3 for 1s -> Shut; }
+///     }
+/// }
+///
+/// struct Doorway { visitor: f32 }
+///
+/// impl door::Host for Doorway {
+///     fn visitor(&self) -> f32 { self.visitor }
+/// }
+///
+/// fn main() {
+///     let mut doorway = Doorway { visitor: 1.5 };
+///     let mut brain = door::Door::start(&mut doorway, 0);
+///     brain.step(&mut doorway, Time::frame(60));
+///     assert_eq!(brain.state(), door::State::Open);
+/// }
+/// ```
+///
 /// Extras are asked for before the paths: `#[serde]` for saving and `#[live]` for hot reload, as in
 /// `fsm!(#[serde] #[live] "src/guard.fsm")`.
 ///

@@ -76,21 +76,21 @@ fn output(
     let paths = on_disk.filter_map(|file| sources.path(file)?.to_str());
     let mut tokens =
         quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#paths);)*);
-    tokens.extend(diagnostics.iter().map(|diagnostic| match diagnostic.is_error() {
-        true => report(diagnostic).to_error(),
-        false => report(diagnostic).to_warning(diagnostic.code.name()),
-    }));
-    if let Some(program) = program {
-        tokens.extend(generate(program, sources, runtime, options));
-    } else if let Some(error) = diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
-        tokens.extend(stand_ins(sources, &report(error)));
+    let first_error = diagnostics.iter().position(Diagnostic::is_error);
+    for (index, diagnostic) in diagnostics.iter().enumerate() {
+        tokens.extend(match diagnostic.is_error() {
+            true if Some(index) == first_error => stand_ins(sources, &report(diagnostic)),
+            true => report(diagnostic).to_error(),
+            false => report(diagnostic).to_warning(diagnostic.code.name()),
+        });
     }
+    tokens.extend(program.iter().map(|program| generate(program, sources, runtime, options)));
     tokens
 }
 
-/// Keeps rustc quiet about each use of the modules and enums that could not be generated. They are
-/// imported from a module that failed to expand, and rustc says nothing more about such a name,
-/// or about any path through it. Nor does it show the same error twice.
+/// Shows the error, and keeps rustc quiet about each use of the modules and enums that could not be
+/// generated. They are imported from a module that failed to expand, and rustc says nothing more
+/// about such a name, or about any path through it.
 fn stand_ins(sources: &Sources, error: &Report) -> TokenStream {
     let mut names = BTreeSet::new();
     for text in sources.files().map(|file| sources.text(file)) {
@@ -100,7 +100,7 @@ fn stand_ins(sources: &Sources, error: &Report) -> TokenStream {
         names
             .extend(syntax::names_behind("enum", text).iter().map(|name| rust_name::escaped(name)));
     }
-    let Some(first) = names.first() else { return TokenStream::new() };
+    let Some(first) = names.first() else { return error.to_error() };
     let (module, error) =
         (format_ident!("fsm_failed_{}", first.trim_start_matches("r#")), error.to_error());
     let names = names.iter().map(|name| format_ident!("{name}"));

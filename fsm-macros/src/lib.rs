@@ -13,6 +13,24 @@ use quote::quote;
 /// Compiles `.fsm` files, or inline text, to Rust.
 ///
 /// This is `fsm_lang::fsm!` for a crate that depends on `fsm-macros` and `fsm-runtime` directly.
+///
+/// ```
+/// fsm_macros::fsm! {
+///     machine Fuse {
+///         state Burning { after 3s -> Spent; }
+///         final Spent;
+///     }
+/// }
+///
+/// struct Bomb;
+/// impl fuse::Host for Bomb {}
+///
+/// fn main() {
+///     let mut fuse = fuse::Fuse::start(&mut Bomb, 0);
+///     fuse.step(&mut Bomb, fsm_runtime::Time::from_millis(3000));
+///     assert!(fuse.is_done());
+/// }
+/// ```
 #[proc_macro]
 pub fn fsm(input: TokenStream) -> TokenStream {
     expand::expand(input, &quote!(::fsm_runtime)).into()

@@ -34,7 +34,8 @@ impl Report {
 
     pub fn inline(diagnostic: &Diagnostic, sources: &Sources, (first, last): (Span, Span)) -> Self {
         let mut lines = vec![with_code(&diagnostic.message, diagnostic)];
-        if !diagnostic.label.is_empty() {
+        // Away from its underline, "not found" would only repeat the message.
+        if !matches!(&*diagnostic.label, "" | "not found") {
             lines.push(format!("= note: {}", diagnostic.label));
         }
         for &(span, ref label) in &diagnostic.related {

@@ -1,0 +1,124 @@
+//! `fsm-lang` as a dependency of crates outside the checkout.
+
+mod project;
+
+use std::fs;
+
+use project::Project;
+
+const FUSE: &str = "import \"parts/wick.fsm\";
+machine Fuse {
+    state Lit = Wick { on done -> Spent; }
+    final Spent;
+}
+test \"starts lit\" for Fuse { expect in(Lit); }";
+
+const WICK: &str = "machine Wick {
+    state Burning { after 2s -> Out; }
+    final Out;
+}";
+
+/// Prints how many seconds the fuse burns.
+const MAIN: &str = "fsm_lang::fsm!(\"ai/fuse.fsm\");
+struct Bomb;
+impl fuse::Host for Bomb {}
+fn main() {
+    let (mut fuse, mut seconds) = (fuse::Fuse::start(&mut Bomb, 0), 0);
+    while !fuse.is_done() {
+        fuse.step(&mut Bomb, std::time::Duration::from_secs(1));
+        seconds += 1;
+    }
+    print!(\"{seconds}\");
+}";
+
+fn game(name: &str, edition: u32, dependency: &str) -> Project {
+    let project = Project::new(name, edition, dependency);
+    project.write("ai/fuse.fsm", FUSE);
+    project.write("ai/parts/wick.fsm", WICK);
+    project.write("src/main.rs", &MAIN.replace("fsm_lang", dependency));
+    project
+}
+
+#[test]
+fn a_game_runs_and_is_rebuilt_after_any_edit() {
+    let game = game("edited", 2024, "fsm_lang");
+    let (seconds, messages) = game.succeeds(&["run"]);
+    assert_eq!(seconds, "2");
+    assert!(!messages.contains("warning"), "{messages}");
+    assert!(!game.succeeds(&["build"]).1.contains("Compiling"), "nothing has changed");
+
+    game.write("ai/parts/wick.fsm", &WICK.replace("2s", "3s"));
+    assert_eq!(game.succeeds(&["run"]).0, "3");
+    game.write("ai/fuse.fsm", &FUSE.replace("on done", "after 5s"));
+    assert_eq!(game.succeeds(&["run"]).0, "5");
+
+    game.write("ai/parts/wick.fsm", &WICK.replace("-> Out", "-> Otu"));
+    let messages = game.fails_to_build();
+    for expected in [
+        "--> ai/parts/wick.fsm:2:33",
+        "after 2s -> Otu;",
+        "did you mean `Out`?",
+        "due to 1 previous error",
+    ] {
+        assert!(messages.contains(expected), "{messages}");
+    }
+    fs::remove_file(game.path("ai/parts/wick.fsm")).unwrap();
+    assert!(game.fails_to_build().contains("cannot find the file `parts/wick.fsm`"));
+    game.write("ai/parts/wick.fsm", WICK);
+    assert_eq!(game.succeeds(&["run"]).0, "5");
+}
+
+#[test]
+fn a_warning_stops_no_build() {
+    let game = game("warned", 2024, "fsm_lang");
+    game.write("ai/fuse.fsm", &FUSE.replace("final Spent;", "final Spent; timer spare;"));
+    let (seconds, messages) = game.succeeds(&["run"]);
+    assert_eq!(seconds, "2");
+    assert!(
+        messages.contains("generated 1 warning") && messages.contains("fuse.fsm:4:24"),
+        "{messages}"
+    );
+}
+
+#[test]
+fn the_dependency_may_be_renamed_and_the_edition_older() {
+    let game = game("renamed", 2021, "brains");
+    assert_eq!(game.succeeds(&["run"]).0, "2");
+    assert!(game.succeeds(&["test"]).0.contains("1 passed"));
+}
+
+#[test]
+fn a_crate_without_std_runs_a_machine() {
+    let game = game("bare", 2024, "fsm_lang");
+    // This handler would clash with that of std, if anything linked it.
+    let library = "#![no_std]
+        fsm_lang::fsm!(\"ai/fuse.fsm\");
+        struct Bomb;
+        impl fuse::Host for Bomb {}
+        pub fn is_spent_after(millis: u32) -> bool {
+            let mut fuse = fuse::Fuse::start(&mut Bomb, 0);
+            fuse.step(&mut Bomb, fsm_lang::Time::from_millis(millis.into()));
+            fuse.is_done()
+        }";
+    let handler = "#[panic_handler] fn halt(_: &core::panic::PanicInfo) -> ! { loop {} }";
+    game.write("src/lib.rs", &format!("{library}\n{handler}"));
+    game.succeeds(&["build", "--lib"]);
+    game.write("src/lib.rs", library);
+    game.write(
+        "src/main.rs",
+        "fn main() { print!(\"{:?}\", [1999, 2000].map(bare::is_spent_after)); }",
+    );
+    assert_eq!(game.succeeds(&["run"]).0, "[false, true]");
+}
+
+#[test]
+fn a_game_builds_none_of_the_tools() {
+    let (tree, _) = game("light", 2024, "fsm_lang")
+        .succeeds(&["tree", "--prefix", "none", "--format", "{lib}"]);
+    let mut crates: Vec<&str> = tree.split_whitespace().filter(|name| *name != "(*)").collect();
+    crates.sort_unstable();
+    crates.dedup();
+    let expected = "codespan_reporting fsm_dsl fsm_lang fsm_macros fsm_runtime pest proc_macro2 quote syn \
+                    tinyvec ucd_trie unicode_ident unicode_normalization unicode_width";
+    assert_eq!(crates.join(" "), expected, "each crate here lengthens every game's build");
+}

@@ -1,0 +1,11 @@
+fsm_lang::fsm! {
+    #[deny(unused)]
+    machine Door {
+        input key: bool;
+        final Shut;
+    }
+}
+
+fn main() {
+    let _ = door::State::Shut;
+}

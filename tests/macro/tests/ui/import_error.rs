@@ -1,0 +1,3 @@
+fsm_lang::fsm!("import_error.fsm");
+
+fn main() {}
