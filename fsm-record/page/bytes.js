@@ -33,14 +33,14 @@ export class Reader {
   }
 
   byte() {
-    return this.view.getUint8(this.at++);
+    return this.bytes[this.at++];
   }
 
   number() {
     for (let number = 0, scale = 1; ; scale *= 128) {
       const byte = this.byte();
       number += (byte & 127) * scale;
-      if (byte < 128) return number;
+      if (!(byte & 128)) return number;
     }
   }
 
@@ -52,11 +52,15 @@ export class Reader {
     return utf8.decode(this.bytes.subarray(this.skip(this.number()), this.at));
   }
 
-  /** @param {Uint8Array | undefined} old */
-  patched(old) {
-    const bytes = new Uint8Array(this.number());
-    if (old) bytes.set(old.length > bytes.length ? old.subarray(0, bytes.length) : old);
-    for (let at = 0; at < bytes.length; ) {
+  /**
+   * Changes the first `length` of `old`, or of a longer copy, and gives that.
+   * @param {Uint8Array} old
+   * @param {number} length
+   */
+  patch(old, length) {
+    const bytes = old.length < length ? new Uint8Array(2 * length) : old;
+    if (bytes !== old) bytes.set(old);
+    for (let at = 0; at < length;) {
       at += this.number();
       for (let count = this.number(); count > 0; count--) bytes[at++] = this.bytes[this.at++];
     }

@@ -23,8 +23,12 @@ export function diagramView(player) {
     const svg = panel.querySelector("svg");
     if (!svg) return;
     const { width, height } = svg.viewBox.baseVal;
-    const room = [(size.width - PADDING) / width, (panel.offsetHeight - PADDING) / height];
-    const scale = Math.max(Math.min(1.25, ...room), fit.ariaPressed === "true" ? 0 : SMALLEST_SCALE);
+    const toFitWidth = (size.width - PADDING) / width;
+    const toFit = Math.min(1.25, toFitWidth, (panel.offsetHeight - PADDING) / height);
+    const scale =
+      fit.ariaPressed === "true" || toFit >= SMALLEST_SCALE
+        ? toFit
+        : Math.max(SMALLEST_SCALE, Math.min(1, toFitWidth - 0.03));
     Object.assign(svg.style, { width: `${width * scale}px`, height: `${height * scale}px` });
   }
 
@@ -50,7 +54,10 @@ export function diagramView(player) {
     const area = newest ? node(newest)?.getBoundingClientRect() : undefined;
     if (!area) return;
     const view = panel.getBoundingClientRect();
-    const offCentre = (/** @type {"left" | "top"} */ low, /** @type {"right" | "bottom"} */ high) =>
+    const offCentre = (
+      /** @type {"left" | "top"} */ low,
+      /** @type {"right" | "bottom"} */ high,
+    ) =>
       area[low] < view[low] || area[high] > view[high]
         ? (area[low] + area[high] - view[low] - view[high]) / 2
         : 0;
@@ -77,7 +84,9 @@ export function diagramView(player) {
       const parts = [...panel.querySelectorAll(`[data-rule="${id}"]`)];
       // The arrow of a jump in a block may not have been taken, though its rule fired.
       const isSure = machine?.rules[id].text.includes("->");
-      return parts.filter((part) => isSure || part.matches("text") || moves.has(Number(part.getAttribute("data-to"))));
+      return parts.filter(
+        (part) => isSure || part.matches("text") || moves.has(Number(part.getAttribute("data-to"))),
+      );
     });
     for (const part of fired) part.classList.add("fired");
   };

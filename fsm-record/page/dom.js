@@ -56,12 +56,21 @@ export function watchSize(watched, onChange) {
 
 export const darkTheme = matchMedia("(prefers-color-scheme: dark)");
 
-/** The colours of `style.css` that canvases use. */
-export function readTheme() {
+/** The colours of `style.css` that canvases use. Reading them for each picture would be slow. */
+export const theme = readTheme();
+darkTheme.addEventListener("change", () => Object.assign(theme, readTheme()));
+
+function readTheme() {
   const style = getComputedStyle(document.documentElement);
-  const [panel, line, text, faint, accent, lit] = ["panel", "line", "text", "faint", "accent", "lit"]
-    .map((name) => style.getPropertyValue(`--${name}`));
-  return { panel, line, text, faint, accent, lit };
+  const [panel, line, text, faint, accent, lit] = [
+    "panel",
+    "line",
+    "text",
+    "faint",
+    "accent",
+    "lit",
+  ].map((name) => style.getPropertyValue(`--${name}`));
+  return { panel, line, text, faint, accent, lit, isDark: darkTheme.matches };
 }
 
 /** The hues of `Color` in `shape.rs`, from `Red` on. */
@@ -69,8 +78,8 @@ const HUES = [25, 55, 95, 145, 200, 258, 305, 350];
 
 /** @param {number} color 1 for `Gray`, and on from there; 0 for none. */
 export function shapeColor(color) {
-  const lightness = darkTheme.matches ? 0.72 : 0.62;
-  if (color < 2) return `oklch(${darkTheme.matches ? 0.56 : 0.66} 0.025 260)`;
+  const lightness = theme.isDark ? 0.72 : 0.62;
+  if (color < 2) return `oklch(${theme.isDark ? 0.56 : 0.66} 0.025 260)`;
   return `oklch(${color === 4 ? 0.8 : lightness} 0.18 ${HUES[color - 2]})`;
 }
 
@@ -80,7 +89,7 @@ export function shapeColor(color) {
  * @param {"ink" | "band"} use A band has text on it.
  */
 export function stateColor(state, use) {
-  const tones = darkTheme.matches
+  const tones = theme.isDark
     ? { ink: "0.74 0.14", band: "0.45 0.09" }
     : { ink: "0.6 0.15", band: "0.85 0.08" };
   return `oklch(${tones[use]} ${(state * 137.5 + 250) % 360})`;

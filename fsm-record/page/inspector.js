@@ -24,7 +24,11 @@ export function inspectorView(player) {
     if (agent) picker.selectedIndex = recording.agents.indexOf(agent);
     const span = agent && spanAt(agent, frame);
     if (!agent || !span?.machine) {
-      const words = !agent ? "No agent was recorded." : span ? "No machine has been traced yet." : "The agent is not in this frame.";
+      const words = !agent
+        ? "No agent was recorded."
+        : span
+          ? "No machine has been traced yet."
+          : "The agent is not in this frame.";
       panel.replaceChildren(element("p", "empty", words));
       return;
     }
@@ -57,7 +61,9 @@ function rows(items, row) {
 function outcomeRow({ rule, verdict, reason, falsePart, reads }) {
   const place = element("span", "place", `line ${rule.line}`);
   place.title = `${rule.file}:${rule.line}`;
-  const values = new Map(reads.map(({ text, values }) => [`${text} = ${values}`, { text, values }]));
+  const values = new Map(
+    reads.map(({ text, values }) => [`${text} = ${values}`, { text, values }]),
+  );
   const shownValues = [...values.values()].map(({ text, values }) =>
     element("span", "", `${text} = `, element("b", "", values[0])),
   );

@@ -24,7 +24,9 @@ function controlsView(player) {
   byId("later", HTMLButtonElement).onclick = () => player.seekChange(1);
 
   const reading = (/** @type {number} */ frame) =>
-    times.length > 0 ? `frame ${saved.firstFrame + frame} · ${times[frame].toFixed(3)}s` : "no frames";
+    times.length > 0
+      ? `frame ${saved.firstFrame + frame} · ${times[frame].toFixed(3)}s`
+      : "no frames";
   return () => {
     scrubber.value = String(player.frame);
     play.ariaPressed = String(player.isPlaying);

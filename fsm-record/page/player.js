@@ -76,7 +76,10 @@ export class Player {
     // A tab that was hidden goes on where it was.
     this.#time += (Math.max(0, Math.min(250, now - this.#lastTick)) / 1000) * this.speed;
     this.#lastTick = now;
-    this.frame = Math.max(0, lastUpTo(this.recording.times, this.#time, (time) => time));
+    this.frame = Math.max(
+      0,
+      lastUpTo(this.recording.times, this.#time, (time) => time),
+    );
     this.isPlaying = this.frame < this.lastFrame;
     this.redraw();
   }

@@ -30,7 +30,7 @@ import { readShapes, readTraces } from "./records.js";
  * @typedef {{ id: number, name: string, spans: Span[], end: number }} Agent
  */
 
-const CHUNKS_CACHED = 4;
+const NOTHING = new Uint8Array();
 
 /**
  * The index of the last item whose key is at most `limit`, or -1.
@@ -55,7 +55,9 @@ export function lastUpTo(sorted, limit, key) {
  * @returns {Span | undefined}
  */
 export function spanAt(agent, frame) {
-  return frame < agent.end ? agent.spans[lastUpTo(agent.spans, frame, (it) => it.start)] : undefined;
+  return frame < agent.end
+    ? agent.spans[lastUpTo(agent.spans, frame, (it) => it.start)]
+    : undefined;
 }
 
 /**
@@ -74,8 +76,8 @@ export class Recording {
   times = [];
   /** @type {number[]} */
   #chunkStarts = [];
-  /** @type {Map<number, Map<number, Uint8Array>[]>} */
-  #decoded = new Map();
+  /** @type {Cursor | undefined} */
+  #cursor;
 
   /** @param {Saved} saved */
   constructor(saved) {
@@ -99,7 +101,7 @@ export class Recording {
    * @param {Agent} [agent] Without one, the shapes that are no agent's.
    */
   shapes(frame, agent) {
-    return readShapes(this.#streams(frame)?.get(2 * (agent?.id ?? 0) + 2));
+    return readShapes(this.#cursorAt(frame)?.stream(2 * (agent?.id ?? 0) + 2));
   }
 
   /**
@@ -107,18 +109,61 @@ export class Recording {
    * @param {Agent} agent
    */
   traces(frame, agent) {
-    return readTraces(this.#streams(frame)?.get(2 * agent.id + 1), this.saved.unitsPerSecond);
+    return readTraces(this.#cursorAt(frame)?.stream(2 * agent.id + 1), this.saved.unitsPerSecond);
   }
 
   /** @param {number} frame */
-  #streams(frame) {
+  #cursorAt(frame) {
+    if (this.#cursor?.frame === frame) return this.#cursor;
     const index = lastUpTo(this.#chunkStarts, frame, (start) => start);
     if (index < 0) return undefined;
-    if (!this.#decoded.has(index)) {
-      if (this.#decoded.size === CHUNKS_CACHED) this.#decoded.delete([...this.#decoded.keys()][0]);
-      this.#decoded.set(index, readFrames(Reader.ofBase64(this.saved.chunks[index].frames)));
+    const start = this.#chunkStarts[index];
+    if (this.#cursor?.start !== start) {
+      this.#cursor = new Cursor(Reader.ofBase64(this.saved.chunks[index].frames), start);
     }
-    return this.#decoded.get(index)?.[frame - this.#chunkStarts[index]];
+    this.#cursor.seek(frame);
+    return this.#cursor;
+  }
+}
+
+/** One frame of a chunk. Each frame's patches are applied in place to those before it. */
+class Cursor {
+  /** @type {Map<number, { bytes: Uint8Array, length: number, frame: number }>} */
+  #streams = new Map();
+
+  /**
+   * @param {Reader} reader
+   * @param {number} start
+   */
+  constructor(reader, start) {
+    this.reader = reader;
+    this.start = start;
+    this.frame = start - 1;
+  }
+
+  /** @param {number} frame */
+  seek(frame) {
+    const { reader } = this;
+    if (frame < this.frame) {
+      [reader.at, this.frame] = [0, this.start - 1];
+      this.#streams.clear();
+    }
+    while (this.frame < frame) {
+      this.frame++;
+      for (let number = reader.number(); number > 0; number = reader.number()) {
+        let stream = this.#streams.get(number);
+        if (!stream) this.#streams.set(number, (stream = { bytes: NOTHING, length: 0, frame }));
+        stream.length = reader.number();
+        stream.bytes = reader.patch(stream.bytes, stream.length);
+        stream.frame = this.frame;
+      }
+    }
+  }
+
+  /** @param {number} number */
+  stream(number) {
+    const stream = this.#streams.get(number);
+    return stream?.frame === this.frame ? stream.bytes.subarray(0, stream.length) : undefined;
   }
 }
 
@@ -145,22 +190,4 @@ function readChange(reader, chunkStart, machines, agents) {
     const leaves = active.filter((it, at) => machine.states[active[at + 1]]?.parent !== it);
     agent.spans.push({ start, machine, active, leaves });
   }
-}
-
-/** @param {Reader} reader */
-function readFrames(reader) {
-  /** @type {Map<number, Uint8Array>} */
-  const latest = new Map();
-  const frames = [];
-  while (reader.hasMore) {
-    /** @type {Map<number, Uint8Array>} */
-    const streams = new Map();
-    for (let stream = reader.number(); stream > 0; stream = reader.number()) {
-      const bytes = reader.patched(latest.get(stream));
-      latest.set(stream, bytes);
-      streams.set(stream, bytes);
-    }
-    frames.push(streams);
-  }
-  return frames;
 }

@@ -30,7 +30,7 @@ const TRACE_KINDS = /** @type {const} */ ([
 export function readShapes(bytes) {
   /** @type {Shape[]} */
   const shapes = [];
-  for (const reader = bytes && new Reader(bytes); reader?.hasMore; ) {
+  for (const reader = bytes && new Reader(bytes); reader?.hasMore;) {
     const [head, x, y] = [reader.byte(), reader.f32(), reader.f32()];
     const form = FORMS[head & 7];
     const measures = [];
@@ -48,7 +48,7 @@ export function readShapes(bytes) {
 export function readTraces(bytes, unitsPerSecond) {
   /** @type {Trace[]} */
   const traces = [];
-  for (const reader = bytes && new Reader(bytes); reader?.hasMore; ) {
+  for (const reader = bytes && new Reader(bytes); reader?.hasMore;) {
     const kind = TRACE_KINDS[reader.byte()];
     const id = kind === "cutShort" ? 0 : reader.number();
     const isCall = kind === "event" || kind === "action";

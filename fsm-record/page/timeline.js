@@ -1,6 +1,6 @@
 // A row of states for each agent. Only the rows in sight are drawn, and only when they move.
 
-import { byId, darkTheme, freshPen, readTheme, stateColor, watchSize } from "./dom.js";
+import { byId, freshPen, stateColor, theme, watchSize } from "./dom.js";
 import { lastUpTo, pathOf, spanAt } from "./recording.js";
 
 const ROW = 22;
@@ -116,9 +116,16 @@ export class Timeline {
     this.follow();
     const { size, player } = this;
     if (size.width === 0) return;
-    const theme = readTheme();
-    const key = [this.first, this.length, this.scrolled, player.agent?.id, size.width, devicePixelRatio, darkTheme.matches].join();
-    if (key !== this.backdropKey) this.drawBackdrop(freshPen(this.backdrop, size), theme);
+    const key = [
+      this.first,
+      this.length,
+      this.scrolled,
+      player.agent?.id,
+      size.width,
+      devicePixelRatio,
+      theme.isDark,
+    ].join();
+    if (key !== this.backdropKey) this.drawBackdrop(freshPen(this.backdrop, size));
     this.backdropKey = key;
     const pen = freshPen(this.canvas, size);
     pen.drawImage(this.backdrop, 0, 0, size.width, size.height);
@@ -127,11 +134,8 @@ export class Timeline {
     if (x >= this.left) pen.fillRect(x - 1, 0, 2, size.height);
   }
 
-  /**
-   * @param {CanvasRenderingContext2D} pen
-   * @param {ReturnType<typeof readTheme>} theme
-   */
-  drawBackdrop(pen, theme) {
+  /** @param {CanvasRenderingContext2D} pen */
+  drawBackdrop(pen) {
     const { width } = this.size;
     const firstRow = Math.floor(this.scrolled / ROW);
     this.agents.slice(firstRow, firstRow + ROWS_IN_SIGHT + 1).forEach((agent, index) => {
@@ -140,7 +144,7 @@ export class Timeline {
       pen.fillRect(0, y, width, ROW);
       pen.fillStyle = theme.text;
       writeWithin(pen, agent.name, 12, y + ROW / 2, this.left - 16);
-      this.drawSpans(pen, agent, y + 2, theme.text);
+      this.drawSpans(pen, agent, y + 2);
     });
     pen.clearRect(0, 0, width, RULER);
     const { times } = this.player.recording;
@@ -152,7 +156,11 @@ export class Timeline {
       pen.fillStyle = theme.line;
       pen.fillRect(this.xOf(frame), 4, 1, RULER - 4);
       pen.fillStyle = theme.faint;
-      pen.fillText(`${times[frame].toFixed(step < 60 ? 2 : 1)}s`, this.xOf(frame) + 5, RULER / 2 + 1);
+      pen.fillText(
+        `${times[frame].toFixed(step < 60 ? 2 : 1)}s`,
+        this.xOf(frame) + 5,
+        RULER / 2 + 1,
+      );
     }
   }
 
@@ -160,11 +168,13 @@ export class Timeline {
    * @param {CanvasRenderingContext2D} pen
    * @param {import("./recording.js").Agent} agent
    * @param {number} top
-   * @param {string} textColor
    */
-  drawSpans(pen, { spans, end }, top, textColor) {
+  drawSpans(pen, { spans, end }, top) {
     let drawnTo = this.left;
-    const first = Math.max(0, lastUpTo(spans, this.first, (span) => span.start));
+    const first = Math.max(
+      0,
+      lastUpTo(spans, this.first, (span) => span.start),
+    );
     for (let index = first; index < spans.length && drawnTo < this.size.width; index++) {
       const { start, machine, leaves } = spans[index];
       const from = Math.max(drawnTo, Math.floor(this.xOf(start)));
@@ -176,7 +186,7 @@ export class Timeline {
         pen.fillStyle = stateColor(state, "band");
         pen.fillRect(from, top + lane * height, to - from, height);
       });
-      pen.fillStyle = textColor;
+      pen.fillStyle = theme.text;
       const names = leaves.map((state) => machine?.states[state].name).join(", ");
       writeWithin(pen, names, from + 4, top + ROW / 2 - 2, to - from - 6);
     }

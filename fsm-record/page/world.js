@@ -1,6 +1,6 @@
 // The shapes that the game drew.
 
-import { byId, freshPen, readTheme, shapeColor, stateColor, watchSize } from "./dom.js";
+import { byId, freshPen, shapeColor, stateColor, theme, watchSize } from "./dom.js";
 import { spanAt } from "./recording.js";
 
 /**
@@ -45,7 +45,9 @@ class World {
   /** Pixels for each of the game's units. */
   get scale() {
     const [left, low, right, high] = this.bounds;
-    const [width, height] = [this.size.width, this.size.height].map((it) => Math.max(1, it - 2 * MARGIN));
+    const [width, height] = [this.size.width, this.size.height].map((it) =>
+      Math.max(1, it - 2 * MARGIN),
+    );
     return this.camera.zoom / (Math.max((right - left) / width, (high - low) / height) || 0.05);
   }
 
@@ -91,7 +93,10 @@ class World {
   draw() {
     const { recording, frame, agent: picked } = this.player;
     const { size, camera, scale, ySign } = this;
-    const origin = { x: size.width / 2 - camera.x * scale, y: size.height / 2 - camera.y * scale * ySign };
+    const origin = {
+      x: size.width / 2 - camera.x * scale,
+      y: size.height / 2 - camera.y * scale * ySign,
+    };
     const painter = new Painter(freshPen(this.canvas, size), origin, scale, ySign);
     for (const shape of recording.scenery) painter.paint(shape, shapeColor(0), 1);
     this.markers = [];
@@ -108,19 +113,34 @@ class World {
       this.markers.push({ agent, caption, ...painter.body(shapes[0]) });
     }
     for (const shape of recording.shapes(frame)) painter.paint(shape, shapeColor(0), 1);
-    for (const marker of this.markers) {
-      if (marker.agent === picked) painter.ring(marker);
-      if (marker.agent === picked || this.markers.length <= MOST_NAMED) {
-        const color = marker.agent === picked ? painter.theme.text : painter.theme.faint;
-        painter.write(marker.caption, marker.x, marker.y - marker.radius - 14, color);
-      }
+    this.name(painter);
+  }
+
+  /**
+   * Leaves out a name that would lie on another. The picked agent's comes first.
+   * @param {Painter} painter
+   */
+  name(painter) {
+    const picked = this.markers.filter(({ agent }) => agent === this.player.agent);
+    const others = this.markers.length <= MOST_NAMED ? this.markers : [];
+    /** @type {{ x: number, y: number, half: number }[]} */
+    const written = [];
+    for (const marker of new Set([...picked, ...others])) {
+      const { x, caption } = marker;
+      const [y, half] = [marker.y - marker.radius - 14, painter.pen.measureText(caption).width / 2];
+      if (written.some((it) => Math.abs(it.y - y) < 13 && Math.abs(it.x - x) < it.half + half))
+        continue;
+      written.push({ x, y, half });
+      if (marker === picked[0]) painter.ring(marker);
+      painter.write(caption, x, y, marker === picked[0] ? theme.text : theme.faint);
     }
   }
 }
 
 /** Works places out itself: a canvas's own transform is too coarse far from the origin. */
 class Painter {
-  theme = readTheme();
+  /** That of the last shape, unless the pen has had another since. */
+  color = "";
 
   /**
    * @param {CanvasRenderingContext2D} pen
@@ -168,7 +188,7 @@ class Painter {
     const { form, measures } = shape;
     const [x, y] = this.onScreen(shape.x, shape.y);
     const color = shape.color ? shapeColor(shape.color) : otherwise;
-    if (form === "label") return this.write(shape.text, x, y, shape.color ? color : this.theme.text);
+    if (form === "label") return this.write(shape.text, x, y, shape.color ? color : theme.text);
     pen.beginPath();
     if (form === "point" || form === "circle") {
       pen.arc(x, y, form === "point" ? 3 : Math.max(2, measures[0] * scale), 0, 2 * Math.PI);
@@ -184,9 +204,11 @@ class Painter {
       else pen.rect(x, y, farX - x, farY - y);
     }
     const isSolid = shape.isFilled || form === "point";
-    pen.fillStyle = pen.strokeStyle = color;
+    // A canvas parses a colour each time that it is given one.
+    if (color !== this.color) pen.fillStyle = pen.strokeStyle = this.color = color;
     pen.globalAlpha = isSolid ? 1 : 0.14;
     if (isSolid || (form === "cone" && strength === 1)) pen.fill();
+    if (isSolid && form !== "ray") return;
     pen.globalAlpha = strength;
     pen.lineWidth = 1;
     pen.stroke();
@@ -194,7 +216,8 @@ class Painter {
 
   /** @param {Marker} marker */
   ring({ x, y, radius }) {
-    Object.assign(this.pen, { globalAlpha: 1, lineWidth: 2, strokeStyle: this.theme.accent });
+    Object.assign(this.pen, { globalAlpha: 1, lineWidth: 2, strokeStyle: theme.accent });
+    this.color = "";
     this.pen.beginPath();
     this.pen.arc(x, y, radius + 4, 0, 2 * Math.PI);
     this.pen.stroke();
@@ -207,7 +230,8 @@ class Painter {
    * @param {string} fillStyle
    */
   write(text, x, y, fillStyle) {
-    Object.assign(this.pen, { globalAlpha: 1, lineWidth: 3, strokeStyle: this.theme.panel, fillStyle });
+    Object.assign(this.pen, { globalAlpha: 1, lineWidth: 3, strokeStyle: theme.panel, fillStyle });
+    this.color = "";
     this.pen.strokeText(text, x, y);
     this.pen.fillText(text, x, y);
   }

@@ -32,19 +32,22 @@ impl Put for Vec<u8> {
 
     fn put_patch(&mut self, old: &[u8], new: &[u8]) {
         self.put_number(new.len() as u64);
-        let kept_from = |start: usize| {
-            let old = old.get(start..).unwrap_or_default();
-            old.iter().zip(&new[start..]).take_while(|(old, new)| old == new)
-        };
-        let mut start = 0;
-        while start < new.len() {
-            let changed = start + kept_from(start).count();
-            let is_worth_skipping = |&at: &usize| kept_from(at).nth(SHORTEST_SKIP - 1).is_some();
-            let end = (changed..new.len()).find(is_worth_skipping).unwrap_or(new.len());
+        // Plain loops, since games are mostly recorded in debug builds.
+        let (shared, mut at) = (old.len().min(new.len()), 0);
+        while at < new.len() {
+            let start = at;
+            while at < shared && old[at] == new[at] {
+                at += 1;
+            }
+            let (changed, mut equal) = (at, 0);
+            while at < new.len() && equal < SHORTEST_SKIP {
+                equal = if at < shared && old[at] == new[at] { equal + 1 } else { 0 };
+                at += 1;
+            }
+            at -= if equal == SHORTEST_SKIP { equal } else { 0 };
             self.put_number((changed - start) as u64);
-            self.put_number((end - changed) as u64);
-            self.extend_from_slice(&new[changed..end]);
-            start = end;
+            self.put_number((at - changed) as u64);
+            self.extend_from_slice(&new[changed..at]);
         }
     }
 }

@@ -27,7 +27,10 @@ impl Chart {
         for choice in machine.choices.values() {
             let keyword = if choice.is_random { "random" } else { "choice" };
             let title = format!("{keyword} {}", choice.name.text);
-            let node = builder.chart.add(Shape::Choice, choice.state.index(), title);
+            // A leaf's box has no inside, so its choices stand beside it.
+            let owner = &machine.states[choice.state];
+            let holder = owner.parent.filter(|_| owner.is_leaf()).unwrap_or(choice.state);
+            let node = builder.chart.add(Shape::Choice, holder.index(), title);
             builder.chart.nodes[node].docs = docs_of(&choice.name);
         }
         builder.add_arrows();

@@ -16,7 +16,8 @@ await withPage(async (page) => {
   const picked = async () => (await texts("#agent option:checked"))[0];
   const scrub = (/** @type {number} */ to) => page.locator("#scrubber").fill(String(to));
   /** Its reason, its marked part and its values. @param {string} text */
-  const rule = (text) => texts(`.rule:has(code:has-text("${text}")) :is(mark, .reason, .values span)`);
+  const rule = (text) =>
+    texts(`.rule:has(code:has-text("${text}")) :is(mark, .reason, .values span)`);
   /** @param {string} id @param {number} right @param {number} down Shares of its size. */
   const clickIn = async (id, right, down) => {
     const box = await page.locator(id).boundingBox();
@@ -35,7 +36,12 @@ await withPage(async (page) => {
   await clickIn("#world", 0.5, 0.5);
   assert.equal(await picked(), "guard");
   const tooFar = "Did not fire: thief within sight is false";
-  assert.deepEqual(await rule("-> Chase"), ["thief within sight", tooFar, "thief = 20", "sight = 7"]);
+  assert.deepEqual(await rule("-> Chase"), [
+    "thief within sight",
+    tooFar,
+    "thief = 20",
+    "sight = 7",
+  ]);
   await scrub(70);
   assert.deepEqual(await lit(), ["Guard", "Alive", "Patrol"]);
   assert.deepEqual(await rule("-> Chase"), [
@@ -49,7 +55,9 @@ await withPage(async (page) => {
   assert.deepEqual([await frame(), await lit()], [100, ["Guard", "Alive", "Chase"]]);
   assert.equal((await rule("-> Chase"))[0], "Fired");
   assert.equal((await texts("#diagram .arrow.fired")).length, 1);
-  assert.deepEqual(await rule("-> Attack"), ["Not tried: the state was not active when the step began"]);
+  assert.deepEqual(await rule("-> Attack"), [
+    "Not tried: the state was not active when the step began",
+  ]);
   assert.deepEqual((await texts(".deed")).slice(1), ["exit Alive.Patrol", "enter Alive.Chase"]);
   await page.keyboard.press("Shift+ArrowRight");
   await page.keyboard.press("ArrowLeft");
@@ -69,7 +77,9 @@ await withPage(async (page) => {
 
   // Playing stops when asked to, and at the end.
   await page.keyboard.press("Space");
-  await page.waitForFunction(() => !document.getElementById("clock")?.textContent?.includes("frame 20 "));
+  await page.waitForFunction(
+    () => !document.getElementById("clock")?.textContent?.includes("frame 20 "),
+  );
   await page.click("#play");
   const pausedAt = await frame();
   await page.waitForTimeout(100);

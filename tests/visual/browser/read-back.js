@@ -20,11 +20,15 @@ const SECONDS = { ms: 0.001, s: 1, min: 60, h: 3600 };
 function plain(text) {
   const [, digits, unit] = /^(-?\d[\d.e+-]*)(ms|s|min|h|)$/.exec(text) ?? [];
   if (!digits) return text;
-  return unit ? `${(Number(digits) * SECONDS[unit]).toFixed(4)}s` : String(Math.fround(Number(digits)));
+  return unit
+    ? `${(Number(digits) * SECONDS[unit]).toFixed(4)}s`
+    : String(Math.fround(Number(digits)));
 }
 
 assert.equal(recording.times.length, frames.length);
-frames.forEach(({ name, active, traces }, frame) => {
+// Forward, and then backward.
+for (const frame of [...frames.keys(), ...[...frames.keys()].reverse()]) {
+  const { name, active, traces } = frames[frame];
   const [agent, ...others] = recording.agents.filter((agent) => spanAt(agent, frame));
   const { machine, active: readActive } = spanAt(agent, frame) ?? {};
   const read = recording.traces(frame, agent);
@@ -37,5 +41,5 @@ frames.forEach(({ name, active, traces }, frame) => {
   const outcomes = [...explain(machine, active, read).values()].flat();
   const unexplained = outcomes.filter(({ reason }) => reason === "Not tried");
   assert.deepEqual(unexplained, [], name);
-});
+}
 console.log(`${frames.length} frames agree`);

@@ -3,32 +3,45 @@
 import { pathToFileURL } from "node:url";
 import { withPage } from "./launch.js";
 
+const PICTURES = 120;
+
 /**
- * The times between 300 pictures, sorted.
- * @param {boolean} isScrubbing Whether each jumps to a frame far from the last.
+ * Waits for so many pictures, and gives the milliseconds that they took.
+ * @param {{ count: number, isScrubbing: boolean }} how Scrubbing jumps far for each picture.
  */
-async function intervals(isScrubbing) {
+async function watch({ count, isScrubbing }) {
   const scrubber = /** @type {HTMLInputElement} */ (document.getElementById("scrubber"));
-  /** @type {number[]} */
-  const times = [];
-  for (let picture = 0; picture <= 300; picture++) {
+  const start = performance.now();
+  for (let picture = 0; picture < count; picture++) {
     if (isScrubbing) {
       scrubber.valueAsNumber = Math.floor(((picture * 0.618) % 1) * Number(scrubber.max));
       scrubber.dispatchEvent(new Event("input"));
     }
-    times.push(await new Promise(requestAnimationFrame));
+    await new Promise(requestAnimationFrame);
   }
-  return times.slice(1).map((time, index) => time - times[index]).sort((a, b) => a - b);
+  return performance.now() - start;
 }
 
 await withPage(async (page) => {
+  const session = await page.context().newCDPSession(page);
+  // Processor time, which other programs on the machine hardly change.
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  const busy = async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    return 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? NaN);
+  };
+
   await page.goto(pathToFileURL(process.argv[2]).href);
-  const loaded = await page.evaluate(() => new Promise(requestAnimationFrame).then(() => performance.now()));
-  console.log(`first picture after ${loaded.toFixed(0)} ms`);
+  await page.evaluate(watch, { count: 2, isScrubbing: false });
+  console.log(`loading: ${(await busy()).toFixed(0)} ms of the page's thread`);
   await page.keyboard.press("Space");
   for (const doing of ["playing", "scrubbing"]) {
-    const sorted = await page.evaluate(intervals, doing === "scrubbing");
-    const rate = (1000 * sorted.length) / sorted.reduce((sum, time) => sum + time);
-    console.log(`${doing}: ${rate.toFixed(0)} pictures a second, 95% within ${sorted[285].toFixed(0)} ms`);
+    const before = await busy();
+    const taken = await page.evaluate(watch, {
+      count: PICTURES,
+      isScrubbing: doing === "scrubbing",
+    });
+    const [each, rate] = [((await busy()) - before) / PICTURES, (1000 * PICTURES) / taken];
+    console.log(`${doing}: ${each.toFixed(1)} ms a picture, ${rate.toFixed(0)} pictures a second`);
   }
 });

@@ -10,10 +10,10 @@ const TIP_LENGTH: i32 = 8;
 
 pub fn svg(chart: &Chart) -> Result<String, TooLarge> {
     let drawing = lay_out(chart)?;
-    let (width, height) = (drawing.boxes[0].width + 2, drawing.boxes[0].height + 2);
+    let (width, height) = (drawing.boxes[0].width + 8, drawing.boxes[0].height + 8);
     let mut text = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"fsm\" width=\"{width}\" \
-         height=\"{height}\" viewBox=\"-1 -1 {width} {height}\" role=\"img\" \
+         height=\"{height}\" viewBox=\"-4 -4 {width} {height}\" role=\"img\" \
          aria-label=\"The states of {}\">\n<style>\n{}</style>\n",
         escape_xml(&chart.nodes[0].title),
         include_str!("svg.css"),

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 pub const LABEL_COLUMNS: usize = 30;
 pub const NOTE_COLUMNS: usize = 34;
 
-const PHRASE_STARTS: [&str; 5] = [" && ", " || ", " if ", " for ", " / "];
+const PHRASE_STARTS: [&str; 6] = [" && ", " || ", " if ", " when ", " for ", " / "];
 
 pub fn wrap(text: &str, columns: usize) -> Vec<String> {
     let mut lines = Vec::new();
@@ -35,7 +35,8 @@ fn phrases(clause: &str) -> Vec<&str> {
     for (index, character) in clause.char_indices() {
         depth += i32::from(character == '(') - i32::from(character == ')');
         let starts_phrase = |word| clause[index..].starts_with(word);
-        if depth == 0 && PHRASE_STARTS.into_iter().any(starts_phrase) {
+        // A rule's number stays with its first word.
+        if depth == 0 && index > "(10)".len() && PHRASE_STARTS.into_iter().any(starts_phrase) {
             phrases.push(&clause[start..index]);
             start = index + 1;
         }

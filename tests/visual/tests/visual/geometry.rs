@@ -32,6 +32,9 @@ fn hidden_text(chart: &Chart, drawing: &Drawing) -> Vec<String> {
         if !holds(around, area) || !holds(area, drawing.captions[index].area) {
             faults.push(format!("node {index} sticks out"));
         }
+        if !chart.nodes[node.parent.unwrap_or(0)].shape.holds_states() {
+            faults.push(format!("node {index} is in a box that has no inside"));
+        }
         for other in (0..index).filter(|&other| !chart.is_within(index, other)) {
             if overlap(area, drawing.boxes[other]) {
                 faults.push(format!("node {index} overlaps node {other}"));

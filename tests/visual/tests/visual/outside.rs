@@ -40,7 +40,8 @@ fn graphviz_draws_each_dot() {
         let Some(mut command) = graphviz() else { return };
         let output = output_of(command.arg("-Tjson").arg(scratch_file("a.dot", &dot(&chart))));
         let drawn = drawn_text(&serde_json::from_str(&output).unwrap());
-        for word in words(&chart) {
+        let titles = chart.nodes.iter().map(|node| node.title.replace(' ', ""));
+        for word in words(&chart).into_iter().chain(titles) {
             assert!(drawn.contains(&word), "{}: no `{word}` in {drawn}", chart.nodes[0].title);
         }
     }
