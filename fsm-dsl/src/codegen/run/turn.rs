@@ -117,8 +117,10 @@ impl Module<'_> {
         let mut waits = children.iter().filter(|&&it| has_turn[it]).map(|&it| self.awaited(it));
         let clocks = waits.next()??;
         let names = clocks.iter().map(|&clock| names::clock(clock));
+        // A tracer is told of each rule that is not due.
+        let is_idle = quote!(FsmTrace::unless_traced(#(!self.#names.is_due())&&*, host));
         (waits.next()?.as_ref() == Some(&clocks) && waits.all(|it| it.as_ref() == Some(&clocks)))
-            .then(|| quote!(if #(!self.#names.is_due())&&* { return fsm_rt::Outcome::NOTHING; }))
+            .then(|| quote!(if #is_idle { return fsm_rt::Outcome::NOTHING; }))
     }
 
     /// The clocks of a leaf whose turn does nothing until one of them is due.
