@@ -22,6 +22,11 @@ pub fn module(machine: &str) -> String {
     escaped(&snake_case(machine))
 }
 
+/// The private module around all that one call of `fsm!` makes, named after its first machine.
+pub fn wrapper(machine: &str) -> String {
+    format!("fsm_call_{}", snake_case(machine))
+}
+
 pub fn variant_constant(variant: &str) -> String {
     snake_case(variant).to_uppercase()
 }

@@ -4,7 +4,7 @@ use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
 use super::module::Module;
-use super::{Options, docs, extras, names, outline};
+use super::{Options, docs, extras, lints, names, outline};
 use crate::model::*;
 use crate::rust_name;
 use crate::source::Sources;
@@ -37,7 +37,9 @@ pub fn generate(
         if needs_copy {
             let name = format_ident!("fsm_tested_{}", machine.name.text);
             let body = module(true, Options::default()).body(runtime, &tests);
-            items.extend(quote! { #[cfg(test)] mod #name { #body } });
+            items.extend(
+                quote! { #[cfg(test)] mod #name { #![allow(clippy::explicit_auto_deref)] #body } },
+            );
             has_copies = true;
         }
     }
@@ -52,17 +54,17 @@ pub fn generate(
         quote!(#enumeration #impls)
     });
     let aliases = program.host_types.values().map(alias);
-    let import = (!program.host_types.is_empty()).then(|| quote! { use super::super::*; });
+    let import = (!program.host_types.is_empty()).then(|| {
+        quote! { #[allow(unused_imports, clippy::wildcard_imports)] use super::super::*; }
+    });
+    let lints = lints::of_names();
     let enum_names = program.enums.values().map(|it| names::of(&it.name));
     quote! {
         #[allow(unused_imports)]
         pub use #wrapper::{#(fsm_types::#enum_names,)* #(#exports),*};
 
-        #[allow(dead_code, nonstandard_style, private_interfaces, unused_imports)]
-        #[allow(clippy::doc_markdown, clippy::enum_variant_names, clippy::upper_case_acronyms)]
-        #[allow(clippy::wildcard_imports, rustdoc::bare_urls)]
         mod #wrapper {
-            pub mod fsm_types { #import #(#aliases)* #(#enums)* }
+            pub mod fsm_types { #lints #import #(#aliases)* #(#enums)* }
             #items
         }
     }
@@ -71,7 +73,7 @@ pub fn generate(
 /// A name that no other call in the same place has.
 fn wrapper_name(program: &Program, sources: &Sources) -> Ident {
     if let Some(machine) = program.machines.values().find(|machine| machine.is_named) {
-        return format_ident!("fsm_{}", rust_name::snake_case(&machine.name.text));
+        return names::ident(&rust_name::wrapper(&machine.name.text));
     }
     let bytes = sources.files().flat_map(|file| sources.text(file).bytes());
     let fnv = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);

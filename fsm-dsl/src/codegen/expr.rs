@@ -96,23 +96,20 @@ impl Writer<'_, '_> {
         if arguments.iter().all(Expr::is_pure) && self.traced.is_none() {
             return call(values.collect());
         }
-        let names: Vec<_> = (0..arguments.len()).map(|it| format_ident!("fsm_{it}")).collect();
+        let names: Vec<_> =
+            (0..arguments.len()).map(|it| format_ident!("fsm_argument_{it}")).collect();
         let call = call(names.iter().map(ToTokens::to_token_stream).collect());
         quote!({ #(let #names = #values;)* #call })
     }
 
     pub fn comparison(self, left: &Expr, comparison: Comparison, right: &Expr) -> TokenStream {
-        // Comparing anything but primitives borrows a field, while the right side may need the
-        // brain or the host mutably.
-        let needs_copy = matches!(left.kind, ExprKind::Var(_) | ExprKind::Param(_))
-            && !(left.ty.is_number() || left.ty == Type::Bool);
-        let [left, right] = [(left, needs_copy), (right, false)].map(|(side, needs_copy)| {
+        // Rust borrows such a left side, and a sensor, a draw or a trace on the right needs its owner.
+        let must_copy = self.place == Place::Run
+            && (self.traced.is_some() || !right.is_pure())
+            && matches!(left.ty, Type::Time | Type::Percent | Type::Enum(_) | Type::Host(_))
+            && left.find(|it| matches!(it.kind, ExprKind::Var(_) | ExprKind::Param(_))).is_some();
+        let [left, right] = [left, right].map(|side| {
             let code = self.code(side);
-            if needs_copy && self.place == Place::Run && (self.traced.is_some() || !right.is_pure())
-            {
-                let value = code.0;
-                return quote!(::core::convert::identity(#value));
-            }
             // Traits cannot be called in a `const fn`.
             let plain = match side.ty {
                 _ if self.place != Place::Params => None,
@@ -126,6 +123,7 @@ impl Writer<'_, '_> {
                 None => code.at(Binding::Sum),
             }
         });
+        let left = if must_copy { quote!(::core::convert::identity(#left)) } else { left };
         match comparison {
             Comparison::Equal => quote!(#left == #right),
             Comparison::NotEqual => quote!(#left != #right),
@@ -311,16 +309,13 @@ impl Writer<'_, '_> {
         Code::tight(match value {
             Value::Bool(value) => quote!(#value),
             Value::I32(value) => {
-                return signed(
-                    value < 0,
-                    Literal::u32_unsuffixed(value.unsigned_abs()).into_token_stream(),
-                );
+                return signed(value < 0, names::digits(value.unsigned_abs()).into_token_stream());
             }
-            Value::U32(value) => Literal::u32_unsuffixed(value).into_token_stream(),
+            Value::U32(value) => names::digits(value).into_token_stream(),
             Value::F32(value) => {
-                return float(value.into(), &|| Literal::f32_unsuffixed(value.abs()));
+                return float(value.into(), &|| names::digits(value.abs()));
             }
-            Value::F64(value) => return float(value, &|| Literal::f64_unsuffixed(value.abs())),
+            Value::F64(value) => return float(value, &|| names::digits(value.abs())),
             Value::Time(value) => time(value),
             Value::Percent(value) => {
                 let Code(value, _) = self.constant(Value::F32(value.get()), Type::F32);
@@ -375,8 +370,7 @@ fn operation(left: Code, ty: Type, operator: Arithmetic, right: Code, right_ty: 
 }
 
 pub fn time(time: Time) -> TokenStream {
-    let whole = |count: u64| Literal::u64_unsuffixed(count);
-    let (millis, units) = (whole(time.as_millis()), whole(time.as_units()));
+    let (millis, units) = (names::digits(time.as_millis()), names::digits(time.as_units()));
     match time {
         Time::ZERO => quote!(fsm_rt::Time::ZERO),
         _ if Time::from_millis(time.as_millis()) == time => {

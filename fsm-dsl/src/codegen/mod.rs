@@ -11,6 +11,7 @@ mod call_site;
 mod docs;
 mod expr;
 mod extras;
+mod lints;
 mod module;
 mod names;
 mod outline;

@@ -88,21 +88,20 @@ impl<'a> Module<'a> {
 
     pub fn body(&self, runtime: &TokenStream, tests: &[&Test]) -> TokenStream {
         let (api, run, tests) = (self.api(), self.run(), self.tests(tests));
-        let trace = self.trace_items();
+        let (trace, lints) = (self.trace_items(), super::lints::of_machine());
         let extras = self.extras();
         let has_types = !(self.program.enums.is_empty() && self.program.host_types.is_empty());
         let types = has_types.then(|| {
             quote!(
+                #[allow(unused_imports)]
                 use super::fsm_types;
             )
         });
         quote! {
-            // The user's names and expressions are kept as written, and a game need not use all.
-            #![allow(dead_code, irrefutable_let_patterns, nonstandard_style, private_interfaces)]
-            #![allow(unreachable_code, unreachable_patterns, unused_assignments)]
-            #![allow(unused_comparisons, unused_imports, unused_mut, unused_variables, rustdoc::bare_urls)]
-            #![allow(clippy::all, clippy::pedantic)]
+            #lints
 
+            #[allow(unused_imports)]
+            use ::core::convert::From as _;
             use #runtime::support as fsm_rt;
             #types
 
@@ -184,16 +183,36 @@ impl<'a> Module<'a> {
         if self.machine.can_be_done(state) { quote!(#brain.#test()) } else { quote!(false) }
     }
 
-    /// The `match` arms for the children of `state` for which `arm` has code.
-    pub fn child_arms(
+    /// The code that `arm` has for the child of `state` in which the id `subject` lies, or else
+    /// `otherwise`. Each is the inside of a block.
+    pub fn for_child(
         &self,
         state: StateId,
+        subject: &TokenStream,
         arm: impl Fn(StateId) -> Option<TokenStream>,
-    ) -> Vec<TokenStream> {
-        let arm = |&child: &StateId| {
-            let (ids, code) = (self.ids_within(child), arm(child)?);
-            Some(quote!(#ids => #code,))
-        };
-        self.machine.states[state].children.iter().filter_map(arm).collect()
+        otherwise: &TokenStream,
+    ) -> TokenStream {
+        let children = self.machine.states[state].children.iter();
+        let arms = children.filter_map(|&child| Some((self.ids_within(child), arm(child)?)));
+        select(subject, &arms.collect::<Vec<_>>(), otherwise)
+    }
+}
+
+/// A `match` of patterns and the insides of blocks, or less where less will do.
+pub fn select(
+    subject: &TokenStream,
+    arms: &[(TokenStream, TokenStream)],
+    otherwise: &TokenStream,
+) -> TokenStream {
+    match arms {
+        [] => otherwise.clone(),
+        [(pattern, code)] => {
+            let otherwise = (!otherwise.is_empty()).then(|| quote!(else { #otherwise }));
+            quote!(if ::core::matches!(#subject, #pattern) { #code } #otherwise)
+        }
+        _ => {
+            let arms = arms.iter().map(|(pattern, code)| quote!(#pattern => { #code }));
+            quote!(match #subject { #(#arms)* _ => { #otherwise } })
+        }
     }
 }

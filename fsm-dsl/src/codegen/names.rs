@@ -33,6 +33,24 @@ pub fn place(place: fsm_runtime::support::Place) -> TokenStream {
     quote!(fsm_rt::Place::new(#parent, #last, #track))
 }
 
+/// A finite number that is not negative, with long runs of digits in threes: `1_008_000`.
+pub fn digits(number: impl std::fmt::Debug) -> Literal {
+    let text = format!("{number:?}");
+    let (mantissa, exponent) = text.split_at(text.find('e').unwrap_or(text.len()));
+    let (whole, fraction) = mantissa.split_at(mantissa.find('.').unwrap_or(mantissa.len()));
+    let is_long = whole.len() > 5 || fraction.len() > 6;
+    let mut grouped = String::new();
+    for (index, digit) in mantissa.char_indices() {
+        let begins_group = match index.checked_sub(whole.len()) {
+            None => index > 0 && (whole.len() - index) % 3 == 0,
+            Some(place) => place > 1 && place % 3 == 1,
+        };
+        grouped.extend((is_long && begins_group).then_some('_'));
+        grouped.push(digit);
+    }
+    (grouped + exponent).parse().expect("a number is a literal")
+}
+
 pub fn some() -> TokenStream {
     quote!(::core::option::Option::Some)
 }
@@ -134,5 +152,25 @@ impl Module<'_> {
                 quote!(fsm_types::#name)
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::digits;
+
+    #[test]
+    fn long_numbers_are_grouped() {
+        let literals = [
+            digits(99_999),
+            digits(1_008_000),
+            digits(0.123_456_7),
+            digits(123_456.5),
+            digits(1.234_567e-40),
+        ];
+        assert_eq!(
+            literals.map(|literal| literal.to_string()),
+            ["99999", "1_008_000", "0.123_456_7", "123_456.5", "1.234_567e-40"]
+        );
     }
 }

@@ -62,10 +62,11 @@ impl Module<'_> {
         let arms = self.machine.events.iter().map(|(id, event)| {
             let (names, tell) = tell_call(&quote!(Event), &event.name, &event.fields);
             let pattern = self.signal_of(id, names);
-            quote!(#pattern => #tell,)
+            quote!(#pattern => { #tell; })
         });
         let (host, signal) = (host_parameter(), self.signal());
-        quote!(#[inline] fn event(#host, event: #signal) { match event { #(#arms)* _ => {} } })
+        let done = self.has_completions().then(|| quote!(FsmSignal::Done(..) => {}));
+        quote!(#[inline] fn event(#host, event: #signal) { match event { #(#arms)* #done } })
     }
 
     fn action_fns(&self) -> TokenStream {

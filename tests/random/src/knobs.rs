@@ -122,8 +122,19 @@ impl Knobs {
         ..Self::GUARDS
     };
 
+    /// Past the sizes at which generated code changes its layout, with little in each state.
+    pub const LARGE: Self =
+        Self { states: 200, nesting: 12, choices: 3, vars: 4, used_machines: 0, ..Self::GUARDS };
+
     /// The knobs that go with a seed in the tests of the back ends.
     pub fn for_seed(seed: u64) -> &'static Self {
-        [&Self::EVERYTHING, &Self::GUARDS, &Self::SLEEPERS][(seed % 3) as usize]
+        match seed % 32 {
+            29 => &Self { states: 66, ..Self::EVERYTHING },
+            30 => &Self { states: 66, ..Self::LARGE },
+            31 if seed % 128 == 127 => &Self { states: 520, ..Self::LARGE },
+            31 => &Self::LARGE,
+            _ => [&Self::EVERYTHING, &Self::GUARDS, &Self::SLEEPERS, &Self::GUARDS]
+                [seed as usize % 4],
+        }
     }
 }

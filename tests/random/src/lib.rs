@@ -15,6 +15,7 @@ mod expr;
 mod interface;
 mod jump;
 mod knobs;
+mod ring;
 mod rng;
 mod state;
 mod tree;
@@ -22,6 +23,7 @@ mod types;
 mod writer;
 
 pub use knobs::Knobs;
+pub use ring::ring;
 pub use rng::Rng;
 
 use interface::Interface;

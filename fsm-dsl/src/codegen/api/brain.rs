@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use crate::codegen::docs;
-use crate::codegen::module::Module;
+use crate::codegen::module::{Module, select};
 use crate::codegen::names::{self, number};
 use crate::model::*;
 
@@ -108,9 +108,10 @@ impl Module<'_> {
             timers.chain(self.periodic_sensors().map(|(id, _)| self.sensor_name("kept_", id)));
         let tracks = (1..self.layout.track_count).map(|track| {
             let (index, field) = (number(track), self.track_field(TrackId::from_index(track)));
-            quote!(#index => self.#field.tag(),)
+            (quote!(#index), quote!(self.#field.tag()))
         });
         let main_tag = self.tag(&quote!(self), StateId::ROOT);
+        let innermost = select(&quote!(place.track), &tracks.collect::<Vec<_>>(), &main_tag);
         let done =
             machine.states.ids().filter(|&id| machine.can_be_done(id)).map(|id| self.done_fn(id));
         quote! {
@@ -124,7 +125,7 @@ impl Module<'_> {
                 #[inline]
                 fn fsm_is_active(&self, state: u16) -> bool {
                     let place = FSM_PLACES[usize::from(state)];
-                    let innermost = match place.track { #(#tracks)* _ => #main_tag };
+                    let innermost = #innermost;
                     state <= innermost && innermost <= place.last
                 }
 

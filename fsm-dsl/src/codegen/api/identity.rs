@@ -73,6 +73,7 @@ impl Module<'_> {
                 }
             }
 
+            #[allow(clippy::missing_fields_in_debug)]
             impl ::core::fmt::Debug for #brain {
                 fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                     let mut fields = f.debug_struct(#text);

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::codegen::module::Module;
+use crate::codegen::module::{Module, select};
 use crate::codegen::names::{none, some};
 use crate::codegen::run::{HeadStart, QuietTable, host_parameter};
 use crate::model::*;
@@ -160,15 +160,15 @@ impl Module<'_> {
 
     fn state_method(&self) -> TokenStream {
         let tag = self.tag(&quote!(self), StateId::ROOT);
-        let (mut ids, states): (Vec<_>, Vec<_>) = self.leaf_arms(|state| state).into_iter().unzip();
-        ids.pop();
-        ids.push(quote!(_));
+        let mut arms = self.leaf_arms(|state| state);
+        let last = arms.pop().map(|(_, state)| state).unwrap_or_default();
+        let state = select(&tag, &arms, &last);
         quote! {
             /// The active leaf state.
             #[inline]
             #[must_use]
             pub const fn state(&self) -> State {
-                match #tag { #(#ids => #states,)* }
+                #state
             }
         }
     }

@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use crate::codegen::docs;
 use crate::codegen::expr::Place;
-use crate::codegen::module::Module;
+use crate::codegen::module::{Module, select};
 use crate::codegen::names::{self, number};
 use crate::codegen::run::QuietTable;
 use crate::model::*;
@@ -55,9 +55,9 @@ impl Module<'_> {
 
             impl Params {
                 /// The defaults.
-                pub const DEFAULT: Self = Self::FSM_BLANK.fsm_prepared();
+                pub const DEFAULT: Self = Self::fsm_blank().fsm_prepared();
                 #(#variants)*
-                const FSM_BLANK: Self = Self { #(#blank),* };
+                const fn fsm_blank() -> Self { Self { #(#blank),* } }
 
                 #(#accessors)*
 
@@ -99,7 +99,7 @@ impl Module<'_> {
         quote! {
             #docs
             pub const #name: Self = {
-                let mut params = Self::FSM_BLANK;
+                let mut params = Self::fsm_blank();
                 #(#constants)* #mark
                 params.fsm_prepared()
             };
@@ -146,14 +146,9 @@ impl Module<'_> {
         let own_orders = machine.variants.iter().filter_map(|(id, variant)| {
             let (index, code) =
                 (number(id.index()), in_order(variant.param_order.as_ref()?, Some(variant)));
-            Some(quote!(#index => { #code }))
+            Some((quote!(#index), code))
         });
-        let own_orders: TokenStream = own_orders.collect();
-        if own_orders.is_empty() {
-            usual
-        } else {
-            quote!(match self.fsm_variant { #own_orders _ => { #usual } })
-        }
+        select(&quote!(self.fsm_variant), &own_orders.collect::<Vec<_>>(), &usual)
     }
 
     fn params_traits(&self) -> TokenStream {
@@ -171,6 +166,7 @@ impl Module<'_> {
                 }
             }
 
+            #[allow(clippy::missing_fields_in_debug)]
             impl ::core::fmt::Debug for Params {
                 fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                     let mut fields = f.debug_struct("Params");

@@ -31,11 +31,13 @@ impl Module<'_> {
         match &statement.kind {
             StatementKind::Call(action, arguments) => {
                 let name = names::of(&self.machine.actions[*action].name);
-                let call = writer
-                    .with_arguments(arguments, |it| quote!(FsmTraceAndCall::#name(host, #(#it),*)));
+                let call = writer.with_arguments(
+                    arguments,
+                    |it| quote!(FsmTraceAndCall::#name(host, #(#it),*);),
+                );
                 let forget =
                     self.briefly_kept_sensors().next().map(|_| quote!(call.forget_answers();));
-                quote!(#call; #forget)
+                quote!(#call #forget)
             }
             StatementKind::Assign(var, value) => {
                 let (field, value) = (self.var_field(*var), self.expr(value));
@@ -46,25 +48,21 @@ impl Module<'_> {
                 let value = self.expr(value);
                 quote!(let #name: #ty = #value;)
             }
-            StatementKind::Raise(event, fields) => {
-                let push = writer.with_arguments(fields, |values| {
-                    let signal = self.signal_of(*event, values);
-                    quote!(call.queue.push(#signal))
-                });
-                quote!(#push;)
-            }
+            StatementKind::Raise(event, fields) => writer.with_arguments(fields, |values| {
+                let signal = self.signal_of(*event, values);
+                quote!(call.queue.push(#signal);)
+            }),
             StatementKind::Timer(timer, command) => {
                 let timer = self.timer_field(*timer);
-                let command = match command {
+                match command {
                     TimerCommand::Start(length) => writer.with_arguments(
                         slice::from_ref(length),
-                        |it| quote!(self.#timer.start(#(#it)*)),
+                        |it| quote!(self.#timer.start(#(#it)*);),
                     ),
-                    TimerCommand::Stop => quote!(self.#timer.stop()),
-                    TimerCommand::Pause => quote!(self.#timer.pause()),
-                    TimerCommand::Resume => quote!(self.#timer.resume()),
-                };
-                quote!(#command;)
+                    TimerCommand::Stop => quote!(self.#timer.stop();),
+                    TimerCommand::Pause => quote!(self.#timer.pause();),
+                    TimerCommand::Resume => quote!(self.#timer.resume();),
+                }
             }
             StatementKind::If { arms, otherwise } => self.conditional(arms, otherwise, jumper),
             StatementKind::Jump(jump) => jumper(jump),

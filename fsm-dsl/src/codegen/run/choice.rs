@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::codegen::expr::draw;
-use crate::codegen::module::Module;
+use crate::codegen::module::{Module, select};
 use crate::codegen::names::{none, number, some};
 use crate::model::*;
 
@@ -57,20 +57,24 @@ impl Module<'_> {
         let fallback = choice.can_fail.then(none).or_else(|| takes.next_back());
         let body = if choice.is_random {
             let (weights, draw) = (choice.branches.iter().map(|it| self.weight(it)), draw());
-            let indexes = (0..choice.branches.len()).map(number);
+            let patterns = (0..).map(number).map(|index| quote!(#some(#index)));
+            let arms: Vec<_> = patterns.zip(takes).collect();
+            let take = select(&quote!(branch), &arms, &fallback.unwrap_or_default());
             quote! {
                 let weights = [#(#weights),*];
-                match fsm_rt::weighted_branch(&weights, || #draw) {
-                    #(#some(#indexes) => { #takes })*
-                    _ => { #fallback }
-                }
+                let branch = fsm_rt::weighted_branch(&weights, || #draw);
+                #take
             }
         } else {
             let guards = choice.branches.iter().map(|branch| match &branch.guard {
                 Some(guard) => self.guard(guard),
                 None => quote!(true),
             });
-            quote!(match () { #(() if #guards => { #takes })* () => { #fallback } })
+            let arms: TokenStream = quote!(#(() if #guards => { #takes })*);
+            match arms.is_empty() {
+                true => quote!(#fallback),
+                false => quote!(match () { #arms () => { #fallback } }),
+            }
         };
         let result = match choice.can_fail {
             true => quote!(::core::option::Option<fsm_rt::Aim>),
@@ -95,10 +99,11 @@ impl Module<'_> {
         let arms = branches.filter_map(|(index, Branch { jump, .. })| {
             let (index, block, onward) =
                 (number(index), self.block(&jump.block), self.run_way(jump.target));
-            (!block.is_empty() || onward.is_some()).then(|| quote!(#index => { #block #onward }))
+            (!block.is_empty() || onward.is_some())
+                .then(|| (quote!(#index), quote!(#block #onward)))
         });
         let field = self.choice_name("branch_", id);
-        let body = quote!(match call.#field { #(#arms)* _ => {} });
+        let body = select(&quote!(call.#field), &arms.collect::<Vec<_>>(), &quote!());
         self.method(&self.choice_name("fsm_way_", id), &quote!(), None, &body)
     }
 }

@@ -211,11 +211,9 @@ impl Module<'_> {
                 };
             }
         });
-        let arms = self.child_arms(id, |child| {
-            let enter = self.routes.is_aimed[child].then(|| enter(child, &quote!(aim)))?;
-            Some(quote!({ #enter }))
-        });
-        let begin = self.begin(id, HeadStart::Given);
-        quote!(#recall match aim.state { #(#arms)* _ => { #begin } })
+        let arm = |child| self.routes.is_aimed[child].then(|| enter(child, &quote!(aim)));
+        let begin = self.begin(id, HeadStart::Given).unwrap_or_default();
+        let onward = self.for_child(id, &quote!(aim.state), arm, &begin);
+        quote!(#recall #onward)
     }
 }

@@ -12,7 +12,7 @@ use crate::codegen::names::{self, some};
 use crate::model::*;
 
 impl Module<'_> {
-    fn has_completions(&self) -> bool {
+    pub fn has_completions(&self) -> bool {
         self.machine.rules.values().any(|rule| matches!(rule.trigger, Trigger::Done { .. }))
     }
 
@@ -132,9 +132,11 @@ impl Module<'_> {
                 return;
             })
         });
-        quote! {
-                #stop
-                match signal { #(#completions)* _ => self.fsm_on(host, call, signal) };
+        let (completions, offer): (TokenStream, _) =
+            (completions.collect(), quote!(self.fsm_on(host, call, signal)));
+        match completions.is_empty() {
+            true => quote!(#stop #offer;),
+            false => quote!(#stop match signal { #completions _ => #offer };),
         }
     }
 
@@ -147,8 +149,9 @@ impl Module<'_> {
         let inner = if !state.children.iter().any(|&child| listens[child]) {
             None
         } else if state.kind == StateKind::Compound {
-            let (tag, arms) = (self.tag(&quote!(self), id), self.child_arms(id, offer));
-            Some(quote!(let outcome = match #tag { #(#arms)* _ => fsm_rt::Outcome::NOTHING };))
+            let tag = self.tag(&quote!(self), id);
+            let outcome = self.for_child(id, &tag, offer, &quote!(fsm_rt::Outcome::NOTHING));
+            Some(quote!(let outcome = #outcome;))
         } else {
             let (offers, depth) =
                 (state.children.iter().filter_map(|&it| offer(it)), self.depth(id));

@@ -63,11 +63,8 @@ impl Module<'_> {
         if state.kind == StateKind::Parallel {
             return state.children.iter().rev().map(|&region| self.leave(region)).collect();
         }
-        let arms = self.child_arms(id, |child| {
-            let leave = self.has_leaving[child].then(|| self.leave(child))?;
-            Some(quote!({ #leave }))
-        });
+        let leave = |child| self.has_leaving[child].then(|| self.leave(child));
         let (tag, trace) = (self.tag(&quote!(self), id), self.trace_exits_inside(id));
-        quote!(match #tag { #(#arms)* _ => { #trace } })
+        self.for_child(id, &tag, leave, &quote!(#trace))
     }
 }

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::entry::HeadStart;
-use crate::codegen::module::Module;
+use crate::codegen::module::{Module, select};
 use crate::codegen::names::{number, some};
 use crate::codegen::routes::Passage;
 use crate::model::*;
@@ -141,8 +141,8 @@ impl Module<'_> {
                 let mark =
                     quote!(call.fresh_from[#track] = u8::min(call.fresh_from[#track], #depth););
                 let mark = self.routes.has_fresh.then_some(mark);
-                vacate.extend(leave.map(|leave: TokenStream| quote!(#pattern => { #leave })));
-                fill.push(quote!(#pattern => { #mark #enter #depth }));
+                vacate.extend(leave.map(|leave: TokenStream| (pattern.clone(), leave)));
+                fill.push((pattern, quote!(#mark #enter #depth)));
             };
             let aim = |state| self.aim(state, &quote!(aim), HeadStart::Given);
             if state.kind == StateKind::Compound {
@@ -163,9 +163,9 @@ impl Module<'_> {
         }
         let (parameters, head_start) =
             (quote!(scope: u16, aim: fsm_rt::Aim,), self.head_start_parameter());
-        let vacate = quote!(match (scope, aim.state) { #(#vacate)* _ => {} });
+        let vacate = select(&quote!((scope, aim.state)), &vacate, &quote!());
         let vacate = self.method(&format_ident!("fsm_vacate"), &parameters, None, &vacate);
-        let fill = quote!(match (scope, aim.state) { #(#fill)* _ => 0 });
+        let fill = select(&quote!((scope, aim.state)), &fill, &quote!(0));
         let parameters = quote!(#parameters #head_start);
         let fill = self.method(&format_ident!("fsm_fill"), &parameters, Some(quote!(u8)), &fill);
         quote! {

@@ -164,6 +164,7 @@ impl Module<'_> {
                 ("Float", quote!(fsm_rt::float_key(#value)))
             }
             Type::F32 | Type::Distance => ("Magnitude", quote!(#value.to_bits())),
+            Type::Bool => ("Unsigned", quote!(u32::from(#value))),
             _ => ("Unsigned", quote!(#value as u32)),
         }
     }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
 use crate::codegen::expr::time;
-use crate::codegen::module::Module;
+use crate::codegen::module::{Module, select};
 use crate::codegen::names::{self, number};
 use crate::codegen::trace::site_number;
 use crate::model::*;
@@ -81,13 +81,13 @@ impl Module<'_> {
                     true => self.machine.states[child].children.clone(),
                     false => vec![child],
                 };
-                cases.into_iter().filter_map(move |case| {
-                    let (ids, turn) = (self.ids_within(case), turn(child)?);
-                    Some(quote!(#ids => #turn,))
-                })
+                cases
+                    .into_iter()
+                    .filter_map(move |case| Some((self.ids_within(case), turn(child)?)))
             });
             let (gate, tag) = (self.gate(id, has_turn), self.tag(&quote!(self), id));
-            return quote!(#gate match #tag { #(#arms)* _ => fsm_rt::Outcome::NOTHING });
+            let turn = select(&tag, &arms.collect::<Vec<_>>(), &quote!(fsm_rt::Outcome::NOTHING));
+            return quote!(#gate #turn);
         }
         let (turns, depth) =
             (state.children.iter().filter_map(|&region| turn(region)), self.depth(id));
@@ -199,5 +199,14 @@ impl Module<'_> {
 }
 
 pub(super) fn only_if(conditions: &[TokenStream], code: &TokenStream) -> TokenStream {
-    if conditions.is_empty() { code.clone() } else { quote!(if #(#conditions)&&* { #code }) }
+    let mut tokens = quote!(#(#conditions)&&*).into_iter();
+    match (tokens.next(), tokens.next()) {
+        (None, _) => code.clone(),
+        // A lone `||` needs no brackets, and rustc would warn of them.
+        (Some(TokenTree::Group(lone)), None) if lone.delimiter() == Delimiter::Parenthesis => {
+            let condition = lone.stream();
+            quote!(if #condition { #code })
+        }
+        _ => quote!(if #(#conditions)&&* { #code }),
+    }
 }

@@ -55,14 +55,12 @@ impl Module<'_> {
         let (state, reactions) = (&self.machine.states[id], &self.watches.reactions[id]);
         let watch = |child| {
             let watch = self.state_fn("watch", child);
-            watches[child].then(|| quote!(self.#watch(host, wake)))
+            watches[child].then(|| quote!(self.#watch(host, wake);))
         };
         let inner = if state.kind == StateKind::Compound {
-            let (tag, arms) = (self.tag(&quote!(self), id), self.child_arms(id, watch));
-            quote!(match #tag { #(#arms)* _ => {} })
+            self.for_child(id, &self.tag(&quote!(self), id), watch, &quote!())
         } else {
-            let regions = state.children.iter().filter_map(|&region| watch(region));
-            quote!(#(#regions;)*)
+            state.children.iter().filter_map(|&region| watch(region)).collect()
         };
         let may_hold = reactions.iter().any(|reaction| !reaction.holds.is_known(false));
         let held = may_hold.then(|| quote!(let mut held = fsm_rt::Truth::False;));
@@ -103,8 +101,14 @@ impl Module<'_> {
                 let (field, answer) =
                     (self.sensor_name("kept_", *id), self.sensor_name("fsm_kept_", *id));
                 let period = self.machine.sensors[*id].period.as_ref().map(|it| writer.expr(it));
-                let inner = self.truth(inner);
-                quote!(wake.kept(&self.#field, #period).map_or(fsm_rt::Truth::Either, |#answer| #inner))
+                let inner = if let Watch::Stable(Expr { kind: ExprKind::Sensor(..), .. }) = **inner
+                {
+                    quote!(fsm_rt::Truth::of)
+                } else {
+                    let inner = self.truth(inner);
+                    quote!(|#answer| #inner)
+                };
+                quote!(wake.kept(&self.#field, #period).map_or(fsm_rt::Truth::Either, #inner))
             }
             Watch::Active(state) => of(self.is_active(&brain, *state)),
             Watch::Done(state) => of(self.is_done(&brain, *state)),

@@ -4,7 +4,7 @@ mod world;
 
 use std::collections::HashSet;
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::expr::Place;
@@ -30,8 +30,10 @@ impl Module<'_> {
         let types = (!self.program.enums.is_empty()).then(|| quote!(fsm_types));
         Some(quote! {
             #[cfg(test)]
+            #[allow(clippy::module_inception)]
             mod tests {
                 extern crate std as fsm_std;
+                #[allow(unused_imports)]
                 use super::{#brain as FsmBrain, Event, Host, Params, fsm_at, fsm_rt, #types};
                 #world #functions
             }
@@ -52,7 +54,7 @@ impl Module<'_> {
         quote! {
             #[test]
             fn #name() {
-                let world = &mut FsmWorld::new(Params::#params, #most_calls);
+                let world = &mut FsmWorld::new(&Params::#params, #most_calls);
                 #(#steps)*
             }
         }
@@ -90,7 +92,7 @@ impl Module<'_> {
                 quote!(world.rolls.push_back(#roll);)
             }
             TestStepKind::Start => {
-                let seed = Literal::u64_unsuffixed(test.seed);
+                let seed = names::digits(test.seed);
                 quote!(let brain = &mut FsmBrain::start(world, #seed);)
             }
             TestStepKind::Stop => quote!(brain.fsm_stop(world);),

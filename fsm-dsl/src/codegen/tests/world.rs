@@ -58,13 +58,13 @@ impl Module<'_> {
             }
 
             impl FsmWorld {
-                fn new(params: Params, most_calls: usize) -> Self {
+                fn new(params: &Params, most_calls: usize) -> Self {
                     let (rolls, calls) = ::core::default::Default::default();
-                    Self { params, rolls, calls, most_calls, #(#initial),* }
+                    Self { params: *params, rolls, calls, most_calls, #(#initial),* }
                 }
 
                 fn run(&mut self, brain: &mut FsmBrain, mut left: fsm_rt::Time, by: fsm_rt::Time, place: &str) {
-                    ::core::assert!(!by.is_zero(), "{}: a run by 0s would never end", place);
+                    ::core::assert!(!by.is_zero(), "{place}: a run by 0s would never end");
                     while !left.is_zero() && !brain.is_done() {
                         let dt = fsm_rt::min_time(by, left);
                         brain.step(self, dt);
@@ -73,12 +73,12 @@ impl Module<'_> {
                 }
 
                 fn expect(holds: bool, brain: &FsmBrain, claim: &str, place: &str) {
-                    ::core::assert!(holds, "{}: expected `{}`\n  but the machine is {:?}", place, claim, brain);
+                    ::core::assert!(holds, "{place}: expected `{claim}`\n  but the machine is {brain:?}");
                 }
 
                 fn expect_calls(&mut self, expected: &[fsm_rt::Call<FsmArguments>], place: &str) {
                     let calls = ::core::mem::take(&mut self.calls);
-                    ::core::assert!(calls == expected, "{}: expected the calls {:?}\n  but they were {:?}", place, expected, calls);
+                    ::core::assert!(calls == expected, "{place}: expected the calls {expected:?}\n  but they were {calls:?}");
                 }
             }
         }

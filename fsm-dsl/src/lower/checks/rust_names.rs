@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::lower::report::{Report, in_reading_order};
 use crate::model::*;
-use crate::rust_name::{escaped, module, setter, variant_constant};
+use crate::rust_name::{escaped, module, setter, variant_constant, wrapper};
 
 /// What a machine's struct would hide in its module.
 const MODULE_TYPES: &[&str] = &[
     "State", "Group", "Event", "Vars", "Params", "Host", "bool", "i32", "i64", "u8", "u16", "u32",
-    "u64", "usize", "f32", "f64", "str",
+    "u64", "usize", "f32", "f64", "str", "tests",
 ];
 
 /// Gives each name that is used twice as many of its parents in front as make it unique.
@@ -84,7 +84,11 @@ pub fn check_call_site(program: &Program, report: &mut Report) {
     let modules = machines.map(|machine| (module(&machine.name.text), &machine.name));
     let names = plain(program.enums.values().map(|it| &it.name)).chain(modules);
     let names: Vec<_> = names.filter(|(_, name)| !report.has_error_at(name.span)).collect();
-    Namespace { prefix: "", taken: &[], same_text_is_reported: false }.check(report, names);
+    // No name begins with `fsm_`, but the module of an `FSMGuard` does.
+    let first = program.machines.values().find(|machine| machine.is_named);
+    let wrapper = first.map(|machine| wrapper(&machine.name.text)).unwrap_or_default();
+    let taken = &["fsm_types", &wrapper];
+    Namespace { prefix: "", taken, same_text_is_reported: false }.check(report, names);
     for Enum { name, variants } in program.enums.values() {
         check(report, &format!("{}::", name.text), &[], plain(variants));
     }

@@ -1,0 +1,37 @@
+//! The Rust that `fsm!` generates, as a game uses it.
+
+// A machine's warnings arrive as uses of deprecated items, and these machines are only fragments.
+#![allow(deprecated)]
+// Each test says beside its use of a machine what the host is.
+#![allow(non_local_definitions)]
+
+/// Whether a type implements a trait: an inherent constant hides the fallback only if it does.
+macro_rules! implements {
+    ($ty:ty: $bound:path) => {{
+        struct Probe<T>(std::marker::PhantomData<T>);
+        #[allow(dead_code)]
+        trait Fallback {
+            const HOLDS: bool = false;
+        }
+        impl<T> Fallback for Probe<T> {}
+        #[allow(dead_code)]
+        impl<T: $bound> Probe<T> {
+            const HOLDS: bool = true;
+        }
+        std::hint::black_box(Probe::<$ty>::HOLDS)
+    }};
+}
+
+mod calls;
+mod hosts;
+mod identity;
+mod names;
+mod params;
+mod states;
+mod wake;
+
+use fsm_lang::Time;
+
+const fn ms(millis: u64) -> Time {
+    Time::from_millis(millis)
+}

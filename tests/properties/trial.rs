@@ -1,0 +1,118 @@
+//! Runs a property on each random machine, and says where it failed.
+
+use std::fmt::Debug;
+use std::sync::LazyLock;
+
+use fsm_dsl::model::{Machine, Program};
+use fsm_random::{Knobs, Rng};
+use fsm_test_support::{compile_text, setting};
+
+use crate::CASES;
+use crate::compiled::{self, Compiled, Flock, Subject};
+use crate::player::{Move, Player, Tuning};
+use crate::world::World;
+
+/// One random machine, as the build script compiled it.
+pub struct Case {
+    pub name: &'static str,
+    pub source: &'static str,
+    seed: u64,
+    pub start: fn(World, &Tuning, u64) -> Box<dyn Compiled>,
+    pub flock: fn() -> Box<dyn Flock>,
+}
+
+/// One run of one machine. If a panic drops it, it prints what led there.
+pub struct Trial {
+    name: &'static str,
+    source: &'static str,
+    pub machine: &'static Machine,
+    pub player: Player,
+    run: u64,
+    history: Vec<String>,
+}
+
+static PROGRAMS: LazyLock<Vec<Program>> =
+    LazyLock::new(|| CASES.iter().map(|case| compile_text(case.source).0).collect());
+
+pub fn program(seed: u64, knobs: &Knobs) -> Program {
+    compile_text(&fsm_random::source(seed, knobs)).0
+}
+
+pub fn subject(program: &Program) -> &Machine {
+    let mut machines = program.machines.values();
+    machines.find(|machine| machine.name.text == fsm_random::MACHINE).unwrap()
+}
+
+/// So many runs of each compiled machine, times `FSM_EFFORT`.
+pub fn trials(runs: u64) -> impl Iterator<Item = (&'static Case, Trial)> {
+    let runs = runs * setting("FSM_EFFORT", 1);
+    CASES.iter().zip(&*PROGRAMS).flat_map(move |(case, program)| {
+        let trial = move |run| Trial::new(case.name, case.source, program, case.seed, run);
+        (0..runs).map(move |run| (case, trial(run)))
+    })
+}
+
+/// Two runs each of so many further machines, times `FSM_EFFORT`. These cost no build time.
+pub fn uncompiled_trials(machines: u64) -> impl Iterator<Item = Trial> {
+    let first = (1 + setting("FSM_FIRST_SEED", 0)) << 20;
+    (first..first + machines * setting("FSM_EFFORT", 1)).flat_map(|seed| {
+        let name = &*format!("seed_{seed}").leak();
+        let source = &*fsm_random::source(seed, Knobs::for_seed(seed)).leak();
+        let program = &*Box::leak(Box::new(compile_text(source).0));
+        (0..2).map(move |run| Trial::new(name, source, program, seed, run))
+    })
+}
+
+impl Case {
+    pub const fn of<M: Subject>(name: &'static str, seed: u64, source: &'static str) -> Self {
+        Self { name, source, seed, start: compiled::start::<M>, flock: compiled::flock::<M> }
+    }
+}
+
+impl Trial {
+    fn new(
+        name: &'static str,
+        source: &'static str,
+        program: &'static Program,
+        seed: u64,
+        run: u64,
+    ) -> Self {
+        let machine = subject(program);
+        let player = Player::new(machine, Rng::new(seed).bits() ^ run);
+        Self { name, source, machine, player, run, history: Vec::new() }
+    }
+
+    /// What is needed to start any number of like agents.
+    pub fn setting(&mut self) -> (World, Tuning, u64) {
+        let (world, seed) = (self.player.world(), self.player.rng.bits());
+        let tuning = self.player.tuning.clone();
+        self.note(format_args!("Start({seed}) with {tuning:?} in {world:?}"));
+        (world, tuning, seed)
+    }
+
+    pub fn next_move(&mut self) -> Move {
+        let next = self.player.next_move();
+        self.note(&next);
+        next
+    }
+
+    pub fn note(&mut self, happening: impl Debug) {
+        self.history.push(format!("{happening:?}"));
+    }
+}
+
+impl Drop for Trial {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            return;
+        }
+        eprintln!("{}", self.source);
+        for (id, _) in self.machine.states.iter() {
+            eprintln!("{id:?} is {}", self.machine.path_name(id));
+        }
+        for (number, happening) in self.history.iter().enumerate() {
+            eprintln!("{number:4} {happening}");
+        }
+        eprintln!("{} failed in run {}, at the last move above", self.name, self.run);
+    }
+}
