@@ -1,0 +1,34 @@
+//! The eighteen monsters of Doom II, run by one machine, against a scripted marine.
+
+mod account;
+mod combat;
+mod game;
+mod hosts;
+mod level;
+mod map;
+mod picture;
+#[cfg(test)]
+mod tests;
+mod trials;
+mod world;
+
+use std::process::ExitCode;
+
+use fsm_lang::Time;
+use fsm_lang::record::Recorder;
+use game::Game;
+
+fsm_lang::fsm!(
+    "doom/monster.fsm",
+    "doom/marine.fsm",
+    "doom/tests/hunting.fsm",
+    "doom/tests/damage.fsm"
+);
+
+fn main() -> ExitCode {
+    let recorder = Recorder::new("Doom").keep(Time::from_secs(180));
+    fsm_examples::run(&["--original"], recorder, |options, recorder| {
+        let game = Game::play(options.seed, options.has("--original"), recorder);
+        account::tell(&game, options.seed)
+    })
+}

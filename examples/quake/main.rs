@@ -1,0 +1,23 @@
+//! A deathmatch of five bots and a scripted player, on a map with no health packs.
+
+mod account;
+mod arena;
+mod game;
+mod hosts;
+mod picture;
+#[cfg(test)]
+mod tests;
+mod world;
+
+use std::process::ExitCode;
+
+use fsm_lang::record::Recorder;
+
+fsm_lang::fsm!("quake/bot.fsm", "quake/player.fsm", "quake/tests.fsm");
+
+fn main() -> ExitCode {
+    let recorder = Recorder::new("Quake").keep(game::MATCH);
+    fsm_examples::run(&[], recorder, |options, recorder| {
+        account::tell(&game::Game::play(options.seed, recorder).world, options.seed)
+    })
+}
