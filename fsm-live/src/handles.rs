@@ -1,7 +1,7 @@
 //! Values on their way between the game and the interpreter, which knows a host value only by a
 //! handle.
 
-use std::cell::RefCell;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use fsm_dsl::model::{HostTypeId, TextId, Type, Value};
 use fsm_runtime::save::support::Image;
@@ -10,25 +10,31 @@ use fsm_runtime::support::{Dynamic, Reloadable, ValueOf};
 use crate::version::Version;
 
 /// Handle 0 is a type's `Default`, and handle `n` the value at `n - 1`.
-pub(crate) struct Handles<M: Reloadable>(RefCell<Vec<M::HostValue>>);
+///
+/// The lock keeps a live brain `Sync`, as an ECS asks of a component.
+pub(crate) struct Handles<M: Reloadable>(Mutex<Vec<M::HostValue>>);
 
 impl<M: Reloadable> Handles<M> {
     pub fn new() -> Self {
-        Self(RefCell::default())
+        Self(Mutex::default())
+    }
+
+    fn values(&self) -> MutexGuard<'_, Vec<M::HostValue>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn len(&self) -> usize {
-        self.0.borrow().len()
+        self.values().len()
     }
 
     pub fn add(&self, value: M::HostValue) -> TextId {
-        self.0.borrow_mut().push(value);
+        self.values().push(value);
         TextId(self.len() as u32)
     }
 
     pub fn get(&self, version: &Version, ty: HostTypeId, handle: TextId) -> Option<M::HostValue> {
         match handle.0.checked_sub(1) {
-            Some(index) => self.0.borrow().get(index as usize).copied(),
+            Some(index) => self.values().get(index as usize).copied(),
             None => M::fsm_default(version.bindings.host_types[ty]?),
         }
     }
@@ -47,7 +53,7 @@ impl<M: Reloadable> Handles<M> {
 
     /// Keeps only the values that `image` holds, and renumbers its handles.
     pub fn keep_only(&mut self, image: &mut Image<TextId>) {
-        let old = self.0.take();
+        let old = std::mem::take(&mut *self.values());
         let renumber = |value: Dynamic<TextId>| {
             value.map_host(|handle| {
                 handle.0.checked_sub(1).map_or(handle, |it| self.add(old[it as usize]))
@@ -60,6 +66,6 @@ impl<M: Reloadable> Handles<M> {
 
 impl<M: Reloadable> Clone for Handles<M> {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self(Mutex::new(self.values().clone()))
     }
 }

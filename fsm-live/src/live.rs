@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fsm_dsl::interpreter::{Brain, Interpreter};
 use fsm_dsl::model::{StateId, TextId};
 use fsm_runtime::save::support::{Image, fit};
-use fsm_runtime::support::{OneLeaf, Reloadable, ReloadableWith, Repair, StateOf};
+use fsm_runtime::support::{Leaves, OneLeaf, Reloadable, ReloadableWith, Repair, StateOf};
 use fsm_runtime::{Drive, Machine, Time};
 
 use crate::bridge::{Bridge, Lent};
@@ -292,6 +292,15 @@ impl<M: Reloadable> Machine for Live<M> {
 
     fn skip(&mut self, dt: impl Into<Time>) {
         self.skip(dt);
+    }
+}
+
+#[doc(hidden)]
+impl<M: Reloadable<State: PartialEq + Send + Sync>> Leaves for Live<M> {
+    type Leaf = M::State;
+
+    fn fsm_active(&self) -> impl Iterator<Item = M::State> + Clone + use<M> {
+        self.active()
     }
 }
 

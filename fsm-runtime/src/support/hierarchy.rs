@@ -33,6 +33,13 @@ impl<M, S: StateOf<M>> StateOf<M> for &S {
     }
 }
 
+/// A machine's `active()`, for code that is generic over machines.
+pub trait Leaves {
+    type Leaf: Copy + PartialEq + Send + Sync + 'static;
+
+    fn fsm_active(&self) -> impl Iterator<Item = Self::Leaf> + Clone + use<Self>;
+}
+
 /// Shows the active states as a list.
 pub struct Listed<I>(pub I);
 

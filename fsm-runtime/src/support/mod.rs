@@ -22,7 +22,7 @@ mod wake;
 
 pub use clock::Clock;
 pub use dice::{Dice, Pick, chance, weighted_branch};
-pub use hierarchy::{Listed, Place, StateOf};
+pub use hierarchy::{Leaves, Listed, Place, StateOf};
 pub use identity::{Identity, PortableHasher};
 pub use kept::Kept;
 pub use legend::{Described, Legend, Note};

@@ -30,6 +30,16 @@ impl Module<'_> {
                 fn skip(&mut self, #dt) { Self::skip(self, dt); }
             }
 
+            #[doc(hidden)]
+            impl fsm_rt::Leaves for #brain {
+                type Leaf = State;
+
+                #[inline]
+                fn fsm_active(&self) -> impl ::core::iter::Iterator<Item = State> + ::core::clone::Clone + use<> {
+                    Self::active(self)
+                }
+            }
+
             impl<FsmHost: Host + ?::core::marker::Sized> fsm_rt::Drive<FsmHost> for #brain {
                 #[inline]
                 fn start(host: &mut FsmHost, seed: u64) -> Self { Self::start(host, seed) }

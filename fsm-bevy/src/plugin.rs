@@ -1,0 +1,75 @@
+//! The plugin and its system set.
+
+use std::any::type_name;
+use std::marker::PhantomData;
+
+use bevy_app::{App, Plugin};
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::IterQueryData;
+use bevy_ecs::schedule::{InternedScheduleLabel, InternedSystemSet, ScheduleLabel};
+use bevy_ecs::system::SystemParam;
+use fsm_runtime::support::Leaves;
+use fsm_runtime::{Drive, Machine};
+
+use crate::agenda::Agenda;
+use crate::{Agent, Brain, systems};
+
+/// The system set in which every [`FsmPlugin`] steps its brains.
+///
+/// While a run condition holds it back, no time passes for them.
+#[derive(SystemSet, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct StepBrains;
+
+/// Runs each [`Brain<M>`]. An app has one of these for each machine.
+///
+/// The machine's host is an [`Agent`] of the query data `D`, which reads the brain's own entity,
+/// and of the system parameter `P`. Neither may access `Brain<M>`.
+pub struct FsmPlugin<M, D = (), P = ()> {
+    schedule: InternedScheduleLabel,
+    sets: Vec<InternedSystemSet>,
+    types: PhantomData<fn(M, D, P)>,
+}
+
+impl<M, D, P> FsmPlugin<M, D, P> {
+    /// Steps the brains in `schedule`, by the delta of Bevy's `Time` there. A delta of zero, as
+    /// while time is paused, steps nobody.
+    #[must_use]
+    pub fn new(schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: schedule.intern(), sets: Vec::new(), types: PhantomData }
+    }
+
+    /// Puts the step in `set` as well as in [`StepBrains`], to order or pause this machine alone.
+    #[must_use]
+    pub fn in_set(mut self, set: impl SystemSet) -> Self {
+        self.sets.push(set.intern());
+        self
+    }
+}
+
+impl<M, D, P> Plugin for FsmPlugin<M, D, P>
+where
+    M: for<'a, 'dw, 'ds, 'pw, 'ps> Drive<Agent<'a, D::Item<'dw, 'ds>, P::Item<'pw, 'ps>>>,
+    M: Machine<Event: Send + Sync> + Leaves + Send + Sync + 'static,
+    D: IterQueryData + 'static,
+    P: SystemParam + 'static,
+{
+    fn build(&self, app: &mut App) {
+        let (world, mut agenda) = (app.world_mut(), Agenda::<M>::new());
+        let mut earlier = world.query_filtered::<Entity, (With<Brain<M>>, Allow<Disabled>)>();
+        earlier.iter(world).for_each(|entity| agenda.enrol(entity));
+
+        let step = systems::step::<M, D, P>.in_set(StepBrains);
+        app.insert_resource(agenda)
+            .add_systems(self.schedule, self.sets.iter().fold(step, |step, &set| step.in_set(set)))
+            .add_observer(systems::start::<M, D, P>)
+            .add_observer(systems::send::<M, D, P>)
+            .add_observer(systems::stop::<M, D, P>);
+    }
+
+    /// The name leaves out `D` and `P`, so that Bevy refuses a second plugin for the machine,
+    /// which would double its time.
+    fn name(&self) -> &str {
+        type_name::<FsmPlugin<M>>()
+    }
+}

@@ -1,0 +1,121 @@
+//! The system that steps brains, and the observers that start, stop and send to them.
+
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::IterQueryData;
+use bevy_ecs::system::{StaticSystemParam, SystemParam};
+use fsm_runtime::support::Leaves;
+use fsm_runtime::{Drive, Machine, Time};
+
+use crate::agenda::Agenda;
+use crate::agent::{Agent, RunsOn};
+use crate::brain::{Brain, Stage};
+use crate::events::{BrainEvent, Changes};
+
+/// If more than one brain in so many is due, going through all is faster than looking each up.
+const SWEEP_SHARE: usize = 12;
+
+type Brains<'w, 's, M, D, F = ()> = Query<'w, 's, (Entity, &'static mut Brain<M>, D), F>;
+
+pub(crate) fn step<M: RunsOn<D, P>, D: IterQueryData + 'static, P: SystemParam + 'static>(
+    time: Res<bevy_time::Time>,
+    mut brains: Brains<M, D>,
+    shared: StaticSystemParam<P>,
+    mut agenda: ResMut<Agenda<M>>,
+    mut due: Local<Vec<Entity>>,
+    mut commands: Commands,
+) {
+    let dt = Time::from(time.delta());
+    if dt.is_zero() {
+        return;
+    }
+    agenda.advance(dt, &mut due);
+    let (now, mut shared) = (agenda.now, shared.into_inner());
+    let mut stage = Stage { agenda: &mut agenda, changes: Changes::new() };
+
+    let matched = brains.iter().size_hint().1.unwrap_or(usize::MAX);
+    if !M::FSM_CAN_SLEEP || due.len() > matched / SWEEP_SHARE {
+        brains.iter_mut().for_each(|(entity, brain, data)| {
+            visit(brain, Agent::new(entity, data, &mut shared), (now, dt), &mut stage);
+        });
+        if D::IS_ARCHETYPAL && matched == stage.agenda.members.len() {
+            due.clear();
+        }
+        due.retain(|&entity| !brains.contains(entity));
+    }
+    // Systems that run in parallel may have woken them in any order.
+    due.sort_unstable();
+    due.dedup();
+    for &entity in due.iter() {
+        if let Ok((_, brain, data)) = brains.get_mut(entity) {
+            visit(brain, Agent::new(entity, data, &mut shared), (now, dt), &mut stage);
+        } else if stage.agenda.members.contains(&entity) {
+            // It is disabled or lacks a component, and stays due until that changes.
+            stage.agenda.awake.push(entity);
+        }
+    }
+    stage.changes.announce(&mut commands);
+    agenda.drop_stale_alarms(|entity, at| {
+        brains.get(entity).map_or(true, |(_, brain, _)| brain.is_due_at(at))
+    });
+}
+
+#[inline]
+fn visit<'a, M, D, P>(
+    mut brain: Mut<Brain<M>>,
+    mut agent: Agent<'a, D, P>,
+    (now, dt): (Time, Time),
+    stage: &mut Stage<M>,
+) where
+    M: Drive<Agent<'a, D, P>> + Leaves + Send + Sync + 'static,
+{
+    if brain.needs_step(now)
+        && brain.bypass_change_detection().step(agent.entity, &mut agent, dt, stage)
+    {
+        brain.set_changed();
+    }
+}
+
+pub(crate) fn start<M: RunsOn<D, P>, D: IterQueryData + 'static, P: SystemParam + 'static>(
+    inserted: On<Insert<Brain<M>>>,
+    mut brains: Brains<M, D>,
+    mut shared: StaticSystemParam<P>,
+    mut agenda: ResMut<Agenda<M>>,
+    mut commands: Commands,
+) {
+    let Ok((entity, mut brain, data)) = brains.get_mut(inserted.entity) else { return };
+    let mut stage = Stage { agenda: &mut agenda, changes: Changes::new() };
+    brain.begin(entity, &mut Agent::new(entity, data, &mut *shared), Time::ZERO, &mut stage);
+    stage.changes.announce(&mut commands);
+}
+
+pub(crate) fn send<M, D: IterQueryData + 'static, P: SystemParam + 'static>(
+    sent: On<BrainEvent<<M as Machine>::Event>>,
+    mut brains: Brains<M, D>,
+    mut shared: StaticSystemParam<P>,
+    mut agenda: ResMut<Agenda<M>>,
+    mut commands: Commands,
+) where
+    M: RunsOn<D, P> + Machine<Event: Send + Sync>,
+{
+    let Ok((entity, mut brain, data)) = brains.get_mut(sent.entity) else { return };
+    let mut stage = Stage { agenda: &mut agenda, changes: Changes::new() };
+    let mut agent = Agent::new(entity, data, &mut *shared);
+    if brain.bypass_change_detection().send(entity, &mut agent, sent.event().event, &mut stage) {
+        brain.set_changed();
+    }
+    stage.changes.announce(&mut commands);
+}
+
+pub(crate) fn stop<M: RunsOn<D, P>, D: IterQueryData + 'static, P: SystemParam + 'static>(
+    discarded: On<Discard<Brain<M>>>,
+    mut brains: Brains<M, D, Allow<Disabled>>,
+    mut shared: StaticSystemParam<P>,
+    mut agenda: ResMut<Agenda<M>>,
+    mut commands: Commands,
+) {
+    let Ok((entity, mut brain, data)) = brains.get_mut(discarded.entity) else { return };
+    let mut stage = Stage { agenda: &mut agenda, changes: Changes::new() };
+    brain.stop(entity, &mut Agent::new(entity, data, &mut *shared), &mut stage);
+    stage.changes.announce(&mut commands);
+}

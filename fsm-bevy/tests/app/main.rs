@@ -1,0 +1,8 @@
+//! The plugin in a headless app. This is one binary, because each links Bevy.
+
+mod changes;
+mod life;
+mod reload;
+mod rig;
+mod sleep;
+mod time;
