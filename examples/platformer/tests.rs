@@ -1,0 +1,132 @@
+//! The machines in the simulated world. Each `.fsm` file has the tests of its machine alone.
+
+use fsm_lang::record::Recorder;
+
+use crate::game::Game;
+use crate::level::{KINDS, TOWER};
+use crate::world::HZ;
+use crate::{account, claw};
+
+/// Runs a level in which the player stands still and holds fire.
+fn watch(level: &'static str, seconds: u32, mut look: impl FnMut(&Game<'_>)) -> Game<'static> {
+    let mut game = Game::new(level, 1, None);
+    for _ in 0..seconds * HZ {
+        game.step_world();
+        look(&game);
+    }
+    game
+}
+
+#[test]
+fn a_patroller_keeps_between_a_wall_and_an_edge() {
+    let level = "# P      #\n\
+                 #====   @#\n\
+                 ##########";
+    let (mut least, mut most) = (f32::MAX, f32::MIN);
+    let game = watch(level, 10, |game| {
+        let at = game.world.bodies[0].at;
+        (least, most) = (least.min(at.x), most.max(at.x));
+        assert!(at.y > 2.0, "it fell off");
+    });
+    assert!((1.5..1.7).contains(&least) && (4.5..4.7).contains(&most), "{least} to {most}");
+    // At once on waking, and then every 800 ms.
+    assert_eq!(game.world.bodies[0].strikes, 13);
+}
+
+#[test]
+fn a_trooper_never_fires_behind_it() {
+    let (mut shots, mut facing, mut frames_turned_away) = (0, 0.0, 0);
+    watch("#  T  x @#\n##########", 20, |game| {
+        let trooper = &game.world.bodies[0];
+        assert!(trooper.strikes == shots || facing == 1.0);
+        (shots, facing) = (trooper.strikes, trooper.facing);
+        frames_turned_away += u32::from(facing < 0.0);
+    });
+    assert!(shots > 5 && frames_turned_away > 5 * HZ);
+}
+
+#[test]
+fn a_runt_attacks_only_in_company() {
+    let strikes = |level| watch(level, 5, |_| {}).world.bodies[0].strikes;
+    assert_eq!(strikes("#b      @#\n##########"), 0);
+    assert!(strikes("#b b    @#\n##########") > 0);
+}
+
+#[test]
+fn enemies_that_cannot_see_the_player_take_no_steps() {
+    let level = "#PTabeil#@#\n###########";
+    let steps = |seconds| {
+        let troops = watch(level, seconds, |_| {}).troops;
+        [troops.patrollers.steps, troops.melee.steps, troops.cover.steps, troops.patrol.steps]
+            .map(|steps| steps.taken)
+    };
+    assert_eq!(steps(2), steps(30));
+}
+
+#[test]
+fn the_claws_take_turns_to_attack_and_to_cling_and_only_a_clinging_arm_hatches() {
+    let arena = "#                 #\n\
+                 #        B        #\n\
+                 #                 #\n\
+                 #                 #\n\
+                 #      @          #\n\
+                 ###################";
+    let states = |seconds| {
+        let game = watch(arena, seconds, |_| {});
+        let claws = game.troops.claws.crowd.iter().map(|(_, claw)| claw.state());
+        claws.collect::<Vec<_>>()
+    };
+    assert_eq!(states(3), [claw::State::Snap, claw::State::Hold]);
+    assert_eq!(states(8), [claw::State::Hold, claw::State::Snap]);
+
+    let game = watch(arena, 5, |_| {});
+    let nests: Vec<_> = game.world.named("hatchling").map(|body| body.home.x).collect();
+    assert!(nests.len() == 2 && nests.iter().all(|&x| x > 10.0), "{nests:?}");
+}
+
+#[test]
+fn with_any_seed_the_player_wins_and_every_kind_of_enemy_attacks() {
+    let games: Vec<_> = (0..8).map(|seed| Game::new(TOWER, seed, None).play()).collect();
+    for (seed, game) in games.iter().enumerate() {
+        assert!(game.is_won() && game.world.named("hatchling").count() > 0, "seed {seed}");
+        assert!(game.troops.claws.crowd.iter().all(|(_, claw)| claw.is_done()), "seed {seed}");
+        let lights = game.troops.lights.steps;
+        assert!(lights.taken * 100 < lights.polling, "seed {seed}");
+    }
+    for (_, name, _) in KINDS.iter().filter(|(.., kind)| kind.full_health().is_some()) {
+        let mut bodies = games.iter().flat_map(|game| game.world.named(name));
+        assert!(bodies.any(|body| body.strikes > 0), "{name}");
+    }
+}
+
+#[test]
+fn sleeping_changes_nothing_but_the_number_of_steps() {
+    let (mut asleep, mut polled) = (Game::new(TOWER, 2, None), Game::new(TOWER, 2, None));
+    let bodies = |game: &Game<'_>| -> Vec<_> {
+        game.world.bodies.iter().map(|it| (it.at, it.health, it.strikes, it.lamp)).collect()
+    };
+    while !asleep.is_over() {
+        polled.world.stirred.extend(0..polled.world.bodies.len());
+        polled.step();
+        asleep.step();
+        assert_eq!(bodies(&asleep), bodies(&polled), "frame {}", asleep.frame);
+    }
+    assert_eq!(polled.troops.lights.steps.taken, asleep.troops.lights.steps.polling);
+    let patrollers = asleep.troops.patrollers.steps;
+    assert!(patrollers.taken * 2 < patrollers.polling);
+}
+
+#[test]
+fn the_seed_alone_decides_the_account() {
+    let tell = |seed, recorder| account::write(&Game::new(TOWER, seed, recorder).play());
+    let mut recorder = Recorder::new("");
+    assert_eq!(tell(3, None), tell(3, Some(&mut recorder)));
+    assert_ne!(tell(3, None), tell(4, None));
+}
+
+#[test]
+fn the_readme_shows_what_is_printed() {
+    let account = account::write(&Game::new(TOWER, 1, None).play());
+    let readme = include_str!("README.md");
+    assert!(account.lines().all(|line| readme.contains(line)), "the README lacks\n{account}");
+}

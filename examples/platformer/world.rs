@@ -1,0 +1,148 @@
+//! Bodies and bullets: all that happens with no one deciding it.
+
+use fsm_examples::{Segment, Vec2};
+use fsm_lang::crowd::{AgentId, Mail};
+use fsm_lang::record::Agent;
+
+use crate::Lamp;
+use crate::claw::Claw;
+use crate::level::{Kind, Level};
+use crate::player::Player;
+
+pub const HZ: u32 = 60;
+pub const DT: f32 = 1.0 / HZ as f32;
+const SCREEN: f32 = 20.0;
+const DAMAGE: i32 = 10;
+
+pub struct Body {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub at: Vec2,
+    pub home: Vec2,
+    pub rise: f32,
+    /// 1 is right, and -1 left.
+    pub facing: f32,
+    pub health: Option<i32>,
+    pub is_on_screen: bool,
+    pub is_crouching: bool,
+    pub lamp: Option<Lamp>,
+    pub turns: u32,
+    pub strikes: u32,
+    pub agent: Option<Agent>,
+}
+
+impl Body {
+    pub fn is_live_enemy(&self) -> bool {
+        self.health.is_some_and(|health| health > 0)
+    }
+
+    pub fn is_dead(&self) -> bool {
+        self.health.is_some_and(|health| health <= 0)
+    }
+}
+
+/// One of the boss's two. The numbers are those of bodies.
+pub struct Arm {
+    pub boss: usize,
+    pub claw: usize,
+    pub claw_id: AgentId<Claw>,
+    pub segments: Vec<usize>,
+    /// The way to its wall: 1 is right, and -1 left.
+    pub side: f32,
+    pub clings: bool,
+}
+
+pub struct Bullet {
+    pub at: Vec2,
+    pub velocity: Vec2,
+    pub is_players: bool,
+}
+
+#[derive(Default)]
+pub struct Tally {
+    pub orders: u32,
+    pub clings: u32,
+    pub hits_on_player: u32,
+}
+
+pub struct World {
+    pub level: Level,
+    pub player: Player,
+    pub bodies: Vec<Body>,
+    pub arms: Vec<Arm>,
+    pub bullets: Vec<Bullet>,
+    pub orders: Mail<Claw>,
+    /// Where monsters are about to hatch.
+    pub eggs: Vec<Vec2>,
+    /// The bodies of which a pushed input has changed.
+    pub stirred: Vec<usize>,
+    pub tally: Tally,
+}
+
+impl World {
+    pub fn new(level: Level) -> Self {
+        let start = level.tiles().find(|&(_, tile)| tile == b'@').unwrap_or_default().0;
+        Self {
+            level,
+            player: Player::new(start),
+            bodies: Vec::new(),
+            arms: Vec::new(),
+            bullets: Vec::new(),
+            orders: Mail::new(),
+            eggs: Vec::new(),
+            stirred: Vec::new(),
+            tally: Tally::default(),
+        }
+    }
+
+    pub fn named(&self, name: &str) -> impl Iterator<Item = &Body> {
+        self.bodies.iter().filter(move |body| body.name == name)
+    }
+
+    pub fn move_bodies(&mut self) {
+        let player = self.player.at;
+        for (number, body) in self.bodies.iter_mut().enumerate() {
+            if body.kind.walks() {
+                self.level.fall(&mut body.at, &mut body.rise);
+            }
+            if body.is_live_enemy() {
+                let is_on_screen =
+                    body.at.distance(player) < SCREEN && self.level.is_open(body.at, player);
+                if is_on_screen != std::mem::replace(&mut body.is_on_screen, is_on_screen) {
+                    self.stirred.push(number);
+                }
+            }
+        }
+        for arm in &self.arms {
+            let line = Segment(self.bodies[arm.boss].at, self.bodies[arm.claw].at);
+            for (&segment, rank) in arm.segments.iter().zip(1u8..) {
+                self.bodies[segment].at =
+                    line.at(f32::from(rank) / (arm.segments.len() + 1) as f32);
+            }
+        }
+    }
+
+    /// Returns the bodies that were hit.
+    pub fn move_bullets(&mut self) -> Vec<usize> {
+        let mut hits = Vec::new();
+        self.bullets.retain_mut(|bullet| {
+            bullet.at += bullet.velocity * DT;
+            let touches = |at: Vec2| at.distance(bullet.at) < 0.6;
+            if bullet.is_players {
+                let is_hit = |it: &Body| it.is_live_enemy() && !it.is_crouching && touches(it.at);
+                if let Some(number) = self.bodies.iter().position(is_hit) {
+                    let health = &mut self.bodies[number].health;
+                    *health = health.map(|health| health - DAMAGE);
+                    hits.push(number);
+                    return false;
+                }
+            } else if touches(self.player.at) {
+                self.tally.hits_on_player += 1;
+                return false;
+            }
+            !self.level.is_rock(bullet.at)
+        });
+        self.stirred.extend(&hits);
+        hits
+    }
+}

@@ -1,0 +1,174 @@
+//! The world, and one frame of it.
+
+use fsm_examples::{Dice, Segment, Vec2, vec2};
+use fsm_lang::Time;
+use fsm_lang::record::Recorder;
+
+use crate::draw;
+use crate::guard::{Event, Group, Guard, Params, State};
+use crate::host::{Body, View};
+use crate::map::{BODY_RADIUS, Map, keep_away};
+use crate::thief::Thief;
+
+pub const HZ: u32 = 60;
+pub const DT: f32 = 1.0 / HZ as f32;
+pub const SECONDS: u32 = 60;
+/// The eye, the barrel, and the test for a friend in the way.
+const RAYS_OF_A_GUARD: u64 = 3;
+
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub columns: usize,
+    pub rows: usize,
+    pub guards: usize,
+}
+
+/// Small enough to watch.
+pub const MUSEUM: Site = Site { columns: 3, rows: 3, guards: 12 };
+pub const FORTRESS: Site = Site { columns: 10, rows: 10, guards: 200 };
+
+pub struct Ray {
+    pub line: Segment,
+    pub is_barrel: bool,
+    pub is_clear: bool,
+    pub frame: u32,
+}
+
+pub struct Shot {
+    pub at: Vec2,
+    pub frame: u32,
+    /// From a guard's eye to its target. The thief fires into the air.
+    pub aim: Option<Segment>,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Tally {
+    pub investigations: u64,
+    pub chases: u64,
+    pub blocked_barrels: u64,
+    pub steps_aside: u64,
+    pub raycasts: u64,
+    /// What it would take to cast every ray on every frame: for the guards in range, and for all.
+    pub raycasts_in_range: u64,
+    pub raycasts_of_all: u64,
+}
+
+pub struct World {
+    pub map: Map,
+    pub thief: Thief,
+    pub bodies: Vec<Body>,
+    pub frame: u32,
+    pub rays: Vec<Ray>,
+    pub shots: Vec<Shot>,
+    pub tally: Tally,
+}
+
+pub struct Game {
+    pub world: World,
+    pub brains: Vec<Guard>,
+    shots_heard: usize,
+}
+
+impl Game {
+    pub fn new(map: Map, thief: Vec2, bodies: Vec<Body>, dice: &mut Dice) -> Self {
+        let (thief, rays, shots) = (Thief::new(thief), Vec::new(), Vec::new());
+        let mut world =
+            World { map, thief, bodies, frame: 0, rays, shots, tally: Tally::default() };
+        let brains = (0..world.bodies.len())
+            .map(|me| Guard::start(&mut View { world: &mut world, me }, dice.seed()))
+            .collect();
+        Self { world, brains, shots_heard: 0 }
+    }
+
+    pub fn thief_fires(&mut self) {
+        let world = &mut self.world;
+        world.shots.push(Shot { at: world.thief.at, frame: world.frame, aim: None });
+    }
+
+    pub fn step_guards(&mut self) {
+        let world = &mut self.world;
+        let noises: Vec<_> = world.shots[self.shots_heard..].iter().map(|shot| shot.at).collect();
+        self.shots_heard = world.shots.len();
+        for (me, brain) in self.brains.iter_mut().enumerate() {
+            let (before, place) = (brain.clone(), world.bodies[me].at);
+            let view = &mut View { world, me };
+            for &at in &noises {
+                brain.send(view, Event::Gunshot { at, range: place.distance(at) });
+            }
+            brain.step(view, Time::frame(HZ));
+            world.tally.count(&before, brain, place.distance(world.thief.at));
+        }
+        world.part_bodies();
+        world.frame += 1;
+    }
+}
+
+impl Tally {
+    fn count(&mut self, before: &Guard, after: &Guard, range: f32) {
+        if before.state() != after.state() {
+            let entered = |group: Group| u64::from(after.is_in(group) && !before.is_in(group));
+            self.investigations += entered(Group::Investigate);
+            self.chases += entered(Group::Alert);
+            self.blocked_barrels += u64::from(after.is_in(State::ClearCorner));
+            self.steps_aside += u64::from(after.is_in(State::StepAside));
+        }
+        self.raycasts_of_all += RAYS_OF_A_GUARD;
+        if range <= Params::DEFAULT.sight() {
+            self.raycasts_in_range += RAYS_OF_A_GUARD;
+        }
+    }
+}
+
+impl World {
+    /// Guards in one room do not stand inside each other.
+    fn part_bodies(&mut self) {
+        let mut order: Vec<_> =
+            self.bodies.iter().map(|body| self.map.room_index(body.at)).zip(0usize..).collect();
+        order.sort_unstable();
+        for room in order.chunk_by(|a, b| a.0 == b.0) {
+            for (rank, &(_, one)) in room.iter().enumerate() {
+                for &(_, other) in &room[..rank] {
+                    let at = self.bodies[one].at;
+                    let push = keep_away(at, self.bodies[other].at, 2.0 * BODY_RADIUS) - at;
+                    if push != Vec2::default() {
+                        for (who, share) in [(one, 0.25), (other, -0.25)] {
+                            self.bodies[who].at = self.map.slide(self.bodies[who].at, push * share);
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub fn play(site: Site, seed: u64, mut recorder: Option<&mut Recorder>) -> World {
+    let dice = &mut Dice::new(seed);
+    let map = Map::new(site.columns, site.rows, dice);
+    let bodies = (0..site.guards).map(|number| {
+        let home = number % map.rooms.len();
+        let first_corner = home + number / map.rooms.len() * 2;
+        let agent = recorder.as_mut().map(|it| it.agent(format!("guard {}", number + 1)));
+        Body {
+            at: map.corner(home, first_corner),
+            facing: vec2(1.0, 0.0),
+            home,
+            first_corner,
+            agent,
+        }
+    });
+    let bodies = bodies.collect();
+    let mut game = Game::new(map, vec2(1.0, 13.0), bodies, dice);
+    if let Some(recorder) = &mut recorder {
+        draw::scenery(recorder, &game.world.map);
+    }
+    for _ in 0..SECONDS * HZ {
+        if game.world.thief.step(&game.world.map, dice) {
+            game.thief_fires();
+        }
+        game.step_guards();
+        if let Some(recorder) = &mut recorder {
+            draw::frame(recorder, &game);
+        }
+    }
+    game.world
+}

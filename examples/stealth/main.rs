@@ -1,0 +1,24 @@
+//! Guards and a thief, from above. `guard.fsm` decides; the rest senses and acts.
+
+mod account;
+mod draw;
+mod game;
+mod host;
+mod map;
+#[cfg(test)]
+mod tests;
+mod thief;
+
+use std::process::ExitCode;
+
+use fsm_lang::record::Recorder;
+
+fsm_lang::fsm!("stealth/guard.fsm");
+
+fn main() -> ExitCode {
+    fsm_examples::run(&[], Recorder::new("Stealth"), |options, recorder| {
+        let museum = game::play(game::MUSEUM, options.seed, recorder);
+        let fortress = game::play(game::FORTRESS, options.seed, None);
+        account::write(&museum, &fortress)
+    })
+}
