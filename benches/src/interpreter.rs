@@ -35,7 +35,11 @@ fn enter_plain(race: &mut patroller::PatrollerRace, agents: usize) -> Result<()>
     Ok(())
 }
 
-fn flock(text: &str, has_bounds: bool, agents: usize) -> Result<impl Contender<Frame<Inputs>> + use<>> {
+fn flock(
+    text: &str,
+    has_bounds: bool,
+    agents: usize,
+) -> Result<impl Contender<Frame<Inputs>> + use<>> {
     let program = fsm_dsl::compile_text(text).program.ok_or("the patroller has errors")?;
     let machine = &program.machines[MachineId::from_index(0)];
     let mut interpreter = Interpreter::new(machine);

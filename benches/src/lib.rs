@@ -30,7 +30,11 @@ pub const GROUPS: &[Group] = &[
     Group { name: "peers", about: "the patroller in other libraries and Lua", run: peers::tables },
     Group { name: "crowd", about: "`Crowd`, awake and asleep", run: crowd::tables },
     Group { name: "games", about: "enemies from real games", run: games::tables },
-Group { name: "interpreter", about: "a machine that is read at run time", run: interpreter::tables },
+    Group {
+        name: "interpreter",
+        about: "a machine that is read at run time",
+        run: interpreter::tables,
+    },
 ];
 
 /// Groups that time the compiler. They have no checksums, so `--quick` runs them only by name.
