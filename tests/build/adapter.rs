@@ -5,6 +5,12 @@
 
 use fsm_dsl::model::{Field, Id, Machine, Program, StateId, Type};
 
+pub const RESTORABLE: &str = "impl Restorable for subject::Subject {
+    fn restored(body: &mut Body<subject::Params>, save: &fsm_lang::save::Save) -> (Self, fsm_lang::save::Report) {
+        Self::restore(body, save).unwrap()
+    }
+}\n";
+
 pub fn adapter(program: &Program, machine: &Machine, has_quiet_path: bool) -> String {
     let adapter = Adapter { program, machine, has_quiet_path };
     [adapter.enums(), adapter.host(), adapter.subject()].concat()
@@ -50,6 +56,7 @@ impl Adapter<'_> {
             "impl subject::Host for Body<subject::Params> {{
                 {inputs}{sensors}{actions}
                 fn params(&self) -> &subject::Params {{ &self.params }}
+                fn fsm_tracer(&mut self) -> Option<&mut dyn fsm_lang::trace::Tracer> {{ self.world.tracer() }}
                 fn fsm_roll(&mut self) -> Option<f32> {{ self.world.roll() }}
             }}\n"
         )

@@ -5,6 +5,7 @@ mod adapter;
 use std::env;
 use std::path::PathBuf;
 
+use fsm_dsl::codegen::Options;
 use fsm_random::{Knobs, MACHINE};
 use fsm_test_support::{CaseFile, DEFAULT_MACHINES, case_files, corpus_folders};
 use fsm_test_support::{compile_text, setting, write_output};
@@ -55,24 +56,29 @@ fn random_machines() -> String {
     });
     let (mut modules, mut rows) = (String::new(), String::new());
     for (name, seed, source) in random.chain(rings) {
-        let code = write_output(&format!("{name}.rs"), &with_adapter(&source));
+        let mut add_module = |name: &str, options| {
+            let code = write_output(&format!("{name}.rs"), &with_adapter(&source, options));
+            modules += &format!("pub mod {name} {{ include!({code:?}); }}\n");
+        };
+        add_module(&name, Options::default());
+        // The extras double the build time, so only some machines get them.
+        let saved = if seed % 4 == 0 && source.len() < 20_000 {
+            add_module(&format!("{name}_saved"), Options { serde: true, live: true });
+            format!(".saved_as::<{name}_saved::subject::Subject>()")
+        } else {
+            String::new()
+        };
         let source = write_output(&format!("{name}.fsm"), &source);
-        modules += &format!("pub mod {name} {{ include!({code:?}); }}\n");
         rows += &format!(
-            "Case::of::<{name}::subject::Subject>({name:?}, {seed}, include_str!({source:?})),\n"
+            "Case::of::<{name}::subject::Subject>({name:?}, {seed}, include_str!({source:?})){saved},\n"
         );
     }
     format!("{modules}pub static CASES: &[Case] = &[\n{rows}];\n")
 }
 
-fn with_adapter(source: &str) -> String {
+fn with_adapter(source: &str, options: Options) -> String {
     let (program, sources) = compile_text(source);
-    let code = fsm_dsl::codegen::generate(
-        &program,
-        &sources,
-        &quote::quote!(::fsm_lang),
-        Default::default(),
-    );
+    let code = fsm_dsl::codegen::generate(&program, &sources, &quote::quote!(::fsm_lang), options);
     // Otherwise it is one line, which rustc would quote whole in an error.
     let code = code.to_string().replace(" ; ", " ;\n").replace(" } ", " }\n");
     // The quiet path leaves no trace, so the tests ask for themselves whether a step takes it.
@@ -81,7 +87,10 @@ fn with_adapter(source: &str) -> String {
         code.split("pub mod subject").nth(1).is_some_and(|it| it.contains("fsm_is_quiet"));
     let machine = program.machines.values().find(|machine| machine.name.text == MACHINE);
     let machine = machine.expect("each file has that machine");
-    let adapter = adapter::adapter(&program, machine, has_quiet_path);
+    let mut adapter = adapter::adapter(&program, machine, has_quiet_path);
+    if options.serde {
+        adapter += adapter::RESTORABLE;
+    }
     format!(
         "{code}
         #[allow(unused, clippy::all)]

@@ -5,9 +5,10 @@ use std::any::Any;
 use fsm_dsl::interpreter::{self, Brain, Interpreter};
 use fsm_dsl::model::*;
 use fsm_lang::Time;
+use fsm_lang::trace::Tracer;
 
 use crate::player::{Move, Tuning};
-use crate::value::Exact;
+use crate::value::{Dynamic, Exact, Handle};
 use crate::world::World;
 
 /// A running machine and its host.
@@ -37,8 +38,8 @@ pub struct Body<P> {
 }
 
 pub struct Interpreted {
-    interpreter: Interpreter,
-    brain: Brain,
+    pub interpreter: Interpreter,
+    pub brain: Brain,
     body: Body<interpreter::Params>,
 }
 
@@ -125,6 +126,14 @@ impl interpreter::Host for Body<interpreter::Params> {
 
     fn action(&mut self, action: ActionId, arguments: &[Value]) {
         self.world.act(action, arguments);
+    }
+
+    fn tracer(&mut self) -> Option<&mut dyn Tracer> {
+        self.world.tracer()
+    }
+
+    fn describe(&self, _: HostTypeId, handle: TextId) -> String {
+        format!("{:?}", Handle::from_value(Value::Host(handle)))
     }
 
     fn roll(&mut self) -> Option<f32> {

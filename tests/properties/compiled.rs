@@ -53,8 +53,7 @@ pub trait Flock {
 }
 
 pub fn start<M: Subject>(world: World, tuning: &Tuning, seed: u64) -> Box<dyn Compiled> {
-    let mut body = Body { world, params: params::<M>(tuning) };
-    Box::new(Single { brain: M::start(&mut body, seed), body })
+    Box::new(Single::<M>::start(world, tuning, seed))
 }
 
 pub fn flock<M: Subject>() -> Box<dyn Flock> {
@@ -62,9 +61,9 @@ pub fn flock<M: Subject>() -> Box<dyn Flock> {
 }
 
 #[derive(Clone)]
-struct Single<M: Subject> {
-    brain: M,
-    body: Body<M::Params>,
+pub struct Single<M: Subject> {
+    pub brain: M,
+    pub body: Body<M::Params>,
 }
 
 struct Many<M: Subject> {
@@ -134,6 +133,11 @@ impl<M: Subject> Agent for Single<M> {
 }
 
 impl<M: Subject> Single<M> {
+    pub fn start(world: World, tuning: &Tuning, seed: u64) -> Self {
+        let mut body = Body { world, params: params::<M>(tuning) };
+        Self { brain: M::start(&mut body, seed), body }
+    }
+
     fn brain_of(agent: &dyn Any) -> &M {
         &agent.downcast_ref::<Self>().expect("an agent of the same machine").brain
     }

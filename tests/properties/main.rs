@@ -2,6 +2,7 @@
 
 mod agent;
 mod compiled;
+mod edit;
 mod landmarks;
 mod player;
 mod trial;
@@ -12,7 +13,9 @@ mod agreement;
 mod allocation;
 mod coverage;
 mod equality;
+mod saving;
 mod sleep;
+mod tracing;
 
 use machines::CASES;
 use value::Handle;
@@ -32,5 +35,6 @@ mod adapter_prelude {
 
     pub use crate::agent::Body;
     pub use crate::compiled::Subject;
+    pub use crate::saving::Restorable;
     pub use crate::value::Dynamic;
 }

@@ -10,6 +10,7 @@ use fsm_test_support::{compile_text, setting};
 use crate::CASES;
 use crate::compiled::{self, Compiled, Flock, Subject};
 use crate::player::{Move, Player, Tuning};
+use crate::saving::{self, Restorable, Saves};
 use crate::world::World;
 
 /// One random machine, as the build script compiled it.
@@ -18,8 +19,12 @@ pub struct Case {
     pub source: &'static str,
     seed: u64,
     pub start: fn(World, &Tuning, u64) -> Box<dyn Compiled>,
+    /// The same machine compiled with `#[serde]` and `#[live]`, if it was.
+    pub start_saved: Option<StartSaved>,
     pub flock: fn() -> Box<dyn Flock>,
 }
+
+type StartSaved = fn(World, &Tuning, u64) -> Box<dyn Saves>;
 
 /// One run of one machine. If a panic drops it, it prints what led there.
 pub struct Trial {
@@ -65,7 +70,18 @@ pub fn uncompiled_trials(machines: u64) -> impl Iterator<Item = Trial> {
 
 impl Case {
     pub const fn of<M: Subject>(name: &'static str, seed: u64, source: &'static str) -> Self {
-        Self { name, source, seed, start: compiled::start::<M>, flock: compiled::flock::<M> }
+        Self {
+            name,
+            source,
+            seed,
+            start: compiled::start::<M>,
+            start_saved: None,
+            flock: compiled::flock::<M>,
+        }
+    }
+
+    pub const fn saved_as<M: Restorable>(self) -> Self {
+        Self { start_saved: Some(saving::start::<M>), ..self }
     }
 }
 

@@ -5,7 +5,9 @@ use fsm_lang::support::Identity;
 use fsm_lang::{Percent, Time};
 
 /// The host type of the random machines.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct Handle(u32);
 
 pub trait Dynamic {

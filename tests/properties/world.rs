@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use fsm_dsl::model::*;
+use fsm_lang::trace::{Kind, Trace, Tracer};
 use fsm_random::Rng;
 
 use crate::landmarks::Landmarks;
@@ -23,6 +24,8 @@ pub struct World {
     rigging: u32,
     rng: Rng,
     pub calls: Vec<Call>,
+    /// Set if the machine is traced.
+    pub traces: Option<Traces>,
 }
 
 #[derive(Clone, Debug)]
@@ -54,6 +57,7 @@ impl World {
             landmarks,
             rng,
             calls: Vec::new(),
+            traces: None,
         }
     }
 
@@ -100,10 +104,29 @@ impl World {
         }
     }
 
+    pub fn tracer(&mut self) -> Option<&mut dyn Tracer> {
+        self.traces.as_mut().map(|traces| traces as _)
+    }
+
     pub fn roll(&mut self) -> Option<f32> {
         self.calls.push(Call::Roll);
         let rolls = [0.0, 0.1, 0.25, 0.5, 0.75, 0.999_999_94, 1.0, -1.0, 7.0, f32::NAN];
         self.rng.chance(self.rigging).then(|| self.rng.pick(&rolls))
+    }
+}
+
+/// Each as a line that also has what a trace does not display.
+#[derive(Clone, Default)]
+pub struct Traces(pub Vec<String>);
+
+impl Tracer for Traces {
+    fn trace(&mut self, trace: &Trace<'_>) {
+        self.0.push(match trace.kind {
+            Kind::Read { rule, .. } | Kind::Tried { rule, .. } => {
+                format!("{trace} [{} of {}]", rule.id, rule.state.path)
+            }
+            _ => trace.to_string(),
+        });
     }
 }
 

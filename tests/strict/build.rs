@@ -1,5 +1,6 @@
 //! Writes machines as the text that the macro gives, and some also as calls of `fsm!`.
 
+use fsm_dsl::codegen::Options;
 use fsm_random::Knobs;
 use fsm_test_support::{case_files, compile_file, corpus_folders, CaseFile};
 use fsm_test_support::{setting, tests_folder, write_output};
@@ -29,7 +30,7 @@ fn main() {
             &program,
             &sources,
             &quote::quote!(::fsm_lang),
-            Default::default(),
+            Options { serde: module == "seed_0", live: module == "seed_0" },
         );
         let text = prettyplease::unparse(&syn::parse2(code).expect("generated code is Rust"));
         let copy = write_output(&format!("{module}.rs"), &text);

@@ -7,7 +7,9 @@
 #![deny(warnings, missing_docs, missing_debug_implementations, rust_2018_idioms, clippy::pedantic)]
 
 /// The host type of the random machines.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct Handle(pub u32);
 
 /// Calls of `fsm!`.

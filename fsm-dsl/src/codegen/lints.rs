@@ -52,3 +52,13 @@ pub fn of_machine() -> TokenStream {
     };
     [of_names(), declarations, rules, uniformity].into_iter().collect()
 }
+
+/// The options' lookups by number have one shape, however few things there are to look up.
+pub fn of_extras() -> TokenStream {
+    quote! {
+        #![allow(
+            unreachable_patterns, unused_imports, clippy::get_first, clippy::match_single_binding,
+            clippy::match_wildcard_for_single_variants, clippy::single_match
+        )]
+    }
+}

@@ -90,6 +90,7 @@ impl<'a> Module<'a> {
         let (api, run, tests) = (self.api(), self.run(), self.tests(tests));
         let (trace, lints) = (self.trace_items(), super::lints::of_machine());
         let extras = self.extras();
+        let extra_lints = self.has_extras().then(super::lints::of_extras);
         let has_types = !(self.program.enums.is_empty() && self.program.host_types.is_empty());
         let types = has_types.then(|| {
             quote!(
@@ -98,7 +99,7 @@ impl<'a> Module<'a> {
             )
         });
         quote! {
-            #lints
+            #lints #extra_lints
 
             #[allow(unused_imports)]
             use ::core::convert::From as _;

@@ -31,9 +31,13 @@ impl Options {
 }
 
 impl Module<'_> {
+    pub fn has_extras(&self) -> bool {
+        self.options.serde || self.options.live
+    }
+
     pub fn extras(&self) -> Option<TokenStream> {
         let Options { serde, live } = self.options;
-        (serde || live).then(|| {
+        self.has_extras().then(|| {
             let layout = crate::model::Layout::saved(self.machine);
             let outline = Outline::of(self.program, self.machine, &layout, self.sources);
             let reflect = self.reflect(&outline);
