@@ -62,24 +62,30 @@ impl Body {
 }
 
 impl pacer::Host for Agent<'_, Mut<'_, Body>> {
+    #[inline]
     fn at_wall(&self) -> bool {
         self.data.walked == self.data.span
     }
+    #[inline]
     fn walk(&mut self) {
         self.data.walk();
     }
+    #[inline]
     fn turn(&mut self) {
         self.data.turn();
     }
+    #[inline]
     fn breathe(&mut self) {
         self.data.record(3);
     }
 }
 
 impl light::Host for Agent<'_, Mut<'_, Body>> {
+    #[inline]
     fn period(&self) -> Time {
         Time::from_units(FRAME.as_units() * u64::from(self.data.span))
     }
+    #[inline]
     fn switch(&mut self) {
         self.data.record(4);
     }
@@ -92,20 +98,23 @@ enum PacerByHand {
 }
 
 fn pace(mut pacers: Query<(&mut PacerByHand, &mut Body)>) {
-    pacers.iter_mut().for_each(|(mut pacer, mut body)| match pacer.bypass_change_detection() {
-        PacerByHand::Walk if body.walked == body.span => {
-            *pacer = PacerByHand::Rest { frames_left: REST_FRAMES };
-        }
-        PacerByHand::Walk => body.walk(),
-        PacerByHand::Rest { frames_left: 1 } => {
-            *pacer = PacerByHand::Walk;
-            body.turn();
-        }
-        PacerByHand::Rest { frames_left } => {
-            *frames_left -= 1;
-            body.record(3);
-        }
-    });
+    pacers.iter_mut().for_each(
+        #[inline(always)]
+        |(mut pacer, mut body)| match pacer.bypass_change_detection() {
+            PacerByHand::Walk if body.walked == body.span => {
+                *pacer = PacerByHand::Rest { frames_left: REST_FRAMES };
+            }
+            PacerByHand::Walk => body.walk(),
+            PacerByHand::Rest { frames_left: 1 } => {
+                *pacer = PacerByHand::Walk;
+                body.turn();
+            }
+            PacerByHand::Rest { frames_left } => {
+                *frames_left -= 1;
+                body.record(3);
+            }
+        },
+    );
 }
 
 #[derive(Component)]
@@ -115,13 +124,16 @@ struct LightByHand {
 }
 
 fn blink(mut lights: Query<(&mut LightByHand, &mut Body)>) {
-    lights.iter_mut().for_each(|(mut light, mut body)| {
-        light.bypass_change_detection().frames_left -= 1;
-        if light.frames_left == 0 {
-            *light = LightByHand { frames_left: body.span, is_lit: !light.is_lit };
-            body.record(4);
-        }
-    });
+    lights.iter_mut().for_each(
+        #[inline(always)]
+        |(mut light, mut body)| {
+            light.bypass_change_detection().frames_left -= 1;
+            if light.frames_left == 0 {
+                *light = LightByHand { frames_left: body.span, is_lit: !light.is_lit };
+                body.record(4);
+            }
+        },
+    );
 }
 
 struct Contender {

@@ -29,6 +29,14 @@ pub(crate) struct Agenda<M: Send + Sync + 'static> {
     machine: PhantomData<M>,
 }
 
+/// The time that one step covers.
+#[derive(Clone, Copy)]
+pub(crate) struct Frame {
+    pub start: Time,
+    pub dt: Time,
+    pub end: Time,
+}
+
 /// What a brain needs of its agenda in a system that has only the component.
 #[derive(Default)]
 struct Shared {
@@ -64,6 +72,7 @@ impl<M: Send + Sync + 'static> Agenda<M> {
         Link { shared: Arc::clone(&self.shared), entity }
     }
 
+    #[inline]
     pub fn set_alarm(&mut self, entity: Entity, at: Time) {
         if at < Time::MAX {
             self.wheel[(at.as_units() / SLOT_UNITS % SLOTS) as usize].push((at, entity));
@@ -72,19 +81,31 @@ impl<M: Send + Sync + 'static> Agenda<M> {
     }
 
     /// Moves time on, and fills `due` with those who may need a step.
-    pub fn advance(&mut self, dt: Time, due: &mut Vec<Entity>) {
-        let (first, now) = (self.now.as_units() / SLOT_UNITS, self.now + dt);
+    pub fn advance(&mut self, dt: Time, due: &mut Vec<Entity>) -> Frame {
+        let frame = Frame { start: self.now, dt, end: self.now + dt };
+        let (first, now) = (frame.start.as_units() / SLOT_UNITS, frame.end);
         self.now = now;
         self.shared.now.store(now.as_units(), Ordering::Relaxed);
         due.clear();
         mem::swap(due, &mut self.awake);
-        due.append(&mut self.shared.woken());
+        let mut woken = self.shared.woken();
+        // Systems that run in parallel may have woken them in any order.
+        woken.sort_unstable();
+        due.append(&mut woken);
         for slot in (first..=now.as_units() / SLOT_UNITS).take(SLOTS as usize) {
             let rung = self.wheel[(slot % SLOTS) as usize].extract_if(.., |(at, _)| *at <= now);
             let count = due.len();
             due.extend(rung.map(|(_, entity)| entity));
             self.alarm_count -= due.len() - count;
         }
+        frame
+    }
+
+    /// Those who are disabled or lack a component stay due until that changes.
+    pub fn keep_due(&mut self, missed: &mut Vec<Entity>) {
+        missed.sort_unstable();
+        missed.dedup();
+        self.awake.extend(missed.iter().filter(|&entity| self.members.contains(entity)));
     }
 
     /// Bounds the wheel's memory: a brain that is woken early leaves its alarm behind.

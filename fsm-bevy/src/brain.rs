@@ -8,7 +8,7 @@ use bevy_ecs::world::DeferredWorld;
 use fsm_runtime::support::Leaves;
 use fsm_runtime::{Drive, Machine, Time};
 
-use crate::agenda::{Agenda, Link};
+use crate::agenda::{Agenda, Frame, Link};
 use crate::events::Changes;
 
 /// A machine `M` on an entity. An [`FsmPlugin`](crate::FsmPlugin) for `M` runs it.
@@ -116,52 +116,56 @@ impl<M: Machine + Send + Sync + 'static> Brain<M> {
 impl<M: Machine + Leaves + Send + Sync + 'static> Brain<M> {
     #[inline]
     pub(crate) fn needs_step(&self, now: Time) -> bool {
-        self.due <= now && (self.paid < now || self.link.is_none())
+        self.due <= now && (self.paid < now || self.is_new())
+    }
+
+    #[inline]
+    pub(crate) fn is_new(&self) -> bool {
+        self.link.is_none()
     }
 
     pub(crate) fn is_due_at(&self, time: Time) -> bool {
         self.due == time
     }
 
-    /// Takes up a new brain, whose life begins `ago` before the agenda's time.
-    #[cold]
+    /// Takes up a new brain, whose life begins at the agenda's time `at`.
+    #[inline(never)]
     pub(crate) fn begin<H>(
         &mut self,
         entity: Entity,
         host: &mut H,
-        ago: Time,
+        at: Time,
         stage: &mut Stage<M>,
     ) -> bool
     where
         M: Drive<H>,
     {
-        if self.link.is_some() {
+        if !self.is_new() {
             return false;
         }
         if let Life::Unstarted { seed } = self.life {
             self.life = Life::Running(M::start(host, seed));
         }
-        (self.paid, self.due) = (stage.agenda.now - ago, Time::ZERO);
+        (self.paid, self.due) = (at, Time::ZERO);
         self.link = Some(stage.agenda.link(entity));
         let Some(machine) = self.get() else { return false };
         stage.changes.note(entity, iter::empty(), machine.fsm_active());
         true
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn step<H>(
         &mut self,
         entity: Entity,
         host: &mut H,
-        dt: Time,
+        frame: Frame,
         stage: &mut Stage<M>,
     ) -> bool
     where
         M: Drive<H>,
     {
-        let (now, is_new) = (stage.agenda.now, self.link.is_none());
-        let has_begun = is_new && self.begin(entity, host, dt, stage);
-        let Some(machine) = self.paid_until(now - dt) else { return false };
+        let Frame { start, dt, end: now } = frame;
+        let Some(machine) = self.paid_until(start) else { return false };
         let before = machine.fsm_active();
         machine.step(host, dt);
         let has_changed = stage.compare(entity, before, machine);
@@ -176,7 +180,7 @@ impl<M: Machine + Leaves + Send + Sync + 'static> Brain<M> {
             }
         }
         self.paid = now;
-        has_begun || has_changed
+        has_changed
     }
 
     pub(crate) fn send<H>(
@@ -189,7 +193,7 @@ impl<M: Machine + Leaves + Send + Sync + 'static> Brain<M> {
     where
         M: Drive<H>,
     {
-        let has_begun = self.link.is_none() && self.begin(entity, host, Time::ZERO, stage);
+        let has_begun = self.begin(entity, host, stage.agenda.now, stage);
         let Some(machine) = self.get_mut() else { return false };
         let before = machine.fsm_active();
         machine.send(host, event);

@@ -59,10 +59,12 @@ impl<S: Copy + PartialEq + Send + Sync + 'static> Changes<S> {
         before: impl Iterator<Item = S> + Clone,
         after: impl Iterator<Item = S> + Clone,
     ) {
-        let exited = before.clone().filter(|&state| after.clone().all(|other| other != state));
-        self.0.extend(exited.map(|state| Change::Exited(Exited { entity, state })));
-        let entered = after.filter(|&state| before.clone().all(|other| other != state));
-        self.0.extend(entered.map(|state| Change::Entered(Entered { entity, state })));
+        for state in before.clone().filter(|&state| after.clone().all(|other| other != state)) {
+            self.0.push(Change::Exited(Exited { entity, state }));
+        }
+        for state in after.filter(|&state| before.clone().all(|other| other != state)) {
+            self.0.push(Change::Entered(Entered { entity, state }));
+        }
     }
 
     pub fn announce(self, commands: &mut Commands) {

@@ -7,13 +7,13 @@ use bevy_ecs::system::{StaticSystemParam, SystemParam};
 use fsm_runtime::support::Leaves;
 use fsm_runtime::{Drive, Machine, Time};
 
-use crate::agenda::Agenda;
+use crate::agenda::{Agenda, Frame};
 use crate::agent::{Agent, RunsOn};
 use crate::brain::{Brain, Stage};
 use crate::events::{BrainEvent, Changes};
 
 /// If more than one brain in so many is due, going through all is faster than looking each up.
-const SWEEP_SHARE: usize = 12;
+const SWEEP_SHARE: usize = 6;
 
 type Brains<'w, 's, M, D, F = ()> = Query<'w, 's, (Entity, &'static mut Brain<M>, D), F>;
 
@@ -29,49 +29,58 @@ pub(crate) fn step<M: RunsOn<D, P>, D: IterQueryData + 'static, P: SystemParam +
     if dt.is_zero() {
         return;
     }
-    agenda.advance(dt, &mut due);
-    let (now, mut shared) = (agenda.now, shared.into_inner());
+    let (frame, mut shared) = (agenda.advance(dt, &mut due), shared.into_inner());
     let mut stage = Stage { agenda: &mut agenda, changes: Changes::new() };
 
     let matched = brains.iter().size_hint().1.unwrap_or(usize::MAX);
     if !M::FSM_CAN_SLEEP || due.len() > matched / SWEEP_SHARE {
-        brains.iter_mut().for_each(|(entity, brain, data)| {
-            visit(brain, Agent::new(entity, data, &mut shared), (now, dt), &mut stage);
-        });
+        // `for` and `for_each` both measured slower.
+        brains.iter_mut().fold(
+            (),
+            #[inline(always)]
+            |(), (entity, brain, data)| {
+                visit(brain, Agent::new(entity, data, &mut shared), frame, &mut stage);
+            },
+        );
         if D::IS_ARCHETYPAL && matched == stage.agenda.members.len() {
             due.clear();
         }
-        due.retain(|&entity| !brains.contains(entity));
     }
-    // Systems that run in parallel may have woken them in any order.
-    due.sort_unstable();
-    due.dedup();
-    for &entity in due.iter() {
-        if let Ok((_, brain, data)) = brains.get_mut(entity) {
-            visit(brain, Agent::new(entity, data, &mut shared), (now, dt), &mut stage);
-        } else if stage.agenda.members.contains(&entity) {
-            // It is disabled or lacks a component, and stays due until that changes.
-            stage.agenda.awake.push(entity);
+    due.retain(|&entity| match brains.get_mut(entity) {
+        Ok((_, brain, data)) => {
+            visit(brain, Agent::new(entity, data, &mut shared), frame, &mut stage);
+            false
         }
-    }
+        Err(_) => true,
+    });
+    stage.agenda.keep_due(&mut due);
     stage.changes.announce(&mut commands);
     agenda.drop_stale_alarms(|entity, at| {
         brains.get(entity).map_or(true, |(_, brain, _)| brain.is_due_at(at))
     });
 }
 
-#[inline]
+// Left to itself the optimiser makes a call for each entity.
+#[inline(always)]
 fn visit<'a, M, D, P>(
     mut brain: Mut<Brain<M>>,
     mut agent: Agent<'a, D, P>,
-    (now, dt): (Time, Time),
+    frame: Frame,
     stage: &mut Stage<M>,
 ) where
     M: Drive<Agent<'a, D, P>> + Leaves + Send + Sync + 'static,
 {
-    if brain.needs_step(now)
-        && brain.bypass_change_detection().step(agent.entity, &mut agent, dt, stage)
-    {
+    if !brain.needs_step(frame.end) {
+        return;
+    }
+    let entity = agent.entity;
+    if brain.is_new() {
+        // A host that is lent to a call must live in memory, so only a moved one is.
+        let mut moved = agent;
+        brain.begin(entity, &mut moved, frame.start, stage);
+        agent = moved;
+    }
+    if brain.bypass_change_detection().step(entity, &mut agent, frame, stage) {
         brain.set_changed();
     }
 }
@@ -85,7 +94,7 @@ pub(crate) fn start<M: RunsOn<D, P>, D: IterQueryData + 'static, P: SystemParam 
 ) {
     let Ok((entity, mut brain, data)) = brains.get_mut(inserted.entity) else { return };
     let mut stage = Stage { agenda: &mut agenda, changes: Changes::new() };
-    brain.begin(entity, &mut Agent::new(entity, data, &mut *shared), Time::ZERO, &mut stage);
+    brain.begin(entity, &mut Agent::new(entity, data, &mut *shared), stage.agenda.now, &mut stage);
     stage.changes.announce(&mut commands);
 }
 
