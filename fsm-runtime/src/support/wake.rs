@@ -78,11 +78,6 @@ impl Wake {
         Truth::Either
     }
 
-    #[inline]
-    pub fn is_now(self) -> bool {
-        self.0 == 0
-    }
-
     /// Wakes now if a rule could fire.
     #[inline]
     pub fn if_possible(&mut self, fires: Truth) {
