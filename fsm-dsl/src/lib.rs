@@ -1,7 +1,7 @@
 //! The compiler behind `fsm-lang`: text in; diagnostics, a model and Rust out.
 //!
 //! This crate serves `fsm!` and the `fsm` command. Its API is internal and changes without
-//! notice. It does no I/O and prints nothing.
+//! notice. It prints nothing, and reads files only through a `Loader`.
 #![doc(hidden)]
 
 pub mod analysis;

@@ -26,6 +26,21 @@ const SPARE_HANDLES: usize = 32;
 ///
 /// `State`, `Group` and `Vars` are those of the build, so what an edit adds runs, but cannot be
 /// named from Rust. `Debug` shows it.
+///
+/// ```
+/// # use {fsm_live::Live, fsm_macros::fsm, fsm_runtime::Time};
+/// // machine Fuse { state Burning { after 3s -> Spent; } final Spent; }
+/// fsm!(#[live] "src/fuse.fsm");
+///
+/// struct Bomb;
+/// impl fuse::Host for Bomb {}
+///
+/// fn main() {
+///     let mut brain = Live::<fuse::Fuse>::start(&mut Bomb, 0);
+///     brain.step(&mut Bomb, Time::from_secs(3));
+///     assert_eq!(brain.state(), fuse::State::Spent);
+/// }
+/// ```
 pub struct Live<M: Reloadable> {
     feed: &'static Feed,
     pub(crate) version: Arc<Version>,

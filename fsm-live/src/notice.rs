@@ -34,6 +34,15 @@ pub enum NoticeKind {
 
 /// Sends all notices to `listener`, in place of standard error or of an earlier listener. It is
 /// called on the thread that watches the files, and on those that step agents.
+///
+/// ```
+/// # use fsm_live::{NoticeKind, on_notice};
+/// on_notice(|notice| {
+///     if notice.kind == NoticeKind::Refused {
+///         println!("{notice}");
+///     }
+/// });
+/// ```
 pub fn on_notice(listener: impl Fn(&Notice) + Send + Sync + 'static) {
     *LISTENER.lock().unwrap_or_else(PoisonError::into_inner) = Some(Arc::new(listener));
 }

@@ -43,9 +43,9 @@ mod links {
 
     #[test]
     fn links_are_followed_but_not_in_circles() {
-        let project = Project::with(&[("ai/a.fsm", FINE), ("shared/b.fsm", FINE)]);
-        symlink("../shared", project.path("ai/common")).unwrap();
-        symlink("../ai", project.path("shared/back")).unwrap();
+        let project = Project::with(&[("ai/a.fsm", FINE), ("parts/b.fsm", FINE)]);
+        symlink("../parts", project.path("ai/common")).unwrap();
+        symlink("../ai", project.path("parts/back")).unwrap();
         symlink("a.fsm", project.path("ai/again.fsm")).unwrap();
         symlink("itself", project.path("ai/itself")).unwrap();
         symlink("lock", project.path("ai/.#a.fsm")).unwrap();

@@ -1,7 +1,6 @@
 //! Many machines of one type, of which only those with something to do are stepped.
 //!
-//! A [`Crowd`] owns the brains. The game keeps its own data, and lends it through [`Hosts`].
-//! Agents talk to each other through [`Mail`]. The manual's `docs/crowds.md` has whole examples.
+//! Games reach this as `fsm_lang::crowd`, which has an example.
 
 mod bits;
 mod error;

@@ -1,12 +1,6 @@
 //! Saves that outlive an edit of the machine.
 //!
-//! `fsm!(#[serde] "guard.fsm")` makes a machine `Serialize` and `Deserialize`. What it writes can
-//! also be read as a [`Save`], which the machine's `restore` fits to the machine as it is now:
-//!
-//! ```text
-//! let save: Save = serde_json::from_str(&text)?;
-//! let (brain, report) = Guard::restore(&mut body, &save)?;
-//! ```
+//! Games reach this as `fsm_lang::save`, which has an example.
 
 #[cfg(feature = "serde")]
 mod codec;
