@@ -46,6 +46,8 @@ impl Bindings {
             let index = binder.bind("event", &event.name, &event.fields, None, M::FSM_EVENTS);
             events.get_mut(index).into_iter().for_each(|slot| *slot = Some(id));
         }
+        let variant = |name: &&str| binder.variant(machine, name);
+        let variants = M::FSM_VARIANTS.iter().map(variant).collect();
         if !binder.errors.is_empty() {
             binder.errors.sort_by_key(|error| error.span);
             return Err(binder.errors);
@@ -66,9 +68,6 @@ impl Bindings {
             let id = id.or_else(|| own().find(|id| name(id).was(built.name.current)))?;
             binder.is_same(machine.vars[id].ty, built.ty).then_some((index, id))
         });
-        let variant = |name: &&str| {
-            machine.variants.ids().find(|&id| machine.variants[id].name.text == *name)
-        };
         let states = states::<M>(outline);
         Ok(Self {
             inputs,
@@ -79,7 +78,7 @@ impl Bindings {
             vars: vars.collect(),
             leaves: leaves::<M>(machine, &states),
             events,
-            variants: M::FSM_VARIANTS.iter().map(variant).collect(),
+            variants,
             states,
         })
     }
@@ -159,6 +158,21 @@ impl Binder<'_> {
         places
     }
 
+    /// The game may give the variant to any agent, which would quietly get the defaults without it.
+    fn variant(&mut self, machine: &Machine, name: &str) -> Option<VariantId> {
+        let found = machine.variants.ids().find(|&id| machine.variants[id].name.text == name);
+        if found.is_none() {
+            let message = format!("the running game needs the variant `{name}`");
+            self.refuse(
+                Code::UnknownName,
+                &machine.name,
+                message,
+                "bring it back, or build the game again",
+            );
+        }
+        found
+    }
+
     /// The place of the declaration among `built`. After an error it means nothing.
     fn bind(
         &mut self,
@@ -195,7 +209,8 @@ impl Binder<'_> {
         {
             let message =
                 format!("the {kind} `{}` has other fields or types in the running game", name.text);
-            self.refuse(Code::TypeMismatch, name, message, REBUILD);
+            let help = "build the game again; an enum that passes here must also keep its variants";
+            self.refuse(Code::TypeMismatch, name, message, help);
         }
         index
     }

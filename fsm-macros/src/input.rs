@@ -23,7 +23,7 @@ pub fn parse(stream: TokenStream) -> Result<(Input, Options), Report> {
     let (mut options, mut rest) = (Options::default(), tokens.as_slice());
     while let [hash, TokenTree::Group(brackets), behind @ ..] = rest
         && is_punct(hash, '#')
-        && options.turn_on(&brackets.stream().to_string())
+        && brackets.stream().to_string().split(',').all(|name| options.turn_on(name.trim()))
     {
         rest = behind;
     }

@@ -16,7 +16,7 @@ pub trait Machine: Sized {
     #[doc(hidden)]
     const FSM_TICKS: bool = false;
 
-    /// The bound of [`Machine::fsm_state`].
+    /// The bound of [`Machine::fsm_main_tag`].
     #[doc(hidden)]
     const FSM_STATES: usize = 1;
 
@@ -24,7 +24,7 @@ pub trait Machine: Sized {
     /// id one after another, so that their branches are predicted.
     #[doc(hidden)]
     #[inline]
-    fn fsm_state(&self) -> usize {
+    fn fsm_main_tag(&self) -> usize {
         0
     }
 

@@ -10,6 +10,7 @@ mod before {
         machine Guard {
             action note(step: u32);
             timer old_timer;
+            timer fuse;
             var gold: i32 = 5;
             var mood: i32 = 6;
             var lives: u32 = 7;
@@ -41,6 +42,8 @@ mod after {
             action note(step: u32);
             private event Opened;
             timer new_timer;
+            #[was(fuse)]
+            timer wick;
             var gold: i32 = 50;
             var mood: f32 = 60;
             #[was(lives)]

@@ -118,6 +118,8 @@ fn running_agents_follow_the_files() {
     band.refuses("the running game has no event `Pause`");
     write("drummer.fsm", &tuned.replace("event Rest;", "event Rest(bars: u32);"));
     band.refuses("the event `Rest` has other fields");
+    write("drummer.fsm", &tuned.replace("Loud", "Soft"));
+    band.refuses("the running game needs the variant `Loud`");
     write("kit.fsm", "type Stick = u64;");
     band.refuses("does not have the type `Stick`");
     fs::remove_file(file("kit.fsm")).unwrap();

@@ -58,7 +58,8 @@ pub fn of_extras() -> TokenStream {
     quote! {
         #![allow(
             unreachable_patterns, unused_imports, clippy::get_first, clippy::match_single_binding,
-            clippy::match_wildcard_for_single_variants, clippy::single_match
+            clippy::manual_let_else, clippy::match_wildcard_for_single_variants,
+            clippy::possible_missing_else, clippy::single_match
         )]
     }
 }

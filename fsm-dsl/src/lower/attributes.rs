@@ -36,7 +36,9 @@ impl Collector<'_, '_> {
     fn collect_in(&mut self, members: &[Member]) {
         for member in members {
             let saved_name = match &member.kind {
-                MemberKind::State(State { name, .. }) | MemberKind::Var { name, .. } => Some(name),
+                MemberKind::State(State { name, .. })
+                | MemberKind::Var { name, .. }
+                | MemberKind::Timer(name) => Some(name),
                 _ => None,
             };
             self.collect(&member.preamble.attributes, member.span, saved_name);
@@ -78,7 +80,7 @@ impl Collector<'_, '_> {
 
     fn former_names(&mut self, attribute: &Attribute, subject: Option<&Name>) {
         let Some(subject) = subject else {
-            let help = "put it before a machine, a state or a var that has been renamed";
+            let help = "put it before a machine, a state, a var or a timer that has been renamed";
             return self.report.misplaced(attribute.span, "`#[was]` cannot stand here", help);
         };
         if attribute.arguments.is_empty() {

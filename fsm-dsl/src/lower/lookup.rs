@@ -110,7 +110,12 @@ impl<'a> Builder<'_, 'a> {
         };
         let mut spaces = [Space::Values, Space::Events, Space::Actions].into_iter();
         let remedy = if let Some(other) = spaces.find_map(|other| self.peek(other, text, scope)) {
-            format!("`{text}` is {}, which cannot stand here", other.item.describe())
+            match other.item {
+                Item::Event(_) => format!("`{text}` is an event; wait for it with `on {text}`"),
+                item => format!("`{text}` is {}, which cannot stand here", item.describe()),
+            }
+        } else if let Some(remedy) = self.habit_from_rust(text).filter(|_| space == Space::Values) {
+            remedy
         } else if space == Space::Values && self.sections[scope.section].vars.contains_key(text) {
             "a var's initialiser sees only the vars written before it".to_owned()
         } else if space == Space::Values && self.instances[instance].places.contains_key(text) {
@@ -132,6 +137,20 @@ impl<'a> Builder<'_, 'a> {
             }
         }
         self.report.unknown(kind, name, candidates, &remedy);
+    }
+
+    /// What to write in place of an unknown value that would mean something in Rust.
+    fn habit_from_rust(&self, text: &str) -> Option<String> {
+        let mut enums = self.program.enums.values();
+        let owner = enums.find(|it| it.variants.iter().any(|variant| variant.text == text));
+        match (owner, text) {
+            (Some(owner), _) => Some(format!("name its enum too: `{}::{text}`", owner.name.text)),
+            (_, "self") => Some("there is no `self`; write the name alone".to_owned()),
+            (_, "None") => Some(
+                "compare with a var that is never set, which holds its type's `Default`".to_owned(),
+            ),
+            _ => None,
+        }
     }
 
     pub fn find_event(&mut self, name: &Name, scope: &Scope) -> Option<EventId> {

@@ -17,7 +17,7 @@ impl States {
     /// The states of a squad, if it is worth sorting.
     #[inline(always)]
     pub fn if_mixed<M: Machine>(squad: &[Seat<M>; WORD]) -> Option<Self> {
-        let state = |member: usize| squad[member].brain.fsm_state();
+        let state = |member: usize| squad[member].brain.fsm_main_tag();
         let differing = (0..8).filter(|pair| state(pair * 8) != state(pair * 8 + 1)).count();
         (differing >= WORTHWHILE_PAIRS).then(|| Self::of(squad))
     }
@@ -27,7 +27,8 @@ impl States {
         let used = M::FSM_STATES.next_power_of_two().ilog2() as usize;
         let mut planes = [0; 8];
         for (row, seats) in squad.as_chunks::<8>().0.iter().enumerate() {
-            let ids = u64::from_le_bytes(seats.each_ref().map(|seat| seat.brain.fsm_state() as u8));
+            let ids =
+                u64::from_le_bytes(seats.each_ref().map(|seat| seat.brain.fsm_main_tag() as u8));
             for (bit, plane) in planes.iter_mut().enumerate().take(used) {
                 *plane |= low_bits(ids >> bit) << (row * 8);
             }

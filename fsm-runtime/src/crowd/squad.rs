@@ -73,7 +73,7 @@ impl<M: Machine, S: Hosts<M> + ?Sized> Squad<'_, '_, M, S> {
 
     #[inline(always)]
     fn state_of_first(&self, members: u64) -> usize {
-        self.seats[members.trailing_zeros() as usize % WORD].brain.fsm_state()
+        self.seats[members.trailing_zeros() as usize % WORD].brain.fsm_main_tag()
     }
 
     #[inline(always)]

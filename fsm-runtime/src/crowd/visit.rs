@@ -73,7 +73,7 @@ impl<'a> Visitor<'a> {
             }
             seat.wake(frame.before);
         }
-        if STATE != ANY_STATE && seat.brain.fsm_state() != STATE {
+        if STATE != ANY_STATE && seat.brain.fsm_main_tag() != STATE {
             return false;
         }
         match turns::step::<STATE, M, S>(hosts, self.register.id(index), &mut seat.brain, frame.dt)

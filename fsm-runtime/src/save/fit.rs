@@ -193,7 +193,10 @@ impl<'a, X: Copy, S: AsRef<str>> Fitter<'a, X, S> {
         for (path, saved) in saved {
             let (owner, name) = split_path(path);
             let owner = self.schema.state_at(owner);
-            match slots.iter().position(|slot| Some(slot.owner) == owner && slot.name.is(name)) {
+            let own = || slots.iter().enumerate().filter(|(_, slot)| Some(slot.owner) == owner);
+            let by_former =
+                || own().find(|(index, it)| it.name.was(name) && claimed[*index].is_none());
+            match own().find(|(_, slot)| slot.name.is(name)).or_else(by_former).map(|it| it.0) {
                 Some(index) => claimed[index] = Some(saved),
                 None => self.note(dropped, path.clone()),
             }

@@ -1,3 +1,5 @@
+use core::fmt;
+
 use crate::Time;
 
 const TAG_BITS: u32 = 7;
@@ -9,7 +11,7 @@ const PARKED: i64 = i64::MIN >> TAG_BITS;
 /// Started at minus a delay, it is *due* from zero on and then tells how late it is, so one word
 /// serves for a deadline, its overshoot and an `elapsed`. The reading takes 57 bits; the other
 /// seven can hold a state's id, which is how a simple brain fits in eight bytes.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Clock(i64);
 
 impl Clock {
@@ -151,5 +153,15 @@ impl Clock {
     #[inline]
     pub const fn tag_and_phase(self) -> usize {
         (self.0 as u64).rotate_left(1) as u8 as usize
+    }
+}
+
+impl fmt::Debug for Clock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.is_parked(), self.is_due()) {
+            (true, _) => f.write_str("idle"),
+            (_, true) => write!(f, "{}", self.elapsed()),
+            (_, false) => write!(f, "due in {}", self.until(Time::ZERO)),
+        }
     }
 }

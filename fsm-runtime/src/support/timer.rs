@@ -1,9 +1,11 @@
+use core::fmt;
+
 use crate::Time;
 
 const PAUSED: u64 = 1 << 63;
 
 /// A named timer: the units that remain, and the top bit for a pause.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Timer(u64);
 
 impl Timer {
@@ -62,5 +64,11 @@ impl Timer {
     #[inline]
     pub const fn is_running(self) -> bool {
         self.0 as i64 > 0
+    }
+}
+
+impl fmt::Debug for Timer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} left{}", self.remaining(), if self.is_paused() { ", paused" } else { "" })
     }
 }

@@ -111,7 +111,7 @@ impl<const SLEEPS: bool, const STATES: usize> Machine for Sentry<SLEEPS, STATES>
     const FSM_TICKS: bool = STATES > 0;
     const FSM_STATES: usize = STATES;
 
-    fn fsm_state(&self) -> usize {
+    fn fsm_main_tag(&self) -> usize {
         self.duty as usize * (STATES / 5) + self.bits % 3
     }
 

@@ -20,6 +20,7 @@ struct Part {
 #[derive(Clone, Copy)]
 enum Shape {
     Tag,
+    Clock,
     Plain(Type),
     Optional(Type),
 }
@@ -33,6 +34,7 @@ impl Part {
             Shape::Optional(ty) if is_float(ty) => {
                 quote!(#brain.#access.map(fsm_rt::Identity::identity))
             }
+            Shape::Clock => quote!(#brain.#access.reading()),
             _ => quote!(#brain.#access),
         }
     }
@@ -115,8 +117,8 @@ impl Module<'_> {
             );
             add(
                 format!("{}_period", sensor.name.text),
-                quote!(#kept.period_end().reading()),
-                opaque,
+                quote!(#kept.period_end()),
+                Shape::Clock,
                 always,
             );
         }
@@ -126,7 +128,7 @@ impl Module<'_> {
         }
         for (id, slot) in self.layout.clocks.iter() {
             let clock = names::clock(id);
-            add(clock.to_string(), quote!(#clock.reading()), opaque, &slot.owners);
+            add(clock.to_string(), quote!(#clock), Shape::Clock, &slot.owners);
         }
         if self.draws {
             add("dice".to_owned(), quote!(dice), opaque, always);

@@ -23,7 +23,7 @@ impl Module<'_> {
                 const FSM_STATES: usize = #state_count;
 
                 #[inline]
-                fn fsm_state(&self) -> usize { usize::from(#tag) }
+                fn fsm_main_tag(&self) -> usize { usize::from(#tag) }
                 #[inline]
                 fn is_done(&self) -> bool { Self::is_done(self) }
                 #[inline]
