@@ -51,8 +51,9 @@ fn fuzz(seconds: u64, seed: u64) -> io::Result<usize> {
     }));
     let attempt = |case: &[u8]| -> Result<Outcome, String> {
         heartbeat.send(()).expect("the watcher outlives the run");
-        panic::catch_unwind(|| exercise(case))
-            .map_err(|_| PANIC.with_borrow(|(place, _)| place.clone()))
+        let outcome = panic::catch_unwind(|| exercise(case));
+        heartbeat.send(()).expect("the watcher outlives the run");
+        outcome.map_err(|_| PANIC.with_borrow(|(place, _)| place.clone()))
     };
     let (mut pool, mut places, start) = (Pool::new(seed), BTreeSet::new(), Instant::now());
     let (mut cases, mut compiled) = (0, 0);
@@ -83,14 +84,16 @@ fn fuzz(seconds: u64, seed: u64) -> io::Result<usize> {
     Ok(findings)
 }
 
-/// Ends the process when nothing has been sent for too long.
+/// Ends the process when a case takes too long. It is told as each begins and as it ends, so a
+/// slow disk between two cases is not taken for a hang.
 fn watch_for_hangs(case: PathBuf) -> mpsc::Sender<()> {
     let (heartbeat, beats) = mpsc::channel();
     thread::spawn(move || {
-        if (0..).find_map(|_| beats.recv_timeout(PATIENCE).err()) == Some(RecvTimeoutError::Timeout)
-        {
-            println!("{} takes more than {PATIENCE:?}", case.display());
-            process::exit(1);
+        while beats.recv().is_ok() {
+            if beats.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+                println!("{} takes more than {PATIENCE:?}", case.display());
+                process::exit(1);
+            }
         }
     });
     heartbeat
