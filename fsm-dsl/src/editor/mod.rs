@@ -1,8 +1,8 @@
 //! What an editor asks about a file, in spans and with no protocol.
 //!
 //! Names are resolved by the compiler's own references wherever it made any. Text that is half
-//! typed has no tree, so each file also gets a [`sketch`], which never fails. From it,
-//! [`expected`] tells what may stand at a place and [`scope`] finds those things: that is
+//! typed has no tree, so each file also gets a `sketch`, which never fails. From it,
+//! `expected` tells what may stand at a place and `scope` finds those things: that is
 //! completion, and the meaning of the names that the compiler did not reach.
 
 mod completion;

@@ -1,7 +1,7 @@
 //! The formatter, which changes nothing but the white space between tokens and comments.
 //!
-//! [`structure`] reads off the tree where a line may break, and writes that into a [`plan`].
-//! [`print`] follows the plan, and puts back the comments of each [`gap`]. [`saved`] restores the
+//! `structure` reads off the tree where a line may break, and writes that into a `plan`.
+//! [`print`] follows the plan, and puts back the comments of each `gap`. `saved` restores the
 //! file's encoding and line ends.
 
 mod gap;

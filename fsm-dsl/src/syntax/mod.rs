@@ -1,8 +1,8 @@
 //! Text to tree.
 //!
-//! [`scanner`] cuts the text into tokens and blanks its comments, [`nesting`] makes sure that its
-//! brackets are safe to recurse over, pest parses it, and [`build`] makes the tree. What does not
-//! parse goes to [`recovery`], [`slips`] explains it, and [`repair`] mends it for another try.
+//! `scanner` cuts the text into tokens and blanks its comments, `nesting` makes sure that its
+//! brackets are safe to recurse over, pest parses it, and `build` makes the tree. What does not
+//! parse goes to `recovery`, `slips` explains it, and `repair` mends it for another try.
 
 mod braces;
 mod build;
