@@ -8,6 +8,7 @@ use super::Error;
 use crate::support::{Dynamic, Identity, Type};
 use crate::{Percent, Time};
 
+#[cfg(feature = "serde")]
 pub(super) const FORMAT: u32 = 1;
 
 /// All that a running machine holds, by name.
