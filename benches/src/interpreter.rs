@@ -5,27 +5,29 @@ use std::cell::RefCell;
 use fsm_dsl::interpreter::{Host, Interpreter, Params};
 use fsm_dsl::model::{ActionId, Id, InputId, Machine, MachineId, SensorId, Table as ById, Value};
 
-use crate::harness::{Contender, Flock, Frame, Order, Result, Scale};
-use crate::patroller::{self, BY_HAND, Guard, Inputs, by_hand};
+use crate::harness::{BY_HAND, Contender, Flock, Frame, Order, Result, Scale};
+use crate::patroller::{self, Guard, Inputs, by_hand};
 use crate::report::{Bar, Table};
 
+const AGENTS: usize = 100_000;
 const INTERPRETER: &str = "Interpreter";
 const UNBOUNDED: &str = "Interpreter, without quiet bounds";
 const PLAIN: &str = include_str!("../../tests/corpus/bench/patroller.fsm");
 const TICKING: &str = include_str!("../../tests/corpus/bench/patroller_ticking.fsm");
 
 pub fn tables(scale: Scale) -> Result<Vec<Table>> {
-    let mixed = patroller::race("Interpreted, mixed", scale, 100_000, Order::Mixed, enter_plain)?;
-    let runs = Order::Runs(256);
-    let coherent = patroller::race("Interpreted, coherent", scale, 100_000, runs, enter_plain)?;
+    let mixed = patroller::race("Interpreted, mixed", scale, AGENTS, Order::Mixed, enter_plain)?;
+    let coherent =
+        patroller::race("Interpreted, coherent", scale, AGENTS, Order::COHERENT, enter_plain)?;
     let title = "Interpreted, mixed, with `tick` blocks";
-    let ticking = patroller::race(title, scale, 100_000, Order::Mixed, |race, agents| {
+    let ticking = patroller::race(title, scale, AGENTS, Order::Mixed, |race, agents| {
         race.add(BY_HAND, by_hand::ticking(agents));
         race.add(INTERPRETER, flock(TICKING, true, agents)?);
         Ok(())
     })?;
-    let bar = [(INTERPRETER, Bar::AtMost(6.0))];
-    Ok(vec![mixed.table(&bar), coherent.table(&[]), ticking.table(&[])])
+    let mixed = mixed.map(|results| results.table(&[(INTERPRETER, Bar::AtMost(6.0))]));
+    let others = [coherent, ticking].into_iter().flatten().map(|results| results.table(&[]));
+    Ok(mixed.into_iter().chain(others).collect())
 }
 
 fn enter_plain(race: &mut patroller::PatrollerRace, agents: usize) -> Result<()> {

@@ -1,17 +1,18 @@
 //! Benchmarks of fsm-lang. `docs/performance.md` has the method and the results.
 //!
+//! Each group of tables has a module. [`harness`] times them, [`report`] prints them, and
+//! `patroller` is the workload that several share.
+//!
 //! To add a row, give a [`harness::Race`] one more contender. To add tables, write a function that
 //! returns them, list it in [`GROUPS`], and put its markers in `docs/performance.md`.
 
 mod crowd;
 mod games;
-mod grazer;
 pub mod harness;
 mod interpreter;
-pub mod patroller;
+mod patroller;
 pub mod peers;
 pub mod report;
-mod sentry;
 mod step;
 mod tools;
 

@@ -1,7 +1,7 @@
 //! The patrollers, which are awake in all states but one.
 
 use super::Crowded;
-use crate::harness::{Duel, Order, Result, Results, Scale};
+use crate::harness::{Duel, Order, Result, Scale, duel_table};
 use crate::patroller::generated::{Patroller, PatrollerTicking};
 use crate::patroller::{Guard, Inputs, by_hand};
 use crate::report::{Bar, Table};
@@ -9,12 +9,12 @@ use crate::report::{Bar, Table};
 pub fn table(scale: Scale) -> Result<Table> {
     let workloads = [
         ("Ticking, mixed", Order::Mixed, Some(Bar::AtMost(0.8))),
-        ("Ticking, coherent", Order::Runs(256), Some(Bar::AtMost(1.35))),
+        ("Ticking, coherent", Order::COHERENT, Some(Bar::AtMost(1.35))),
         ("Ticking, runs of 16", Order::Runs(16), None),
     ];
     let duel = Duel::new(scale, 100_000, Inputs::draw);
     let crowd = |agents| Crowded::<_, Guard>::new(agents, PatrollerTicking::start);
-    let mut table = Results::duel_table("100,000 patrollers in a `Crowd`");
+    let mut table = duel_table("100,000 patrollers in a `Crowd`");
     for (title, order, bar) in workloads {
         table.rows.extend(duel.row(title, order, (by_hand::ticking, crowd), bar)?);
     }

@@ -2,13 +2,14 @@
 
 use fsm_lang::{Time, fsm};
 
-use crate::harness::{Body, Rng};
+use crate::harness::{Body, Rng, hash_with};
 pub use traffic_light::TrafficLight;
 use traffic_light::{Host, Params};
 
 fsm!("../tests/corpus/games/traffic_light.fsm");
 
 /// A light's body. It changes three times in `30 * SLOWNESS` frames.
+#[derive(Default)]
 pub struct Signal<const SLOWNESS: u32> {
     /// A hash of the lamps shown so far.
     shown: u32,
@@ -51,10 +52,6 @@ const fn frames(count: u32) -> Time {
 impl<const SLOWNESS: u32> Body for Signal<SLOWNESS> {
     type Inputs = ();
 
-    fn new(_: usize) -> Self {
-        Self { shown: 0 }
-    }
-
     fn sense(&mut self, (): ()) {}
 
     fn digest(&self) -> u64 {
@@ -68,7 +65,7 @@ impl<const SLOWNESS: u32> Host for Signal<SLOWNESS> {
     }
 
     fn show(&mut self, lamp: Lamp) {
-        self.shown = self.shown.wrapping_mul(31).wrapping_add(lamp as u32 + 1);
+        self.shown = hash_with(self.shown, lamp as u32 + 1);
     }
 }
 

@@ -1,6 +1,8 @@
+//! A boss of three regions: its body, its inputs and its generated brain.
+
 use fsm_lang::{Time, fsm};
 
-use crate::harness::{Body, Contender, Flock, Frame, Rng, checksum};
+use crate::harness::{Body, Contender, Flock, Frame, Rng, checksum, hash_with};
 pub use temple_boss::Host;
 use temple_boss::TempleBoss;
 
@@ -38,16 +40,12 @@ pub struct Idol {
 
 impl Idol {
     fn note(&mut self, deed: u32) {
-        self.deeds = self.deeds.wrapping_mul(31).wrapping_add(deed);
+        self.deeds = hash_with(self.deeds, deed);
     }
 }
 
 impl Body for Idol {
     type Inputs = Inputs;
-
-    fn new(_index: usize) -> Self {
-        Self::default()
-    }
 
     fn sense(&mut self, inputs: Inputs) {
         self.senses = inputs;

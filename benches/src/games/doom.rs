@@ -1,6 +1,8 @@
+//! Doom's monster: its body, its inputs and its generated brain.
+
 use fsm_lang::fsm;
 
-use crate::harness::{Body, Contender, Flock, Frame, Rng, checksum};
+use crate::harness::{Body, Contender, Flock, Frame, Rng, checksum, hash_with};
 use doom_monster::{DoomMonster, Params};
 pub use doom_monster::{Event, Host};
 
@@ -65,7 +67,7 @@ pub struct Thing {
 
 impl Thing {
     fn note(&mut self, deed: u32) {
-        self.deeds = self.deeds.wrapping_mul(31).wrapping_add(deed);
+        self.deeds = hash_with(self.deeds, deed);
     }
 }
 

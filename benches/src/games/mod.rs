@@ -6,14 +6,14 @@ mod doom;
 mod doom_by_hand;
 mod raycasts;
 
-use crate::harness::{Duel, Order, Result, Results, Scale};
+use crate::harness::{Duel, Order, Result, Scale, duel_table};
 use crate::report::{Bar, Table};
 
 const BAR: Option<Bar> = Some(Bar::AtMost(1.1));
 const AGENTS: usize = 20_000;
 
 pub fn tables(scale: Scale) -> Result<Vec<Table>> {
-    let mut table = Results::duel_table("20,000 enemies, mixed: time of one step");
+    let mut table = duel_table("20,000 enemies, mixed: time of one step");
 
     let duel = Duel::new(scale, AGENTS, doom::Inputs::draw);
     let rivals = (doom_by_hand::flock, doom::generated);

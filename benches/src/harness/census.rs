@@ -1,3 +1,5 @@
+//! Counts the states that a workload is really in, for the notes under its table.
+
 use std::collections::BTreeMap;
 use std::fmt::{self, Debug};
 use std::mem::discriminant;

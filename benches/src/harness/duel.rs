@@ -1,12 +1,14 @@
-use super::{Contender, Frame, Order, Pace, Race, Result, Results, Rng, Scale, Script, is_wanted};
-use crate::report::{Bar, Row};
+//! A hand-written brain against a generated one, as one row of a table.
+
+use super::{Contender, Frame, Order, Pace, Race, Result, Rng, Scale, Script, is_wanted};
+use crate::report::{Bar, Row, Table};
 
 /// The name of the baseline's row.
 pub const BY_HAND: &str = "Hand-written `match`";
 /// The name of the row of generated code.
 pub const GENERATED: &str = "fsm-lang";
 
-/// Races of a hand-written brain against a generated one, on one machine's inputs.
+/// The races of one machine, whose inputs come from `draw`.
 pub struct Duel<I> {
     pub pace: Pace,
     agents: usize,
@@ -19,26 +21,27 @@ impl<I: Copy> Duel<I> {
         Self { pace: Pace::new(scale, agents), agents, draw }
     }
 
-    /// One row of a [`Results::duel_table`], unless it is filtered out.
+    /// One row of a [`duel_table`], unless it is filtered out.
     pub fn row<A: Contender<Frame<I>>, B: Contender<Frame<I>>>(
         &self,
         title: &str,
         order: Order,
-        rivals: (impl Fn(usize) -> A, impl Fn(usize) -> B),
+        (by_hand, generated): (impl Fn(usize) -> A, impl Fn(usize) -> B),
         bar: Option<Bar>,
     ) -> Result<Option<Row>> {
-        is_wanted(title).then(|| Ok(self.run(title, order, rivals)?.duel(bar))).transpose()
-    }
-
-    pub fn run<A: Contender<Frame<I>>, B: Contender<Frame<I>>>(
-        &self,
-        title: &str,
-        order: Order,
-        (by_hand, generated): (impl Fn(usize) -> A, impl Fn(usize) -> B),
-    ) -> Result<Results> {
+        if !is_wanted(title) {
+            return Ok(None);
+        }
         let mut race = Race::new(title, self.agents);
         race.add(BY_HAND, by_hand(self.agents));
         race.add(GENERATED, generated(self.agents));
-        race.run(self.pace, Script::new(self.agents, order, self.draw))
+        let results = race.run(self.pace, Script::new(self.agents, order, self.draw))?;
+        let (baseline, nanos) = (results.baseline(), results.nanos[1].1);
+        let cells = [title, &format!("{baseline:.2} ns"), &format!("{nanos:.2} ns")];
+        Ok(Some(Row::new(cells, nanos / baseline, bar)))
     }
+}
+
+pub fn duel_table(title: &str) -> Table {
+    Table::new(title, ["", "By hand", GENERATED, "Ratio"])
 }

@@ -1,3 +1,5 @@
+//! The option `--only`.
+
 use std::sync::OnceLock;
 
 static WANTED: OnceLock<String> = OnceLock::new();

@@ -1,27 +1,10 @@
+//! The timed loop of every Rust row that is not a `Crowd`.
+
 use std::hint::black_box;
 
 use fsm_lang::Time;
 
-use super::{Contender, Frame};
-
-/// The game's side of an agent.
-pub trait Body {
-    type Inputs: Copy;
-    /// The game's frame rate.
-    const HZ: u32 = 60;
-
-    fn new(index: usize) -> Self;
-    fn sense(&mut self, inputs: Self::Inputs);
-    /// All that the actions have done to this body.
-    fn digest(&self) -> u64;
-}
-
-/// Folds the digests of a crowd, in order.
-pub fn checksum(digests: impl IntoIterator<Item = u64>) -> u64 {
-    let fold =
-        |sum: u64, digest: u64| (sum.rotate_left(5) ^ digest).wrapping_mul(0x517C_C1B7_2722_0A95);
-    digests.into_iter().fold(0, fold)
-}
+use super::{Body, Contender, Frame, checksum};
 
 /// The plain game loop: an array of brains beside an array of bodies, all stepped on each frame.
 pub struct Flock<B, Brain, Step, Dt = Time> {
@@ -52,10 +35,6 @@ impl<B: Body, Brain, Step: Fn(&mut Brain, &mut B, Dt), Dt: From<Time>> Flock<B, 
 
     pub fn brains(&self) -> &[Brain] {
         &self.brains
-    }
-
-    pub fn bodies(&self) -> &[B] {
-        &self.bodies
     }
 }
 

@@ -1,5 +1,6 @@
 //! Runs several versions of one behaviour in turn, on the same inputs, and compares them.
 
+mod body;
 mod census;
 mod duel;
 mod filter;
@@ -9,10 +10,11 @@ mod rng;
 mod script;
 mod stopwatch;
 
+pub use body::{Body, checksum, hash_with};
 pub use census::Census;
-pub use duel::{BY_HAND, Duel, GENERATED};
+pub use duel::{BY_HAND, Duel, GENERATED, duel_table};
 pub use filter::{is_wanted, want_only};
-pub use flock::{Body, Flock, checksum};
+pub use flock::Flock;
 pub use race::{Contender, Lap, Pace, Race, Results};
 pub use rng::Rng;
 pub use script::{Frame, Order, Script};

@@ -1,8 +1,10 @@
+//! Contenders take turns on the same frames, and must agree after each round.
+
 use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use super::script::WARM_UP;
-use super::{GENERATED, Result, Scale, stopwatch};
+use super::{Result, Scale, stopwatch};
 use crate::report::{Bar, Row, Table};
 
 /// One version of a behaviour, run on frames of type `F`.
@@ -53,7 +55,7 @@ impl Pace {
 
 type Runner<'a, F> = Box<dyn FnMut(&[F]) -> Result<Lap> + 'a>;
 
-/// Contenders that take turns on the same frames. The first is the baseline.
+/// The first contender is the baseline.
 pub struct Race<'a, F> {
     title: String,
     agents: usize,
@@ -144,18 +146,6 @@ impl Results {
             table.push(Row::new([name, &format!("{nanos:.2} ns")], nanos / self.baseline(), bar));
         }
         table
-    }
-
-    /// A table for the rows that [`Self::duel`] makes.
-    pub fn duel_table(title: &str) -> Table {
-        Table::new(title, ["", "By hand", GENERATED, "Ratio"])
-    }
-
-    /// The second contender as one row: the title, both times and their ratio.
-    pub fn duel(&self, bar: Option<Bar>) -> Row {
-        let (baseline, nanos) = (self.baseline(), self.nanos[1].1);
-        let cells = [&self.title, &format!("{baseline:.2} ns"), &format!("{nanos:.2} ns")];
-        Row::new(cells, nanos / baseline, bar)
     }
 }
 

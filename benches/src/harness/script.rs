@@ -1,3 +1,5 @@
+//! The seeded inputs that every contender of a race gets.
+
 use super::Rng;
 
 /// The frames that a crowd runs, untimed, before it is spread over its states.
@@ -20,6 +22,9 @@ pub enum Order {
 }
 
 impl Order {
+    /// What the tables call a coherent crowd.
+    pub const COHERENT: Self = Self::Runs(256);
+
     /// The mixed order that no branch predictor can learn, for a crowd of this size.
     pub fn mixed(agents: usize) -> Self {
         if agents < 20_000 { Self::Shuffled } else { Self::Mixed }

@@ -1,4 +1,6 @@
-use crate::harness::{Body, Rng, checksum};
+//! The patroller's inputs and actions, which every version of its brain shares.
+
+use crate::harness::{Body, Rng, checksum, hash_with};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Inputs {
@@ -38,7 +40,7 @@ impl Guard {
     #[inline]
     pub fn pose(&mut self, speed: f32, anim: u32) {
         self.speed = speed;
-        self.poses = self.poses.wrapping_mul(31).wrapping_add(anim + 1);
+        self.poses = hash_with(self.poses, anim + 1);
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use fsm_lang::{Time, fsm};
 
 use super::by_hand::VETERAN;
 use super::{Guard, Inputs};
-use crate::harness::{Contender, Flock, Frame};
+use crate::harness::{Contender, Flock, Frame, hash_with};
 use patroller::Params;
 pub use patroller::Patroller;
 pub use patroller_ticking::PatrollerTicking;
@@ -103,7 +103,7 @@ impl patroller::Host for Parts<'_> {
 
     fn pose(&mut self, speed: f32, anim: u32) {
         *self.speed = speed;
-        *self.poses = self.poses.wrapping_mul(31).wrapping_add(anim + 1);
+        *self.poses = hash_with(*self.poses, anim + 1);
     }
 
     fn shoot(&mut self) {

@@ -4,25 +4,28 @@ mod body;
 pub mod by_hand;
 pub mod generated;
 
-pub use crate::harness::{BY_HAND, GENERATED};
 pub use body::{Guard, Inputs};
 
-use crate::harness::{Census, Frame, Order, Pace, Race, Result, Results, Scale, Script};
+use crate::harness::{Census, Frame, Order, Pace, Race, Result, Results, Scale, Script, is_wanted};
 
 pub type PatrollerRace<'a> = Race<'a, Frame<Inputs>>;
 
-/// Runs the contenders that `enter` adds, for the number of agents that it is given.
+/// Runs the contenders that `enter` adds, for the number of agents that it is given, unless the
+/// race is filtered out.
 pub fn race<'a>(
     title: &str,
     scale: Scale,
     agents: usize,
     order: Order,
     enter: impl FnOnce(&mut PatrollerRace<'a>, usize) -> Result<()>,
-) -> Result<Results> {
+) -> Result<Option<Results>> {
+    if !is_wanted(title) {
+        return Ok(None);
+    }
     let agents = scale.agents(agents);
     let mut race = Race::new(title, agents);
     enter(&mut race, agents)?;
-    race.run(Pace::new(scale, agents), Script::new(agents, order, Inputs::draw))
+    race.run(Pace::new(scale, agents), Script::new(agents, order, Inputs::draw)).map(Some)
 }
 
 pub fn census() -> Census {

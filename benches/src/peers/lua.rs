@@ -1,3 +1,5 @@
+//! Runs `patroller.lua` on whichever Lua the binary links.
+
 use mlua::{Function, Lua, Table};
 
 use crate::harness::{Body, Contender, Frame, Result, checksum};

@@ -15,8 +15,8 @@ mod with_state_machines;
 #[cfg(feature = "rust-peers")]
 mod with_statig;
 
-use crate::harness::{Order, Result, Results, Scale, is_wanted};
-use crate::patroller::{self, BY_HAND, GENERATED, PatrollerRace, by_hand, generated};
+use crate::harness::{BY_HAND, GENERATED, Order, Result, Results, Scale};
+use crate::patroller::{self, PatrollerRace, by_hand, generated};
 use crate::report::{Bar, Chart, Row, Table, thousands};
 
 const CROWDS: [usize; 3] = [1_000, 100_000, 1_000_000];
@@ -26,9 +26,7 @@ pub fn tables(scale: Scale) -> Result<Vec<Table>> {
     for agents in CROWDS {
         let (title, order) =
             (format!("{} agents", thousands(agents)), Order::mixed(scale.agents(agents)));
-        if is_wanted(&title) {
-            races.push(patroller::race(&title, scale, agents, order, enter)?);
-        }
+        races.extend(patroller::race(&title, scale, agents, order, enter)?);
     }
     if races.is_empty() {
         return Ok(Vec::new());

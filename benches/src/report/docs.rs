@@ -1,3 +1,5 @@
+//! The option `--write-docs`.
+
 use std::process::Command;
 use std::{env, fs, thread};
 

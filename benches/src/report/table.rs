@@ -1,3 +1,5 @@
+//! Tables of figures, and the bars that those are judged by.
+
 use std::fmt;
 
 use super::Chart;

@@ -1,19 +1,19 @@
 //! A second machine of the patroller's kind, to show that its figures are no special case.
 
-pub mod by_hand;
-
 use fsm_lang::fsm;
 
-use crate::harness::{Body, Census, Contender, Flock, Frame, Rng, checksum};
+use crate::harness::{Body, Contender, Flock, Frame, Rng, checksum, hash_with};
+use grazer::Grazer;
+pub use grazer::Host;
 
 fsm!("machines/grazer.fsm");
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Inputs {
-    health: i32,
-    hunger: f32,
-    threat: f32,
-    at_grass: bool,
+    pub health: i32,
+    pub hunger: f32,
+    pub threat: f32,
+    pub at_grass: bool,
 }
 
 impl Inputs {
@@ -31,7 +31,7 @@ impl Inputs {
 
 #[derive(Clone, Debug, Default)]
 pub struct Sheep {
-    senses: Inputs,
+    pub senses: Inputs,
     /// A hash of the clips so far.
     clips: u32,
     bleats: u32,
@@ -39,10 +39,6 @@ pub struct Sheep {
 
 impl Body for Sheep {
     type Inputs = Inputs;
-
-    fn new(_index: usize) -> Self {
-        Self::default()
-    }
 
     fn sense(&mut self, inputs: Inputs) {
         self.senses = inputs;
@@ -53,7 +49,7 @@ impl Body for Sheep {
     }
 }
 
-impl grazer::Host for Sheep {
+impl Host for Sheep {
     fn health(&self) -> i32 {
         self.senses.health
     }
@@ -71,7 +67,7 @@ impl grazer::Host for Sheep {
     }
 
     fn play(&mut self, clip: u32) {
-        self.clips = self.clips.wrapping_mul(31).wrapping_add(clip + 1);
+        self.clips = hash_with(self.clips, clip + 1);
     }
 
     fn bleat(&mut self) {
@@ -79,14 +75,8 @@ impl grazer::Host for Sheep {
     }
 }
 
-pub const BRAIN_SIZE: usize = size_of::<grazer::Grazer>();
+pub const BRAIN_SIZE: usize = size_of::<Grazer>();
 
 pub fn generated(agents: usize) -> impl Contender<Frame<Inputs>> {
-    Flock::<Sheep, _, _>::new(agents, grazer::Grazer::start, |brain, sheep, dt| {
-        brain.step(sheep, dt)
-    })
-}
-
-pub fn census() -> Census {
-    Census::take(Inputs::draw, by_hand::Brain::start, |brain, sheep, _| brain.step(sheep))
+    Flock::<Sheep, _, _>::new(agents, Grazer::start, |brain, sheep, dt| brain.step(sheep, dt))
 }

@@ -1,6 +1,7 @@
-use super::sentry::Host;
-use super::{Inputs, Robot};
-use crate::harness::{Contender, Flock, Frame};
+//! The sentry as one enum and one `match`. It counts frames at 60 Hz.
+
+use super::sentry::{Host, Inputs, Robot};
+use crate::harness::{Census, Contender, Flock, Frame};
 
 const HEARING: f32 = 0.5;
 const SIGHT: f32 = 25.0;
@@ -10,7 +11,7 @@ const LOW_BATTERY: f32 = 40.0;
 
 /// `heard` and `lost` count the frames in a row on which a guard was true.
 #[derive(Clone, Copy, Debug)]
-pub enum Brain {
+enum Brain {
     Stand { frames: u16, heard: u16 },
     Walk { frames: u16, heard: u16 },
     Turn { frames: u16 },
@@ -39,13 +40,13 @@ const CHARGE: (Brain, u32) = (Brain::Charge, 10);
 const BOOT: (Brain, u32) = (Brain::Boot { frames: 0 }, 11);
 
 impl Brain {
-    pub fn start(robot: &mut Robot, _seed: u64) -> Self {
+    fn start(robot: &mut Robot, _seed: u64) -> Self {
         robot.play(STAND.1);
         STAND.0
     }
 
     #[inline(always)]
-    pub fn step(&mut self, robot: &mut Robot) {
+    fn step(&mut self, robot: &mut Robot) {
         if let Some((next, clip)) = self.next(&robot.senses) {
             *self = next;
             robot.play(clip);
@@ -98,4 +99,8 @@ fn lasts(frames: &mut u16, guard: bool, length: u16) -> bool {
 
 pub fn flock(agents: usize) -> impl Contender<Frame<Inputs>> {
     Flock::new(agents, Brain::start, |brain, robot, _| brain.step(robot))
+}
+
+pub fn census() -> Census {
+    Census::take(Inputs::draw, Brain::start, |brain, robot, _| brain.step(robot))
 }

@@ -1,20 +1,19 @@
 //! A third machine of the patroller's kind, with more states and with guards that must last.
 
-pub mod by_hand;
-
 use fsm_lang::fsm;
 
-use crate::harness::{Body, Census, Contender, Flock, Frame, Rng};
+use crate::harness::{Body, Contender, Flock, Frame, Rng, hash_with};
+pub use sentry::Host;
 use sentry::Sentry;
 
 fsm!("machines/sentry.fsm");
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Inputs {
-    battery: f32,
-    intruder: f32,
-    noise: f32,
-    lit: bool,
+    pub battery: f32,
+    pub intruder: f32,
+    pub noise: f32,
+    pub lit: bool,
 }
 
 impl Inputs {
@@ -31,17 +30,13 @@ impl Inputs {
 
 #[derive(Clone, Debug, Default)]
 pub struct Robot {
-    senses: Inputs,
+    pub senses: Inputs,
     /// A hash of the clips so far.
     clips: u32,
 }
 
 impl Body for Robot {
     type Inputs = Inputs;
-
-    fn new(_index: usize) -> Self {
-        Self::default()
-    }
 
     fn sense(&mut self, inputs: Inputs) {
         self.senses = inputs;
@@ -52,7 +47,7 @@ impl Body for Robot {
     }
 }
 
-impl sentry::Host for Robot {
+impl Host for Robot {
     fn battery(&self) -> f32 {
         self.senses.battery
     }
@@ -70,7 +65,7 @@ impl sentry::Host for Robot {
     }
 
     fn play(&mut self, clip: u32) {
-        self.clips = self.clips.wrapping_mul(31).wrapping_add(clip + 1);
+        self.clips = hash_with(self.clips, clip + 1);
     }
 }
 
@@ -78,8 +73,4 @@ pub const BRAIN_SIZE: usize = size_of::<Sentry>();
 
 pub fn generated(agents: usize) -> impl Contender<Frame<Inputs>> {
     Flock::<Robot, _, _>::new(agents, Sentry::start, |brain, robot, dt| brain.step(robot, dt))
-}
-
-pub fn census() -> Census {
-    Census::take(Inputs::draw, by_hand::Brain::start, |brain, robot, _| brain.step(robot))
 }

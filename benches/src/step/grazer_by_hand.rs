@@ -1,12 +1,13 @@
-use super::grazer::Host;
-use super::{Inputs, Sheep};
-use crate::harness::{Contender, Flock, Frame};
+//! The grazer as one enum and one `match`. It counts frames at 60 Hz.
+
+use super::grazer::{Host, Inputs, Sheep};
+use crate::harness::{Census, Contender, Flock, Frame};
 
 const HURT: i32 = 72;
 const HEALED: i32 = 144;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Brain {
+enum Brain {
     Wander { frames: u32 },
     Graze { frames: u32 },
     Rest { frames: u32 },
@@ -17,12 +18,12 @@ pub enum Brain {
 }
 
 impl Brain {
-    pub fn start(sheep: &mut Sheep, _seed: u64) -> Self {
+    fn start(sheep: &mut Sheep, _seed: u64) -> Self {
         Self::wander(sheep)
     }
 
     #[inline(always)]
-    pub fn step(&mut self, sheep: &mut Sheep) {
+    fn step(&mut self, sheep: &mut Sheep) {
         let Inputs { health, hunger, threat, at_grass } = sheep.senses;
         if health <= 0 && !matches!(self, Self::Down { .. }) {
             if matches!(self, Self::Limp) {
@@ -123,4 +124,8 @@ impl Brain {
 
 pub fn flock(agents: usize) -> impl Contender<Frame<Inputs>> {
     Flock::new(agents, Brain::start, |brain, sheep, _| brain.step(sheep))
+}
+
+pub fn census() -> Census {
+    Census::take(Inputs::draw, Brain::start, |brain, sheep, _| brain.step(sheep))
 }
