@@ -87,6 +87,10 @@ impl Layout {
         Self::new(machine, true)
     }
 
+    pub fn tracks(&self) -> impl Iterator<Item = TrackId> + use<> {
+        (0..self.track_count).map(TrackId::from_index)
+    }
+
     fn new(machine: &Machine, keeps_all_elapsed: bool) -> Self {
         let blank = StateLayout { track: TrackId(0), clock: None, remembers: false };
         let mut layout = Self {

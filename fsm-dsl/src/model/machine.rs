@@ -222,6 +222,13 @@ impl Machine {
         self.sensors.ids().filter(|&id| is_reused[id]).collect()
     }
 
+    /// The reused sensors whose answers are kept for a period.
+    pub fn periodic_sensors(&self) -> Vec<SensorId> {
+        let mut sensors = self.reused_sensors();
+        sensors.retain(|&id| self.sensors[id].kept_period().is_some());
+        sensors
+    }
+
     /// Those that its declarations name, in order.
     pub fn host_types(&self) -> Vec<HostTypeId> {
         let fields = self.sensors.values().map(|it| &it.fields);

@@ -125,6 +125,13 @@ impl Aim {
     }
 }
 
+impl Branch {
+    /// Without the block.
+    pub fn heading(&self) -> Span {
+        self.span.to(self.jump.span)
+    }
+}
+
 impl Rule {
     /// Whether it goes untried once an earlier `when` beside it holds.
     pub fn yields_to_hold(&self) -> bool {
@@ -263,6 +270,12 @@ impl Machine {
 
     pub fn rules_of(&self, state: StateId) -> impl Iterator<Item = (RuleId, &Rule)> + Clone {
         self.states[state].rules.iter().map(|&id| (id, &self.rules[id]))
+    }
+
+    /// Whether a step has anything to try or to run in the state.
+    pub fn has_turn(&self, state: StateId) -> bool {
+        !self.states[state].tick.is_empty()
+            || self.rules_of(state).any(|(_, rule)| rule.trigger.is_polled())
     }
 
     /// Whether a completion of `state` has to be queued.

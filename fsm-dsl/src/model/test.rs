@@ -46,3 +46,16 @@ pub enum TestStepKind {
     ExpectCalls(Vec<(ActionId, Vec<Expr>)>),
     ForgetCalls,
 }
+
+impl Test {
+    /// How many calls are kept for a failure to show. The rest are not, so that a long `run`
+    /// needs no more memory than a short one.
+    pub fn most_calls(&self) -> usize {
+        const BEYOND_THOSE_EXPECTED: usize = 20;
+        let expected = self.steps.iter().map(|step| match &step.kind {
+            TestStepKind::ExpectCalls(calls) => calls.len(),
+            _ => 0,
+        });
+        expected.max().unwrap_or(0) + BEYOND_THOSE_EXPECTED
+    }
+}
