@@ -9,11 +9,15 @@ const KEYWORDS: &[&str] = &[
     "virtual", "where", "while", "yield",
 ];
 
+pub(crate) fn is_keyword(word: &str) -> bool {
+    KEYWORDS.contains(&word)
+}
+
 /// `name` as Rust accepts it: raw if it is a keyword, or with a trailing `_` if it cannot be raw.
 pub fn escaped(name: &str) -> String {
     match name {
         "crate" | "self" | "Self" | "super" => format!("{name}_"),
-        _ if KEYWORDS.contains(&name) => format!("r#{name}"),
+        _ if is_keyword(name) => format!("r#{name}"),
         _ => name.to_owned(),
     }
 }

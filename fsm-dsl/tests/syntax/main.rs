@@ -5,6 +5,7 @@
 mod corpus;
 mod encodings;
 mod generated;
+mod host_types;
 mod limits;
 mod recovery;
 mod slips;
