@@ -1,4 +1,6 @@
 //! Who is due when, so that a step need not look at sleepers.
+//!
+//! A `Crowd` cannot serve here: it owns its brains and numbers them, and these live in components.
 
 use std::marker::PhantomData;
 use std::mem;

@@ -10,6 +10,21 @@ use fsm_runtime::support::Leaves;
 ///
 /// `D` is the item of the plugin's query data, such as `Mut<'_, Health>` for `&mut Health`, and `P`
 /// is its system parameter. Leave every lifetime as `'_`.
+///
+/// ```
+#[doc = turret_app!()]
+/// #[derive(Resource, Default)]
+/// struct Shots(Vec<Entity>);
+///
+/// // For `FsmPlugin::<Turret, &Name, ResMut<Shots>>`.
+/// impl turret::Host for Agent<'_, &Name, ResMut<'_, Shots>> {
+///     fn fire(&mut self) {
+///         println!("{} fires", self.data);
+///         self.shared.0.push(self.entity);
+///     }
+/// }
+/// # App::new().add_plugins(FsmPlugin::<Turret, &Name, ResMut<Shots>>::new(Update));
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Agent<'a, D, P = ()> {
@@ -23,6 +38,13 @@ pub struct Agent<'a, D, P = ()> {
 
 impl<'a, D, P> Agent<'a, D, P> {
     /// A host for a system of your own, such as one that calls `restore`.
+    ///
+    /// ```
+    #[doc = turret_app!()]
+    /// let ammo = app.world_mut().get_mut::<Ammo>(turret).unwrap();
+    /// let machine = Turret::start(&mut Agent::new(turret, ammo, &mut ()), 7);
+    /// assert_eq!(machine.state(), State::Idle);
+    /// ```
     pub fn new(entity: Entity, data: D, shared: &'a mut P) -> Self {
         Self { entity, data, shared }
     }

@@ -18,6 +18,16 @@ use crate::events::Changes;
 /// blocks, and stops it for good.
 ///
 /// The plugin marks it as `Changed` only when its active states change.
+///
+/// ```
+#[doc = turret_app!()]
+/// fn count_firing(brains: Query<&Brain<Turret>>) -> usize {
+///     brains.iter().filter_map(Brain::get).filter(|it| it.is_in(State::Firing)).count()
+/// }
+///
+/// app.world_mut().trigger(BrainEvent { entity: turret, event: Event::Intruder });
+/// assert_eq!(app.world_mut().run_system_cached(count_firing).unwrap(), 1);
+/// ```
 #[derive(Component)]
 #[component(on_insert = enrol::<M>, on_discard = leave::<M>)]
 pub struct Brain<M: Machine + Send + Sync + 'static> {
@@ -45,12 +55,27 @@ pub(crate) struct Stage<'a, M: Leaves + Send + Sync + 'static> {
 
 impl<M: Machine + Send + Sync + 'static> Brain<M> {
     /// A brain that has yet to start. The seed decides its draws, so give each entity its own.
+    ///
+    /// ```
+    #[doc = turret_app!()]
+    /// for seed in 0..10 {
+    ///     app.world_mut().spawn((Ammo(3), Brain::<Turret>::new(seed)));
+    /// }
+    /// ```
     #[must_use]
     pub fn new(seed: u64) -> Self {
         Self::of(Life::Unstarted { seed })
     }
 
     /// A brain that goes on from a running machine, such as a loaded one. No `enter` block runs.
+    ///
+    /// ```
+    #[doc = turret_app!()]
+    /// app.world_mut().trigger(BrainEvent { entity: turret, event: Event::Intruder });
+    /// let copy = app.world().get::<Brain<Turret>>(turret).unwrap().snapshot().unwrap();
+    /// let twin = app.world_mut().spawn((Ammo(3), Brain::running(copy)));
+    /// assert!(twin.get::<Brain<Turret>>().unwrap().get().unwrap().is_in(State::Firing));
+    /// ```
     #[must_use]
     pub fn running(machine: M) -> Self {
         Self::of(Life::Running(machine))
@@ -59,6 +84,12 @@ impl<M: Machine + Send + Sync + 'static> Brain<M> {
     /// The machine, for `state()`, `is_in()` or `vars()`; `None` unless it is running.
     ///
     /// A sleeper's clocks are behind, so save a [`snapshot`](Self::snapshot) and not this.
+    ///
+    /// ```
+    #[doc = turret_app!()]
+    /// let brain = app.world().get::<Brain<Turret>>(turret).unwrap();
+    /// assert_eq!(brain.get().map(Turret::state), Some(State::Idle));
+    /// ```
     #[must_use]
     pub fn get(&self) -> Option<&M> {
         match &self.life {
@@ -68,6 +99,15 @@ impl<M: Machine + Send + Sync + 'static> Brain<M> {
     }
 
     /// The machine with its clocks up to date, for `vars_mut()`. This wakes it.
+    ///
+    /// ```
+    #[doc = turret_app!()]
+    /// let mut brain = app.world_mut().get_mut::<Brain<Turret>>(turret).unwrap();
+    /// brain.get_mut().unwrap().vars_mut().is_armed = false;
+    /// app.world_mut().trigger(BrainEvent { entity: turret, event: Event::Intruder });
+    /// # let brain = app.world().get::<Brain<Turret>>(turret).unwrap();
+    /// # assert_eq!(brain.get().map(Turret::state), Some(State::Idle));
+    /// ```
     pub fn get_mut(&mut self) -> Option<&mut M> {
         self.wake();
         let now = self.now();
@@ -75,6 +115,15 @@ impl<M: Machine + Send + Sync + 'static> Brain<M> {
     }
 
     /// A copy of the machine with its clocks up to date, for a save. A sleeper sleeps on.
+    ///
+    /// ```
+    #[doc = turret_app!()]
+    /// app.world_mut().trigger(BrainEvent { entity: turret, event: Event::Intruder });
+    /// app.update();
+    /// let brain = app.world().get::<Brain<Turret>>(turret).unwrap();
+    /// let saved: Turret = brain.snapshot().unwrap();
+    /// assert_eq!(saved.state(), State::Firing);
+    /// ```
     #[must_use]
     pub fn snapshot(&self) -> Option<M>
     where
@@ -86,6 +135,15 @@ impl<M: Machine + Send + Sync + 'static> Brain<M> {
     }
 
     /// Makes the next step run it. Call this when a pushed input or a param has changed.
+    ///
+    /// ```
+    #[doc = turret_app!()]
+    /// fn wake_turrets(mut brains: Query<&mut Brain<Turret>, Changed<Ammo>>) {
+    ///     brains.iter_mut().for_each(|mut brain| brain.wake());
+    /// }
+    ///
+    /// app.add_systems(Update, wake_turrets.before(StepBrains)).update();
+    /// ```
     pub fn wake(&mut self) {
         let was_asleep = !mem::take(&mut self.due).is_zero();
         if was_asleep && let Some(link) = &self.link {

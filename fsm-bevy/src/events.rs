@@ -6,6 +6,19 @@ use bevy_ecs::prelude::*;
 ///
 /// The brain handles it at once, also while it sleeps or time is paused. It is dropped if the entity
 /// has no such brain, or does not match the plugin's query data.
+///
+/// ```
+#[doc = turret_app!()]
+/// fn sound_alarm(turrets: Query<Entity, With<Ammo>>, mut commands: Commands) {
+///     for entity in &turrets {
+///         commands.trigger(BrainEvent { entity, event: Event::Intruder });
+///     }
+/// }
+///
+/// app.add_systems(Update, sound_alarm.after(StepBrains)).update();
+/// let brain = app.world().get::<Brain<Turret>>(turret).unwrap();
+/// assert_eq!(brain.get().map(Turret::state), Some(State::Firing));
+/// ```
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BrainEvent<E: Send + Sync + 'static> {
     /// The entity that has the brain.
@@ -18,6 +31,21 @@ pub struct BrainEvent<E: Send + Sync + 'static> {
 ///
 /// `S` is the machine's `State`. A state that was active both before and after is not reported, and
 /// nor is one that was only passed through.
+///
+/// ```
+#[doc = turret_app!()]
+/// #[derive(Component)]
+/// struct Glowing;
+///
+/// app.add_observer(|entered: On<Entered<State>>, mut commands: Commands| {
+///     if entered.state == State::Firing {
+///         commands.entity(entered.entity).insert(Glowing);
+///     }
+/// });
+/// app.world_mut().trigger(BrainEvent { entity: turret, event: Event::Intruder });
+/// app.update();
+/// assert!(app.world().entity(turret).contains::<Glowing>());
+/// ```
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Entered<S: Send + Sync + 'static> {
@@ -30,6 +58,17 @@ pub struct Entered<S: Send + Sync + 'static> {
 /// Triggered for each leaf state that is no longer active, before the [`Entered`] of that change.
 ///
 /// After a despawn the entity is already gone, and so are its own observers.
+///
+/// ```
+#[doc = turret_app!()]
+/// #[derive(Resource, Default)]
+/// struct Left(Vec<State>);
+///
+/// app.init_resource::<Left>();
+/// app.add_observer(|exited: On<Exited<State>>, mut left: ResMut<Left>| left.0.push(exited.state));
+/// app.world_mut().despawn(turret);
+/// assert_eq!(app.world().resource::<Left>().0, [State::Idle]);
+/// ```
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Exited<S: Send + Sync + 'static> {

@@ -18,6 +18,18 @@ use crate::{Agent, Brain, systems};
 /// The system set in which every [`FsmPlugin`] steps its brains.
 ///
 /// While a run condition holds it back, no time passes for them.
+///
+/// ```
+#[doc = turret_app!()]
+/// #[derive(Resource)]
+/// struct Menu;
+///
+/// app.configure_sets(Update, StepBrains.run_if(not(resource_exists::<Menu>)));
+/// app.insert_resource(Menu);
+/// app.world_mut().trigger(BrainEvent { entity: turret, event: Event::Intruder });
+/// (0..10).for_each(|_| app.update());
+/// assert_eq!(app.world().get::<Ammo>(turret).unwrap().0, 3);
+/// ```
 #[derive(SystemSet, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct StepBrains;
 
@@ -25,6 +37,14 @@ pub struct StepBrains;
 ///
 /// The machine's host is an [`Agent`] of the query data `D`, which reads the brain's own entity,
 /// and of the system parameter `P`. Neither may access `Brain<M>`.
+///
+/// ```
+#[doc = turret_app!()]
+/// // The host is `Agent<'_, Mut<'_, Ammo>>`.
+/// type TurretPlugin = FsmPlugin<Turret, &'static mut Ammo>;
+///
+/// App::new().add_plugins((TimePlugin, TurretPlugin::new(Update)));
+/// ```
 pub struct FsmPlugin<M, D = (), P = ()> {
     schedule: InternedScheduleLabel,
     sets: Vec<InternedSystemSet>,
@@ -34,12 +54,28 @@ pub struct FsmPlugin<M, D = (), P = ()> {
 impl<M, D, P> FsmPlugin<M, D, P> {
     /// Steps the brains in `schedule`, by the delta of Bevy's `Time` there. A delta of zero, as
     /// while time is paused, steps nobody.
+    ///
+    /// ```
+    #[doc = turret_app!()]
+    /// App::new().add_plugins((TimePlugin, FsmPlugin::<Turret, &mut Ammo>::new(FixedUpdate)));
+    /// ```
     #[must_use]
     pub fn new(schedule: impl ScheduleLabel) -> Self {
         Self { schedule: schedule.intern(), sets: Vec::new(), types: PhantomData }
     }
 
     /// Puts the step in `set` as well as in [`StepBrains`], to order or pause this machine alone.
+    ///
+    /// ```
+    #[doc = turret_app!()]
+    /// #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+    /// struct Defences;
+    ///
+    /// App::new()
+    ///     .add_plugins((TimePlugin, FsmPlugin::<Turret, &mut Ammo>::new(Update).in_set(Defences)))
+    ///     .configure_sets(Update, Defences.run_if(any_with_component::<Ammo>))
+    ///     .update();
+    /// ```
     #[must_use]
     pub fn in_set(mut self, set: impl SystemSet) -> Self {
         self.sets.push(set.intern());

@@ -2,15 +2,16 @@
 
 use std::any::TypeId;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::Duration;
 
 use fsm_runtime::support::Reloadable;
 
 use crate::files::{Disk, Embedded, Snapshot};
+use crate::lock::lock;
 use crate::notice::{NoticeKind, announce};
-use crate::version::{Version, machine_name};
+use crate::version::Version;
 
 /// A change counts once two looks in a row agree, so that a file is not read half written.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(25);
@@ -25,7 +26,7 @@ impl Feed {
     /// The first call for a machine reads its files, and begins to watch them.
     pub fn of<M: Reloadable>() -> &'static Self {
         static FEEDS: Mutex<Vec<(TypeId, &'static OnceLock<Feed>)>> = Mutex::new(Vec::new());
-        let mut feeds = FEEDS.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut feeds = lock(&FEEDS);
         let known = feeds.iter().find(|(machine, _)| *machine == TypeId::of::<M>()).map(|it| it.1);
         let cell = known.unwrap_or_else(|| {
             let cell = Box::leak(Box::default());
@@ -44,7 +45,8 @@ impl Feed {
         });
         if let Some((snapshot, errors)) = opened {
             errors.into_iter().for_each(refuse::<M>);
-            let watcher = thread::Builder::new().name(format!("fsm {}", machine_name::<M>()));
+            let watcher =
+                thread::Builder::new().name(format!("fsm {}", M::FSM_SCHEMA.machine_name()));
             if let Err(cause) = watcher.spawn(move || feed.watch::<M>(snapshot)) {
                 refuse::<M>(format!("error: cannot watch the files: {cause}\n"));
             }
@@ -57,7 +59,7 @@ impl Feed {
     }
 
     pub fn latest(&self) -> Arc<Version> {
-        Arc::clone(&self.latest.lock().unwrap_or_else(PoisonError::into_inner))
+        Arc::clone(&lock(&self.latest))
     }
 
     fn watch<M: Reloadable>(&self, mut used: Snapshot) {
@@ -76,9 +78,9 @@ impl Feed {
 
     fn publish<M: Reloadable>(&self, version: Version) {
         let (number, warnings) = (version.number, version.warnings.clone());
-        *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = Arc::new(version);
+        *lock(&self.latest) = Arc::new(version);
         self.number.store(number, Ordering::Release);
-        announce(machine_name::<M>(), NoticeKind::Reloaded, warnings);
+        announce::<M>(NoticeKind::Reloaded, warnings);
     }
 }
 
@@ -88,5 +90,5 @@ fn read<M: Reloadable>(number: u64) -> (Result<Version, String>, Snapshot) {
 }
 
 fn refuse<M: Reloadable>(errors: String) {
-    announce(machine_name::<M>(), NoticeKind::Refused, errors);
+    announce::<M>(NoticeKind::Refused, errors);
 }

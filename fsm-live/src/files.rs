@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use fsm_dsl::source::file_system::FileSystem;
 use fsm_dsl::source::{Loader, normalise};
 
-/// The name, path and text of each file, as they were when the game was built.
-pub(crate) type Built = &'static [(&'static str, &'static str, &'static str)];
+/// The name, path and text of a file, as they were when the game was built.
+type BuiltFile = (&'static str, &'static str, &'static str);
+type Built = &'static [BuiltFile];
 
 /// The paths that a compilation tried, and what was there.
 #[derive(Default, PartialEq)]
@@ -58,13 +59,11 @@ impl Loader for Disk {
     }
 }
 
+/// Reads the copy in the program.
 pub(crate) struct Embedded(pub Built);
 
 impl Embedded {
-    fn find(
-        &self,
-        test: impl Fn(&Path) -> bool,
-    ) -> io::Result<(&'static str, &'static str, &'static str)> {
+    fn find(&self, test: impl Fn(&Path) -> bool) -> io::Result<BuiltFile> {
         let found = self.0.iter().copied().find(|(_, path, _)| test(path.as_ref()));
         found.ok_or_else(|| io::ErrorKind::NotFound.into())
     }

@@ -1,12 +1,13 @@
 //! Values on their way between the game and the interpreter, which knows a host value only by a
 //! handle.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use fsm_dsl::model::{HostTypeId, TextId, Type, Value};
 use fsm_runtime::save::support::Image;
 use fsm_runtime::support::{Dynamic, Reloadable, ValueOf};
 
+use crate::lock::lock;
 use crate::version::Version;
 
 /// Handle 0 is a type's `Default`, and handle `n` the value at `n - 1`.
@@ -20,7 +21,7 @@ impl<M: Reloadable> Handles<M> {
     }
 
     fn values(&self) -> MutexGuard<'_, Vec<M::HostValue>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     pub fn len(&self) -> usize {

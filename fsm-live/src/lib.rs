@@ -4,13 +4,28 @@
 //! `Guard`. It has the same methods, and takes the same `Host` and `Event`.
 #![warn(missing_docs)]
 
+/// The hidden first lines of an example. That of `Live` shows them.
+macro_rules! live_bomb {
+    () => {
+        "# use fsm_lang::{Live, Time};
+# fsm_lang::fsm!(#[live] #[serde] \"src/bomb.fsm\");
+# use bomb::{Bomb, Event, State};
+# struct Case;
+# impl bomb::Host for Case {}
+# let mut brain = Live::<Bomb>::start(&mut Case, 0);"
+    };
+}
+
 mod bindings;
 mod bridge;
 mod feed;
 mod files;
 mod handles;
+mod identity;
 mod live;
+mod lock;
 mod notice;
+#[cfg(feature = "serde")]
 mod saving;
 mod tuning;
 mod version;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use fsm_dsl::interpreter::{Brain, Interpreter};
 use fsm_dsl::model::{StateId, TextId};
 use fsm_runtime::save::support::{Image, fit};
+use fsm_runtime::save::{Error, Save};
 use fsm_runtime::support::{Leaves, OneLeaf, Reloadable, ReloadableWith, Repair, StateOf};
 use fsm_runtime::{Drive, Machine, Time};
 
@@ -27,26 +28,32 @@ const SPARE_HANDLES: usize = 32;
 /// `State`, `Group` and `Vars` are those of the build, so what an edit adds runs, but cannot be
 /// named from Rust. `Debug` shows it.
 ///
+/// The examples of its methods share this `brain`, and this `src/bomb.fsm`:
+///
+/// ```text
+#[doc = include_str!("bomb.fsm")]
 /// ```
-/// # use {fsm_live::Live, fsm_macros::fsm, fsm_runtime::Time};
-/// // machine Fuse { state Burning { after 3s -> Spent; } final Spent; }
-/// fsm!(#[live] "src/fuse.fsm");
 ///
-/// struct Bomb;
-/// impl fuse::Host for Bomb {}
+/// ```
+/// use fsm_lang::{Live, Time};
 ///
-/// fn main() {
-///     let mut brain = Live::<fuse::Fuse>::start(&mut Bomb, 0);
-///     brain.step(&mut Bomb, Time::from_secs(3));
-///     assert_eq!(brain.state(), fuse::State::Spent);
-/// }
+/// fsm_lang::fsm!(#[live] #[serde] "src/bomb.fsm");
+/// use bomb::{Bomb, Event, State};
+///
+/// struct Case;
+/// impl bomb::Host for Case {}
+///
+/// let mut brain = Live::<Bomb>::start(&mut Case, 0);
+/// brain.send(&mut Case, Event::Light);
+/// brain.step(&mut Case, Time::from_secs(3));
+/// assert_eq!(brain.state(), State::Spent);
 /// ```
 pub struct Live<M: Reloadable> {
     feed: &'static Feed,
     pub(crate) version: Arc<Version>,
     pub(crate) interpreter: Interpreter,
     pub(crate) brain: Brain,
-    pub(crate) handles: Handles<M>,
+    handles: Handles<M>,
     tuning: Tuning,
     /// A copy of the brain's top-level vars, which `vars_mut` may have changed since.
     vars: M::Vars,
@@ -57,6 +64,11 @@ pub struct Live<M: Reloadable> {
 
 impl<M: Reloadable> Live<M> {
     /// Enters the initial states. The seed decides every draw.
+    ///
+    /// ```
+    #[doc = live_bomb!()]
+    /// assert_eq!(Live::<Bomb>::start(&mut Case, 7).state(), State::Safe);
+    /// ```
     #[must_use]
     pub fn start<H: ?Sized>(host: &mut H, seed: u64) -> Self
     where
@@ -72,6 +84,13 @@ impl<M: Reloadable> Live<M> {
     }
 
     /// Moves time on by `dt`, a `Time` or a `Duration`, and gives each active state a turn.
+    ///
+    /// ```
+    #[doc = live_bomb!()]
+    /// brain.send(&mut Case, Event::Light);
+    /// (0..180).for_each(|_| brain.step(&mut Case, Time::frame(60)));
+    /// assert_eq!(brain.state(), State::Spent);
+    /// ```
     pub fn step<H: ?Sized>(&mut self, host: &mut H, dt: impl Into<Time>)
     where
         M: ReloadableWith<H>,
@@ -81,6 +100,12 @@ impl<M: Reloadable> Live<M> {
     }
 
     /// Handles an event, and returns whether a rule fired for it.
+    ///
+    /// ```
+    #[doc = live_bomb!()]
+    /// assert!(brain.send(&mut Case, Event::Light));
+    /// assert!(!brain.send(&mut Case, Event::Light));
+    /// ```
     pub fn send<H: ?Sized>(&mut self, host: &mut H, event: M::Event) -> bool
     where
         M: ReloadableWith<H>,
@@ -98,6 +123,11 @@ impl<M: Reloadable> Live<M> {
     }
 
     /// Runs the `exit` blocks of all active states.
+    ///
+    /// ```
+    #[doc = live_bomb!()]
+    /// brain.stop(&mut Case);
+    /// ```
     pub fn stop<H: ?Sized>(mut self, host: &mut H)
     where
         M: ReloadableWith<H>,
@@ -108,6 +138,12 @@ impl<M: Reloadable> Live<M> {
 
     /// How long the machine can sleep. Until it is done that is 100 ms at most, so that a sleeper
     /// takes up an edit too.
+    ///
+    /// ```
+    #[doc = live_bomb!()]
+    /// brain.send(&mut Case, Event::Light);
+    /// assert_eq!(brain.next_wake(&Case), Some(Time::from_millis(100)));
+    /// ```
     #[must_use]
     pub fn next_wake<H: ?Sized>(&self, host: &H) -> Option<Time>
     where
@@ -127,12 +163,24 @@ impl<M: Reloadable> Live<M> {
     }
 
     /// Moves time on and runs nothing.
+    ///
+    /// ```
+    #[doc = live_bomb!()]
+    /// brain.send(&mut Case, Event::Light);
+    /// brain.skip(Time::from_millis(2950));
+    /// assert_eq!(brain.next_wake(&Case), Some(Time::from_millis(50)));
+    /// ```
     pub fn skip(&mut self, dt: impl Into<Time>) {
         self.brain.skip(dt.into());
     }
 
     /// The active leaf state. While that is one that an edit has added, this gives the leaf of the
     /// build that lies around it, or else the last one that was active.
+    ///
+    /// ```
+    #[doc = live_bomb!()]
+    /// assert_eq!(brain.state(), State::Safe);
+    /// ```
     #[must_use]
     pub fn state(&self) -> M::State
     where
@@ -142,12 +190,23 @@ impl<M: Reloadable> Live<M> {
     }
 
     /// The leaf states of the build that are active, in the order written.
+    ///
+    /// ```
+    #[doc = live_bomb!()]
+    /// assert!(brain.active().eq([State::Safe]));
+    /// ```
     pub fn active(&self) -> impl Iterator<Item = M::State> + Clone + use<M> {
         let active = M::FSM_LEAVES.iter().copied().filter(|&leaf| self.is_in(leaf));
         active.collect::<Vec<_>>().into_iter()
     }
 
     /// Whether a `State` or a `Group` is active.
+    ///
+    /// ```
+    #[doc = live_bomb!()]
+    /// brain.send(&mut Case, Event::Light);
+    /// assert!(brain.is_in(State::Burning));
+    /// ```
     #[must_use]
     pub fn is_in(&self, state: impl StateOf<M>) -> bool {
         let state = self.version.bindings.states[usize::from(state.fsm_id())];
@@ -155,18 +214,38 @@ impl<M: Reloadable> Live<M> {
     }
 
     /// Whether the outermost state has reached a `final`.
+    ///
+    /// ```
+    #[doc = live_bomb!()]
+    /// brain.send(&mut Case, Event::Light);
+    /// brain.step(&mut Case, Time::from_secs(3));
+    /// assert!(brain.is_done());
+    /// ```
     #[must_use]
     pub fn is_done(&self) -> bool {
         self.interpreter.is_done(&self.brain, StateId::ROOT)
     }
 
     /// The top-level vars. One that an edit has removed, or given another type, stays as it was.
+    ///
+    /// ```
+    #[doc = live_bomb!()]
+    /// assert_eq!(brain.vars().fuse, Time::from_secs(3));
+    /// ```
     #[must_use]
     pub fn vars(&self) -> &M::Vars {
         &self.vars
     }
 
     /// The top-level vars, to change. A sleeping machine must then be woken.
+    ///
+    /// ```
+    #[doc = live_bomb!()]
+    /// brain.vars_mut().fuse = Time::from_secs(1);
+    /// brain.send(&mut Case, Event::Light);
+    /// brain.step(&mut Case, Time::from_secs(1));
+    /// assert!(brain.is_done());
+    /// ```
     pub fn vars_mut(&mut self) -> &mut M::Vars {
         self.are_vars_lent = true;
         &mut self.vars
@@ -195,7 +274,22 @@ impl<M: Reloadable> Live<M> {
         live
     }
 
-    pub(crate) fn image(&self) -> Image<TextId> {
+    /// `encode` turns a host value into text.
+    pub(crate) fn save_with(
+        &self,
+        encode: impl Fn(M::HostValue) -> Result<String, String>,
+    ) -> Result<Save, Error> {
+        let mut settled = self.clone();
+        settled.take_back_vars();
+        let version = &self.version;
+        settled.image().to_save(&version.outline.schema(), &|ty, handle| {
+            let ty = version.program.host_types.iter().find(|(_, it)| it.name.text == ty);
+            let value = ty.and_then(|(ty, _)| settled.handles.get(version, ty, handle));
+            encode(value.ok_or("the value is lost")?)
+        })
+    }
+
+    fn image(&self) -> Image<TextId> {
         self.interpreter.image(&self.brain, &self.version.outline)
     }
 
@@ -252,7 +346,7 @@ impl<M: Reloadable> Live<M> {
         result
     }
 
-    pub(crate) fn take_back_vars(&mut self) {
+    fn take_back_vars(&mut self) {
         if !std::mem::take(&mut self.are_vars_lent) {
             return;
         }

@@ -2,13 +2,23 @@
 
 use std::fmt;
 use std::io::{self, Write};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
+
+use fsm_runtime::support::Reloadable;
+
+use crate::lock::lock;
 
 type Listener = Arc<dyn Fn(&Notice) + Send + Sync>;
 
 static LISTENER: Mutex<Option<Listener>> = Mutex::new(None);
 
 /// News of a watched machine. It displays as text for people, whose wording may change.
+///
+/// ```
+/// use fsm_lang::live::{Notice, on_notice};
+///
+/// on_notice(|notice: &Notice| println!("[{}] {notice}", notice.machine));
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Notice {
@@ -20,6 +30,16 @@ pub struct Notice {
 }
 
 /// What happened to a watched machine.
+///
+/// ```
+/// use fsm_lang::live::{NoticeKind, on_notice};
+///
+/// on_notice(|notice| {
+///     if notice.kind == NoticeKind::Refused {
+///         eprintln!("{notice}");
+///     }
+/// });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum NoticeKind {
@@ -36,21 +56,20 @@ pub enum NoticeKind {
 /// called on the thread that watches the files, and on those that step agents.
 ///
 /// ```
-/// # use fsm_live::{NoticeKind, on_notice};
-/// on_notice(|notice| {
-///     if notice.kind == NoticeKind::Refused {
-///         println!("{notice}");
-///     }
-/// });
+/// let (sender, console) = std::sync::mpsc::channel();
+/// fsm_lang::live::on_notice(move |notice| _ = sender.send(notice.to_string()));
+///
+/// // On each frame:
+/// console.try_iter().for_each(|text| println!("{text}"));
 /// ```
 pub fn on_notice(listener: impl Fn(&Notice) + Send + Sync + 'static) {
-    *LISTENER.lock().unwrap_or_else(PoisonError::into_inner) = Some(Arc::new(listener));
+    *lock(&LISTENER) = Some(Arc::new(listener));
 }
 
-pub(crate) fn announce(machine: &'static str, kind: NoticeKind, details: String) {
-    let notice = Notice { machine, kind, details };
+pub(crate) fn announce<M: Reloadable>(kind: NoticeKind, details: String) {
+    let notice = Notice { machine: M::FSM_SCHEMA.machine_name(), kind, details };
     // Cloned, so that a listener can replace itself.
-    let listener = LISTENER.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let listener = lock(&LISTENER).clone();
     match listener {
         Some(listener) => listener(&notice),
         None => drop(writeln!(io::stderr(), "{notice}")),

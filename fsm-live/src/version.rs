@@ -1,7 +1,7 @@
 //! One version of a machine's text, ready to run against the game as it was built.
 
 use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use fsm_dsl::diagnostic::{Code, Diagnostic, Style, render};
 use fsm_dsl::interpreter::{Brain, Interpreter};
@@ -13,6 +13,7 @@ use fsm_runtime::save::{Change, Report};
 use fsm_runtime::support::Reloadable;
 
 use crate::bindings::Bindings;
+use crate::lock::lock;
 use crate::notice::{NoticeKind, announce};
 
 pub(crate) struct Version {
@@ -27,10 +28,6 @@ pub(crate) struct Version {
     announced: Mutex<HashSet<Change>>,
 }
 
-pub(crate) fn machine_name<M: Reloadable>() -> &'static str {
-    M::FSM_SCHEMA.states[0].name.current
-}
-
 impl Version {
     /// The error is the diagnostics, rendered.
     pub fn build<M: Reloadable>(loader: &dyn Loader, number: u64) -> Result<Self, String> {
@@ -40,7 +37,7 @@ impl Version {
         let rendered = |errors: Vec<Diagnostic>| -> String {
             errors.iter().map(|error| render(error, &sources, Style::Plain)).collect()
         };
-        let name = machine_name::<M>();
+        let name = M::FSM_SCHEMA.machine_name();
         let Some((id, machine)) = program.machines.iter().find(|(_, it)| it.name.text == name)
         else {
             let error = Diagnostic::new(
@@ -74,13 +71,9 @@ impl Version {
     /// Tells each change that no other agent has had.
     pub fn announce<M: Reloadable>(&self, report: &Report) {
         for change in report.changes() {
-            let is_new = self
-                .announced
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .insert(change.clone());
+            let is_new = lock(&self.announced).insert(change.clone());
             if is_new {
-                announce(machine_name::<M>(), NoticeKind::Reset, change.to_string());
+                announce::<M>(NoticeKind::Reset, change.to_string());
             }
         }
     }

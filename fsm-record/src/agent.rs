@@ -15,6 +15,15 @@ const MOST_IN_A_FRAME: usize = 1 << 20;
 ///
 /// It can live in a host, on any thread. Clones write to the same row, which ends with the frame
 /// in which the last of them is dropped.
+///
+/// ```
+/// # use fsm_lang::{Time, record::*};
+/// # let mut recorder = Recorder::new("Cellar");
+/// let guard = recorder.agent("guard");
+/// let pen = guard.clone();
+/// std::thread::spawn(move || pen.draw(Shape::point([1.0, 2.0]))).join().unwrap();
+/// recorder.end_frame(Time::frame(60));
+/// ```
 #[derive(Clone)]
 pub struct Agent {
     log: Arc<Mutex<Log>>,
@@ -53,6 +62,14 @@ impl Agent {
     }
 
     /// Adds a shape to this frame. The first shows where the agent is: a click there picks it.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// # let mut recorder = Recorder::new("Cellar");
+    /// let guard = recorder.agent("guard");
+    /// guard.draw(Shape::circle([4.0, 6.0], 0.5).filled());
+    /// guard.draw(Shape::cone([4.0, 6.0], [1.0, 0.0], 0.6, 12.0));
+    /// ```
     pub fn draw(&self, shape: Shape) {
         lock(&self.log).draw(&shape);
     }

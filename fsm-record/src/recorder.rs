@@ -19,6 +19,18 @@ const CHUNKS_IN_THE_LIMIT: usize = 16;
 const WORLD: u64 = 0;
 
 /// Keeps the latest frames of a game, and writes the page that replays them.
+///
+/// ```
+/// # use fsm_lang::{Time, record::*};
+/// let mut recorder = Recorder::new("Cellar").keep(Time::from_secs(30)).y_down();
+/// recorder.scenery(Shape::rect([0.0, 0.0], [20.0, 12.0]));
+/// for frame in 0..600 {
+///     // Step the machines here.
+///     recorder.draw(Shape::point([frame as f32 / 30.0, 3.0]));
+///     recorder.end_frame(Time::frame(60));
+/// }
+/// assert_eq!(recorder.frames_dropped(), 0);
+/// ```
 pub struct Recorder {
     title: String,
     is_y_down: bool,
@@ -41,6 +53,11 @@ pub struct Recorder {
 
 impl Recorder {
     /// Keeps the last 60 seconds, within 64 MiB. `title` heads the page.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// assert!(Recorder::new("Cellar").to_html().contains("Cellar"));
+    /// ```
     #[must_use]
     pub fn new(title: impl Into<String>) -> Self {
         Self {
@@ -63,6 +80,13 @@ impl Recorder {
     }
 
     /// How much game time to keep, if memory allows. Older frames are dropped some at a time.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// let mut recorder = Recorder::new("Cellar").keep(Time::from_secs(2));
+    /// (0..600).for_each(|_| recorder.end_frame(Time::frame(60)));
+    /// assert!((400..=480).contains(&recorder.frames_dropped()));
+    /// ```
     #[must_use]
     pub fn keep(self, time: impl Into<Time>) -> Self {
         Self { keep: time.into(), ..self }
@@ -72,12 +96,25 @@ impl Recorder {
     ///
     /// Besides those, a recorder holds its scenery, one description of each machine, and for each
     /// agent the current frame and the one before.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// let mut recorder = Recorder::new("Cellar").memory_limit(4096);
+    /// (0..600).for_each(|_| recorder.end_frame(Time::frame(60)));
+    /// assert!(recorder.memory_used() <= 4096);
+    /// ```
     #[must_use]
     pub fn memory_limit(self, bytes: usize) -> Self {
         Self { memory_limit: bytes, ..self }
     }
 
     /// Draws the world with `y` growing downward, as on a screen or a grid of tiles.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// let mut recorder = Recorder::new("Cellar").y_down();
+    /// recorder.scenery(Shape::label([0.0, 0.0], "top left"));
+    /// ```
     #[must_use]
     pub fn y_down(self) -> Self {
         Self { is_y_down: true, ..self }
@@ -85,6 +122,12 @@ impl Recorder {
 
     /// Adds a row to the replay. Do so before the machine starts: of one that is already running,
     /// the page knows a state only once that is entered or has a rule tried.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// # let mut recorder = Recorder::new("Cellar");
+    /// let guards: Vec<Agent> = (1..=3).map(|n| recorder.agent(format!("guard {n}"))).collect();
+    /// ```
     #[must_use]
     pub fn agent(&mut self, name: impl Into<String>) -> Agent {
         let log = Log { name: name.into(), has_changed: true, ..Log::default() };
@@ -95,16 +138,36 @@ impl Recorder {
     }
 
     /// Adds a shape to every frame, past and future: a wall, say.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// # let mut recorder = Recorder::new("Cellar");
+    /// recorder.scenery(Shape::rect([0.0, 0.0], [20.0, 1.0]).filled());
+    /// ```
     pub fn scenery(&mut self, shape: Shape) {
         shape.write(&mut self.scenery, &mut self.scenery_bounds);
     }
 
     /// Adds a shape that is no agent's to this frame: the player, say.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// # let mut recorder = Recorder::new("Cellar");
+    /// recorder.draw(Shape::point([2.0, 3.0]).color(Color::Green));
+    /// recorder.end_frame(Time::frame(60));
+    /// ```
     pub fn draw(&self, shape: Shape) {
         lock(&self.world).draw(&shape);
     }
 
     /// Makes one frame, which lasted `dt`, of all that was traced and drawn since the last.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// # let mut recorder = Recorder::new("Cellar");
+    /// recorder.end_frame(Time::frame(60));
+    /// recorder.end_frame(std::time::Duration::from_millis(20));
+    /// ```
     pub fn end_frame(&mut self, dt: impl Into<Time>) {
         let chunk = &mut self.open;
         chunk.take_log(WORLD, &mut lock(&self.world));
@@ -146,18 +209,39 @@ impl Recorder {
     }
 
     /// How many bytes the kept frames take.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// # let mut recorder = Recorder::new("Cellar");
+    /// assert_eq!(recorder.memory_used(), 0);
+    /// recorder.end_frame(Time::frame(60));
+    /// assert!(recorder.memory_used() > 0);
+    /// ```
     #[must_use]
     pub fn memory_used(&self) -> usize {
         self.closed_memory + if self.open.times.is_empty() { 0 } else { self.open.memory() }
     }
 
     /// How many of the oldest frames are no longer kept.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// # let mut recorder = Recorder::new("Cellar");
+    /// (0..600).for_each(|_| recorder.end_frame(Time::from_secs(1)));
+    /// assert!(recorder.frames_dropped() > 0);
+    /// ```
     #[must_use]
     pub fn frames_dropped(&self) -> u64 {
         self.dropped_frames
     }
 
     /// The page for the frames that have been ended. It is one file, and needs no network.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// # let mut recorder = Recorder::new("Cellar");
+    /// assert!(recorder.to_html().starts_with("<!doctype html>"));
+    /// ```
     #[must_use]
     pub fn to_html(&self) -> String {
         let page = Page {
@@ -172,6 +256,17 @@ impl Recorder {
     }
 
     /// Writes [`Self::to_html`] to a file. Recording can go on afterwards.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// # let mut recorder = Recorder::new("Cellar");
+    /// # let folder = std::env::temp_dir().join(format!("fsm-record-{}", std::process::id()));
+    /// # std::fs::create_dir_all(&folder)?;
+    /// recorder.save(folder.join("cellar.html"))?;
+    /// # assert_eq!(std::fs::read_to_string(folder.join("cellar.html"))?, recorder.to_html());
+    /// # std::fs::remove_dir_all(folder)?;
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
     ///
     /// # Errors
     ///

@@ -7,6 +7,13 @@ use crate::bytes::Put;
 /// A place is anything that converts to `[x, y]`, such as a pair or glam's `Vec2`. A 3D game
 /// gives `[x, z]` to be seen from above, or `[x, y]` from the side. A shape with a number that is
 /// not finite is left out.
+///
+/// ```
+/// # use fsm_lang::{Time, record::*};
+/// # let mut recorder = Recorder::new("Cellar");
+/// let [x, _, z] = [4.0, 1.5, 6.0];
+/// recorder.draw(Shape::circle((x, z), 0.5).filled().color(Color::Blue));
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Shape {
@@ -31,6 +38,14 @@ enum Form {
 }
 
 /// A colour that the page adjusts to suit a light or a dark theme.
+///
+/// ```
+/// # use fsm_lang::{Time, record::*};
+/// # let mut recorder = Recorder::new("Cellar");
+/// let is_seen = true;
+/// let color = if is_seen { Color::Red } else { Color::Gray };
+/// recorder.draw(Shape::ray([0.0, 0.0], [8.0, 2.0]).color(color));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -52,33 +67,70 @@ pub(crate) struct Bounds(pub [f32; 4]);
 
 impl Shape {
     /// A dot whose size does not change with the zoom.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// # let mut recorder = Recorder::new("Cellar");
+    /// recorder.draw(Shape::point([2.0, 3.0]));
+    /// ```
     pub fn point(at: impl Into<[f32; 2]>) -> Self {
         Self::new(Form::Point, at, [0.0; 3])
     }
 
     /// One line of text, centred on `at`.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// # let mut recorder = Recorder::new("Cellar");
+    /// recorder.draw(Shape::label([2.0, 4.0], format!("{} hp", 80)));
+    /// ```
     pub fn label(at: impl Into<[f32; 2]>, text: impl Into<Cow<'static, str>>) -> Self {
         Self { text: text.into(), ..Self::new(Form::Label, at, [0.0; 3]) }
     }
 
     /// A body, or a range of hearing.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// # let mut recorder = Recorder::new("Cellar");
+    /// recorder.draw(Shape::circle([2.0, 3.0], 10.0));
+    /// ```
     pub fn circle(center: impl Into<[f32; 2]>, radius: f32) -> Self {
         Self::new(Form::Circle, center, [radius.abs(), 0.0, 0.0])
     }
 
     /// A straight line, such as a line of sight.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// # let mut recorder = Recorder::new("Cellar");
+    /// recorder.draw(Shape::ray([2.0, 3.0], [9.0, 5.0]));
+    /// ```
     pub fn ray(from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> Self {
         let [x, y] = to.into();
         Self::new(Form::Ray, from, [x, y, 0.0])
     }
 
     /// An upright box between two opposite corners.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// # let mut recorder = Recorder::new("Cellar");
+    /// recorder.scenery(Shape::rect([0.0, 0.0], [20.0, 12.0]));
+    /// ```
     pub fn rect(corner: impl Into<[f32; 2]>, opposite: impl Into<[f32; 2]>) -> Self {
         let [x, y] = opposite.into();
         Self::new(Form::Rect, corner, [x, y, 0.0])
     }
 
     /// A field of view. It opens by `half_angle` radians to each side of the vector `facing`.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// # let mut recorder = Recorder::new("Cellar");
+    /// // A right angle in all, looking along x.
+    /// recorder.draw(Shape::cone([2.0, 3.0], [1.0, 0.0], 45_f32.to_radians(), 12.0));
+    /// ```
     pub fn cone(
         apex: impl Into<[f32; 2]>,
         facing: impl Into<[f32; 2]>,
@@ -90,11 +142,23 @@ impl Shape {
     }
 
     /// Without this, an agent's shape has the colour of its state, and any other is gray.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// # let mut recorder = Recorder::new("Cellar");
+    /// recorder.draw(Shape::point([2.0, 3.0]).color(Color::Green));
+    /// ```
     pub fn color(self, color: Color) -> Self {
         Self { color: Some(color), ..self }
     }
 
     /// Makes a circle, a box or a cone solid.
+    ///
+    /// ```
+    /// # use fsm_lang::{Time, record::*};
+    /// # let mut recorder = Recorder::new("Cellar");
+    /// recorder.scenery(Shape::rect([5.0, 0.0], [6.0, 8.0]).filled());
+    /// ```
     pub fn filled(self) -> Self {
         Self { is_filled: true, ..self }
     }

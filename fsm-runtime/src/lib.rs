@@ -5,6 +5,9 @@
 #[cfg(any(feature = "crowd", feature = "save"))]
 extern crate alloc;
 
+#[macro_use]
+mod examples;
+
 #[cfg(feature = "crowd")]
 pub mod crowd;
 mod machine;

@@ -4,6 +4,28 @@ use crate::Time;
 ///
 /// `fsm!` implements this and [`Drive`] for each machine, so that code can be generic over
 /// machines. A game that names its machine's type can use the inherent methods instead.
+///
+/// ```
+/// use fsm_lang::{Machine, Time};
+///
+/// fn bury_the_dead<M: Machine>(brains: &mut Vec<M>) {
+///     brains.retain(|brain| !brain.is_done());
+/// }
+///
+/// fsm_lang::fsm! {
+///     machine Spark {
+///         state Lit { after 1s -> Out; }
+///         final Out;
+///     }
+/// }
+/// struct Air;
+/// impl spark::Host for Air {}
+///
+/// let mut sparks = vec![spark::Spark::start(&mut Air, 0); 2];
+/// sparks[0].step(&mut Air, Time::from_secs(1));
+/// bury_the_dead(&mut sparks);
+/// assert_eq!(sparks.len(), 1);
+/// ```
 pub trait Machine: Sized {
     /// The events that the host can send.
     type Event: Copy;
@@ -37,6 +59,38 @@ pub trait Machine: Sized {
 }
 
 /// Runs a machine against a host of type `H`.
+///
+/// ```
+/// use fsm_lang::{Drive, Time};
+///
+/// /// Starts any machine, sends it an event, and leaps from wake to wake until it only waits.
+/// fn time_to_settle<M: Drive<H>, H>(host: &mut H, event: M::Event) -> Time {
+///     let (mut brain, mut total) = (M::start(host, 0), Time::ZERO);
+///     brain.send(host, event);
+///     while let Some(wake) = brain.next_wake(host) {
+///         let dt = wake.max(Time::frame(60));
+///         brain.skip(dt - Time::frame(60));
+///         brain.step(host, Time::frame(60));
+///         total += dt;
+///     }
+///     brain.stop(host);
+///     total
+/// }
+///
+/// fsm_lang::fsm! {
+///     machine Door {
+///         event Knock;
+///         state Shut { on Knock -> Open; }
+///         state Open { after 3s -> Closing; }
+///         state Closing { after 1s -> Shut; }
+///     }
+/// }
+/// struct Doorway;
+/// impl door::Host for Doorway {}
+///
+/// let time = time_to_settle::<door::Door, _>(&mut Doorway, door::Event::Knock);
+/// assert_eq!(time, Time::from_secs(4));
+/// ```
 pub trait Drive<H: ?Sized>: Machine {
     /// Enters the initial states. The seed decides every draw.
     fn start(host: &mut H, seed: u64) -> Self;

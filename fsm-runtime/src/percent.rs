@@ -7,9 +7,8 @@ use crate::padding::write_padded;
 /// A percentage, written `25%` in a machine. It may lie outside 0 to 100.
 ///
 /// ```
-/// # use fsm_runtime::Percent;
+/// # use fsm_lang::Percent;
 /// let nerve = Percent::new(25.0);
-/// assert_eq!(nerve, Percent::from_fraction(0.25));
 /// assert_eq!(200.0 * nerve, 50.0);
 /// assert_eq!(nerve.to_string(), "25%");
 /// ```
@@ -24,28 +23,48 @@ impl Percent {
     /// The largest finite percentage. For 100%, use [`Percent::FULL`].
     pub const MAX: Self = Self(f32::MAX);
 
-    /// `Percent::new(25.0)` is 25%.
+    /// From the number before the sign.
+    ///
+    /// ```
+    /// # use fsm_lang::Percent;
+    /// assert_eq!(Percent::new(100.0), Percent::FULL);
+    /// ```
     #[inline]
     #[must_use]
     pub const fn new(percent: f32) -> Self {
         Self(percent)
     }
 
-    /// `Percent::from_fraction(0.25)` is 25%.
+    /// From a share of one.
+    ///
+    /// ```
+    /// # use fsm_lang::Percent;
+    /// assert_eq!(Percent::from_fraction(0.25), Percent::new(25.0));
+    /// ```
     #[inline]
     #[must_use]
     pub const fn from_fraction(fraction: f32) -> Self {
         Self(fraction * 100.0)
     }
 
-    /// The number before the sign: 25.0 for 25%.
+    /// The number before the sign.
+    ///
+    /// ```
+    /// # use fsm_lang::Percent;
+    /// assert_eq!(Percent::FULL.get(), 100.0);
+    /// ```
     #[inline]
     #[must_use]
     pub const fn get(self) -> f32 {
         self.0
     }
 
-    /// 0.25 for 25%, as `p as f32` gives in a machine.
+    /// The share of one, as `p as f32` gives in a machine.
+    ///
+    /// ```
+    /// # use fsm_lang::Percent;
+    /// assert_eq!(Percent::new(25.0).as_fraction(), 0.25);
+    /// ```
     #[inline]
     #[must_use]
     pub const fn as_fraction(self) -> f32 {

@@ -14,7 +14,7 @@ const NANOS_PER_SEC: u64 = 1_000_000_000;
 /// and NaN or a division by zero gives zero.
 ///
 /// ```
-/// # use fsm_runtime::Time;
+/// # use fsm_lang::Time;
 /// assert_eq!(Time::frame(60) * 60, Time::from_secs(1));
 /// assert_eq!(Time::from_secs_f32(1.0 / 60.0), Time::frame(60));
 /// assert_eq!(Time::from_millis(250) - Time::from_secs(1), Time::ZERO);
@@ -32,6 +32,12 @@ impl Time {
     pub const UNITS_PER_SEC: u64 = 1_008_000;
 
     /// A time of so many units.
+    ///
+    /// ```
+    /// # use fsm_lang::Time;
+    /// assert_eq!(Time::from_units(Time::UNITS_PER_SEC), Time::from_secs(1));
+    /// assert_eq!(Time::from_units(u64::MAX), Time::MAX);
+    /// ```
     #[inline]
     #[must_use]
     pub const fn from_units(units: u64) -> Self {
@@ -39,6 +45,11 @@ impl Time {
     }
 
     /// A time of so many seconds.
+    ///
+    /// ```
+    /// # use fsm_lang::Time;
+    /// assert_eq!(Time::from_secs(2).as_millis(), 2000);
+    /// ```
     #[inline]
     #[must_use]
     pub const fn from_secs(secs: u64) -> Self {
@@ -46,6 +57,11 @@ impl Time {
     }
 
     /// A time of so many milliseconds.
+    ///
+    /// ```
+    /// # use fsm_lang::Time;
+    /// assert_eq!(Time::from_millis(250) * 4, Time::from_secs(1));
+    /// ```
     #[inline]
     #[must_use]
     pub const fn from_millis(millis: u64) -> Self {
@@ -53,6 +69,12 @@ impl Time {
     }
 
     /// The time nearest to so many seconds.
+    ///
+    /// ```
+    /// # use fsm_lang::Time;
+    /// assert_eq!(Time::from_secs_f32(0.1), Time::from_millis(100));
+    /// assert_eq!(Time::from_secs_f32(-1.0), Time::ZERO);
+    /// ```
     #[inline]
     #[must_use]
     pub const fn from_secs_f32(secs: f32) -> Self {
@@ -60,6 +82,11 @@ impl Time {
     }
 
     /// The time nearest to so many seconds.
+    ///
+    /// ```
+    /// # use fsm_lang::Time;
+    /// assert_eq!(Time::from_secs_f64(1.0 / 144.0), Time::frame(144));
+    /// ```
     #[inline]
     #[must_use]
     pub const fn from_secs_f64(secs: f64) -> Self {
@@ -67,6 +94,12 @@ impl Time {
     }
 
     /// The time nearest to a `Duration`; `into()` does the same outside a `const`.
+    ///
+    /// ```
+    /// # use fsm_lang::Time;
+    /// const TICK: Time = Time::from_duration(std::time::Duration::from_micros(16_667));
+    /// assert_eq!(TICK, Time::frame(60));
+    /// ```
     #[inline]
     #[must_use]
     pub const fn from_duration(duration: Duration) -> Self {
@@ -76,6 +109,11 @@ impl Time {
     }
 
     /// One frame at `hz` frames a second; zero if `hz` is.
+    ///
+    /// ```
+    /// # use fsm_lang::Time;
+    /// assert_eq!(Time::frame(50), Time::from_millis(20));
+    /// ```
     #[inline]
     #[must_use]
     pub const fn frame(hz: u32) -> Self {
@@ -86,6 +124,11 @@ impl Time {
     }
 
     /// The exact number of units.
+    ///
+    /// ```
+    /// # use fsm_lang::Time;
+    /// assert_eq!(Time::frame(60).as_units(), 16_800);
+    /// ```
     #[inline]
     #[must_use]
     pub const fn as_units(self) -> u64 {
@@ -93,6 +136,11 @@ impl Time {
     }
 
     /// The whole seconds, without the fraction, as `Duration::as_secs` gives.
+    ///
+    /// ```
+    /// # use fsm_lang::Time;
+    /// assert_eq!(Time::from_millis(1999).as_secs(), 1);
+    /// ```
     #[inline]
     #[must_use]
     pub const fn as_secs(self) -> u64 {
@@ -100,6 +148,11 @@ impl Time {
     }
 
     /// The whole milliseconds, without the fraction, as `Duration::as_millis` gives.
+    ///
+    /// ```
+    /// # use fsm_lang::Time;
+    /// assert_eq!(Time::frame(60).as_millis(), 16);
+    /// ```
     #[inline]
     #[must_use]
     pub const fn as_millis(self) -> u64 {
@@ -107,6 +160,11 @@ impl Time {
     }
 
     /// The time in seconds.
+    ///
+    /// ```
+    /// # use fsm_lang::Time;
+    /// assert_eq!(Time::from_millis(1500).as_secs_f32(), 1.5);
+    /// ```
     #[inline]
     #[must_use]
     pub const fn as_secs_f32(self) -> f32 {
@@ -114,6 +172,11 @@ impl Time {
     }
 
     /// The time in seconds.
+    ///
+    /// ```
+    /// # use fsm_lang::Time;
+    /// assert_eq!(Time::frame(64).as_secs_f64(), 0.015625);
+    /// ```
     #[inline]
     #[must_use]
     pub const fn as_secs_f64(self) -> f64 {
@@ -121,6 +184,11 @@ impl Time {
     }
 
     /// Whether this is [`Time::ZERO`].
+    ///
+    /// ```
+    /// # use fsm_lang::Time;
+    /// assert!((Time::from_secs(1) - Time::from_secs(2)).is_zero());
+    /// ```
     #[inline]
     #[must_use]
     pub const fn is_zero(self) -> bool {
@@ -128,6 +196,12 @@ impl Time {
     }
 
     /// `+`, for use in a `const`.
+    ///
+    /// ```
+    /// # use fsm_lang::Time;
+    /// const LATER: Time = Time::MAX.saturating_add(Time::from_secs(1));
+    /// assert_eq!(LATER, Time::MAX);
+    /// ```
     #[inline]
     #[must_use]
     pub const fn saturating_add(self, other: Self) -> Self {
@@ -135,6 +209,12 @@ impl Time {
     }
 
     /// `-`, for use in a `const`.
+    ///
+    /// ```
+    /// # use fsm_lang::Time;
+    /// const LEFT: Time = Time::from_secs(1).saturating_sub(Time::from_millis(250));
+    /// assert_eq!(LEFT, Time::from_millis(750));
+    /// ```
     #[inline]
     #[must_use]
     pub const fn saturating_sub(self, other: Self) -> Self {
@@ -142,6 +222,12 @@ impl Time {
     }
 
     /// `*`, for use in a `const`. Halves round up.
+    ///
+    /// ```
+    /// # use fsm_lang::Time;
+    /// const SLOWED: Time = Time::from_secs(2).mul_f64(1.5);
+    /// assert_eq!(SLOWED, Time::from_secs(3));
+    /// ```
     #[inline]
     #[must_use]
     pub const fn mul_f64(self, factor: f64) -> Self {
@@ -149,6 +235,12 @@ impl Time {
     }
 
     /// `/`, for use in a `const`. Halves round up.
+    ///
+    /// ```
+    /// # use fsm_lang::Time;
+    /// const HASTED: Time = Time::from_secs(3).div_f64(1.5);
+    /// assert_eq!(HASTED, Time::from_secs(2));
+    /// ```
     #[inline]
     #[must_use]
     pub const fn div_f64(self, divisor: f64) -> Self {

@@ -1,6 +1,12 @@
 use core::fmt;
 
 /// Why a crowd could not run an agent.
+///
+/// ```
+#[doc = minefield!()]
+/// let sent = mines.send(&mut spots[..1], ids[2], Event::Touched);
+/// assert_eq!(sent, Err(AgentError::NoHost));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum AgentError {

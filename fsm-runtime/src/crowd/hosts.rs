@@ -8,6 +8,23 @@ use crate::Drive;
 ///
 /// A slice, array or `Vec` of hosts does so by [`AgentId::index`]. Implement it for a world whose
 /// hosts are put together on the spot, from borrowed parts.
+///
+/// ```
+#[doc = minefield!()]
+/// /// Only the mines in the loaded part of the map have a host.
+/// struct Map { loaded: std::ops::Range<usize> }
+///
+/// impl Hosts<Mine> for Map {
+///     fn lend(&mut self, id: AgentId<Mine>, turn: impl Turn<Mine>) {
+///         if self.loaded.contains(&id.index()) {
+///             turn.run(&mut Spot);
+///         }
+///     }
+/// }
+///
+/// let report = mines.send_all(&mut Map { loaded: 1..3 }, Event::Touched);
+/// assert_eq!((report.ran, report.no_host), (2, 1));
+/// ```
 pub trait Hosts<M> {
     /// Whether a step may run the agents in any order, because none sees what another does.
     ///
@@ -26,6 +43,23 @@ pub trait Hosts<M> {
 }
 
 /// What a crowd is about to do with one agent, once it has the host. Only the crowd makes turns.
+///
+/// ```
+#[doc = minefield!()]
+/// /// Lends one host to all agents, and counts their turns.
+/// struct Shared { spot: Spot, turns: u32 }
+///
+/// impl Hosts<Mine> for Shared {
+///     fn lend(&mut self, _: AgentId<Mine>, turn: impl Turn<Mine>) {
+///         self.turns += 1;
+///         turn.run(&mut self.spot);
+///     }
+/// }
+///
+/// let mut shared = Shared { spot: Spot, turns: 0 };
+/// mines.send_all(&mut shared, Event::Touched);
+/// assert_eq!(shared.turns, 3);
+/// ```
 pub trait Turn<M>: Sealed {
     /// Does it.
     fn run<H: ?Sized>(self, host: &mut H)

@@ -8,6 +8,13 @@ use core::num::NonZeroU32;
 ///
 /// A later agent may get the same [`index`](Self::index), but never the same id. Two crowds of one
 /// machine type hand out the same ids, so in the wrong one an id is stale or names someone else.
+///
+/// ```
+#[doc = minefield!()]
+/// mines.remove(ids[0]);
+/// let heir = mines.spawn(&mut Spot, 0);
+/// assert!(heir.index() == ids[0].index() && heir != ids[0]);
+/// ```
 pub struct AgentId<M> {
     index: u32,
     generation: NonZeroU32,
@@ -22,6 +29,12 @@ impl<M> AgentId<M> {
 
     /// The agent's place in the game's own arrays. Indices count from 0 and free ones are reused,
     /// so they stay below the most agents that the crowd has held at once.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// let owners = ["red", "blue", "red"];
+    /// assert_eq!(owners[ids[1].index()], "blue");
+    /// ```
     #[inline]
     #[must_use]
     pub const fn index(self) -> usize {

@@ -11,6 +11,14 @@ use crate::Machine;
 ///
 /// A storm, in which each message causes several more, is stopped by the mail's limits. What is
 /// posted beyond them is dropped, and counted in [`Report::refused`].
+///
+/// ```
+#[doc = minefield!()]
+/// let mut mail = Mail::new();
+/// mail.post(ids[0], Event::Touched);
+/// mines.deliver(&mut spots, mail.take());
+/// assert_eq!(mines.get(ids[0]).unwrap().state(), State::Ticking);
+/// ```
 pub struct Mail<M: Machine> {
     /// Without an id, a message is for everyone.
     messages: Vec<(Option<AgentId<M>>, M::Event)>,
@@ -27,6 +35,11 @@ struct Quota {
 
 impl<M: Machine> Mail<M> {
     /// An empty mail that holds 1,048,576 messages to one agent and 1,024 to all.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// assert!(Mail::<Mine>::new().is_empty());
+    /// ```
     #[must_use]
     pub const fn new() -> Self {
         Self::with_limits(1 << 20, 1 << 10)
@@ -34,6 +47,13 @@ impl<M: Machine> Mail<M> {
 
     /// An empty mail that holds so many messages to one agent, and so many to all. It allocates
     /// only for what is posted.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// let mut mail = Mail::with_limits(2, 0);
+    /// ids.iter().for_each(|&id| mail.post(id, Event::Touched));
+    /// assert_eq!(mines.deliver(&mut spots, mail).refused, 1);
+    /// ```
     #[must_use]
     pub const fn with_limits(to_one: usize, to_all: usize) -> Self {
         Self {
@@ -45,28 +65,64 @@ impl<M: Machine> Mail<M> {
     }
 
     /// Posts an event to one agent.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// let mut mail = Mail::new();
+    /// mail.post(ids[1], Event::Touched);
+    /// assert_eq!(mines.deliver(&mut spots, mail).ran, 1);
+    /// ```
     pub fn post(&mut self, to: AgentId<M>, event: M::Event) {
         self.push(Some(to), event);
     }
 
     /// Posts an event to all who are in the crowd when it is delivered, the sender included.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// let mut mail = Mail::new();
+    /// mail.post_all(Event::Touched);
+    /// assert_eq!(mines.deliver(&mut spots, mail).ran, 3);
+    /// ```
     pub fn post_all(&mut self, event: M::Event) {
         self.push(None, event);
     }
 
     /// The number of messages that wait.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// let mut mail = Mail::new();
+    /// mail.post(ids[0], Event::Touched);
+    /// mail.post_all(Event::Touched);
+    /// assert_eq!(mail.len(), 2);
+    /// ```
     #[must_use]
     pub fn len(&self) -> usize {
         self.messages.len()
     }
 
     /// Whether no message waits.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// let mut mail = Mail::<Mine>::new();
+    /// mail.post_all(Event::Touched);
+    /// assert!(!mail.is_empty());
+    /// ```
     #[must_use]
     pub fn is_empty(&self) -> bool {
         self.messages.is_empty()
     }
 
     /// Takes all that was posted, and leaves an empty mail with the same limits for the replies.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// let mut mail = Mail::<Mine>::new();
+    /// mail.post_all(Event::Touched);
+    /// assert_eq!((mail.take().len(), mail.len()), (1, 0));
+    /// ```
     #[must_use = "the messages are lost unless they are delivered"]
     pub fn take(&mut self) -> Self {
         mem::replace(self, self.blank())
@@ -98,6 +154,15 @@ impl<M: Machine + Clone> Crowd<M> {
     /// [`send_all`](Self::send_all) would, and reports those that reached nobody.
     ///
     /// What the receivers post in turn waits for the next delivery, so this always ends.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// let mut mail = Mail::new();
+    /// ids.iter().for_each(|&id| mail.post(id, Event::Touched));
+    /// mines.remove(ids[0]);
+    /// let report = mines.deliver(&mut spots, mail);
+    /// assert_eq!((report.ran, report.stale), (2, 1));
+    /// ```
     pub fn deliver<S>(&mut self, hosts: &mut S, mail: Mail<M>) -> Report
     where
         S: Hosts<M> + ?Sized,

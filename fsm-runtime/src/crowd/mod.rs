@@ -1,6 +1,34 @@
 //! Many machines of one type, of which only those with something to do are stepped.
 //!
-//! Games reach this as `fsm_lang::crowd`, which has an example.
+//! A [`Crowd`] owns the brains. The game keeps its own data, and lends it through [`Hosts`]. Agents
+//! talk to each other through [`Mail`]. The manual's `docs/crowds.md` has the rest.
+//!
+//! The examples of this module share these `mines`, `spots` and `ids`:
+//!
+//! ```
+//! use fsm_lang::{Time, crowd::Crowd};
+//!
+//! fsm_lang::fsm! {
+//!     machine Mine {
+//!         var fuse: time = 2s;
+//!         event Touched;
+//!         state Buried { on Touched -> Ticking; }
+//!         state Ticking { after fuse -> Spent; }
+//!         final Spent;
+//!     }
+//! }
+//! use mine::{Event, Mine, State};
+//!
+//! struct Spot;
+//! impl mine::Host for Spot {}
+//!
+//! let (mut spots, mut mines) = ([Spot, Spot, Spot], Crowd::<Mine>::new());
+//! let ids = spots.each_mut().map(|spot| mines.spawn(spot, 0));
+//!
+//! mines.send(&mut spots, ids[1], Event::Touched).unwrap();
+//! mines.step(&mut spots, Time::from_secs(2));
+//! assert_eq!(mines.get(ids[1]).unwrap().state(), State::Spent);
+//! ```
 
 mod bits;
 mod error;
@@ -45,7 +73,15 @@ use schedule::Schedule;
 /// read. The one duty left to the game is to call [`wake`](Self::wake) when a pushed input or a
 /// param changes.
 ///
-/// A clone runs on exactly as the original does, with the same ids.
+/// A clone runs on exactly as the original does, with the same ids, which serves for rollback:
+///
+/// ```
+#[doc = minefield!()]
+/// let checkpoint = mines.clone();
+/// mines.send_all(&mut spots, Event::Touched);
+/// mines = checkpoint;
+/// assert_eq!(mines.get(ids[0]).unwrap().state(), State::Buried);
+/// ```
 #[derive(Clone)]
 pub struct Crowd<M> {
     register: Register,
@@ -54,12 +90,24 @@ pub struct Crowd<M> {
 
 impl<M> Crowd<M> {
     /// An empty crowd. It allocates nothing.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// const NONE: Crowd<Mine> = Crowd::new();
+    /// assert_eq!(NONE.len(), 0);
+    /// ```
     #[must_use]
     pub const fn new() -> Self {
         Self { register: Register::new(), schedule: Schedule::new() }
     }
 
     /// An empty crowd with room for so many agents.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// let mut field = Crowd::<Mine>::with_capacity(10_000);
+    /// assert_eq!(field.spawn(&mut Spot, 0).index(), 0);
+    /// ```
     #[must_use]
     pub fn with_capacity(agents: usize) -> Self {
         let mut crowd = Self::new();
@@ -69,24 +117,48 @@ impl<M> Crowd<M> {
     }
 
     /// The number of agents.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// mines.remove(ids[0]);
+    /// assert_eq!(mines.len(), 2);
+    /// ```
     #[must_use]
     pub fn len(&self) -> usize {
         self.register.len()
     }
 
     /// Whether there are no agents.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// ids.iter().for_each(|&id| _ = mines.remove(id));
+    /// assert!(mines.is_empty());
+    /// ```
     #[must_use]
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
     /// Counts the agents that the next step will run, however short it is.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// mines.send_all(&mut spots, Event::Touched);
+    /// assert_eq!(mines.count_awake(), 0); // They sleep until their fuses end.
+    /// ```
     #[must_use]
     pub fn count_awake(&self) -> usize {
         self.schedule.called.count()
     }
 
     /// Whether `id` names an agent that is still here.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// mines.remove(ids[0]);
+    /// assert!(!mines.contains(ids[0]) && mines.contains(ids[1]));
+    /// ```
     #[must_use]
     pub fn contains(&self, id: AgentId<M>) -> bool {
         self.register.contains(id)
@@ -95,18 +167,37 @@ impl<M> Crowd<M> {
     /// The id that the next agent will get, for a host that needs it while its machine starts.
     ///
     /// Its index is the lowest that is free, so it is at most one past any index used so far.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// mines.remove(ids[1]);
+    /// let id = mines.next_id();
+    /// spots[id.index()] = Spot;
+    /// assert_eq!(mines.spawn(&mut spots[id.index()], 0), id);
+    /// ```
     #[must_use]
     pub fn next_id(&self) -> AgentId<M> {
         self.register.next_id()
     }
 
     /// The agent that now has this [index](AgentId::index), if any.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// assert_eq!((mines.id_at(2), mines.id_at(3)), (Some(ids[2]), None));
+    /// ```
     #[must_use]
     pub fn id_at(&self, index: usize) -> Option<AgentId<M>> {
         self.register.current(index)
     }
 
     /// The ids of all agents, by rising index.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// mines.remove(ids[1]);
+    /// assert!(mines.ids().eq([ids[0], ids[2]]));
+    /// ```
     pub fn ids(&self) -> impl Iterator<Item = AgentId<M>> {
         (0..self.register.end()).filter_map(|index| self.id_at(index))
     }
@@ -114,6 +205,12 @@ impl<M> Crowd<M> {
 
 impl<M: Machine + Clone> Crowd<M> {
     /// Starts a machine and adds it.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// let id = mines.spawn(&mut Spot, 7);
+    /// assert_eq!(mines.get(id).unwrap().state(), State::Buried);
+    /// ```
     ///
     /// # Panics
     /// If the crowd would hold 2^31 agents.
@@ -130,6 +227,14 @@ impl<M: Machine + Clone> Crowd<M> {
 
     /// Adds a machine that is already running, such as one from a save. It is awake.
     ///
+    /// ```
+    #[doc = minefield!()]
+    /// let mut live = Mine::start(&mut Spot, 0);
+    /// live.send(&mut Spot, Event::Touched);
+    /// let id = mines.insert(live);
+    /// assert_eq!(mines.get(id).unwrap().state(), State::Ticking);
+    /// ```
+    ///
     /// # Panics
     /// If the crowd would hold 2^31 agents.
     pub fn insert(&mut self, brain: M) -> AgentId<M> {
@@ -139,6 +244,12 @@ impl<M: Machine + Clone> Crowd<M> {
     }
 
     /// Runs an agent's `exit` blocks and removes it.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// assert_eq!(mines.despawn(&mut spots, ids[0]), Ok(()));
+    /// assert_eq!(mines.despawn(&mut spots, ids[0]), Err(AgentError::Stale));
+    /// ```
     ///
     /// # Errors
     /// If the id is stale or the agent has no host; nothing is then removed.
@@ -153,6 +264,12 @@ impl<M: Machine + Clone> Crowd<M> {
     }
 
     /// Takes an agent out without running anything; `None` if the id is stale.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// let dug_up = mines.remove(ids[0]).unwrap();
+    /// assert_eq!((dug_up.state(), mines.len()), (State::Buried, 2));
+    /// ```
     pub fn remove(&mut self, id: AgentId<M>) -> Option<M> {
         let brain = self.get(id)?.into_owned();
         self.vacate(id);
@@ -163,6 +280,14 @@ impl<M: Machine + Clone> Crowd<M> {
     ///
     /// Agents go by rising index, unless the hosts allow [any order](Hosts::ANY_ORDER). For an
     /// agent without a host time passes but nothing runs, and what is due stays due.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// mines.send(&mut spots, ids[0], Event::Touched).unwrap();
+    /// // Ten seconds of frames take one step of one mine.
+    /// let steps: u64 = (0..600).map(|_| mines.step(&mut spots, Time::frame(60)).ran).sum();
+    /// assert_eq!(steps, 1);
+    /// ```
     pub fn step<S>(&mut self, hosts: &mut S, dt: impl Into<Time>) -> Report
     where
         S: Hosts<M> + ?Sized,
@@ -171,6 +296,12 @@ impl<M: Machine + Clone> Crowd<M> {
     }
 
     /// Hands an event to one agent at once, and returns whether a rule fired for it.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// assert_eq!(mines.send(&mut spots, ids[0], Event::Touched), Ok(true));
+    /// assert_eq!(mines.send(&mut spots, ids[0], Event::Touched), Ok(false));
+    /// ```
     ///
     /// # Errors
     /// If the id is stale or the agent has no host.
@@ -197,6 +328,11 @@ impl<M: Machine + Clone> Crowd<M> {
     }
 
     /// Hands an event to every agent at once, by rising index.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// assert_eq!(mines.send_all(&mut spots, Event::Touched).ran, 3);
+    /// ```
     pub fn send_all<S>(&mut self, hosts: &mut S, event: M::Event) -> Report
     where
         S: Hosts<M> + ?Sized,
@@ -213,11 +349,23 @@ impl<M: Machine + Clone> Crowd<M> {
     /// Makes the next step run an agent. Call it when one of its pushed inputs or params changes.
     ///
     /// Returns false if the id is stale.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// assert!(mines.wake(ids[0]));
+    /// assert_eq!(mines.step(&mut spots, Time::frame(60)).ran, 1);
+    /// ```
     pub fn wake(&mut self, id: AgentId<M>) -> bool {
         self.get_mut(id).is_some()
     }
 
     /// Makes the next step run every agent.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// mines.wake_all();
+    /// assert_eq!(mines.count_awake(), 3);
+    /// ```
     pub fn wake_all(&mut self) {
         for index in 0..self.register.end() {
             if let Some(id) = self.id_at(index) {
@@ -229,17 +377,37 @@ impl<M: Machine + Clone> Crowd<M> {
     /// An agent's machine as it is now; `None` if the id is stale.
     ///
     /// For a sleeper this is a copy with its time paid, and the agent sleeps on.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// assert_eq!(mines.get(ids[0]).unwrap().vars().fuse, Time::from_secs(2));
+    /// ```
     #[must_use]
     pub fn get(&self, id: AgentId<M>) -> Option<Cow<'_, M>> {
         self.contains(id).then(|| self.read(id))
     }
 
     /// Wakes an agent and lends its machine, to change its vars; `None` if the id is stale.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// mines.get_mut(ids[0]).unwrap().vars_mut().fuse = Time::from_secs(1);
+    /// mines.send_all(&mut spots, Event::Touched);
+    /// mines.step(&mut spots, Time::from_secs(1));
+    /// assert!(mines.get(ids[0]).unwrap().is_done() && !mines.get(ids[1]).unwrap().is_done());
+    /// ```
     pub fn get_mut(&mut self, id: AgentId<M>) -> Option<&mut M> {
         self.contains(id).then(|| self.schedule.wake(id.index()))
     }
 
     /// All agents by rising index, each as [`get`](Self::get) gives it.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// mines.send(&mut spots, ids[2], Event::Touched).unwrap();
+    /// let ticking = mines.iter().find(|(_, mine)| mine.is_in(State::Ticking));
+    /// assert_eq!(ticking.unwrap().0, ids[2]);
+    /// ```
     pub fn iter(&self) -> impl Iterator<Item = (AgentId<M>, Cow<'_, M>)> {
         self.ids().map(|id| (id, self.read(id)))
     }

@@ -17,6 +17,27 @@ const PARTS: usize = 64;
 
 /// The part of a world that agents only read, and from which their hosts are put together on
 /// several cores.
+///
+/// ```
+#[doc = minefield!()]
+/// struct Ground;
+///
+/// impl ParHosts<Mine> for Ground {
+///     type Body = Spot;
+///     /// The mines that have run.
+///     type Outbox = Vec<AgentId<Mine>>;
+///
+///     fn lend(&self, id: AgentId<Mine>, spot: &mut Spot, ran: &mut Self::Outbox, turn: impl Turn<Mine>) {
+///         ran.push(id);
+///         turn.run(spot);
+///     }
+/// }
+///
+/// let mut ran = Vec::new();
+/// mines.send(&mut Ground.hosts(&mut spots, &mut ran), ids[2], Event::Touched).unwrap();
+/// mines.par_step_with(&Ground, &mut spots, &mut ran, Time::from_secs(2));
+/// assert_eq!(ran, [ids[2], ids[2]]);
+/// ```
 pub trait ParHosts<M>: Sync {
     /// What one agent may change.
     type Body: Send;
@@ -48,6 +69,23 @@ pub trait ParHosts<M>: Sync {
 /// Something that agents only add to, so that each core can fill one of its own.
 ///
 /// [`Mail`], `Vec` and `()` are outboxes, and so are pairs and triples of outboxes.
+///
+/// ```
+/// use fsm_lang::crowd::Outbox;
+///
+/// struct Damage(u32);
+///
+/// impl Outbox for Damage {
+///     fn fork(&self) -> Self { Self(0) }
+///     fn join(&mut self, later: Self) { self.0 += later.0 }
+/// }
+///
+/// let mut total = Damage(5);
+/// let mut other_core = total.fork();
+/// other_core.0 += 2;
+/// total.join(other_core);
+/// assert_eq!(total.0, 7);
+/// ```
 pub trait Outbox: Send {
     /// An empty outbox of the same kind.
     #[must_use]
@@ -59,6 +97,12 @@ pub trait Outbox: Send {
 
 impl<M: Machine + Clone + Send> Crowd<M> {
     /// [`step`](Self::step) on rayon's threads, for hosts that share nothing.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// mines.send_all(&mut spots, Event::Touched);
+    /// assert_eq!(mines.par_step(&mut spots, Time::from_secs(2)).ran, 3);
+    /// ```
     pub fn par_step<H: Send>(&mut self, hosts: &mut [H], dt: impl Into<Time>) -> Report
     where
         M: Drive<H>,
@@ -70,6 +114,24 @@ impl<M: Machine + Clone + Send> Crowd<M> {
     /// own body and add to an outbox.
     ///
     /// The bodies go by [`AgentId::index`]. They and the outbox end up as after a step on one core.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// # struct Ground;
+    /// # impl ParHosts<Mine> for Ground {
+    /// #     type Body = Spot;
+    /// #     type Outbox = Vec<AgentId<Mine>>;
+    /// #     fn lend(&self, id: AgentId<Mine>, spot: &mut Spot, ran: &mut Self::Outbox, turn: impl Turn<Mine>) {
+    /// #         ran.push(id);
+    /// #         turn.run(spot);
+    /// #     }
+    /// # }
+    /// // `Ground` is from the example of `ParHosts`.
+    /// let mut ran = Vec::new();
+    /// mines.wake_all();
+    /// mines.par_step_with(&Ground, &mut spots, &mut ran, Time::frame(60));
+    /// assert_eq!(ran, ids);
+    /// ```
     pub fn par_step_with<W: ParHosts<M> + ?Sized>(
         &mut self,
         world: &W,

@@ -3,6 +3,13 @@ use core::ops::AddAssign;
 use super::AgentError;
 
 /// What a call did with the agents that it concerned. Add reports up with `+=`.
+///
+/// ```
+#[doc = minefield!()]
+/// let mut report = mines.send_all(&mut spots, Event::Touched);
+/// report += mines.step(&mut spots[..2], Time::from_secs(2));
+/// assert_eq!((report.ran, report.no_host), (3 + 2, 1));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Report {

@@ -15,6 +15,12 @@ pub(super) const FORMAT: u32 = 1;
 ///
 /// It is serialised exactly as the machine itself is, but can be read whatever has become of the
 /// machine since.
+///
+/// ```
+#[doc = patched_guard!()]
+/// let (loaded, _) = release::guard::Guard::restore(&mut Body, &save).unwrap();
+/// assert_eq!(loaded, brain);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Save {
@@ -30,6 +36,7 @@ pub struct Save {
     pub(super) dice: u64,
 }
 
+/// Is written as `FORMAT`, and read from no other number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Format;
 
@@ -150,6 +157,11 @@ impl Value {
 
 impl Save {
     /// The name of the machine that was saved.
+    ///
+    /// ```
+    #[doc = patched_guard!()]
+    /// assert_eq!(save.machine(), "Guard");
+    /// ```
     #[must_use]
     pub fn machine(&self) -> &str {
         &self.machine

@@ -7,7 +7,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::document::{Decode, Progress, State, join_path, split_path};
-use super::image::{Image, path_of};
+use super::image::{Image, path_of, slot_path};
 use super::{Change, ChangeKind, Error, Report, Save};
 use crate::Time;
 use crate::support::{Clock, Dice, Kept, Repair, RuleRow, Schema, Slot, StateKind, Timing};
@@ -56,10 +56,6 @@ impl<'a, X: Copy, S: AsRef<str>> Fitter<'a, X, S> {
         self.fit.report.changes.push(Change { kind, path });
     }
 
-    fn path_to(&self, owner: u16, name: &S) -> String {
-        join_path(&path_of(self.schema, owner), name.as_ref())
-    }
-
     /// Makes `id` active as the state that was saved at `path`.
     fn state(&mut self, id: u16, path: &str) {
         let (row, saved) = (&self.schema.states[usize::from(id)], &self.save.states[path]);
@@ -97,11 +93,9 @@ impl<'a, X: Copy, S: AsRef<str>> Fitter<'a, X, S> {
     }
 
     fn enter(&mut self, id: u16, repair: Repair) {
-        let name = self.schema.states[0].name.current.as_ref();
-        self.note(
-            ChangeKind::StateEntered,
-            if id == 0 { name.into() } else { path_of(self.schema, id) },
-        );
+        let path =
+            if id == 0 { self.schema.machine_name().into() } else { path_of(self.schema, id) };
+        self.note(ChangeKind::StateEntered, path);
         self.fit.repairs.push(repair);
     }
 
@@ -118,7 +112,7 @@ impl<'a, X: Copy, S: AsRef<str>> Fitter<'a, X, S> {
             let value = value.or_else(|| former.find_map(|name| unclaimed.remove(name)));
             self.fit.image.vars[index] = value.and_then(|value| value.read(&slot.ty, self.decode));
             if self.fit.image.vars[index].is_none() {
-                self.note(ChangeKind::VarReset, self.path_to(id, &slot.name.current));
+                self.note(ChangeKind::VarReset, slot_path(self.schema, slot));
                 self.fit.repairs.push(Repair::Var(index as u32));
             }
         }
@@ -132,7 +126,8 @@ impl<'a, X: Copy, S: AsRef<str>> Fitter<'a, X, S> {
                 unclaimed.iter().position(|(text, _)| same_tokens(text, rule.trigger.as_ref()));
             let progress = found.map(|index| *unclaimed.remove(index).1);
             if !self.resume(rule, progress) {
-                self.note(ChangeKind::RuleReset, self.path_to(id, &rule.trigger));
+                let path = join_path(&path_of(self.schema, id), rule.trigger.as_ref());
+                self.note(ChangeKind::RuleReset, path);
             }
         }
         unclaimed
@@ -208,7 +203,7 @@ impl<'a, X: Copy, S: AsRef<str>> Fitter<'a, X, S> {
         let claimed = self.claim(self.schema.timers, &self.save.timers, ChangeKind::TimerDropped);
         for (index, (slot, saved)) in self.schema.timers.iter().zip(claimed).enumerate() {
             let Some(saved) = saved else {
-                self.note(ChangeKind::TimerReset, self.path_to(slot.owner, &slot.name.current));
+                self.note(ChangeKind::TimerReset, slot_path(self.schema, slot));
                 continue;
             };
             let timer = &mut self.fit.image.timers[index];
@@ -230,7 +225,7 @@ impl<'a, X: Copy, S: AsRef<str>> Fitter<'a, X, S> {
             let period_end = saved.map_or(long_ago, |saved| Clock::at(-saved.period_ends_in));
             self.fit.image.sensors[index] = Kept::from_parts(period_end, answer);
             if saved.is_none() || given.is_some() != answer.is_some() {
-                self.note(ChangeKind::SensorReset, self.path_to(slot.owner, &slot.name.current));
+                self.note(ChangeKind::SensorReset, slot_path(self.schema, slot));
             }
         }
     }

@@ -41,60 +41,55 @@ impl<X: Copy> Image<X> {
         schema: &Schema<S>,
         encode: Encode<X>,
     ) -> Result<Save, Error> {
-        let name =
-            |slot: &Slot<S>| join_path(&path_of(schema, slot.owner), slot.name.current.as_ref());
-        let value = |slot: &Slot<S>, value| {
-            Value::of(value, &slot.ty, encode)
-                .map_err(|cause| Error::unwritable(&name(slot), &cause))
-        };
         let (mut states, mut history) = (BTreeMap::new(), BTreeMap::new());
         for (id, row) in (0..).zip(schema.states) {
-            if !(id..=row.place.last).contains(&self.tracks[usize::from(row.place.track)]) {
-                let child = usize::from(self.memories[usize::from(id)]);
-                let child = (child != 0).then(|| schema.states[child].name.current.as_ref().into());
-                history.extend(child.map(|child| (path_of(schema, id), child)));
-                continue;
+            let remembered = usize::from(self.memories[usize::from(id)]);
+            if (id..=row.place.last).contains(&self.tracks[usize::from(row.place.track)]) {
+                states.insert(path_of(schema, id), self.active_state(id, schema, encode)?);
+            } else if remembered != 0 {
+                let child = schema.states[remembered].name.current.as_ref();
+                history.insert(path_of(schema, id), child.into());
             }
-            let mut vars = BTreeMap::new();
-            for (slot, var) in schema.vars.iter().zip(&self.vars).filter(|(it, _)| it.owner == id) {
-                if let Some(var) = *var {
-                    vars.insert(slot.name.current.as_ref().into(), value(slot, var)?);
-                }
-            }
-            let elapsed = self.clocks[row.clock].elapsed().as_units();
-            let rules = schema.rules.iter().filter(|rule| rule.state == id);
-            let rules = rules
-                .map(|rule| (rule.trigger.as_ref().into(), self.progress(rule.timing, elapsed)));
-            states.insert(
-                path_of(schema, id),
-                document::State { elapsed, vars, rules: rules.collect() },
-            );
         }
         let timers = schema.timers.iter().zip(&self.timers).map(|(slot, timer)| {
-            (
-                name(slot),
-                document::Timer {
-                    remaining: timer.remaining().as_units(),
-                    paused: timer.is_paused(),
-                },
-            )
+            let (remaining, paused) = (timer.remaining().as_units(), timer.is_paused());
+            (slot_path(schema, slot), document::Timer { remaining, paused })
         });
         let sensors = schema.sensors.iter().zip(&self.sensors).map(|(slot, kept)| {
-            let answer = kept.answer().map(|answer| value(slot, answer)).transpose()?;
-            Ok((
-                name(slot),
-                document::Sensor { period_ends_in: -kept.period_end().reading(), answer },
-            ))
+            let answer =
+                kept.answer().map(|it| saved_value(it, slot, schema, encode)).transpose()?;
+            let period_ends_in = -kept.period_end().reading();
+            Ok((slot_path(schema, slot), document::Sensor { period_ends_in, answer }))
         });
         Ok(Save {
             format: Format,
-            machine: schema.states[0].name.current.as_ref().into(),
+            machine: schema.machine_name().into(),
             states,
             timers: timers.collect(),
             sensors: sensors.collect::<Result<_, Error>>()?,
             history,
             dice: self.dice.state(),
         })
+    }
+
+    fn active_state<S: AsRef<str>>(
+        &self,
+        id: u16,
+        schema: &Schema<S>,
+        encode: Encode<X>,
+    ) -> Result<document::State, Error> {
+        let mut vars = BTreeMap::new();
+        for (slot, var) in schema.vars.iter().zip(&self.vars).filter(|(it, _)| it.owner == id) {
+            if let Some(var) = *var {
+                let value = saved_value(var, slot, schema, encode)?;
+                vars.insert(slot.name.current.as_ref().into(), value);
+            }
+        }
+        let elapsed = self.clocks[schema.states[usize::from(id)].clock].elapsed().as_units();
+        let rules = schema.rules.iter().filter(|rule| rule.state == id);
+        let rules =
+            rules.map(|rule| (rule.trigger.as_ref().into(), self.progress(rule.timing, elapsed)));
+        Ok(document::State { elapsed, vars, rules: rules.collect() })
     }
 
     fn progress(&self, timing: Timing, elapsed: u64) -> Progress {
@@ -110,6 +105,20 @@ impl<X: Copy> Image<X> {
             }
         }
     }
+}
+
+fn saved_value<X, S: AsRef<str>>(
+    value: Dynamic<X>,
+    slot: &Slot<S>,
+    schema: &Schema<S>,
+    encode: Encode<X>,
+) -> Result<Value, Error> {
+    Value::of(value, &slot.ty, encode)
+        .map_err(|cause| Error::unwritable(&slot_path(schema, slot), &cause))
+}
+
+pub(super) fn slot_path<S: AsRef<str>>(schema: &Schema<S>, slot: &Slot<S>) -> String {
+    join_path(&path_of(schema, slot.owner), slot.name.current.as_ref())
 }
 
 pub(super) fn path_of<S: AsRef<str>>(schema: &Schema<S>, state: u16) -> String {

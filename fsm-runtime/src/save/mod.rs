@@ -1,6 +1,45 @@
 //! Saves that outlive an edit of the machine.
 //!
-//! Games reach this as `fsm_lang::save`, which has an example.
+//! `fsm!(#[serde] "guard.fsm")` makes a machine `Serialize` and `Deserialize`. What it writes can
+//! also be read as a [`Save`], which the machine's `restore` fits to the machine as it is now. The
+//! manual's `docs/saving.md` has the rules.
+//!
+//! The examples of this module share these two versions of a machine, and the `save`:
+//!
+//! ```
+//! mod release {
+//!     fsm_lang::fsm! {
+//!         #[serde]
+//!         machine Guard {
+//!             state Walk { after 5s -> Rest; }
+//!             state Rest { after 2s -> Walk; }
+//!         }
+//!     }
+//! }
+//!
+//! mod patch {
+//!     fsm_lang::fsm! {
+//!         #[serde]
+//!         machine Guard {
+//!             var naps: u32;
+//!             state Walk { after 5s -> Nap; }
+//!             #[was(Rest)]
+//!             state Nap { after 2s -> Walk { naps += 1; } }
+//!         }
+//!     }
+//! }
+//!
+//! struct Body;
+//! impl release::guard::Host for Body {}
+//! impl patch::guard::Host for Body {}
+//!
+//! let mut brain = release::guard::Guard::start(&mut Body, 1);
+//! brain.step(&mut Body, fsm_lang::Time::from_secs(6));
+//! let save = brain.save().unwrap();
+//!
+//! let (brain, _report) = patch::guard::Guard::restore(&mut Body, &save).unwrap();
+//! assert_eq!(brain.state(), patch::guard::State::Nap);
+//! ```
 
 #[cfg(feature = "serde")]
 mod codec;

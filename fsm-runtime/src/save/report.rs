@@ -6,12 +6,25 @@ use alloc::vec::Vec;
 use core::fmt;
 
 /// All that `restore` dropped or reset. It displays as one line for each.
+///
+/// ```
+#[doc = patched_guard!()]
+/// let (_, report) = patch::guard::Guard::restore(&mut Body, &save).unwrap();
+/// assert_eq!(report.to_string().lines().count(), 1);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
     pub(super) changes: Vec<Change>,
 }
 
 /// One thing that `restore` could not keep. The wording of its `Display` may change.
+///
+/// ```
+#[doc = patched_guard!()]
+/// let (_, report) = patch::guard::Guard::restore(&mut Body, &save).unwrap();
+/// let Change { kind, path, .. } = &report.changes()[0];
+/// assert_eq!((*kind, path.as_str()), (ChangeKind::VarReset, "naps"));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Change {
@@ -22,6 +35,12 @@ pub struct Change {
 }
 
 /// What became of something in a save, or of something that the save lacked.
+///
+/// ```
+#[doc = patched_guard!()]
+/// let (_, report) = patch::guard::Guard::restore(&mut Body, &save).unwrap();
+/// assert!(report.changes().iter().all(|change| change.kind != ChangeKind::StateDropped));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ChangeKind {
@@ -52,12 +71,24 @@ pub enum ChangeKind {
 
 impl Report {
     /// Whether the machine is exactly as it was saved.
+    ///
+    /// ```
+    #[doc = patched_guard!()]
+    /// let (_, report) = release::guard::Guard::restore(&mut Body, &save).unwrap();
+    /// assert!(report.is_empty());
+    /// ```
     #[must_use]
     pub fn is_empty(&self) -> bool {
         self.changes.is_empty()
     }
 
     /// The changes, outer states first.
+    ///
+    /// ```
+    #[doc = patched_guard!()]
+    /// let (_, report) = patch::guard::Guard::restore(&mut Body, &save).unwrap();
+    /// assert!(report.changes().iter().map(|change| &change.path).eq(["naps"]));
+    /// ```
     #[must_use]
     pub fn changes(&self) -> &[Change] {
         &self.changes
@@ -90,6 +121,18 @@ impl fmt::Display for Change {
 }
 
 /// A save is damaged or is another machine's, or a host value could not be serialised.
+///
+/// ```
+#[doc = patched_guard!()]
+/// fsm_lang::fsm! {
+///     #[serde]
+///     machine Thief { final Gone; }
+/// }
+/// impl thief::Host for Body {}
+///
+/// let error: Error = thief::Thief::restore(&mut Body, &save).unwrap_err();
+/// assert!(error.to_string().contains("a save of `Guard`"));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(pub(super) String);
 

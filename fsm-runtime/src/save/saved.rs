@@ -48,16 +48,14 @@ pub fn save<M: Saved>(brain: &M) -> Result<Save, Error> {
 pub fn load<M: Saved>(save: &Save) -> Result<(M, Fit<M::HostValue>), Error> {
     let fit = fit(save, &M::FSM_SCHEMA, &mut M::fsm_decode)?;
     let brain = M::fsm_from_image(&fit.image);
-    Ok((
-        brain.ok_or_else(|| Error::damaged(&save.machine, "holds a value of the wrong type"))?,
-        fit,
-    ))
+    let wrong_type = || Error::damaged(&save.machine, "holds a value of the wrong type");
+    Ok((brain.ok_or_else(wrong_type)?, fit))
 }
 
 /// Plain loading must lose nothing.
 pub fn refuse_changes<M: Reflect>(report: &Report) -> Result<(), Error> {
     let Some(first) = report.changes().first() else { return Ok(()) };
-    let machine = M::FSM_SCHEMA.states[0].name.current;
+    let machine = M::FSM_SCHEMA.machine_name();
     Err(Error(format!(
         "the save no longer fits `{machine}`: {first}; read it as a `fsm_lang::save::Save` and pass that to `{machine}::restore`"
     )))
@@ -98,11 +96,10 @@ fn by_name<M: Saved>(
     slots: Slots,
     values: Vec<ValueOf<M>>,
 ) -> Result<BTreeMap<String, Value>, Error> {
-    let entry = |(slot, value): (&Slot<&str>, _)| match Value::of(value, &slot.ty, &|_, value| {
-        M::fsm_encode(value)
-    }) {
-        Ok(value) => Ok((slot.name.current.into(), value)),
-        Err(cause) => Err(Error::unwritable(slot.name.current, &cause)),
+    let entry = |(slot, value): (&Slot<&str>, _)| {
+        let name = slot.name.current;
+        let value = Value::of(value, &slot.ty, &|_, value| M::fsm_encode(value));
+        Ok((name.into(), value.map_err(|cause| Error::unwritable(name, &cause))?))
     };
     slots.iter().zip(values).map(entry).collect()
 }
@@ -135,7 +132,7 @@ pub fn deserialize_event<'de, M: Saved, D: Deserializer<'de>>(
 ) -> Result<M::Event, D::Error> {
     let Event { event, fields, .. } = Event::deserialize(deserializer)?;
     let Some(index) = M::FSM_EVENTS.iter().position(|it| it.name == event) else {
-        let machine = M::FSM_SCHEMA.states[0].name.current;
+        let machine = M::FSM_SCHEMA.machine_name();
         return Err(D::Error::custom(format_args!("`{machine}` has no event `{event}`")));
     };
     let slots = M::FSM_EVENTS[index].fields;

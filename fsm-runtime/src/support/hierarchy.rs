@@ -1,4 +1,4 @@
-//! The tree of states, for the questions whose state is known only at run time.
+//! State ids, and the tree that they form, for the questions whose state is known only at run time.
 
 use core::fmt;
 
@@ -48,3 +48,28 @@ impl<I: Iterator<Item: fmt::Debug> + Clone> fmt::Debug for Listed<I> {
         f.debug_list().entries(self.0.clone()).finish()
     }
 }
+
+macro_rules! tag {
+    ($name:ident($bits:ty)) => {
+        /// A stored state id, with the methods that a [`Clock`](super::Clock) has for one.
+        #[derive(Clone, Copy, Debug)]
+        pub struct $name($bits);
+
+        impl $name {
+            pub const ZERO: Self = Self(0);
+
+            #[inline]
+            pub const fn tag(self) -> u16 {
+                self.0 as u16
+            }
+
+            #[inline]
+            pub const fn set_tag(&mut self, tag: u16) {
+                self.0 = tag as $bits;
+            }
+        }
+    };
+}
+
+tag!(Tag8(u8));
+tag!(Tag16(u16));

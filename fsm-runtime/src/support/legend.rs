@@ -34,7 +34,15 @@ impl<S: AsRef<str>> Described for Legend<'_, S> {
     }
 
     fn rule_at(&self, id: u32) -> Rule<'_> {
-        self.rule(id)
+        let (state, file, line, ref text) = self.rules[id as usize];
+        Rule {
+            id,
+            is_branch: id >= self.first_branch,
+            state: self.state(state),
+            file: self.files[usize::from(file)].as_ref(),
+            line,
+            text: text.as_ref(),
+        }
     }
 }
 
@@ -66,7 +74,7 @@ pub enum Note<'a> {
 impl<S: AsRef<str>> Legend<'_, S> {
     #[cold]
     pub fn tell(&self, tracer: &mut dyn Tracer, note: Note<'_>) {
-        let tried = |rule, verdict| Kind::Tried { rule: self.rule(rule), verdict };
+        let tried = |rule, verdict| Kind::Tried { rule: self.rule_at(rule), verdict };
         let kind = match note {
             Note::Start => Kind::Start {},
             Note::Step(dt) => Kind::Step { dt },
@@ -75,7 +83,7 @@ impl<S: AsRef<str>> Legend<'_, S> {
             Note::Exited(state) => Kind::Exited { state: self.state(state) },
             Note::Event(name, arguments) => Kind::Event { name, arguments },
             Note::Action(name, arguments) => Kind::Action { name, arguments },
-            Note::Read(rule, text, value) => Kind::Read { rule: self.rule(rule), text, value },
+            Note::Read(rule, text, value) => Kind::Read { rule: self.rule_at(rule), text, value },
             Note::Fired(rule) => tried(rule, Verdict::Fired),
             Note::Held(rule) => tried(rule, Verdict::Held),
             Note::False(rule, part) => tried(rule, Verdict::False { part }),
@@ -90,17 +98,5 @@ impl<S: AsRef<str>> Legend<'_, S> {
 
     fn state(&self, id: u16) -> State<'_> {
         State { id: id.into(), path: self.states[usize::from(id)].as_ref() }
-    }
-
-    fn rule(&self, id: u32) -> Rule<'_> {
-        let (state, file, line, ref text) = self.rules[id as usize];
-        Rule {
-            id,
-            is_branch: id >= self.first_branch,
-            state: self.state(state),
-            file: self.files[usize::from(file)].as_ref(),
-            line,
-            text: text.as_ref(),
-        }
     }
 }

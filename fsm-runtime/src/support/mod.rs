@@ -2,47 +2,53 @@
 //!
 //! Nothing here is public API: it changes together with the compiler.
 
+// What a brain holds.
 mod clock;
 mod dice;
-mod hierarchy;
 mod identity;
 mod kept;
-mod legend;
-mod log;
+mod timer;
+
+// What a call works with.
+mod hierarchy;
 mod number;
 mod queue;
 mod quiet;
-mod reflect;
-mod schema;
-mod tell;
-mod testing;
-mod timer;
 mod transition;
 mod wake;
 
+// How a machine describes itself: to a tracer, to saves, to hot reload and in its tests.
+mod legend;
+mod reflect;
+mod reloadable;
+mod schema;
+mod tell;
+mod testing;
+
 pub use clock::Clock;
 pub use dice::{Dice, Pick, chance, weighted_branch};
-pub use hierarchy::{Leaves, Listed, Place, StateOf};
+pub use hierarchy::{Leaves, Listed, Place, StateOf, Tag8, Tag16};
 pub use identity::{Identity, PortableHasher};
 pub use kept::Kept;
 pub use legend::{Described, Legend, Note};
-pub use log::Log;
 pub use number::*;
 pub use queue::Queue;
 pub use quiet::*;
 pub use reflect::*;
+pub use reloadable::*;
 pub use schema::*;
 pub use tell::Tell;
 pub use testing::{Argument, Call};
 pub use timer::Timer;
-pub use transition::{Aim, History, Outcome, Tag8, Tag16};
+pub use transition::{Aim, History, Outcome};
 pub use wake::{Truth, Wake};
 
 pub use crate::fsm_if_serde as if_serde;
 #[cfg(feature = "save")]
 pub use crate::save::support as save;
+pub use crate::trace::log::Log;
 pub use crate::trace::{Tracer, Value as Traced};
+pub use crate::{Drive, Machine, Percent, Time};
+
 /// Up to so many states, a crowd steps a machine with `tick` blocks in one loop for each state.
 pub const MOST_STATE_LOOPS: usize = 16;
-
-pub use crate::{Drive, Machine, Percent, Time};

@@ -1,11 +1,9 @@
 //! What `fsm!` implements for a machine when it is asked for `#[serde]` or `#[live]`.
 
 use core::fmt::Debug;
-use core::marker::PhantomData;
 
-use super::{Dynamic, Schema, Slot, StateOf, Type};
+use super::{Dynamic, Schema, Slot, Type};
 use crate::Machine;
-use crate::trace::Tracer;
 
 /// An event, or a method of the host.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +16,7 @@ pub struct Signature {
 /// A [`Dynamic`] of the machine `M`.
 pub type ValueOf<M> = Dynamic<<M as Reflect>::HostValue>;
 
-/// For either option.
+/// A machine's parts by name and number.
 pub trait Reflect: Machine + 'static {
     /// An enum of the machine's host types.
     type HostValue: Copy + PartialEq + Debug;
@@ -33,78 +31,6 @@ pub trait Reflect: Machine + 'static {
 
     fn fsm_param(params: &Self::Params, index: usize) -> Option<ValueOf<Self>>;
 }
-
-/// For `#[live]`. It needs no cargo feature, so the option can stay in a build that ships.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` was not compiled for hot reload",
-    note = "ask for it at the call, as in `fsm!(#[live] \"src/guard.fsm\")`"
-)]
-pub trait Reloadable: Reflect {
-    type State: StateOf<Self> + 'static;
-    type Vars: Copy + PartialEq + Debug;
-
-    /// The name, path and text of each file that was read; the machine's own comes first.
-    const FSM_FILES: &'static [(&'static str, &'static str, &'static str)];
-    const FSM_INPUTS: &'static [Signature];
-    const FSM_SENSORS: &'static [Signature];
-    const FSM_ACTIONS: &'static [Signature];
-    const FSM_VARIANTS: &'static [&'static str];
-    /// The name and the Rust text of each host type that `HostValue` holds.
-    const FSM_HOST_TYPES: &'static [(&'static str, &'static str)];
-    const FSM_LEAVES: &'static [Self::State];
-
-    /// The `Default` of one of `FSM_HOST_TYPES`, if it has one.
-    fn fsm_default(host_type: usize) -> Option<Self::HostValue>;
-
-    /// The variant from which these params were made, or else a number past the last.
-    fn fsm_variant(params: &Self::Params) -> usize;
-
-    /// Whether the game has set this param itself.
-    fn fsm_is_given(params: &Self::Params, index: usize) -> bool;
-
-    fn fsm_blank_vars() -> Self::Vars;
-
-    /// A top-level var, by its place in the schema.
-    fn fsm_var(vars: &Self::Vars, index: usize) -> Option<ValueOf<Self>>;
-
-    fn fsm_set_var(vars: &mut Self::Vars, index: usize, value: ValueOf<Self>) -> Option<()>;
-}
-
-/// Calls the methods of a host by number. `None` means that the values do not fit the method.
-#[diagnostic::on_unimplemented(message = "`{H}` does not implement the `Host` of `{Self}`")]
-pub trait ReloadableWith<H: ?Sized>: Reloadable {
-    fn fsm_params(host: &H) -> &Self::Params;
-    fn fsm_input(host: &H, index: usize) -> Option<ValueOf<Self>>;
-    fn fsm_sense(host: &mut H, index: usize, values: &[ValueOf<Self>]) -> Option<ValueOf<Self>>;
-    fn fsm_act(host: &mut H, index: usize, values: &[ValueOf<Self>]) -> Option<()>;
-    fn fsm_roll(host: &mut H) -> Option<f32>;
-    fn fsm_tracer(host: &mut H) -> Option<&mut dyn Tracer>;
-}
-
-/// Marks a reloadable machine that has no `parallel`, and so has one active leaf.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` has a `parallel`, so it can be in several states",
-    note = "use `active()` or `is_in(…)`"
-)]
-pub trait OneLeaf {}
-
-/// Finds out whether a type has a `Default`: on `Probe<T>`, the inherent function hides that of
-/// [`NoDefault`] wherever its bound holds.
-pub struct Probe<T>(PhantomData<T>);
-
-impl<T: Default> Probe<T> {
-    pub fn default_value() -> Option<T> {
-        Some(T::default())
-    }
-}
-
-pub trait NoDefault<T> {
-    fn default_value() -> Option<T> {
-        None
-    }
-}
-
-impl<T> NoDefault<T> for Probe<T> {}
 
 /// Passes the items of `#[serde]` on if the feature is there, and else says what is missing.
 #[cfg(feature = "serde")]

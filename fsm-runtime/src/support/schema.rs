@@ -148,7 +148,11 @@ impl<S: AsRef<str>> Name<S> {
     }
 }
 
-impl<S: AsRef<str>> Schema<'_, S> {
+impl<'a, S: AsRef<str>> Schema<'a, S> {
+    pub fn machine_name(&self) -> &'a str {
+        self.states[0].name.current.as_ref()
+    }
+
     pub fn children(&self, state: u16) -> impl Iterator<Item = u16> + Clone {
         let last = move |state: u16| self.states[usize::from(state)].place.last;
         let inside = move |child: u16| Some(child).filter(|&child| child <= last(state));

@@ -3,8 +3,8 @@
 use core::fmt::Debug;
 
 use super::{Clock, Legend, Note, Place};
+use crate::Time;
 use crate::trace::{Tracer, Value};
-use crate::{Percent, Time};
 
 /// Tracing for one machine and one type of host. Where `tracer` always gives `None`, each of these
 /// functions is empty or gives back its first argument, and the optimiser removes the call.
@@ -96,16 +96,3 @@ pub trait Tell<H: ?Sized> {
         is_quiet && Self::tracer(host).is_none()
     }
 }
-
-macro_rules! values {
-    ($($variant:ident($ty:ty)),*) => {$(
-        impl From<$ty> for Value<'_> {
-            #[inline]
-            fn from(value: $ty) -> Self {
-                Self::$variant(value)
-            }
-        }
-    )*};
-}
-
-values!(Bool(bool), I32(i32), U32(u32), F32(f32), Time(Time), Percent(Percent));

@@ -1,3 +1,5 @@
+//! Where a transition aims, and what it did.
+//!
 //! States are numbered in the order written, from the machine's 0, so the states inside any one
 //! form a range of ids.
 
@@ -92,28 +94,3 @@ impl Outcome {
         if other.0 < self.0 { other } else { self }
     }
 }
-
-macro_rules! tag {
-    ($name:ident($bits:ty)) => {
-        /// A stored state id, with the methods that a [`Clock`](super::Clock) has for one.
-        #[derive(Clone, Copy, Debug)]
-        pub struct $name($bits);
-
-        impl $name {
-            pub const ZERO: Self = Self(0);
-
-            #[inline]
-            pub const fn tag(self) -> u16 {
-                self.0 as u16
-            }
-
-            #[inline]
-            pub const fn set_tag(&mut self, tag: u16) {
-                self.0 = tag as $bits;
-            }
-        }
-    };
-}
-
-tag!(Tag8(u8));
-tag!(Tag16(u16));

@@ -1,3 +1,5 @@
+//! Traces as lines for people.
+
 use core::fmt::{Display, Formatter, Result};
 
 use super::{Kind, Rule, Trace, Value, Verdict};
@@ -43,23 +45,6 @@ impl Display for Verdict<'_> {
             Self::Waiting { remaining } => write!(f, "{remaining} to go"),
             Self::Spent => f.write_str("has fired already"),
             Self::NoWay => f.write_str("no branch is open"),
-        }
-    }
-}
-
-impl Display for Value<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        match *self {
-            Self::Bool(value) => value.fmt(f),
-            Self::I32(value) => value.fmt(f),
-            Self::U32(value) => value.fmt(f),
-            Self::F32(f32::INFINITY) => f.pad("far"),
-            Self::F32(f32::NEG_INFINITY) => f.pad("-far"),
-            Self::F32(value) if value == 0.0 || (1e-5..1e9).contains(&value.abs()) => value.fmt(f),
-            Self::F32(value) => core::fmt::LowerExp::fmt(&value, f),
-            Self::Time(value) => value.fmt(f),
-            Self::Percent(value) => value.fmt(f),
-            Self::Other(value) => value.fmt(f),
         }
     }
 }

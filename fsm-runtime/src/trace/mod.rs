@@ -5,30 +5,63 @@
 //! the machine behaves as it would without. [`log_traces!`](crate::log_traces) writes that method
 //! for a host that only wants a log.
 //!
+//! The examples of this module share this machine and its `run`:
+//!
 //! ```
-//! use fsm_runtime::trace::{Kind, Trace, Tracer, Verdict};
+//! use fsm_lang::Time;
+//! use fsm_lang::trace::{Trace, Tracer};
 //!
-//! /// The guards that kept a machine from attacking.
-//! struct Excuses(Vec<String>);
-//!
-//! impl Tracer for Excuses {
-//!     fn trace(&mut self, trace: &Trace<'_>) {
-//!         if let Kind::Tried { rule, verdict: Verdict::False { part, .. }, .. } = trace.kind {
-//!             if rule.text.ends_with("-> Attack") {
-//!                 self.0.push(format!("line {}: {part}", rule.line));
-//!             }
-//!         }
+//! fsm_lang::fsm! {
+//!     machine Guard {
+//!         input player: distance;
+//!         state Idle { when player within 10 -> Attack; }
+//!         final Attack;
 //!     }
 //! }
+//!
+//! struct Body<T> { player: f32, tracer: T }
+//!
+//! impl<T: Tracer> guard::Host for Body<T> {
+//!     fn player(&self) -> f32 { self.player }
+//!     fn fsm_tracer(&mut self) -> Option<&mut dyn Tracer> { Some(&mut self.tracer) }
+//! }
+//!
+//! /// Starts a guard and steps it once, with the player so far away.
+//! fn run(player: f32, tracer: impl FnMut(&Trace<'_>)) {
+//!     let mut body = Body { player, tracer };
+//!     guard::Guard::start(&mut body, 0).step(&mut body, Time::frame(60));
+//! }
+//!
+//! let mut lines = Vec::new();
+//! run(4.0, |trace| lines.push(trace.to_string()));
+//! assert_eq!(lines.last().unwrap(), "Guard: enter Attack");
 //! ```
 
 mod display;
+pub(crate) mod log;
+mod value;
 
-use core::fmt::Debug;
+pub use value::Value;
 
-use crate::{Percent, Time};
+use crate::Time;
 
 /// Is told what a machine does. Any closure that takes a `&Trace` is one.
+///
+/// ```
+#[doc = traced_guard!()]
+/// /// Counts the states entered.
+/// struct Entries(u32);
+///
+/// impl Tracer for Entries {
+///     fn trace(&mut self, trace: &Trace<'_>) {
+///         self.0 += u32::from(matches!(trace.kind, Kind::Entered { .. }));
+///     }
+/// }
+///
+/// let mut body = Body { player: 4.0, tracer: Entries(0) };
+/// guard::Guard::start(&mut body, 0).step(&mut body, fsm_lang::Time::frame(60));
+/// assert_eq!(body.tracer.0, 2);
+/// ```
 pub trait Tracer {
     /// Called for each thing that happens, in order.
     fn trace(&mut self, trace: &Trace<'_>);
@@ -41,6 +74,13 @@ impl<F: FnMut(&Trace<'_>)> Tracer for F {
 }
 
 /// One thing that happened. It displays as a line for people, whose wording may change.
+///
+/// ```
+#[doc = traced_guard!()]
+/// let mut first = None;
+/// run(4.0, |trace| _ = first.get_or_insert((trace.machine.to_owned(), trace.to_string())));
+/// assert_eq!(first, Some(("Guard".into(), "Guard: start".into())));
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Trace<'a> {
@@ -52,7 +92,18 @@ pub struct Trace<'a> {
     pub legend: &'a dyn crate::support::Described,
 }
 
-/// What happened.
+/// What happened. Match it with `..` and a `_` arm, since later releases may add to it.
+///
+/// ```
+#[doc = traced_guard!()]
+/// let mut moves = Vec::new();
+/// run(4.0, |trace| match trace.kind {
+///     Kind::Entered { state, .. } => moves.push(format!("+{}", state.path)),
+///     Kind::Exited { state, .. } => moves.push(format!("-{}", state.path)),
+///     _ => {}
+/// });
+/// assert_eq!(moves, ["+Idle", "-Idle", "+Attack"]);
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Kind<'a> {
@@ -117,6 +168,17 @@ pub enum Kind<'a> {
 }
 
 /// What came of trying a rule.
+///
+/// ```
+#[doc = traced_guard!()]
+/// let mut excuses = Vec::new();
+/// run(14.0, |trace| {
+///     if let Kind::Tried { verdict: Verdict::False { part, .. }, .. } = trace.kind {
+///         excuses.push(part.to_owned());
+///     }
+/// });
+/// assert_eq!(excuses, ["player within 10"]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Verdict<'a> {
@@ -143,6 +205,17 @@ pub enum Verdict<'a> {
 }
 
 /// A state of the traced machine.
+///
+/// ```
+#[doc = traced_guard!()]
+/// let mut entries = [0; 3];
+/// run(14.0, |trace| {
+///     if let Kind::Entered { state, .. } = trace.kind {
+///         entries[state.id as usize] += 1;
+///     }
+/// });
+/// assert_eq!(entries, [0, 1, 0]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct State<'a> {
@@ -153,6 +226,17 @@ pub struct State<'a> {
 }
 
 /// A rule of the traced machine, or a branch of a `choice`, a `random` or an `if`.
+///
+/// ```
+#[doc = traced_guard!()]
+/// let mut tried = Vec::new();
+/// run(4.0, |trace| {
+///     if let Kind::Tried { rule, .. } = trace.kind {
+///         tried.push(format!("{}: {}", rule.state.path, rule.text));
+///     }
+/// });
+/// assert_eq!(tried, ["Idle: when player within 10 -> Attack"]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Rule<'a> {
@@ -170,29 +254,16 @@ pub struct Rule<'a> {
     pub text: &'a str,
 }
 
-/// A value of the language. It displays as it would be written.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Value<'a> {
-    /// A `bool`.
-    Bool(bool),
-    /// An `i32`.
-    I32(i32),
-    /// A `u32`.
-    U32(u32),
-    /// An `f32` or a `distance`.
-    F32(f32),
-    /// A `time`.
-    Time(Time),
-    /// A `percent`.
-    Percent(Percent),
-    /// A variant of an `enum`, or a value of a host type.
-    Other(&'a dyn Debug),
-}
-
 impl Trace<'_> {
     /// Whether the machine did something: true for all but steps, reads, branches and rules that
     /// did not fire.
+    ///
+    /// ```
+    #[doc = traced_guard!()]
+    /// let mut news = Vec::new();
+    /// run(14.0, |trace| news.extend(trace.is_news().then(|| trace.to_string())));
+    /// assert_eq!(news, ["Guard: start", "Guard: enter Idle"]);
+    /// ```
     #[must_use]
     pub fn is_news(&self) -> bool {
         match self.kind {

@@ -1,4 +1,6 @@
-use crate::trace::{Trace, Tracer};
+//! `log_traces!`, the ready tracer.
+
+use super::{Trace, Tracer};
 
 /// Inside an `impl Host`, logs what the machine does through a macro such as `eprintln` or
 /// `log::debug`, a line at a time.
@@ -8,15 +10,17 @@ use crate::trace::{Trace, Tracer};
 /// did not fire.
 ///
 /// ```
-/// # use fsm_runtime as fsm_lang;
-/// # mod trooper { pub trait Host {
-/// #     fn fsm_tracer(&mut self) -> Option<&mut dyn fsm_runtime::trace::Tracer>;
-/// # } }
-/// # struct Body;
-/// impl trooper::Host for Body {
-///     fsm_lang::log_traces!(eprintln);
-///     // …
+/// fsm_lang::fsm! {
+///     machine Lamp { final Lit; }
 /// }
+///
+/// struct Body;
+/// impl lamp::Host for Body {
+///     fsm_lang::log_traces!(eprintln);
+/// }
+///
+/// // Prints `Lamp: start` and `Lamp: enter Lit`.
+/// assert!(lamp::Lamp::start(&mut Body, 0).is_done());
 /// ```
 #[macro_export]
 macro_rules! log_traces {
@@ -42,6 +46,7 @@ macro_rules! log_traces {
 }
 
 /// A tracer that has no data, and so needs no field in the host.
+#[doc(hidden)]
 pub trait Log: Sized + 'static {
     fn log(trace: &Trace<'_>);
 

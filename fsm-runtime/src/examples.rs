@@ -1,0 +1,63 @@
+//! The hidden first lines that the examples of a module share. Each module's own example shows them.
+
+macro_rules! traced_guard {
+    () => {
+        "# use fsm_lang::trace::*;
+# fsm_lang::fsm! { machine Guard {
+#     input player: distance;
+#     state Idle { when player within 10 -> Attack; }
+#     final Attack;
+# } }
+# struct Body<T> { player: f32, tracer: T }
+# impl<T: Tracer> guard::Host for Body<T> {
+#     fn player(&self) -> f32 { self.player }
+#     fn fsm_tracer(&mut self) -> Option<&mut dyn Tracer> { Some(&mut self.tracer) }
+# }
+# fn run(player: f32, tracer: impl FnMut(&Trace<'_>)) {
+#     let mut body = Body { player, tracer };
+#     guard::Guard::start(&mut body, 0).step(&mut body, fsm_lang::Time::frame(60));
+# }"
+    };
+}
+
+#[cfg(feature = "crowd")]
+macro_rules! minefield {
+    () => {
+        "# use fsm_lang::{Time, crowd::*};
+# fsm_lang::fsm! { machine Mine {
+#     var fuse: time = 2s;
+#     event Touched;
+#     state Buried { on Touched -> Ticking; }
+#     state Ticking { after fuse -> Spent; }
+#     final Spent;
+# } }
+# use mine::{Event, Mine, State};
+# struct Spot;
+# impl mine::Host for Spot {}
+# let (mut spots, mut mines) = ([Spot, Spot, Spot], Crowd::<Mine>::new());
+# let ids = spots.each_mut().map(|spot| mines.spawn(spot, 0));"
+    };
+}
+
+#[cfg(feature = "save")]
+macro_rules! patched_guard {
+    () => {
+        "# use fsm_lang::save::*;
+# mod release { fsm_lang::fsm! { #[serde] machine Guard {
+#     state Walk { after 5s -> Rest; }
+#     state Rest { after 2s -> Walk; }
+# } } }
+# mod patch { fsm_lang::fsm! { #[serde] machine Guard {
+#     var naps: u32;
+#     state Walk { after 5s -> Nap; }
+#     #[was(Rest)]
+#     state Nap { after 2s -> Walk { naps += 1; } }
+# } } }
+# struct Body;
+# impl release::guard::Host for Body {}
+# impl patch::guard::Host for Body {}
+# let mut brain = release::guard::Guard::start(&mut Body, 1);
+# brain.step(&mut Body, fsm_lang::Time::from_secs(6));
+# let save = brain.save().unwrap();"
+    };
+}
