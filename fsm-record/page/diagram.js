@@ -7,17 +7,40 @@ import { spanAt } from "./recording.js";
 const SMALLEST_SCALE = 0.65;
 const PADDING = 18;
 
+/** @param {DOMRect[]} areas */
+function around(areas) {
+  const left = Math.min(...areas.map((it) => it.left));
+  const top = Math.min(...areas.map((it) => it.top));
+  const right = Math.max(...areas.map((it) => it.right));
+  const bottom = Math.max(...areas.map((it) => it.bottom));
+  return new DOMRect(left, top, right - left, bottom - top);
+}
+
+/**
+ * How far to scroll to centre a stretch, unless it is in sight already.
+ * @param {number} start
+ * @param {number} length
+ * @param {number} room
+ */
+function toCentre(start, length, room) {
+  return start < 0 || start + length > room ? start + (length - room) / 2 : 0;
+}
+
 /** @param {import("./player.js").Player} player */
 export function diagramView(player) {
   const panel = byId("diagram", HTMLElement);
   const fit = byId("fit-diagram", HTMLButtonElement);
-  const size = watchSize(byId("diagram-panel", HTMLElement), rescale);
+  const size = watchSize(byId("diagram-panel", HTMLElement), refit);
   /** @type {import("./recording.js").Machine | undefined} */
   let shownMachine;
   /** @type {import("./recording.js").Span | undefined} */
   let shownSpan;
   /** @type {Element[]} */
   let fired = [];
+  /** Until the button is clicked, it is pressed whenever the active states need that. */
+  let isFitAutomatic = true;
+
+  const node = (/** @type {number} */ state) => panel.querySelector(`[data-node="${state}"]`);
 
   function rescale() {
     const svg = panel.querySelector("svg");
@@ -32,36 +55,55 @@ export function diagramView(player) {
     Object.assign(svg.style, { width: `${width * scale}px`, height: `${height * scale}px` });
   }
 
-  fit.onclick = () => {
-    fit.ariaPressed = String(fit.ariaPressed !== "true");
+  function refit() {
+    if (isFitAutomatic) fit.ariaPressed = "false";
     rescale();
+    reveal(shownSpan?.leaves ?? []);
+  }
+
+  fit.onclick = () => {
+    isFitAutomatic = false;
+    fit.ariaPressed = String(fit.ariaPressed !== "true");
+    refit();
   };
+
+  /**
+   * Brings all these states into sight or, if they may not be shrunk to fit, the last.
+   * @param {number[]} states
+   */
+  function reveal(states) {
+    const areas = states.flatMap((state) => (state && node(state)?.getBoundingClientRect()) || []);
+    if (areas.length === 0) return;
+    let area = around(areas);
+    if (area.width > panel.clientWidth || area.height > panel.clientHeight) {
+      if (isFitAutomatic) {
+        fit.ariaPressed = "true";
+        return rescale();
+      }
+      area = areas[areas.length - 1];
+    }
+    const { left, top } = panel.getBoundingClientRect();
+    panel.scrollBy(
+      toCentre(area.left - left, area.width, panel.clientWidth),
+      toCentre(area.top - top, area.height, panel.clientHeight),
+    );
+  }
 
   /** @param {import("./recording.js").Machine} machine */
   function show({ svg, states }) {
     byId("machine", HTMLElement).textContent = states[0].name;
     if (svg) panel.innerHTML = svg;
     else panel.replaceChildren(element("p", "empty", "This machine is too large to draw."));
-    rescale();
+    refit();
   }
 
   /** @param {import("./recording.js").Span | undefined} span */
   function light(span) {
-    const node = (/** @type {number} */ state) => panel.querySelector(`[data-node="${state}"]`);
     for (const lit of panel.querySelectorAll(".active")) lit.classList.remove("active");
     for (const state of span?.active ?? []) node(state)?.classList.add("active");
-    const newest = span?.leaves.findLast((state) => !shownSpan?.leaves.includes(state));
-    const area = newest ? node(newest)?.getBoundingClientRect() : undefined;
-    if (!area) return;
-    const view = panel.getBoundingClientRect();
-    const offCentre = (
-      /** @type {"left" | "top"} */ low,
-      /** @type {"right" | "bottom"} */ high,
-    ) =>
-      area[low] < view[low] || area[high] > view[high]
-        ? (area[low] + area[high] - view[low] - view[high]) / 2
-        : 0;
-    panel.scrollBy(offCentre("left", "right"), offCentre("top", "bottom"));
+    const leaves = span?.leaves ?? [];
+    const entered = leaves.filter((state) => !shownSpan?.leaves.includes(state));
+    reveal([...leaves, ...entered]);
   }
 
   return () => {
@@ -69,9 +111,9 @@ export function diagramView(player) {
     const span = agent && spanAt(agent, frame);
     const machine = span?.machine ?? agent?.spans.at(-1)?.machine;
     if (machine !== shownMachine) {
+      [shownMachine, shownSpan] = [machine, undefined];
       if (machine) show(machine);
       else [panel, byId("machine", HTMLElement)].forEach((it) => it.replaceChildren());
-      [shownMachine, shownSpan] = [machine, undefined];
     }
     if (span !== shownSpan) light(span);
     shownSpan = span;

@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import { withPage } from "./launch.js";
 
-const [story, crowd, empty] = process.argv.slice(2, 5).map((path) => pathToFileURL(path).href);
-const markup = process.argv[5];
+const [story, crowd, regions, empty] = process.argv.slice(2, 6).map((it) => pathToFileURL(it).href);
+const markup = process.argv[6];
 
 await withPage(async (page) => {
   const drawn = () => page.evaluate(() => new Promise(requestAnimationFrame));
@@ -111,6 +111,27 @@ await withPage(async (page) => {
   await clickIn("#timeline", 0.995, 0.83);
   assert.equal(await picked(), "guard 49");
   assert.ok((await frame()) > 395);
+
+  // The active states are in sight. The diagram shrinks only if it must, and if it may.
+  const sight = async () => {
+    await drawn();
+    return page.locator("#diagram").evaluate((panel) => {
+      const view = panel.getBoundingClientRect();
+      const seen = [...panel.querySelectorAll(".active.leaf")].filter((state) => {
+        const { left, right, top, bottom } = state.getBoundingClientRect();
+        return left >= view.left && right <= view.right && top >= view.top && bottom <= view.bottom;
+      });
+      return [seen.length, document.getElementById("fit-diagram")?.ariaPressed];
+    });
+  };
+  await page.goto(regions);
+  assert.deepEqual(await sight(), [2, "true"]);
+  await page.keyboard.press("ArrowDown");
+  assert.deepEqual(await sight(), [2, "false"]);
+  await page.keyboard.press("ArrowUp");
+  await drawn();
+  await page.click("#fit-diagram");
+  assert.deepEqual(await sight(), [1, "false"]);
 
   await page.goto(empty);
   await page.keyboard.press("Space");

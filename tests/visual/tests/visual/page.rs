@@ -1,5 +1,6 @@
 //! Makes the recordings that `browser/page.js` looks at.
 
+use fsm_dsl::interpreter::testing::run_test_traced;
 use fsm_lang::Time;
 use fsm_lang::record::{Color, Recorder, Shape};
 use fsm_visual_tests::guard::{Event, Guard};
@@ -58,12 +59,38 @@ fn story() -> Recorder {
     recorder
 }
 
+/// Two machines of two regions, each too large for the panel. The active states of "rows" lie far
+/// apart, and those of "columns" side by side near the bottom.
+fn regions() -> Recorder {
+    let states = |rule: fn(usize) -> String| -> String {
+        (0..40).map(|n| format!("state S{n} {{ {} }}", rule(n))).collect()
+    };
+    let row = states(|_| String::new());
+    let column = states(|n| format!("after 1s -> S{};", (n + 1) % 40));
+    let mut recorder = Recorder::new("Regions");
+    let mut agents = Vec::new();
+    for (name, region) in [("rows", row), ("columns", column)] {
+        let (program, sources) = fsm_test_support::compile_text(&format!(
+            "machine M {{ parallel P {{ state A {{ {region} }} state B {{ {region} }} }} }}
+            test \"\" for M {{ run 35s by 1s; expect true; }}"
+        ));
+        let mut agent = recorder.agent(name);
+        run_test_traced(&program, &program.tests[0], &sources, &mut agent).unwrap();
+        agents.push(agent);
+    }
+    recorder.end_frame(Time::ZERO);
+    recorder
+}
+
 #[test]
 fn the_page_tells_why_a_rule_did_not_fire() {
     let Some(mut command) = browser_script("page.js") else { return };
     let mut crowd = Recorder::new("Crowd").keep(Time::from_secs(3));
     play(&mut crowd, 50, 400);
-    for (name, recorder) in [("story", story()), ("crowd", crowd), ("empty", Recorder::new(""))] {
+    let empty = Recorder::new("");
+    for (name, recorder) in
+        [("story", story()), ("crowd", crowd), ("regions", regions()), ("empty", empty)]
+    {
         command.arg(scratch_file(&format!("{name}.html"), &recorder.to_html()));
     }
     assert_eq!(output_of(command.arg(MARKUP)).trim(), "all seen");
