@@ -1,3 +1,5 @@
+//! What a picture shows.
+
 use crate::model::RuleId;
 
 /// The boxes and arrows of one machine, not yet placed.

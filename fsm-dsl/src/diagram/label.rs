@@ -6,6 +6,10 @@ use crate::model::{
 };
 use crate::source::{Sources, Span};
 
+/// Behind more arms of an `if` than this, `else` stands for all their guards. Each label of a chain
+/// would otherwise be longer than the last.
+const MOST_NEGATED: usize = 3;
+
 #[derive(Clone, Copy)]
 pub struct Labels<'a> {
     pub machine: &'a Machine,
@@ -41,13 +45,18 @@ impl<'a> Labels<'a> {
                 }
                 StatementKind::Jump(jump) => found.push((jump, way.to_owned())),
                 StatementKind::If { arms, otherwise } => {
-                    let mut way = way.to_owned();
-                    for (guard, block) in arms {
-                        let taken = format!("{way}\nif {}", self.text(guard.span));
+                    let way_past = |count: usize| {
+                        if count > MOST_NEGATED {
+                            return format!("{way}\nelse");
+                        }
+                        let negated = arms[..count].iter().map(|(guard, _)| self.negated(guard));
+                        negated.fold(way.to_owned(), |way, guard| format!("{way}\nif {guard}"))
+                    };
+                    for (index, (guard, block)) in arms.iter().enumerate() {
+                        let taken = format!("{}\nif {}", way_past(index), self.text(guard.span));
                         self.find_jumps(block, &taken, found);
-                        way += &format!("\nif {}", self.negated(guard));
                     }
-                    self.find_jumps(otherwise, &way, found);
+                    self.find_jumps(otherwise, &way_past(arms.len()), found);
                 }
                 _ => {}
             }

@@ -49,6 +49,17 @@ fn each_jump_is_one_arrow_with_all_that_leads_to_it() {
 }
 
 #[test]
+fn the_labels_of_a_long_chain_of_ifs_do_not_grow() {
+    let arms: String = (0..100).map(|n| format!("if n == {n} -> A; else ")).collect();
+    let chart =
+        chart(&format!("machine M {{ input n: u32; state A {{ after 1s {{ {arms} -> A; }} }} }}"));
+    let labels = [2, 100, 101].map(|arrow| &*chart.arrows[arrow].label);
+    let expected =
+        ["after 1s\nif !(n == 0)\nif n == 1", "after 1s\nelse\nif n == 99", "after 1s\nelse"];
+    assert_eq!(labels, expected);
+}
+
+#[test]
 fn guards_that_compete_are_numbered() {
     let chart = chart(
         "machine M {

@@ -13,7 +13,7 @@ fn the_corpus_is_drawn_cleanly() {
 
 #[test]
 fn random_machines_are_drawn_cleanly() {
-    let count = std::env::var("FSM_SEEDS").map_or(120, |count| count.parse().unwrap());
+    let count = fsm_test_support::setting("FSM_SEEDS", 120);
     (0..count).for_each(|seed| check(&random_chart(seed)));
 }
 

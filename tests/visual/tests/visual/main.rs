@@ -7,45 +7,33 @@ mod page;
 mod recorder;
 mod tools;
 
-use std::fs;
-use std::path::{Path, PathBuf};
-
-use fsm_dsl::Compilation;
-use fsm_dsl::diagnostic::Style;
 use fsm_dsl::diagram::Chart;
-use fsm_dsl::source::file_system::FileSystem;
+use fsm_dsl::model::Program;
+use fsm_dsl::source::Sources;
 use fsm_random::Knobs;
+use fsm_test_support::{case_files, compile_file, compile_text, tests_folder};
 
 const AWKWARD: &str = include_str!("../../awkward.fsm");
 
-fn package() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-}
-
-fn charts_of(compilation: &Compilation) -> Vec<Chart> {
-    let errors = || panic!("{}", compilation.render(Style::Plain));
-    let machines = compilation.program.as_ref().unwrap_or_else(errors).machines.values();
-    machines.map(|machine| Chart::of(machine, &compilation.sources)).collect()
+fn charts_of((program, sources): (Program, Sources)) -> Vec<Chart> {
+    program.machines.values().map(|machine| Chart::of(machine, &sources)).collect()
 }
 
 /// The last machine of a file.
 fn chart(text: &str) -> Chart {
-    charts_of(&fsm_dsl::compile_text(text)).pop().unwrap()
+    charts_of(compile_text(text)).pop().unwrap()
 }
 
-fn corpus_files(folder: &str) -> Vec<PathBuf> {
-    let entries = fs::read_dir(package().join("../corpus").join(folder)).unwrap();
-    let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    files.retain(|path| path.is_file());
-    files.sort();
+/// Each file in a folder of the corpus.
+fn programs(folder: &str) -> Vec<(Program, Sources)> {
+    let files = case_files(&tests_folder().join("corpus").join(folder));
     assert!(!files.is_empty());
-    files
+    files.iter().map(|file| compile_file(&file.path)).collect()
 }
 
 /// Each machine in a folder of the corpus.
 fn corpus(folder: &str) -> Vec<Chart> {
-    let files = corpus_files(folder);
-    files.iter().flat_map(|file| charts_of(&fsm_dsl::compile(&[file], &FileSystem))).collect()
+    programs(folder).into_iter().flat_map(charts_of).collect()
 }
 
 /// Its title names the seed.

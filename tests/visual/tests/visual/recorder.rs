@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 
 use fsm_dsl::interpreter::testing::run_test_traced;
-use fsm_dsl::source::file_system::FileSystem;
 use fsm_lang::Time;
 use fsm_lang::record::{Agent, Recorder, Shape};
 use fsm_lang::trace::{Kind, Trace, Tracer, Verdict};
 use fsm_visual_tests::play;
 use serde_json::{Value, json};
 
-use crate::corpus_files;
+use crate::programs;
 use crate::tools::{node_script, output_of, scratch_file};
 
 #[test]
@@ -50,8 +49,8 @@ fn a_frame_of_an_agent_takes_little_room() {
 
 #[test]
 fn a_recorder_and_its_agents_can_live_on_other_threads() {
-    fn can<T: Send + Sync + 'static>() {}
-    let _ = (can::<Recorder>, can::<Agent>);
+    fn is_shareable<T: Send + Sync + 'static>() {}
+    let _ = (is_shareable::<Recorder>, is_shareable::<Agent>);
     let mut recorder = Recorder::new("");
     let agent = recorder.agent("far away");
     std::thread::spawn(move || agent.draw(Shape::point([3.0, 4.0]))).join().unwrap();
@@ -92,9 +91,7 @@ fn the_page_reads_back_each_trace_of_the_corpus() {
     let Some(mut command) = node_script("read-back.js") else { return };
     let mut recorder = Recorder::new("").keep(Time::MAX);
     let mut frames = Vec::new();
-    for file in ["games", "reports", "semantics"].into_iter().flat_map(corpus_files) {
-        let compilation = fsm_dsl::compile(&[file], &FileSystem);
-        let program = compilation.program.as_ref().unwrap();
+    for (program, sources) in ["games", "reports", "semantics"].into_iter().flat_map(programs) {
         for test in &program.tests {
             let mut agent = recorder.agent(&test.name);
             let (mut traces, mut active, mut steps) = (Vec::new(), BTreeSet::from([0]), 0);
@@ -102,7 +99,7 @@ fn the_page_reads_back_each_trace_of_the_corpus() {
                 frames.push(json!({ "name": test.name, "traces": traces, "active": active }));
                 recorder.end_frame(Time::frame(60));
             };
-            _ = run_test_traced(program, test, &compilation.sources, &mut |trace: &Trace<'_>| {
+            _ = run_test_traced(&program, test, &sources, &mut |trace: &Trace<'_>| {
                 steps += usize::from(matches!(trace.kind, Kind::Step { .. }));
                 match trace.kind {
                     _ if steps > 100 => return,

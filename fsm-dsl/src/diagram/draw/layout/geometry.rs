@@ -1,3 +1,5 @@
+//! Points and rectangles.
+
 /// In pixels, with `y` growing downward.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Point {

@@ -19,7 +19,7 @@ mod simplex;
 
 use std::fmt;
 
-pub use caption::{Caption, Line, Role};
+pub use caption::{Caption, Role};
 pub use geometry::{Point, Rect};
 use grid::{Grid, Outline, What};
 
@@ -68,10 +68,9 @@ pub fn lay_out(chart: &Chart) -> Result<Drawing, TooLarge> {
     };
 
     let mut outlines: Vec<Outline> = drawing.captions.iter().map(Outline::around).collect();
-    let mut grids = Vec::new();
+    let (mut grids, effort) = (Vec::new(), Effort::for_chart(chart));
     for (state, plan) in plans.iter().enumerate().rev().filter(|(_, it)| !it.children.is_empty()) {
         let mut grid = Grid::new(chart, state, plan, &outlines, &drawing);
-        let effort = Effort::for_chart(chart);
         order::reduce_crossings(&mut grid, effort);
         place::place(&mut grid, &outlines, effort);
         route::space_rows(&mut grid);

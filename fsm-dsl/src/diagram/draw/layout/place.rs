@@ -10,11 +10,10 @@ use super::simplex::Problem;
 const MARGIN: i32 = 16;
 
 pub fn place(grid: &mut Grid, outlines: &[Outline], effort: Effort) {
-    let sides = || (0..grid.items.len()).flat_map(|item| [(item, UPPER), (item, LOWER)]);
-    let sides: Vec<(usize, usize)> = sides().collect();
+    let sides = (0..grid.items.len()).flat_map(|item| [(item, UPPER), (item, LOWER)]);
     let mut places = vec![0; grid.items.len()];
     grid.rows.iter().flat_map(|row| row.iter().zip(0..)).for_each(|(&it, at)| places[it] = at);
-    sides.iter().for_each(|&(item, side)| spread_ports(grid, item, side, &places));
+    sides.clone().for_each(|(item, side)| spread_ports(grid, item, side, &places));
     place_items(grid, effort);
     for (item, side) in sides {
         if let What::Node(node) = grid.items[item].what {
