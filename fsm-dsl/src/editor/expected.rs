@@ -36,11 +36,11 @@ pub struct Setting<'a> {
     pub follows_if: bool,
 }
 
-/// `typed` starts at an attribute's `#`.
+/// `typed` starts at the `#` of the element's first attribute.
 pub fn in_attribute(typed: &[&str]) -> Vec<Expected<'static>> {
-    match typed {
-        [.., "["] => vec![Words(&["allow", "deny"])],
-        [.., "(" | ","] => vec![Expected::Lint],
+    match typed.rsplit(|text| *text == "#").next().unwrap_or_default() {
+        ["["] => vec![Words(words::ATTRIBUTES)],
+        ["[", "allow" | "deny", .., "(" | ","] => vec![Expected::Lint],
         _ => Vec::new(),
     }
 }

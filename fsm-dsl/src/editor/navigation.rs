@@ -12,20 +12,18 @@ impl Analysis {
     /// The word at the offset, and what it stands for.
     pub fn hover(&self, offset: usize) -> Option<(Span, Description)> {
         let (index, word) = self.word_at(offset)?;
-        let declared = self.declared_at(word.span).or_else(|| self.meaning(ROOT, index));
-        let description = declared.map(|it| self.describe(it)).or_else(|| {
-            let expected = Scope::new(self, ROOT, index, true).expected();
-            expected.iter().flat_map(built_in).find(|it| it.name == word.text)
-        });
+        let description =
+            self.declaration_of(ROOT, index).map(|it| self.describe(it)).or_else(|| {
+                let expected = Scope::new(self, ROOT, index, true).expected();
+                expected.iter().flat_map(built_in).find(|it| it.name == word.text)
+            });
         Some((word.span, description?))
     }
 
     /// The declaration of the name at the offset.
     pub fn definition(&self, offset: usize) -> Option<Span> {
-        let declared = self.word_at(offset).and_then(|(index, word)| {
-            self.declared_at(word.span).or_else(|| self.meaning(ROOT, index))
-        });
-        declared.map(|it| it.span)
+        let (index, _) = self.word_at(offset)?;
+        self.declaration_of(ROOT, index).map(|it| it.span)
     }
 
     /// The name at the offset, if it is one that the user gave.
@@ -49,15 +47,13 @@ impl Analysis {
         let mut links: Vec<_> =
             self.references.iter().filter(|it| is_called(it.used_at)).copied().collect();
         for file in self.sources.files() {
-            let sketch = self.sketch(file);
-            let declared = sketch.declarations().filter(|it| it.name == name);
-            links.extend(declared.map(|it| Reference { used_at: it.span, declared_at: it.span }));
-            for (index, word) in (0..sketch.tokens.len()).map(|it| (it, sketch.tokens.get(it))) {
-                if is_called(word.span) && self.declared_at(word.span).is_none() {
-                    let found = self.meaning(file, index);
-                    links.extend(
-                        found.map(|it| Reference { used_at: word.span, declared_at: it.span }),
-                    );
+            let tokens = &self.sketch(file).tokens;
+            for index in 0..tokens.len() {
+                let used_at = tokens.get(index).span;
+                if is_called(used_at)
+                    && let Some(declaration) = self.declaration_of(file, index)
+                {
+                    links.push(Reference { used_at, declared_at: declaration.span });
                 }
             }
         }
@@ -79,9 +75,12 @@ impl Analysis {
         node.element.declarations.iter().find(|it| it.span == span && it.kind != Kind::Test)
     }
 
-    /// What the word at the token is a use of.
-    fn meaning(&self, file: FileId, token: usize) -> Option<&Declaration> {
+    /// What the word at the token declares, or else is a use of.
+    fn declaration_of(&self, file: FileId, token: usize) -> Option<&Declaration> {
         let word = self.sketch(file).tokens.get(token);
+        if let Some(own) = self.declared_at(word.span) {
+            return Some(own);
+        }
         if let Ok(found) = self.references.binary_search_by_key(&word.span, |it| it.used_at) {
             return self.declared_at(self.references[found].declared_at);
         }

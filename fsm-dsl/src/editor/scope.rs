@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::declaration::{Declaration, path_of};
 use super::expected::{self, Expected, Setting};
-use super::sketch::{List, Node, Sketch};
+use super::sketch::{List, Node};
 use super::{Analysis, Kind};
 use crate::source::FileId;
 
@@ -25,7 +25,7 @@ pub type Candidate<'a> = (String, &'a Declaration);
 impl<'a> Scope<'a> {
     /// With `is_typed`, the token is the word in question. Otherwise one is yet to be written.
     pub fn new(analysis: &'a Analysis, file: FileId, token: usize, is_typed: bool) -> Self {
-        let sketch: &Sketch = analysis.sketch(file);
+        let sketch = analysis.sketch(file);
         let anchor = (token + usize::from(is_typed)).checked_sub(1);
         let last = anchor.map_or(sketch.node(0), |anchor| sketch.last_started(anchor));
         let holds = |node: &Node| {

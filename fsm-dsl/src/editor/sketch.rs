@@ -66,10 +66,6 @@ impl Sketch {
         Node { sketch: self, element: &self.elements[index] }
     }
 
-    pub fn declarations(&self) -> impl Iterator<Item = &Declaration> {
-        self.elements.iter().flat_map(|element| &element.declarations)
-    }
-
     /// The last element that starts at or before the token, or else the file.
     pub fn last_started(&self, token: usize) -> Node<'_> {
         self.node(self.elements.partition_point(|element| element.start <= token) - 1)

@@ -13,6 +13,7 @@ pub const BEHAVIOUR: Words =
     &["when", "on", "after", "every", "enter", "exit", "tick", "var", "choice", "random"];
 pub const STEPS: Words =
     &["set", "step", "run", "send", "expect", "forget", "roll", "seed", "start", "stop"];
+pub const ATTRIBUTES: Words = &["allow", "deny", "was"];
 pub const TYPES: Words = &["bool", "i32", "u32", "f32", "time", "distance", "percent"];
 pub const CASTS: Words = &["f32", "i32", "u32", "time"];
 pub const OPERATORS: Words = &["within", "beyond", "as"];
@@ -41,7 +42,7 @@ mod tests {
         let is_keyword =
             |text: &&str| text.len() > 1 && text.bytes().all(|it| it.is_ascii_lowercase());
         let keywords = grammar.split('"').filter(is_keyword);
-        let lists = [TYPES, PURE, TIMER_METHODS, TIMER_FIELDS].concat();
+        let lists = [ATTRIBUTES, TYPES, PURE, TIMER_METHODS, TIMER_FIELDS].concat();
         for word in keywords.chain(lists) {
             assert!(describe(word).is_some(), "{word}");
         }
