@@ -4,5 +4,5 @@ mod mutate;
 mod pool;
 mod stages;
 
-pub use pool::{Pool, files_under};
+pub use pool::Pool;
 pub use stages::{Outcome, exercise, on_small_stack};

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use fsm_random::{Knobs, Rng, source};
+use fsm_test_support::{case_files, tests_folder};
 
 use crate::Outcome;
 use crate::mutate::mutate;
@@ -22,8 +22,8 @@ pub struct Pool {
 
 impl Pool {
     pub fn new(seed: u64) -> Self {
-        let files = files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/corpus"));
-        let corpus = files.iter().filter_map(|path| fs::read_to_string(path).ok()).collect();
+        let files = case_files(&tests_folder().join("corpus"));
+        let corpus = files.iter().filter_map(|file| fs::read_to_string(&file.path).ok()).collect();
         Self { rng: Rng::new(seed), corpus, mutants: Vec::new(), messages: BTreeSet::new() }
     }
 
@@ -71,20 +71,4 @@ impl Pool {
     pub fn kinds_of_message(&self) -> usize {
         self.messages.len()
     }
-}
-
-/// The `.fsm` files, in the same order everywhere.
-pub fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder).expect("the folder is in the repository").flatten() {
-        match entry.path() {
-            path if path.is_dir() => files.extend(files_under(&path)),
-            path if path.extension().is_some_and(|extension| extension == "fsm") => {
-                files.push(path)
-            }
-            _ => {}
-        }
-    }
-    files.sort();
-    files
 }

@@ -1,16 +1,20 @@
 //! All that the tools do with a file, and what must hold of it.
 
+use std::path::Path;
 use std::{panic, thread};
 
 use fsm_dsl::diagnostic::{Diagnostic, Style};
+use fsm_dsl::diagram::{Chart, dot, mermaid, svg};
+use fsm_dsl::editor::{Analysis, occurrences};
 use fsm_dsl::interpreter::testing::run_test;
 use fsm_dsl::model::{Program, TestStepKind};
 use fsm_dsl::source::{FileId, MemoryLoader, Sources};
 use fsm_dsl::{codegen, compile, format};
 use quote::quote;
 
-/// Of a longer file the output is not read again: that is slow, and syn recurses over a chain.
-const LONGEST_READ_BACK: usize = 30_000;
+/// A longer file is not drawn, shown to the editor or read back: that is slow, and syn recurses
+/// over a chain.
+const LONGEST_SHORT_FILE: usize = 30_000;
 
 pub struct Outcome {
     pub compiles: bool,
@@ -29,7 +33,7 @@ pub fn exercise(bytes: &[u8]) -> Outcome {
     for fix in diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref()) {
         assert!(sources.text(fix.span.file).get(fix.span.range()).is_some(), "{fix:?}");
     }
-    let is_short = bytes.len() <= LONGEST_READ_BACK;
+    let is_short = bytes.len() <= LONGEST_SHORT_FILE;
     match format::format("main.fsm", bytes) {
         Ok(once) => assert!(
             !is_short || format::format("main.fsm", &once).ok() == Some(once),
@@ -40,6 +44,10 @@ pub fn exercise(bytes: &[u8]) -> Outcome {
     if let Some(program) = &compilation.program {
         back_ends(program, sources, is_short);
     }
+    if is_short {
+        editor(&files);
+        compilation.program.iter().for_each(|program| diagrams(program, sources));
+    }
     Outcome { compiles: compilation.program.is_some(), diagnostics: compilation.diagnostics }
 }
 
@@ -48,7 +56,7 @@ fn back_ends(program: &Program, sources: &Sources, is_short: bool) {
     let length = sources.text(FileId(0)).len();
     let options = codegen::Options { serde: length % 4 == 1, live: length % 4 == 2 };
     let rust = codegen::generate(program, sources, &quote!(::fsm_runtime), options);
-    if is_short && let Some(error) = syntax_error(&rust.to_string()) {
+    if is_short && let Some(error) = syntax_error(&rust.to_string(), program) {
         panic!("the generated Rust does not parse: {error}");
     }
     // A `run` may rightly ask for any number of steps.
@@ -60,9 +68,32 @@ fn back_ends(program: &Program, sources: &Sources, is_short: bool) {
     }
 }
 
+fn editor(files: &MemoryLoader) {
+    let analysis = Analysis::new(Path::new("main.fsm"), files);
+    let text = analysis.sources.text(FileId(0));
+    drop(analysis.outline());
+    for (offset, _) in text.char_indices().step_by(text.len() / 8 + 1) {
+        drop((analysis.completions(offset), analysis.hover(offset)));
+        drop(occurrences(&[&analysis], offset));
+    }
+}
+
+fn diagrams(program: &Program, sources: &Sources) {
+    // Layout is slow, and the last machine is most often the outermost.
+    if let Some(machine) = program.machines.values().last() {
+        let chart = Chart::of(machine, sources);
+        drop((dot(&chart), mermaid(&chart), svg(&chart)));
+    }
+}
+
 /// syn is not what is tested, and needs far more stack than the compiler does.
-fn syntax_error(rust: &str) -> Option<String> {
-    on_stack(64 << 20, || syn::parse_file(rust).err().map(|error| error.to_string()))
+fn syntax_error(rust: &str, program: &Program) -> Option<String> {
+    on_stack(64 << 20, || {
+        // The compiler leaves a host type's details to rustc.
+        let mut types = program.host_types.values();
+        types.try_for_each(|it| syn::parse_str::<syn::Type>(&it.rust).map(drop)).ok()?;
+        syn::parse_file(rust).err().map(|error| error.to_string())
+    })
 }
 
 /// Runs `work` on the stack that Rust gives a new thread by default.

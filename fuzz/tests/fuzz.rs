@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::{fs, panic};
 
-use fsm_fuzz::{Outcome, Pool, exercise, files_under, on_small_stack};
+use fsm_fuzz::{Outcome, Pool, exercise, on_small_stack};
+use fsm_test_support::case_files;
 
 fn must_pass(case: &[u8]) -> Outcome {
     let outcome = panic::catch_unwind(|| on_small_stack(|| exercise(case)));
@@ -12,10 +13,10 @@ fn must_pass(case: &[u8]) -> Outcome {
 
 #[test]
 fn findings_stay_mended() {
-    let findings = files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("findings"));
+    let findings = case_files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("findings"));
     assert!(!findings.is_empty());
-    for path in findings {
-        must_pass(&fs::read(path).unwrap());
+    for file in findings {
+        must_pass(&fs::read(file.path).unwrap());
     }
 }
 
