@@ -1,6 +1,7 @@
 //! Standard output and standard error.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use clap::builder::styling::{AnsiColor, Style};
 
@@ -11,6 +12,9 @@ pub const BAD: Style = AnsiColor::BrightRed.on_default().bold();
 pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
 const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
+
+/// What messages call it.
+pub const STANDARD_INPUT: &str = "<stdin>";
 
 /// Takes coloured text, and strips the colour for a stream that should have none.
 ///
@@ -80,6 +84,10 @@ pub fn printable(text: &str) -> String {
         }
     }
     shown
+}
+
+pub fn printable_path(path: &Path) -> String {
+    printable(&path.to_string_lossy())
 }
 
 /// `1 error`, `2 errors`.

@@ -4,7 +4,10 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::console::{Console, printable};
+use fsm_dsl::source::Loader;
+use fsm_dsl::source::file_system::FileSystem;
+
+use crate::console::{Console, printable_path};
 use crate::error::Error;
 
 #[derive(clap::Args)]
@@ -39,7 +42,7 @@ impl Paths {
         }
         if search.files.is_empty() {
             for path in &self.paths {
-                let path = printable(&path.to_string_lossy());
+                let path = printable_path(path);
                 console.warning(&format!("there is no `.fsm` file under `{path}`"));
             }
         }
@@ -81,12 +84,18 @@ impl Search {
 pub fn require_file(path: &Path) -> Result<(), Error> {
     match fs::metadata(path) {
         Ok(metadata) if metadata.is_dir() => {
-            let path = printable(&path.to_string_lossy());
+            let path = printable_path(path);
             Err(Error::WrongCall(format!("`{path}` is a folder\nhelp: name a `.fsm` file")))
         }
         Err(cause) if is_missing(&cause) => Err(Error::Missing(path.to_owned())),
         _ => Ok(()),
     }
+}
+
+/// Refuses what the compiler would, such as a pipe.
+pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    let bytes = FileSystem.identify(path).and_then(|identity| FileSystem.read(&identity));
+    bytes.map_err(|cause| Error::Unreadable(path.to_owned(), cause))
 }
 
 fn is_missing(cause: &io::Error) -> bool {

@@ -6,17 +6,14 @@ mod error;
 mod files;
 mod lsp;
 mod output;
-mod replace;
-mod replay;
 mod report;
-mod rust;
 mod sim;
+mod subject;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use console::Console;
-use error::Error;
 
 /// Works with `.fsm` files: state machines for game AI.
 #[derive(Parser)]
@@ -38,6 +35,8 @@ enum Command {
     Test(commands::test::Arguments),
     /// Try a machine out at a prompt, and see why each rule does or does not fire
     Sim(commands::sim::Arguments),
+    /// Draw a machine as Mermaid, DOT or SVG
+    Graph(commands::graph::Arguments),
     /// Print the Rust that `fsm!` makes of the files
     Expand(commands::expand::Arguments),
     /// Lay files out in the one style
@@ -46,8 +45,6 @@ enum Command {
     Lsp(commands::lsp::Arguments),
     /// Print a script that lets a shell complete this command
     Completions(commands::completions::Arguments),
-    /// Draw a machine as Mermaid, DOT or SVG
-    Graph(commands::graph::Arguments),
 }
 
 /// What a command found, once it has run to its end.
@@ -61,25 +58,21 @@ fn main() -> ExitCode {
     let console = &mut Console::new();
     let verdict = match Cli::parse().command {
         Command::Check(arguments) => commands::check::run(&arguments, console),
-        Command::Completions(arguments) => commands::completions::run(&arguments, console),
-        Command::Lsp(_) => commands::lsp::run(console),
         Command::Explain(arguments) => commands::explain::run(&arguments, console),
-        Command::Expand(arguments) => commands::expand::run(&arguments, console),
-        Command::Fmt(arguments) => commands::fmt::run(&arguments, console),
+        Command::Test(arguments) => commands::test::run(&arguments, console),
         Command::Sim(arguments) => commands::sim::run(&arguments, console),
         Command::Graph(arguments) => commands::graph::run(&arguments, console),
-        Command::Test(arguments) => commands::test::run(&arguments, console),
+        Command::Expand(arguments) => commands::expand::run(&arguments, console),
+        Command::Fmt(arguments) => commands::fmt::run(&arguments, console),
+        Command::Lsp(_) => commands::lsp::run(console),
+        Command::Completions(arguments) => commands::completions::run(&arguments, console),
     };
     match verdict.and_then(|verdict| console.finish().map(|()| verdict)) {
         Ok(Verdict::Fine) => ExitCode::SUCCESS,
         Ok(Verdict::Faulty) => ExitCode::FAILURE,
         Err(error) => {
             console.error(&error.to_string());
-            ExitCode::from(if matches!(error, Error::Missing(_) | Error::WrongCall(_)) {
-                2
-            } else {
-                1
-            })
+            ExitCode::from(error.exit_status())
         }
     }
 }

@@ -1,4 +1,5 @@
 use clap::ValueEnum;
+use fsm_dsl::Compilation;
 use fsm_dsl::diagnostic::Severity;
 use fsm_dsl::source::file_system::FileSystem;
 
@@ -28,14 +29,14 @@ enum Denied {
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Error> {
     let mut findings = Findings::new(arguments.format);
     for file in arguments.paths.files(console)? {
-        let compilation = fsm_dsl::compile(&[file], &FileSystem);
-        for mut diagnostic in compilation.diagnostics {
-            if arguments.deny.is_some() && !diagnostic.is_error() {
-                diagnostic.severity = Severity::Error;
-                diagnostic.notes.push("`--deny warnings` makes this an error".to_owned());
+        let Compilation { mut diagnostics, sources, .. } = fsm_dsl::compile(&[file], &FileSystem);
+        if let Some(Denied::Warnings) = arguments.deny {
+            for warning in diagnostics.iter_mut().filter(|diagnostic| !diagnostic.is_error()) {
+                warning.severity = Severity::Error;
+                warning.notes.push("`--deny warnings` makes this an error".to_owned());
             }
-            findings.report(&diagnostic, &compilation.sources, console);
         }
+        findings.report(&diagnostics, &sources, console);
     }
     Ok(findings.sum_up(console))
 }

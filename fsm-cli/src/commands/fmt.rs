@@ -4,18 +4,15 @@ use std::time::Duration;
 
 use fsm_dsl::format::format;
 use fsm_dsl::limits::FILE_BYTES;
-use fsm_dsl::source::file_system::FileSystem;
-use fsm_dsl::source::{FileId, Loader, decode};
+use fsm_dsl::source::{FileId, decode};
 use similar::{ChangeTag, TextDiff};
 
 use crate::Verdict;
-use crate::console::{BAD, Console, GOOD, STRONG, counted, printable};
+use crate::console::{BAD, Console, GOOD, STANDARD_INPUT, STRONG, counted, printable};
 use crate::error::Error;
-use crate::files::Paths;
-use crate::replace::replace;
+use crate::files::{self, Paths};
+use crate::output::replace;
 use crate::report::findings::{Findings, Format};
-
-const STANDARD_INPUT: &str = "<stdin>";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -50,7 +47,12 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Erro
     if arguments.paths.is_empty() || !dashes.is_empty() {
         run.standard_input()?;
     }
-    files.iter().for_each(|file| run.file(file));
+    for file in &files {
+        if let Err(error) = run.file(file) {
+            run.console.error(&error.to_string());
+            run.verdict = Verdict::Faulty;
+        }
+    }
     if run.unformatted > 0 {
         run.console.tell(&format!("`fsm fmt` would change {}\n", counted(run.unformatted, "file")));
     }
@@ -65,27 +67,19 @@ impl Run<'_> {
         }
         let mut old = Vec::new();
         let read = io::stdin().take(FILE_BYTES as u64 + 1).read_to_end(&mut old);
-        read.map_err(|cause| Error::Unreadable(STANDARD_INPUT.into(), cause))?;
+        read.map_err(Error::standard_input)?;
         if let Some(new) = self.contents_to_write(STANDARD_INPUT, &old) {
             self.console.print_data(&new);
         }
         Ok(())
     }
 
-    fn file(&mut self, path: &Path) {
-        let old = match FileSystem.identify(path).and_then(|path| FileSystem.read(&path)) {
-            Ok(old) => old,
-            Err(cause) => return self.fail(&Error::Unreadable(path.into(), cause)),
-        };
-        let new = self.contents_to_write(&path.to_string_lossy(), &old).filter(|new| *new != old);
-        if let Some(Err(cause)) = new.map(|new| replace(path, &new)) {
-            self.fail(&Error::Unwritable(path.into(), cause));
+    fn file(&mut self, path: &Path) -> Result<(), Error> {
+        let old = files::read(path)?;
+        match self.contents_to_write(&path.to_string_lossy(), &old) {
+            Some(new) if new != old => replace(path, &new),
+            _ => Ok(()),
         }
-    }
-
-    fn fail(&mut self, error: &Error) {
-        self.console.error(&error.to_string());
-        self.verdict = Verdict::Faulty;
     }
 
     fn contents_to_write(&mut self, name: &str, old: &[u8]) -> Option<Vec<u8>> {
@@ -97,9 +91,7 @@ impl Run<'_> {
                 self.console.print(&differences(name, old, &new));
             }
             Err(refusal) => {
-                for diagnostic in &refusal.diagnostics {
-                    self.findings.report(diagnostic, &refusal.sources, self.console);
-                }
+                self.findings.report(&refusal.diagnostics, &refusal.sources, self.console);
             }
         }
         self.verdict = Verdict::Faulty;

@@ -3,20 +3,21 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use fsm_dsl::diagram::{Chart, dot, mermaid, svg};
-use fsm_dsl::model::{Machine, Program};
 use fsm_dsl::source::file_system::FileSystem;
 
 use crate::Verdict;
 use crate::console::{Console, printable};
 use crate::error::Error;
+use crate::files::require_file;
 use crate::output::check_output;
 use crate::report::findings::{self, Findings};
+use crate::subject::Subject;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A `.fsm` file
     file: PathBuf,
-    /// The machine to draw, if the file has several
+    /// Which machine, if the file has several; `Name::Variant` is drawn as `Name` is
     #[arg(long, value_name = "NAME")]
     machine: Option<String>,
     /// [default: what the output's name ends in, else mermaid]
@@ -36,20 +37,18 @@ enum Format {
 
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Error> {
     let Arguments { file, machine, format, output } = arguments;
-    if file.try_exists().is_ok_and(|exists| !exists) {
-        return Err(Error::Missing(file.clone()));
-    }
+    require_file(file)?;
     let output = output.as_deref().filter(|path| *path != Path::new("-"));
     output.map(check_output).transpose()?;
     let format = format.map_or_else(|| output.map_or(Ok(Format::Mermaid), Format::of_file), Ok)?;
 
     let compilation = fsm_dsl::compile(&[file], &FileSystem);
-    let mut findings = Findings::new(findings::Format::Human);
-    for error in compilation.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()) {
-        findings.report(error, &compilation.sources, console);
-    }
+    Findings::new(findings::Format::Human).report_errors(&compilation, console);
     let Some(program) = &compilation.program else { return Ok(Verdict::Faulty) };
-    let machine = choose(program, machine.as_deref(), file)?;
+    // Labels name params and do not give their values, so all variants have one picture.
+    let found = Subject::choose(program, machine.as_deref()).and_then(|it| it.find(program));
+    let (machine, _variant) = found.map_err(Error::WrongCall)?;
+    let machine = &program.machines[machine];
     let chart = Chart::of(machine, &compilation.sources);
     let text = match format {
         Format::Mermaid => mermaid(&chart),
@@ -84,30 +83,4 @@ impl Format {
             ))),
         }
     }
-}
-
-/// Without a name: the file's one machine that no other uses.
-fn choose<'a>(program: &'a Program, name: Option<&str>, file: &Path) -> Result<&'a Machine, Error> {
-    let machines = &program.machines;
-    let mut is_used = machines.map(|_| false);
-    let states = machines.values().flat_map(|machine| machine.states.values());
-    states.filter_map(|state| state.uses).for_each(|id| is_used[id] = true);
-    let fitting = machines.iter().filter(|&(id, machine)| match name {
-        Some(name) => machine.name.text == name,
-        None => machine.is_named && !is_used[id],
-    });
-    let fitting: Vec<&Machine> = fitting.map(|(_, machine)| machine).collect();
-    let file = printable(&file.to_string_lossy());
-    let mut message = match (&fitting[..], name) {
-        ([machine], _) | ([machine, ..], Some(_)) => return Ok(machine),
-        ([], Some(name)) => format!("`{file}` has no machine `{}`", printable(name)),
-        ([], None) => format!("`{file}` declares no machine"),
-        (_, None) => format!("`{file}` has several machines"),
-    };
-    if !machines.is_empty() {
-        let names: Vec<String> =
-            machines.values().map(|it| format!("`{}`", it.name.text)).collect();
-        message += &format!("\nhelp: give `--machine` one of {}", names.join(", "));
-    }
-    Err(Error::WrongCall(message))
 }

@@ -6,12 +6,12 @@ use fsm_dsl::source::Sources;
 use fsm_dsl::source::file_system::FileSystem;
 
 use crate::Verdict;
-use crate::console::{BAD, Console, GOOD, STRONG, printable};
+use crate::console::{BAD, Console, GOOD, STRONG, printable, printable_path};
 use crate::error::Error;
 use crate::files::Paths;
-use crate::replay::Replay;
 use crate::report::failure;
 use crate::report::findings::{Findings, Format};
+use crate::report::replay::Replay;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,13 +36,11 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Erro
     let mut tally = Tally { replay, ..Tally::default() };
     for file in arguments.paths.files(console)? {
         let compilation = fsm_dsl::compile(&[&file], &FileSystem);
-        for error in compilation.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()) {
-            findings.report(error, &compilation.sources, console);
-        }
+        findings.report_errors(&compilation, console);
         match &compilation.program {
             Some(program) => tally.run_tests(&file, program, &compilation.sources, console),
             None => {
-                let file = printable(&file.to_string_lossy());
+                let file = printable_path(&file);
                 tally.failed.push(format!(
                     "{BAD}error{BAD:#}{STRONG}: `{file}` has errors, so its tests did not run\
                      {STRONG:#}\n\n"
@@ -56,13 +54,19 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Erro
 }
 
 impl Tally {
-    fn run_tests(&mut self, file: &Path, program: &Program, sources: &Sources, out: &mut Console) {
+    fn run_tests(
+        &mut self,
+        file: &Path,
+        program: &Program,
+        sources: &Sources,
+        console: &mut Console,
+    ) {
         if !program.tests.is_empty() {
-            out.print(&format!("{STRONG}{}{STRONG:#}\n", printable(&file.to_string_lossy())));
+            console.print(&format!("{STRONG}{}{STRONG:#}\n", printable_path(file)));
         }
         for test in &program.tests {
             // The name comes first, so that it shows which test is the slow one.
-            out.print(&format!("  {} ... ", printable(&test.name)));
+            console.print(&format!("  {} ... ", printable(&test.name)));
             let outcome = run_test(program, test);
             if let Some(replay) = &mut self.replay {
                 replay.add(test, outcome.is_ok(), program, sources);
@@ -70,11 +74,11 @@ impl Tally {
             match outcome {
                 Ok(()) => {
                     self.passed += 1;
-                    out.print(&format!("{GOOD}ok{GOOD:#}\n"));
+                    console.print(&format!("{GOOD}ok{GOOD:#}\n"));
                 }
                 Err(failure) => {
                     self.failed.push(failure::render(&failure, test, program, sources));
-                    out.print(&format!("{BAD}FAILED{BAD:#}\n"));
+                    console.print(&format!("{BAD}FAILED{BAD:#}\n"));
                 }
             }
         }

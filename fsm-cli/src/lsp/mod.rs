@@ -37,7 +37,7 @@ struct Server {
 pub fn serve() -> Fallible<Verdict> {
     let (connection, threads) = Connection::stdio();
     let Ok((id, options)) = connection.initialize_start() else {
-        threads_end(connection, threads)?;
+        hang_up(connection, threads)?;
         return Err("it left before `initialize`".into());
     };
     connection.sender.send(Response::new_ok(id, introduction()).into())?;
@@ -53,12 +53,12 @@ pub fn serve() -> Fallible<Verdict> {
         is_shut_down: false,
     };
     server.run()?;
-    threads_end(server.connection, threads)?;
+    hang_up(server.connection, threads)?;
     Ok(if server.is_shut_down { Verdict::Fine } else { Verdict::Faulty })
 }
 
 /// Lets the last messages out, and reports one that could not be read.
-fn threads_end(connection: Connection, threads: lsp_server::IoThreads) -> Fallible<()> {
+fn hang_up(connection: Connection, threads: lsp_server::IoThreads) -> Fallible<()> {
     drop(connection);
     Ok(threads.join()?)
 }
@@ -93,7 +93,7 @@ impl Server {
             match message {
                 Message::Request(request) => {
                     let response = self.respond(request);
-                    self.connection.sender.send(response.into())?;
+                    self.send(response)?;
                 }
                 Message::Notification(note) if note.is::<ExitNotification>() => break,
                 Message::Notification(note) => self.take_note(&note)?,
@@ -112,9 +112,7 @@ impl Server {
             let update = AssertUnwindSafe(|| self.published.update(&self.workspace));
             for params in catch_unwind(update).unwrap_or_default() {
                 let method = PublishDiagnosticsNotification::METHOD.as_str().to_owned();
-                self.connection
-                    .sender
-                    .send(lsp_server::Notification::new(method, params).into())?;
+                self.send(lsp_server::Notification::new(method, params))?;
             }
         }
         Ok(self.connection.receiver.recv().ok())
@@ -172,10 +170,11 @@ impl Server {
         });
         let method = RegistrationRequest::METHOD.as_str().to_owned();
         let params = json!({ "registrations": [registration] });
-        Ok(self
-            .connection
-            .sender
-            .send(lsp_server::Request::new(0.into(), method, params).into())?)
+        self.send(lsp_server::Request::new(0.into(), method, params))
+    }
+
+    fn send(&self, message: impl Into<Message>) -> Fallible<()> {
+        Ok(self.connection.sender.send(message.into())?)
     }
 }
 
@@ -201,12 +200,12 @@ impl Call<'_> {
     }
 }
 
-trait Typed {
+trait TypedNotification {
     fn is<N: Notification>(&self) -> bool;
     fn read<N: Notification>(&self) -> Option<N::Params>;
 }
 
-impl Typed for lsp_server::Notification {
+impl TypedNotification for lsp_server::Notification {
     fn is<N: Notification>(&self) -> bool {
         self.method == N::METHOD.as_str()
     }

@@ -4,6 +4,7 @@ use fsm_dsl::diagnostic::{Style, render_uncoded};
 use fsm_dsl::interpreter::testing::{Failure, Mismatch, run_test_traced};
 use fsm_dsl::model::{Program, Test};
 use fsm_dsl::source::{Sources, Span};
+use fsm_dsl::syntax::on_one_line;
 use similar::{Algorithm, ChangeTag};
 
 use super::history::{History, leaves};
@@ -11,11 +12,6 @@ use crate::console::{counted, printable};
 
 /// How many calls that agree are shown on each side of one that does not.
 const CONTEXT: usize = 3;
-
-struct Reporter<'a> {
-    sources: &'a Sources,
-    failure: &'a Failure,
-}
 
 /// Runs the test once more, with a tracer, so that one that passes pays for none.
 pub fn render(failure: &Failure, test: &Test, program: &Program, sources: &Sources) -> String {
@@ -41,48 +37,37 @@ pub fn render(failure: &Failure, test: &Test, program: &Program, sources: &Sourc
 
 /// Labels for the source line, and notes for below it.
 pub fn mismatch(failure: &Failure, sources: &Sources) -> (Vec<(Span, &'static str)>, Vec<String>) {
-    Reporter { sources, failure }.mismatch()
+    let statement = failure.span;
+    match &failure.mismatch {
+        Mismatch::False { claims, parts } => {
+            (claims.iter().map(|&claim| (claim, "this is false")).collect(), values(parts, sources))
+        }
+        Mismatch::Calls { expected, actual, further } => {
+            let made = counted(actual.len() as u64 + further, "call");
+            let heading = format!(
+                "expected {}, and the machine made {made} (`-` missing, `+` not expected):",
+                expected.len()
+            );
+            let note = indented(heading, diff(expected, actual, *further));
+            (vec![(statement, "the calls differ")], vec![note])
+        }
+        Mismatch::Interrupted => (vec![(statement, "this was interrupted")], Vec::new()),
+        Mismatch::EndlessRun => (
+            vec![(statement, "steps of `0s` never add up to anything")],
+            vec!["help: give `by` a time above zero".to_owned()],
+        ),
+    }
 }
 
-impl Reporter<'_> {
-    fn mismatch(&self) -> (Vec<(Span, &'static str)>, Vec<String>) {
-        let statement = self.failure.span;
-        match &self.failure.mismatch {
-            Mismatch::False { claims, parts } => {
-                (claims.iter().map(|&claim| (claim, "this is false")).collect(), self.values(parts))
-            }
-            Mismatch::Calls { expected, actual, further } => {
-                let made = counted(actual.len() as u64 + further, "call");
-                let heading = format!(
-                    "expected {}, and the machine made {made} (`-` missing, `+` not expected):",
-                    expected.len()
-                );
-                let note = indented(heading, diff(expected, actual, *further));
-                (vec![(statement, "the calls differ")], vec![note])
-            }
-            Mismatch::Interrupted => (vec![(statement, "this was interrupted")], Vec::new()),
-            Mismatch::EndlessRun => (
-                vec![(statement, "steps of `0s` never add up to anything")],
-                vec!["help: give `by` a time above zero".to_owned()],
-            ),
+fn values(parts: &[(Span, String)], sources: &Sources) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (part, value) in parts {
+        let note = format!("`{}` is {value}", on_one_line(sources.snippet(*part)));
+        if !notes.contains(&note) {
+            notes.push(note);
         }
     }
-
-    fn values(&self, parts: &[(Span, String)]) -> Vec<String> {
-        let mut notes = Vec::new();
-        for (part, value) in parts {
-            let note = format!("`{}` is {value}", self.text(*part));
-            if !notes.contains(&note) {
-                notes.push(note);
-            }
-        }
-        notes
-    }
-
-    /// The source text on one line.
-    fn text(&self, span: Span) -> String {
-        self.sources.snippet(span).lines().map(str::trim).collect::<Vec<_>>().join(" ")
-    }
+    notes
 }
 
 fn indented(heading: String, lines: impl IntoIterator<Item = String>) -> String {

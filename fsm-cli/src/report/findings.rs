@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use fsm_dsl::Compilation;
 use fsm_dsl::diagnostic::{Code, Diagnostic, Style, render};
 use fsm_dsl::source::{Sources, Span};
 use serde_json::json;
@@ -12,7 +13,7 @@ use serde_json::json;
 use crate::Verdict;
 use crate::console::{Console, counted};
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 pub enum Format {
     /// With source lines, on standard error
     Human,
@@ -33,8 +34,19 @@ impl Findings {
         Self { format, reported: HashSet::new(), errors: 0, warnings: 0 }
     }
 
-    /// Prints the diagnostic, unless it has been printed already.
-    pub fn report(&mut self, diagnostic: &Diagnostic, sources: &Sources, console: &mut Console) {
+    /// Prints those that have not been printed already.
+    pub fn report(&mut self, diagnostics: &[Diagnostic], sources: &Sources, console: &mut Console) {
+        diagnostics.iter().for_each(|diagnostic| self.report_one(diagnostic, sources, console));
+    }
+
+    /// For a command that leaves warnings to `fsm check`.
+    pub fn report_errors(&mut self, compilation: &Compilation, console: &mut Console) {
+        for error in compilation.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()) {
+            self.report_one(error, &compilation.sources, console);
+        }
+    }
+
+    fn report_one(&mut self, diagnostic: &Diagnostic, sources: &Sources, console: &mut Console) {
         let Diagnostic { span, code, message, .. } = diagnostic;
         let file = sources.path(span.file).unwrap_or(Path::new(sources.name(span.file)));
         if !self.reported.insert((file.to_owned(), span.range(), *code, message.clone())) {

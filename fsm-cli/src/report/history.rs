@@ -118,7 +118,7 @@ pub fn leaves(machine: &Machine, states: &[StateId]) -> String {
     states.iter().map(|&state| machine.path_name(state)).collect::<Vec<_>>().join(" + ")
 }
 
-pub fn keep_last<T>(list: &mut VecDeque<T>, item: T, most: usize) {
+fn keep_last<T>(list: &mut VecDeque<T>, item: T, most: usize) {
     if list.len() == most {
         list.pop_front();
     }

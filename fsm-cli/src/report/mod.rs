@@ -1,6 +1,8 @@
-//! What the commands say about a file.
+//! What the commands show of a file.
 
+pub mod expansion;
 pub mod failure;
 pub mod findings;
 pub mod history;
 pub mod reasons;
+pub mod replay;

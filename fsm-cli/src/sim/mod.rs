@@ -3,28 +3,27 @@
 //! The script of statements is all the state that there is. To reload or to undo is to run it
 //! again from the top, which gives the same run because machines are deterministic.
 
-mod bench;
 mod complete;
 pub mod piped;
 pub mod prompt;
+mod runner;
 mod save;
 mod show;
 mod snapshot;
 mod story;
-mod subject;
 mod typed;
 
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use bench::{Bench, Outcome};
 use fsm_dsl::diagnostic::closest;
+use runner::{Outcome, Runner};
 use snapshot::Snapshot;
-use subject::Subject;
 
 use crate::console::{BAD, Console, GOOD, counted, printable};
 use crate::error::Error;
+use crate::subject::Subject;
 
 const COMMANDS: [&str; 7] = [":help", ":quit", ":reset", ":save", ":show", ":test", ":undo"];
 
@@ -47,8 +46,8 @@ Tab completes names. When the file changes, all that was typed runs again on the
 ";
 
 pub struct Simulator {
-    bench: Bench,
-    /// The files as last read. They are newer than the bench's while they have errors.
+    runner: Runner,
+    /// The files as last read. They are newer than the runner's while they have errors.
     watched: Snapshot,
     script: Vec<String>,
     interrupt: Arc<AtomicBool>,
@@ -71,10 +70,10 @@ impl Simulator {
         };
         let subject = Subject::choose(program, machine).map_err(Error::WrongCall)?;
         let interrupt = Arc::default();
-        let bench = Bench::new(watched.clone(), compilation, subject, &interrupt);
-        let bench = bench.map_err(Error::WrongCall)?;
+        let runner = Runner::new(watched.clone(), compilation, subject, &interrupt);
+        let runner = runner.map_err(Error::WrongCall)?;
         let script = Vec::new();
-        Ok(Some(Self { bench, watched, script, interrupt, has_failed: false, is_over: false }))
+        Ok(Some(Self { runner, watched, script, interrupt, has_failed: false, is_over: false }))
     }
 
     /// Takes a command or some statements, and gives what there is to say.
@@ -88,13 +87,13 @@ impl Simulator {
                 self.is_over = true;
                 Ok(String::new())
             }
-            (":show", "") => Ok(show::values(&self.bench) + &self.bench.status()),
+            (":show", "") => Ok(show::values(&self.runner) + &self.runner.status()),
             (":undo", "") => self.undo(),
             (":reset", "") => {
                 self.script.clear();
-                Ok(self.replay() + &self.bench.status())
+                Ok(self.replay() + &self.runner.status())
             }
-            (":test", "") => Ok(save::as_test(&self.bench, &self.script, "NAME")),
+            (":test", "") => Ok(save::as_test(&self.runner, &self.script, "NAME")),
             (":save", name) => self.save(name),
             _ if word.starts_with(':') => Err(unknown_command(word)),
             _ => return self.perform(line),
@@ -108,23 +107,23 @@ impl Simulator {
     fn perform(&mut self, line: &str) -> String {
         let Some(statements) = typed::completed(line) else { return String::new() };
         let mut said = String::new();
-        let outcome = self.bench.perform(&statements, true, &mut said);
+        let outcome = self.runner.perform(&statements, true, &mut said);
         self.has_failed |= outcome != Outcome::Passed;
         match outcome {
             Outcome::Passed | Outcome::Failed => self.script.push(statements),
             Outcome::Refused => {}
-            Outcome::CutShort => said += &(self.replay() + &self.bench.status()),
+            Outcome::CutShort => said += &(self.replay() + &self.runner.status()),
         }
         said
     }
 
     fn undo(&mut self) -> Result<String, String> {
         let last = self.script.pop().ok_or("there is nothing to undo")?;
-        Ok(format!("took back `{}`\n{}{}", printable(&last), self.replay(), self.bench.status()))
+        Ok(format!("took back `{}`\n{}{}", printable(&last), self.replay(), self.runner.status()))
     }
 
     fn save(&mut self, name: &str) -> Result<String, String> {
-        let said = save::append(&self.bench, &self.script, name)?;
+        let said = save::append(&self.runner, &self.script, name)?;
         // The machine is as it was, so there is no news in this change.
         _ = self.reload();
         Ok(said)
@@ -138,15 +137,15 @@ impl Simulator {
         let (files, compilation) = Snapshot::take(self.watched.file());
         self.watched = files.clone();
         let name = files.name();
-        match Bench::new(files, compilation, self.bench.subject.clone(), &self.interrupt) {
-            Ok(bench) => self.bench = bench,
+        match Runner::new(files, compilation, self.runner.subject.clone(), &self.interrupt) {
+            Ok(runner) => self.runner = runner,
             Err(errors) => {
                 let errors = errors.trim_end();
                 return Some(format!("{errors}\nkeeping the last good version of `{name}`\n"));
             }
         }
         let (faults, lines) = (self.replay(), counted(self.script.len() as u64, "line"));
-        let status = self.bench.status();
+        let status = self.runner.status();
         Some(format!("{GOOD}reloaded{GOOD:#} `{name}`, and ran {lines} again\n{faults}{status}"))
     }
 
@@ -156,9 +155,9 @@ impl Simulator {
         let mut said = String::new();
         loop {
             self.interrupt.store(false, Ordering::Relaxed);
-            self.bench.rewind();
+            self.runner.rewind();
             let mut outcomes =
-                self.script.iter().map(|it| self.bench.perform(it, false, &mut said));
+                self.script.iter().map(|it| self.runner.perform(it, false, &mut said));
             let Some(cut) = outcomes.position(|it| it == Outcome::CutShort) else { return said };
             said += &format!("took back `{}`\n", printable(&self.script.remove(cut)));
         }

@@ -32,15 +32,14 @@ pub fn follow(mut simulator: Simulator, console: &mut Console) -> Result<Verdict
 /// One line as soon as it is there, since a program may be waiting for the answer. Only UTF-16
 /// and UTF-32, which PowerShell saves, are read to their end first.
 fn read(input: &mut impl BufRead) -> Result<Option<String>, Error> {
-    let unreadable = |cause| Error::Unreadable("<stdin>".into(), cause);
     let (mut bytes, mut input) = (Vec::new(), input.take(FILE_BYTES as u64 + 1));
-    input.read_until(b'\n', &mut bytes).map_err(unreadable)?;
+    input.read_until(b'\n', &mut bytes).map_err(Error::standard_input)?;
     if matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, 0, 0xFE, 0xFF, ..]) {
-        input.read_to_end(&mut bytes).map_err(unreadable)?;
+        input.read_to_end(&mut bytes).map_err(Error::standard_input)?;
     }
     let decoded = decode(FileId::default(), &bytes);
     match decoded.error {
-        Some(error) => Err(unreadable(io::Error::other(error.message))),
+        Some(error) => Err(Error::standard_input(io::Error::other(error.message))),
         None => Ok((!bytes.is_empty()).then_some(decoded.text)),
     }
 }

@@ -31,7 +31,7 @@ struct Shared {
 }
 
 pub fn converse(simulator: Simulator, console: &mut Console) -> Result<(), Error> {
-    let (subject, file) = (&simulator.bench.subject, simulator.watched.name());
+    let (subject, file) = (&simulator.runner.subject, simulator.watched.name());
     console
         .print(&format!("{STRONG}{subject}{STRONG:#} of `{file}`. `:help` tells what to type.\n"));
     let interrupt = Arc::clone(&simulator.interrupt);
@@ -71,7 +71,7 @@ pub fn converse(simulator: Simulator, console: &mut Console) -> Result<(), Error
 }
 
 fn failed(error: ReadlineError) -> Error {
-    Error::Unreadable("<stdin>".into(), io::Error::other(error))
+    Error::standard_input(io::Error::other(error))
 }
 
 impl Shared {
@@ -104,8 +104,8 @@ impl Completer for Shared {
         cursor: usize,
         _: &Context<'_>,
     ) -> rustyline::Result<(usize, Vec<String>)> {
-        let bench = &self.lock().bench;
-        Ok(complete(&bench.program, bench.machine(), &line[..cursor]))
+        let runner = &self.lock().runner;
+        Ok(complete(&runner.program, runner.machine(), &line[..cursor]))
     }
 }
 

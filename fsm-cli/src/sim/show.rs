@@ -2,13 +2,13 @@
 
 use fsm_dsl::model::{Machine, Symbol, Value};
 
-use super::bench::Bench;
+use super::runner::Runner;
 
 /// A line for each input, sensor and param and, once started, each timer and live var.
-pub fn values(bench: &Bench) -> String {
-    let (machine, session) = (bench.machine(), &bench.session);
+pub fn values(runner: &Runner) -> String {
+    let (machine, session) = (runner.machine(), &runner.session);
     let line = |kind: &str, name: &Symbol, value: Value| {
-        format!("  {kind:6} {} = {}\n", name.text, bench.program.show(value))
+        format!("  {kind:6} {} = {}\n", name.text, runner.program.show(value))
     };
     let Machine { params, inputs, sensors, vars, timers, .. } = machine;
     let mut lines = String::new();

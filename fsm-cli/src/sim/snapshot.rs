@@ -10,7 +10,7 @@ use fsm_dsl::diagnostic::{Style, render};
 use fsm_dsl::source::Loader;
 use fsm_dsl::source::file_system::FileSystem;
 
-use crate::console::printable;
+use crate::console::printable_path;
 
 /// What the text that is typed is called.
 pub const TYPED: &str = "<input>";
@@ -27,13 +27,15 @@ pub struct Snapshot {
     contents: BTreeMap<PathBuf, Option<Vec<u8>>>,
 }
 
-struct Recorder(RefCell<Snapshot>);
+/// Reads from disk, and keeps what it finds.
+struct RecordingLoader(RefCell<Snapshot>);
 
 impl Snapshot {
     pub fn take(file: &Path) -> (Self, Compilation) {
-        let recorder = Recorder(RefCell::new(Self { file: file.to_owned(), ..Self::default() }));
-        let compilation = fsm_dsl::compile(&[file], &recorder);
-        (recorder.0.into_inner(), compilation)
+        let loader =
+            RecordingLoader(RefCell::new(Self { file: file.to_owned(), ..Self::default() }));
+        let compilation = fsm_dsl::compile(&[file], &loader);
+        (loader.0.into_inner(), compilation)
     }
 
     pub fn file(&self) -> &Path {
@@ -41,7 +43,7 @@ impl Snapshot {
     }
 
     pub fn name(&self) -> String {
-        printable(&self.file.to_string_lossy())
+        printable_path(&self.file)
     }
 
     /// Compares contents, since an edit may leave a file's size and time as they were.
@@ -69,7 +71,7 @@ impl Loader for Snapshot {
     }
 }
 
-impl Loader for Recorder {
+impl Loader for RecordingLoader {
     fn identify(&self, path: &Path) -> io::Result<PathBuf> {
         let identity = FileSystem.identify(path);
         self.0.borrow_mut().identities.insert(path.to_owned(), identity.as_ref().ok().cloned());

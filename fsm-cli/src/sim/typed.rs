@@ -4,12 +4,12 @@ use fsm_dsl::Compilation;
 use fsm_dsl::diagnostic::{Diagnostic, Style, render_uncoded};
 use fsm_dsl::interpreter::testing::{Failure, Mismatch};
 use fsm_dsl::model::{Program, Test, TestStep};
-use fsm_dsl::source::{Sources, Span};
-use fsm_dsl::syntax::without_comments;
+use fsm_dsl::source::{FileId, Sources, Span};
+use fsm_dsl::syntax::{scan, without_comments};
 
 use super::snapshot::{IMPORT, Snapshot, TYPED};
-use super::subject::Subject;
 use crate::report::failure;
+use crate::subject::Subject;
 
 /// A test must expect something.
 const ENDING: &str = "\nexpect true; }";
@@ -89,11 +89,29 @@ pub fn completed(line: &str) -> Option<String> {
 
 /// Whether a `{` is still open, as that of `expect calls` may be.
 pub fn goes_on(text: &str) -> bool {
-    let is_open = |bare: String| {
-        let code = bare.split('"').step_by(2).collect::<String>();
-        code.matches('{').count() > code.matches('}').count()
-    };
-    !text.trim_start().starts_with(':') && without_comments(text).is_some_and(is_open)
+    let tokens = tokens_of(text);
+    let count = |brace: &str| tokens.iter().filter(|token| *token == brace).count();
+    !text.trim_start().starts_with(':') && count("{") > count("}")
+}
+
+/// Whether the last statement of a [`completed`] line is an `expect`.
+pub fn ends_in_expect(line: &str) -> bool {
+    let tokens = tokens_of(line);
+    match tokens.split_last() {
+        // Only `expect calls` ends in a brace.
+        Some((end, _)) if end == "}" => true,
+        Some((_, before)) => {
+            let last = before.rsplit(|token| token == ";" || token == "}").next();
+            last.and_then(<[_]>::first).is_some_and(|keyword| keyword == "expect")
+        }
+        None => false,
+    }
+}
+
+/// There are none if a string or a comment never ends.
+fn tokens_of(text: &str) -> Vec<String> {
+    let tokens = scan(FileId::default(), text).unwrap_or_default();
+    (0..tokens.len()).map(|index| tokens.get(index).text.to_owned()).collect()
 }
 
 /// The lines of `text`, with those that go on joined.

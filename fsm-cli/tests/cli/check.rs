@@ -7,7 +7,7 @@ const UNUSED: &str = "machine Idler {\n    input spare: bool;\n    final Over;\n
 #[test]
 fn a_fine_file_gives_nothing() {
     let run = Project::with(&[("a.fsm", FINE)]).fsm(&["check", "a.fsm", "--deny", "warnings"]);
-    assert_eq!((run.status, &*run.stdout, &*run.stderr), (0, "", ""));
+    assert_eq!(run.parts(), (0, "", ""));
 }
 
 #[test]

@@ -1,8 +1,10 @@
 use std::fs;
 use std::process::Command;
 
+use fsm_test_support::tests_folder;
+
 use crate::test::GUARD;
-use crate::{MISSPELT, Project, Run, repository};
+use crate::{MISSPELT, Project, Run};
 
 const GAME: &str = r#"
 #![deny(warnings)]
@@ -36,7 +38,7 @@ fn main() {
 /// A folder with the runtime, built as `libfsm_runtime.rlib`.
 fn with_runtime(files: &[(&str, &str)]) -> Project {
     let project = Project::with(files);
-    let source = repository().join("fsm-runtime/src/lib.rs");
+    let source = tests_folder().join("../fsm-runtime/src/lib.rs");
     rustc(&project, &["--crate-type=lib", "--crate-name=fsm_runtime", source.to_str().unwrap()]);
     project
 }
@@ -85,7 +87,7 @@ fn the_printed_tests_of_the_corpus_pass() {
     let project = with_runtime(&[("lib.rs", &modules)]);
     let mut tests = 0;
     for name in names {
-        let path = repository().join(format!("tests/corpus/semantics/{name}.fsm"));
+        let path = tests_folder().join(format!("corpus/semantics/{name}.fsm"));
         let path = path.to_str().unwrap();
         expand(&project, &[path], &format!("{name}.rs"));
         expand(&project, &[path, "--no-tracing"], &format!("bare_{name}.rs"));
@@ -102,4 +104,12 @@ fn an_error_prints_no_code() {
     assert_eq!((run.status, &*run.stdout), (1, ""));
     assert!(run.stderr.starts_with("error[unknown_name]"));
     assert_eq!(project.fsm(&["expand", "b.fsm", "--crate", "a b"]).status, 2);
+}
+
+#[test]
+fn a_host_type_that_is_not_rust_is_blamed() {
+    let text = "type Id = [u8; 3 3]; machine M { var id: Id; state A; }";
+    let run = Project::with(&[("a.fsm", text)]).fsm(&["expand", "a.fsm"]);
+    assert_eq!((run.status, &*run.stdout), (1, ""));
+    assert!(run.stderr.contains("error: `type Id` is not a Rust type: "), "{run:?}");
 }

@@ -1,5 +1,3 @@
-use std::fs;
-
 use crate::{FINE, MISSPELT, Project};
 
 const THREE: &str = "\
@@ -17,7 +15,7 @@ fn the_format_is_the_one_asked_for_or_that_of_the_name() {
         assert!(printed.stdout.contains("on Push"), "{printed:?}");
         let written = project.fsm(&["graph", "door.fsm", "-o", name]);
         assert_eq!((written.status, &*written.stdout), (0, ""));
-        assert_eq!(fs::read_to_string(project.path(name)).unwrap(), printed.stdout);
+        assert_eq!(project.read(name), printed.stdout);
     }
     let run = project.fsm(&["graph", "door.fsm", "-o", "a.png"]);
     assert_eq!((run.status, project.path("a.png").exists()), (2, false));
@@ -38,16 +36,33 @@ fn a_machine_is_picked_by_name_or_as_the_only_outermost_one() {
 }
 
 #[test]
+fn graph_and_sim_take_the_same_machines_and_files() {
+    let text = "machine M { param wait: time = 1s; variant Slow { wait = 2s; } state A; }";
+    let project = Project::with(&[("a.fsm", text)]);
+    let of_variant = project.fsm(&["graph", "a.fsm", "--machine", "M::Slow"]);
+    assert_eq!(of_variant.parts(), (0, &*project.fsm(&["graph", "a.fsm"]).stdout, ""));
+    for (wrong, message) in [
+        (["a.fsm", "--machine=M::Fast"], "`M` has no variant `Fast`\nhelp: it has `Slow`"),
+        (["a.fsm", "--machine=N::Slow"], "there is no machine `N`"),
+        ([".", "--machine=M"], "`.` is a folder"),
+    ] {
+        let [graph, sim] = ["graph", "sim"].map(|it| project.fsm(&[it, wrong[0], wrong[1]]));
+        assert!(graph.status == 2 && graph.stderr.contains(message), "{graph:?}");
+        assert_eq!(graph.parts(), sim.parts());
+    }
+}
+
+#[test]
 fn a_failure_overwrites_nothing() {
     let project = Project::with(&[("door.fsm", FINE), ("bad.fsm", MISSPELT), ("a.svg", "old")]);
     let run = project.fsm(&["graph", "bad.fsm", "-o", "a.svg"]);
     assert_eq!((run.status, &*run.stdout), (1, ""));
     assert!(run.stderr.contains("unknown_name"), "{run:?}");
     assert_eq!(project.fsm(&["graph", "gone.fsm", "-o", "a.svg"]).status, 2);
-    assert_eq!(fs::read_to_string(project.path("a.svg")).unwrap(), "old");
+    assert_eq!(project.read("a.svg"), "old");
 
     assert_eq!(project.fsm(&["graph", "door.fsm", "--format", "dot", "-o", "door.fsm"]).status, 2);
-    assert_eq!(fs::read_to_string(project.path("door.fsm")).unwrap(), FINE);
+    assert_eq!(project.read("door.fsm"), FINE);
     let run = project.fsm(&["graph", "door.fsm", "-o", "no/folder.svg"]);
     assert!(run.status == 1 && run.stderr.contains("cannot write `no/folder.svg`"), "{run:?}");
 }

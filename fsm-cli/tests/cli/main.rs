@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod expand;
 mod explain;
+mod fmt;
 mod graph;
 mod paths;
 mod replay;
@@ -14,7 +15,8 @@ mod terminal;
 mod test;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::io::{Seek, Write};
+use std::path::PathBuf;
 use std::process::Command;
 
 use tempfile::TempDir;
@@ -60,6 +62,10 @@ impl Project {
         self.0.path().join(name)
     }
 
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_fsm"));
         command.args(arguments).current_dir(self.0.path());
@@ -71,6 +77,12 @@ impl Project {
 
     fn fsm(&self, arguments: &[&str]) -> Run {
         Run::of(&mut self.command(arguments))
+    }
+
+    fn fsm_with_input(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(input.as_ref()).and_then(|()| file.rewind()).unwrap();
+        Run::of(self.command(arguments).stdin(file))
     }
 }
 
@@ -84,6 +96,10 @@ impl Run {
         }
     }
 
+    fn parts(&self) -> (i32, &str, &str) {
+        (self.status, &self.stdout, &self.stderr)
+    }
+
     fn last_line(&self) -> &str {
         self.stdout.lines().last().unwrap_or_default()
     }
@@ -91,8 +107,4 @@ impl Run {
     fn json(&self) -> Vec<serde_json::Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
-}
-
-fn repository() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }

@@ -24,7 +24,7 @@ fn a_missing_path_is_a_wrong_call_and_nothing_runs() {
     for command in ["check", "test"] {
         let run = project.fsm(&[command, "door.fsm", "door"]);
         let message = "error: there is no file or folder `door`\nhelp: did you mean `door.fsm`?\n";
-        assert_eq!((run.status, &*run.stdout, &*run.stderr), (2, "", message));
+        assert_eq!(run.parts(), (2, "", message));
     }
 }
 

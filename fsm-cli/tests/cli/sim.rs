@@ -1,4 +1,4 @@
-use std::fs::{self, File};
+use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
@@ -6,9 +6,7 @@ use crate::test::GUARD;
 use crate::{FINE, MISSPELT, Project, Run};
 
 fn sim(project: &Project, arguments: &[&str], typed: impl AsRef<[u8]>) -> Run {
-    fs::write(project.path("typed"), typed).unwrap();
-    let typed = File::open(project.path("typed")).unwrap();
-    Run::of(project.command(&["sim", "a.fsm"]).args(arguments).stdin(typed))
+    project.fsm_with_input(&[&["sim", "a.fsm"], arguments].concat(), typed)
 }
 
 fn guard(typed: impl AsRef<[u8]>) -> Run {
@@ -74,7 +72,7 @@ fn nothing_that_is_typed_ends_the_session() {
     for line in lines {
         let run = guard(format!("{line}\nstep 2s"));
         assert_eq!((run.status, run.last_line()), (1, "at 2s in Idle"), "{run:?}");
-        assert_eq!(run.stdout.matches("\nerror: ").count().min(1), 1, "{run:?}");
+        assert!(run.stdout.contains("\nerror: "), "{run:?}");
     }
 }
 
@@ -116,9 +114,27 @@ fn what_was_typed_is_saved_as_a_test_that_passes() {
     assert!(sim(&project, &[], typed).stdout.contains("already has a test"));
     let test = "\ntest \"\\\"sees\\\" \\\\ me\" for Guard {\n    set player = 5;\n    \
                 step 1s; // wakes\n    expect in(Attack);\n}\n";
-    let new = fs::read_to_string(project.path("a.fsm")).unwrap();
+    let new = project.read("a.fsm");
     assert_eq!(new, old + &test.replace('\n', "\r\n"));
     assert_eq!(project.fsm(&["test", "a.fsm"]).last_line(), "1 passed, 0 failed");
+}
+
+#[test]
+fn only_a_last_statement_that_expects_stands_for_the_active_states() {
+    let text = "type Id = u8; machine M { var who: Id; event See(who: Id); action a(); state A { on See {} } }";
+    for (typed, is_added) in [
+        (r#"send See("; expect")"#, true),
+        (r#"send See("\"{")"#, true),
+        (r#"send See(r"\") // { expect"#, true),
+        ("expect calls {} step 1s", true),
+        (r#"step 1s; expect who != "; }""#, false),
+        ("step 1s; expect calls { a(); }", false),
+    ] {
+        let typed = format!("{typed}\n:test");
+        let shown = sim(&Project::with(&[("a.fsm", text)]), &[], typed).stdout;
+        let (_, test) = shown.split_once("test \"NAME\" for M {\n    ").expect(&shown);
+        assert_eq!(test.contains("expect in(A)"), is_added, "{shown}");
+    }
 }
 
 #[test]

@@ -1,4 +1,6 @@
-use crate::{FINE, MISSPELT, Project, repository};
+use fsm_test_support::corpus_folders;
+
+use crate::{FINE, MISSPELT, Project, Run};
 
 pub const GUARD: &str = "\
 machine Guard {
@@ -28,9 +30,7 @@ fn report_on(statements: &str) -> String {
 
 #[test]
 fn the_corpus_passes() {
-    let corpus = repository().join("tests/corpus");
-    let folders = ["semantics", "reports", "games", "bench"].map(|name| corpus.join(name));
-    let run = crate::Run::of(Project::with(&[]).command(&["test"]).args(folders));
+    let run = Run::of(Project::with(&[]).command(&["test"]).args(corpus_folders()));
     assert_eq!(run.status, 0, "{}{}", run.stderr, run.stdout);
     assert!(run.stdout.matches(" ... ok\n").count() > 300, "{}", run.last_line());
 }
@@ -76,6 +76,12 @@ error: test \"it\" failed
        `when player beyond 20 -> Idle` (line 12): `player beyond 20` is false, with player = 5
 ";
     assert_eq!(report, expected);
+}
+
+#[test]
+fn a_part_that_spans_lines_is_quoted_without_its_comments() {
+    let report = report_on("expect ammo // left\n    * 2 == 2;");
+    assert!(report.contains("= `ammo * 2` is 6\n"), "{report}");
 }
 
 #[test]

@@ -1,6 +1,5 @@
-//! The formatter: its style, what it must never change, and `fsm fmt`.
+//! The formatter: its style, and what it must never change.
 
-mod command;
 mod properties;
 mod style;
 

@@ -1,9 +1,9 @@
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use fsm_dsl::source::FileId;
 use fsm_dsl::syntax::{parse, scan};
 use fsm_random::{Knobs, Rng};
+use fsm_test_support::{case_files, tests_folder};
 
 use crate::format;
 
@@ -22,19 +22,10 @@ const GAPS: &[&str] = &[
     "\n\n",
 ];
 
-fn files(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let inside = |path: PathBuf| if path.is_dir() { files(&path) } else { vec![path] };
-    let mut files: Vec<_> = entries.flat_map(inside).collect();
-    files.retain(|file| file.extension().is_some_and(|it| it == "fsm"));
-    files.sort();
-    files
-}
-
 /// The files that parse.
 fn corpus() -> Vec<String> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/corpus");
-    let texts = files(&folder).into_iter().filter_map(|file| fs::read_to_string(file).ok());
+    let files = case_files(&tests_folder().join("corpus"));
+    let texts = files.iter().filter_map(|file| fs::read_to_string(&file.path).ok());
     let mut texts: Vec<_> = texts.filter(|text| parse(FileId(0), text).1.is_empty()).collect();
     assert!(texts.len() > 150);
     texts.push(include_str!("style.fsm").to_owned());

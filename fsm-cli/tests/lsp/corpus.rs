@@ -7,19 +7,16 @@ use std::path::Path;
 use fsm_dsl::editor::{Analysis, occurrences};
 use fsm_dsl::source::MemoryLoader;
 use fsm_random::{Knobs, Rng};
+use fsm_test_support::{case_files, corpus_folders};
 
 fn analyse(text: &str) -> Analysis {
     Analysis::new(Path::new("main.fsm"), &MemoryLoader::default().with("main.fsm", text))
 }
 
 fn texts() -> Vec<String> {
-    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/corpus");
-    let folders =
-        ["games", "semantics", "reports"].map(|it| fs::read_dir(corpus.join(it)).unwrap());
-    let files = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
-    let mut texts: Vec<_> = files.filter_map(|path| fs::read_to_string(path).ok()).collect();
+    let files = corpus_folders().into_iter().flat_map(|folder| case_files(&folder));
+    let mut texts: Vec<_> = files.map(|file| fs::read_to_string(file.path).unwrap()).collect();
     texts.retain(|text| !text.contains("import \""));
-    texts.sort();
     assert!(texts.len() > 40);
     texts.extend((0..10).map(|seed| fsm_random::source(seed, &Knobs::EVERYTHING)));
     texts

@@ -10,7 +10,7 @@ use fsm_record::Recorder;
 use fsm_runtime::Time;
 use fsm_runtime::trace::{Kind, Trace, Tracer};
 
-use crate::console::{Console, printable};
+use crate::console::{Console, printable_path};
 use crate::error::Error;
 use crate::output::check_output;
 
@@ -47,7 +47,7 @@ impl Replay {
 
     pub fn save(self, console: &mut Console) -> Result<(), Error> {
         if self.recorder.frames_dropped() > 0 {
-            let path = printable(&self.path.to_string_lossy());
+            let path = printable_path(&self.path);
             console
                 .warning(&format!("the tests are too long for `{path}`, which has only their end"));
         }

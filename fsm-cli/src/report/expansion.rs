@@ -3,7 +3,7 @@
 use std::{panic, thread};
 
 use fsm_dsl::codegen::generate;
-use fsm_dsl::model::Program;
+use fsm_dsl::model::{HostType, Program};
 use fsm_dsl::source::Sources;
 use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
@@ -18,9 +18,17 @@ pub struct Options<'a> {
 }
 
 pub fn readable(program: &Program, sources: &Sources, options: &Options) -> Result<String, String> {
-    let write = || -> syn::Result<String> {
-        let mut file =
-            syn::parse2(generate(program, sources, &options.runtime.parse()?, Default::default()))?;
+    let write = || {
+        // The compiler leaves a host type's details to rustc.
+        for HostType { name, rust, .. } in program.host_types.values() {
+            let blame = |cause| format!("`type {}` is not a Rust type: {cause}", name.text);
+            syn::parse_str::<syn::Type>(rust).map_err(blame)?;
+        }
+        let code = syn::parse_str(options.runtime)
+            .map(|runtime| generate(program, sources, &runtime, Default::default()));
+        let mut file = code
+            .and_then(syn::parse2)
+            .map_err(|cause| format!("the output is not Rust: {cause}"))?;
         if !options.traces {
             WithoutTracing.visit_file_mut(&mut file);
         }
@@ -29,7 +37,7 @@ pub fn readable(program: &Program, sources: &Sources, options: &Options) -> Resu
     thread::scope(|scope| {
         let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, write);
         let outcome = thread.map_or_else(|_| Ok(write()), |thread| thread.join());
-        outcome.unwrap_or_else(|cause| panic::resume_unwind(cause)).map_err(|it| it.to_string())
+        outcome.unwrap_or_else(|cause| panic::resume_unwind(cause))
     })
 }
 

@@ -13,15 +13,15 @@ use fsm_runtime::trace::Tracer;
 
 use super::snapshot::{self, Snapshot};
 use super::story::Story;
-use super::subject::Subject;
 use super::typed::{Typed, is_cut_short};
 use crate::console::{GOOD, STRONG};
 use crate::report::history::leaves;
+use crate::subject::Subject;
 
 /// How many calls `expect calls` can check at once.
 const MOST_CALLS: usize = 1000;
 
-pub struct Bench {
+pub struct Runner {
     pub files: Snapshot,
     pub subject: Subject,
     pub program: Program,
@@ -47,7 +47,7 @@ pub enum Outcome {
     CutShort,
 }
 
-impl Bench {
+impl Runner {
     pub fn new(
         files: Snapshot,
         mut compilation: Compilation,

@@ -1,10 +1,12 @@
+//! The machine that `--machine` names.
+
 use std::fmt;
 
 use fsm_dsl::model::{Machine, MachineId, Program, VariantId};
 
 use crate::console::printable;
 
-/// The machine and the variant that are simulated, by name, so that they outlast a reload.
+/// A machine and perhaps a variant of it, by name, so that they outlast a reload.
 #[derive(Clone)]
 pub struct Subject {
     machine: String,
@@ -25,15 +27,21 @@ impl Subject {
             program.machines.iter().filter(|(id, it)| it.is_named && !used.contains(id));
         match (outer.next(), outer.next()) {
             (Some((_, it)), None) => Ok(Self { machine: it.name.text.clone(), variant: None }),
-            _ if program.machines.is_empty() => Err("the file has no machine".to_owned()),
-            _ => Err(format!("say which machine with `--machine`\n{}", machines(program))),
+            _ if program.machines.is_empty() => Err("the file declares no machine".to_owned()),
+            _ => {
+                Err(format!("say which machine with `--machine`\n{}", help_with_machines(program)))
+            }
         }
     }
 
     pub fn find(&self, program: &Program) -> Result<(MachineId, Option<VariantId>), String> {
         let found = program.machines.iter().find(|(_, it)| it.name.text == self.machine);
         let (id, machine) = found.ok_or_else(|| {
-            format!("there is no machine `{}`\n{}", printable(&self.machine), machines(program))
+            format!(
+                "there is no machine `{}`\n{}",
+                printable(&self.machine),
+                help_with_machines(program)
+            )
         })?;
         let variant = self.variant.as_deref().map(|name| find_variant(machine, name));
         Ok((id, variant.transpose()?))
@@ -59,7 +67,7 @@ fn find_variant(machine: &Machine, name: &str) -> Result<VariantId, String> {
     })
 }
 
-fn machines(program: &Program) -> String {
+fn help_with_machines(program: &Program) -> String {
     format!("help: the file has {}", listed(program.machines.values().map(|it| &it.name.text)))
 }
 
