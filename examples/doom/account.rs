@@ -16,7 +16,7 @@ fn name(world: &World, id: usize) -> String {
     format!("{} {name}", if is_alone { "the" } else { article })
 }
 
-/// A sentence, with its sort. Each sort is told once; with none, the sentence is its own sort.
+/// A sentence, with its sort. Each sort is told once, and so is each sentence whose sort is "".
 fn sentence(world: &World, id: usize, deed: Deed) -> Option<(&'static str, String)> {
     let other = |id| name(world, id);
     let (who, pose) = (other(id), world.bodies[id].pose);
@@ -60,7 +60,7 @@ fn sentence(world: &World, id: usize, deed: Deed) -> Option<(&'static str, Strin
     })
 }
 
-pub fn tell(game: &Game<'_>, seed: u64) -> String {
+pub fn write(game: &Game<'_>, seed: u64) -> String {
     let world = &game.world;
     let seconds = |tic: u32| tic as f32 / TICS_A_SECOND as f32;
     let kinds: HashSet<_> = world.bodies[1..].iter().map(|body| body.name).collect();

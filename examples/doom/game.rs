@@ -8,11 +8,12 @@ use crate::level::{MONSTERS, Pose};
 use crate::marine::Marine;
 use crate::monster::{Event, Group, Monster, State};
 use crate::world::{Deed, Letter, MARINE, World};
-use crate::{Harm, picture};
+use crate::{Harm, draw};
 
 pub const TICS_A_SECOND: u32 = 35;
-const TIC: Time = Time::frame(TICS_A_SECOND);
-const LAST_TIC: u32 = 180 * TICS_A_SECOND;
+pub const TIC: Time = Time::frame(TICS_A_SECOND);
+pub const TIME_LIMIT: Time = Time::from_secs(180);
+const LAST_TIC: u32 = TIME_LIMIT.as_secs() as u32 * TICS_A_SECOND;
 
 pub struct Game<'a> {
     pub world: World,
@@ -30,7 +31,7 @@ impl<'a> Game<'a> {
     pub fn play(seed: u64, is_original: bool, recorder: Option<&'a mut Recorder>) -> Self {
         let mut game = Self { recorder, ..Self::empty(seed, is_original) };
         if let Some(recorder) = &mut game.recorder {
-            picture::draw_map(&game.world.map, recorder);
+            draw::scenery(recorder, &game.world.map);
             game.world.bodies[MARINE].agent = Some(recorder.agent("marine"));
         }
         for (kind, at, facing, pose) in MONSTERS {
@@ -70,8 +71,7 @@ impl<'a> Game<'a> {
         self.world.tracers.retain(|(tic, _)| now - tic < 4);
         self.world.blasts.retain(|(tic, ..)| now - tic < 8);
         if let Some(recorder) = &mut self.recorder {
-            picture::draw_frame(&self.world, &self.brains, recorder);
-            recorder.end_frame(TIC);
+            draw::frame(recorder, &self.world, &self.brains);
         }
         self.world.tic += 1;
     }

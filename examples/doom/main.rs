@@ -2,11 +2,11 @@
 
 mod account;
 mod combat;
+mod draw;
 mod game;
 mod hosts;
 mod level;
 mod map;
-mod picture;
 #[cfg(test)]
 mod tests;
 mod trials;
@@ -14,7 +14,6 @@ mod world;
 
 use std::process::ExitCode;
 
-use fsm_lang::Time;
 use fsm_lang::record::Recorder;
 use game::Game;
 
@@ -26,9 +25,9 @@ fsm_lang::fsm!(
 );
 
 fn main() -> ExitCode {
-    let recorder = Recorder::new("Doom").keep(Time::from_secs(180));
+    let recorder = Recorder::new("Doom").keep(game::TIME_LIMIT);
     fsm_examples::run(&["--original"], recorder, |options, recorder| {
         let game = Game::play(options.seed, options.has("--original"), recorder);
-        account::tell(&game, options.seed)
+        account::write(&game, options.seed)
     })
 }

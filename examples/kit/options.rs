@@ -1,3 +1,5 @@
+//! The command line that every game has.
+
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;

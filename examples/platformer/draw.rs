@@ -41,7 +41,7 @@ pub fn frame(recorder: &mut Recorder, world: &World) {
         }
     }
     for bullet in &world.bullets {
-        let color = if bullet.is_players { Color::Green } else { Color::Red };
+        let color = if bullet.is_from_player { Color::Green } else { Color::Red };
         recorder.draw(Shape::circle(bullet.at, 0.14).filled().color(color));
     }
     recorder.draw(Shape::circle(world.player.at, HALF).filled().color(Color::Green));

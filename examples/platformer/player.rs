@@ -51,7 +51,7 @@ pub fn shoot(World { player, bodies, bullets, .. }: &mut World, dice: &mut Dice)
     let nearest = exposed.map(|body| body.at).min_by(|a, b| range(a).total_cmp(&range(b)));
     if let Some(target) = nearest.filter(|at| range(at) < RANGE && player.frames_to_reload == 0) {
         let velocity = player.at.towards(target) * 30.0;
-        bullets.push(Bullet { at: player.at, velocity, is_players: true });
+        bullets.push(Bullet { at: player.at, velocity, is_from_player: true });
         player.frames_to_reload = 24 + dice.below(20);
     }
 }

@@ -55,7 +55,7 @@ pub struct Arm {
 pub struct Bullet {
     pub at: Vec2,
     pub velocity: Vec2,
-    pub is_players: bool,
+    pub is_from_player: bool,
 }
 
 #[derive(Default)]
@@ -128,7 +128,7 @@ impl World {
         self.bullets.retain_mut(|bullet| {
             bullet.at += bullet.velocity * DT;
             let touches = |at: Vec2| at.distance(bullet.at) < 0.6;
-            if bullet.is_players {
+            if bullet.is_from_player {
                 let is_hit = |it: &Body| it.is_live_enemy() && !it.is_crouching && touches(it.at);
                 if let Some(number) = self.bodies.iter().position(is_hit) {
                     let health = &mut self.bodies[number].health;

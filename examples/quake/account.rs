@@ -6,7 +6,7 @@ use std::mem::discriminant;
 
 use crate::world::{Deed, Score, World};
 
-pub fn tell(world: &World, seed: u64) -> String {
+pub fn write(world: &World, seed: u64) -> String {
     let (bots, seconds) = (world.fighters.len() - 1, world.now.as_secs_f32());
     let mut text = format!(
         "QUAKE (seed {seed}): {bots} bots and a player, {seconds} seconds, no health packs.\n\n"

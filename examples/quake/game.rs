@@ -4,8 +4,8 @@ use fsm_lang::Time;
 use fsm_lang::record::Recorder;
 
 use crate::bot::{Bot, Group, State};
+use crate::draw;
 use crate::hosts::View;
-use crate::picture;
 use crate::player::Player;
 use crate::world::{Deed, FRAME, PLAYER, World};
 
@@ -31,7 +31,7 @@ impl Game {
     pub fn play(seed: u64, mut recorder: Option<&mut Recorder>) -> Self {
         let mut world = World::new(seed);
         if let Some(recorder) = &mut recorder {
-            picture::draw_arena(recorder);
+            draw::scenery(recorder);
             for fighter in &mut world.fighters {
                 fighter.agent = Some(recorder.agent(fighter.name));
             }
@@ -40,8 +40,7 @@ impl Game {
         while game.world.now < MATCH {
             game.step();
             if let Some(recorder) = &mut recorder {
-                picture::draw_frame(&game.world, recorder);
-                recorder.end_frame(FRAME);
+                draw::frame(recorder, &game.world);
             }
         }
         game

@@ -2,9 +2,9 @@
 
 mod account;
 mod arena;
+mod draw;
 mod game;
 mod hosts;
-mod picture;
 #[cfg(test)]
 mod tests;
 mod world;
@@ -18,6 +18,6 @@ fsm_lang::fsm!("quake/bot.fsm", "quake/player.fsm", "quake/tests.fsm");
 fn main() -> ExitCode {
     let recorder = Recorder::new("Quake").keep(game::MATCH);
     fsm_examples::run(&[], recorder, |options, recorder| {
-        account::tell(&game::Game::play(options.seed, recorder).world, options.seed)
+        account::write(&game::Game::play(options.seed, recorder).world, options.seed)
     })
 }

@@ -69,7 +69,7 @@ fn every_seed_is_a_lively_match() {
 
 #[test]
 fn a_seed_tells_one_story_recorded_or_not() {
-    let story = |seed, recorder| account::tell(&Game::play(seed, recorder).world, 0);
+    let story = |seed, recorder| account::write(&Game::play(seed, recorder).world, 0);
     let mut recorder = Recorder::new("Quake");
     let first = story(1, None);
     assert_eq!(first, story(1, Some(&mut recorder)));

@@ -1,6 +1,7 @@
 //! What the game prints.
 
-use crate::game::{HZ, SECONDS, World};
+use crate::game::SECONDS;
+use crate::world::{HZ, World};
 
 pub fn write(museum: &World, fortress: &World) -> String {
     let row = |title: &str, figure: &dyn Fn(&World) -> u64| {

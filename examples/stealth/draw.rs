@@ -4,10 +4,11 @@ use fsm_examples::vec2;
 use fsm_lang::Time;
 use fsm_lang::record::{Color, Recorder, Shape};
 
-use crate::game::{Game, HZ};
+use crate::game::Game;
 use crate::guard::{Group, Params};
-use crate::host::CONE;
+use crate::hosts::CONE;
 use crate::map::{BODY_RADIUS, Map, PILLAR_RADIUS};
+use crate::world::HZ;
 
 /// How many frames a ray or a shot stays in view.
 const AFTERGLOW: u32 = 15;

@@ -1,17 +1,16 @@
-//! The world, and one frame of it.
+//! The loop: tell the guards of each shot, step them, and count what they do.
 
-use fsm_examples::{Dice, Segment, Vec2, vec2};
+use fsm_examples::{Dice, Vec2, vec2};
 use fsm_lang::Time;
 use fsm_lang::record::Recorder;
 
 use crate::draw;
 use crate::guard::{Event, Group, Guard, Params, State};
-use crate::host::{Body, View};
-use crate::map::{BODY_RADIUS, Map, keep_away};
+use crate::hosts::View;
+use crate::map::Map;
 use crate::thief::Thief;
+use crate::world::{Body, HZ, Shot, Tally, World};
 
-pub const HZ: u32 = 60;
-pub const DT: f32 = 1.0 / HZ as f32;
 pub const SECONDS: u32 = 60;
 /// The eye, the barrel, and the test for a friend in the way.
 const RAYS_OF_A_GUARD: u64 = 3;
@@ -26,42 +25,6 @@ pub struct Site {
 /// Small enough to watch.
 pub const MUSEUM: Site = Site { columns: 3, rows: 3, guards: 12 };
 pub const FORTRESS: Site = Site { columns: 10, rows: 10, guards: 200 };
-
-pub struct Ray {
-    pub line: Segment,
-    pub is_barrel: bool,
-    pub is_clear: bool,
-    pub frame: u32,
-}
-
-pub struct Shot {
-    pub at: Vec2,
-    pub frame: u32,
-    /// From a guard's eye to its target. The thief fires into the air.
-    pub aim: Option<Segment>,
-}
-
-#[derive(Debug, Default, PartialEq)]
-pub struct Tally {
-    pub investigations: u64,
-    pub chases: u64,
-    pub blocked_barrels: u64,
-    pub steps_aside: u64,
-    pub raycasts: u64,
-    /// What it would take to cast every ray on every frame: for the guards in range, and for all.
-    pub raycasts_in_range: u64,
-    pub raycasts_of_all: u64,
-}
-
-pub struct World {
-    pub map: Map,
-    pub thief: Thief,
-    pub bodies: Vec<Body>,
-    pub frame: u32,
-    pub rays: Vec<Ray>,
-    pub shots: Vec<Shot>,
-    pub tally: Tally,
-}
 
 pub struct Game {
     pub world: World,
@@ -115,28 +78,6 @@ impl Tally {
         self.raycasts_of_all += RAYS_OF_A_GUARD;
         if range <= Params::DEFAULT.sight() {
             self.raycasts_in_range += RAYS_OF_A_GUARD;
-        }
-    }
-}
-
-impl World {
-    /// Guards in one room do not stand inside each other.
-    fn part_bodies(&mut self) {
-        let mut order: Vec<_> =
-            self.bodies.iter().map(|body| self.map.room_index(body.at)).zip(0usize..).collect();
-        order.sort_unstable();
-        for room in order.chunk_by(|a, b| a.0 == b.0) {
-            for (rank, &(_, one)) in room.iter().enumerate() {
-                for &(_, other) in &room[..rank] {
-                    let at = self.bodies[one].at;
-                    let push = keep_away(at, self.bodies[other].at, 2.0 * BODY_RADIUS) - at;
-                    if push != Vec2::default() {
-                        for (who, share) in [(one, 0.25), (other, -0.25)] {
-                            self.bodies[who].at = self.map.slide(self.bodies[who].at, push * share);
-                        }
-                    }
-                }
-            }
         }
     }
 }

@@ -3,11 +3,12 @@
 mod account;
 mod draw;
 mod game;
-mod host;
+mod hosts;
 mod map;
 #[cfg(test)]
 mod tests;
 mod thief;
+mod world;
 
 use std::process::ExitCode;
 

@@ -2,7 +2,7 @@
 
 use fsm_examples::{Dice, Segment, Vec2, vec2};
 
-pub const ROOM: f32 = 14.0;
+const ROOM: f32 = 14.0;
 pub const PILLAR_RADIUS: f32 = 1.0;
 pub const BODY_RADIUS: f32 = 0.5;
 const DOOR: f32 = 3.5;

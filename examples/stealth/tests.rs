@@ -4,10 +4,10 @@ use fsm_examples::{Dice, Segment, Vec2, vec2};
 use fsm_lang::record::Recorder;
 
 use crate::account;
-use crate::game::{FORTRESS, Game, HZ, MUSEUM, play};
+use crate::game::{FORTRESS, Game, MUSEUM, play};
 use crate::guard::{Group, State};
-use crate::host::Body;
 use crate::map::{BODY_RADIUS, Map, PILLAR_RADIUS};
+use crate::world::{Body, HZ};
 
 /// A row of three rooms with the given pillars, guards who face east, and a thief who stays put.
 fn stage(guards: &[Vec2], thief: Vec2, pillars: &[Vec2]) -> Game {

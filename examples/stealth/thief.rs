@@ -2,8 +2,8 @@
 
 use fsm_examples::{Dice, Vec2};
 
-use crate::game::{DT, HZ};
 use crate::map::Map;
+use crate::world::{DT, HZ};
 
 const SPEED: f32 = 6.0;
 

@@ -200,7 +200,7 @@ fn every_seed_tours_the_level() {
 
 #[test]
 fn a_seed_tells_one_story_recorded_or_not() {
-    let story = |seed, recorder| account::tell(&Game::play(seed, false, recorder), 0);
+    let story = |seed, recorder| account::write(&Game::play(seed, false, recorder), 0);
     let mut recorder = Recorder::new("Doom");
     let first = story(1, None);
     assert_eq!(first, story(1, Some(&mut recorder)));

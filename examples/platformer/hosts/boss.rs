@@ -48,7 +48,8 @@ impl boss::Host for View<'_> {
 
     fn fire_ring(&mut self, shots: u32) {
         self.body_mut().strikes += 1;
-        // A turn by series, since `sin` and `cos` can differ between platforms.
+        // `sin` and `cos` can differ between platforms, so each shot is turned from the last by the
+        // tangent of half the angle, which its series gives closely enough.
         let half = std::f32::consts::PI / shots as f32;
         let tan = half + half * half * half / 3.0;
         let mut way = vec2(1.0, 0.0);

@@ -86,7 +86,7 @@ impl View<'_> {
     }
 
     fn fire(&mut self, velocity: Vec2) {
-        self.world.bullets.push(Bullet { at: self.body().at, velocity, is_players: false });
+        self.world.bullets.push(Bullet { at: self.body().at, velocity, is_from_player: false });
     }
 
     fn fire_at_player(&mut self, speed: f32) {

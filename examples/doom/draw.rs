@@ -3,12 +3,13 @@
 use fsm_examples::vec2;
 use fsm_lang::record::{Color, Recorder, Shape};
 
+use crate::game::TIC;
 use crate::level::TELEPORTER;
 use crate::map::{Gap, Map};
 use crate::monster::{Monster, State};
 use crate::world::{MARINE, World};
 
-pub fn draw_map(map: &Map, recorder: &mut Recorder) {
+pub fn scenery(recorder: &mut Recorder, map: &Map) {
     for wall in &map.walls {
         let half = vec2(3.0, 3.0);
         recorder.scenery(Shape::rect(wall.0 - half, wall.1 + half).filled());
@@ -16,7 +17,7 @@ pub fn draw_map(map: &Map, recorder: &mut Recorder) {
     recorder.scenery(Shape::circle(TELEPORTER, 32.0).color(Color::Purple));
 }
 
-pub fn draw_frame(world: &World, brains: &[Monster], recorder: &Recorder) {
+pub fn frame(recorder: &mut Recorder, world: &World, brains: &[Monster]) {
     for (sector, &is_noisy) in world.map.sectors.iter().zip(&world.map.noisy) {
         let at = vec2((sector.low.x + sector.high.x) / 2.0, sector.low.y + 36.0);
         let color = if is_noisy { Color::Yellow } else { Color::Gray };
@@ -60,4 +61,5 @@ pub fn draw_frame(world: &World, brains: &[Monster], recorder: &Recorder) {
     for &(_, at, radius) in &world.blasts {
         recorder.draw(Shape::circle(at, radius).color(Color::Red));
     }
+    recorder.end_frame(TIC);
 }

@@ -1,39 +1,14 @@
 //! What a guard can sense and do.
 
 use fsm_examples::{Segment, Vec2};
-use fsm_lang::record::Agent;
 use fsm_lang::trace::Tracer;
 
-use crate::game::{DT, Ray, Shot, World};
 use crate::guard;
 use crate::map::{BODY_RADIUS, entry};
+use crate::world::{Body, DT, Ray, Shot, World};
 
 /// The cosine of half the field of view.
 pub const CONE: f32 = 0.7;
-
-pub struct Body {
-    pub at: Vec2,
-    pub facing: Vec2,
-    pub home: usize,
-    pub first_corner: usize,
-    pub agent: Option<Agent>,
-}
-
-impl Body {
-    /// The muzzle, which is to the right of the eye and so can be blocked when the eye is not.
-    pub fn barrel(&self) -> Vec2 {
-        self.at + self.facing * 0.2 - self.facing.left() * 0.4
-    }
-
-    fn turn_to(&mut self, heading: Vec2, rate: f32) {
-        self.facing = if self.facing.dot(heading) > 0.99 {
-            heading
-        } else {
-            let side = self.facing.left() * self.facing.cross(heading).signum();
-            Vec2::default().towards(self.facing + side * (rate * DT))
-        };
-    }
-}
 
 /// The world as one guard sees it.
 pub struct View<'a> {

@@ -5,15 +5,15 @@ use fsm_lang::record::{Color, Recorder, Shape};
 
 use crate::Weapon;
 use crate::arena::{self, BOUNDS, RADIUS};
-use crate::world::{BLAST, Loot, PLAYER, World};
+use crate::world::{BLAST, FRAME, Loot, PLAYER, World};
 
-pub fn draw_arena(recorder: &mut Recorder) {
+pub fn scenery(recorder: &mut Recorder) {
     for [low, high] in arena::blocks().chain([BOUNDS]) {
         recorder.scenery(Shape::rect(low, high));
     }
 }
 
-pub fn draw_frame(world: &World, recorder: &Recorder) {
+pub fn frame(recorder: &mut Recorder, world: &World) {
     for item in world.items.iter().filter(|item| item.back_at <= world.now) {
         let color = match item.loot {
             Loot::Armor => Color::Blue,
@@ -45,4 +45,5 @@ pub fn draw_frame(world: &World, recorder: &Recorder) {
     for &at in &world.blasts {
         recorder.draw(Shape::circle(at, BLAST).color(Color::Orange));
     }
+    recorder.end_frame(FRAME);
 }
