@@ -1,3 +1,5 @@
+//! `Params`: defaults, variants, and params that follow others.
+
 use fsm_lang::{Percent, Time};
 
 use crate::ms;

@@ -1,7 +1,7 @@
 //! Writes what joins a generated machine to the dynamic interface of the property tests.
 //!
 //! Only what needs the machine's own names belongs here, as a method of `Subject`. What a trait
-//! can express is written once, in `properties/compiled.rs`.
+//! can express is written once, in `properties/harness/compiled.rs`.
 
 use fsm_dsl::model::{Field, Id, Machine, Program, StateId, Type};
 

@@ -7,18 +7,18 @@ use fsm_dsl::interpreter::Interpreter;
 use fsm_dsl::model::Id;
 
 use crate::CASES;
-use crate::agent::{Agent, Interpreted, View};
-use crate::player::Move;
-use crate::trial::{trials, uncompiled_trials};
-use crate::world::Call;
+use crate::harness::agent::{Agent, Interpreted, View};
+use crate::harness::player::Move;
+use crate::harness::trial::{has_many_machines, trials, uncompiled_trials};
+use crate::harness::world::Call;
 
 #[test]
 fn both_back_ends_do_the_same() {
     let mut tally = Tally::default();
     for (case, mut trial) in trials(16) {
-        let (world, tuning, seed) = trial.setting();
-        let mut compiled = (case.start)(world.clone(), &tuning, seed);
-        let mut interpreted = Interpreted::start(world, &tuning, seed);
+        let setting = trial.setting();
+        let mut compiled = (case.start)(&setting);
+        let mut interpreted = Interpreted::start(&setting);
         let (mut before, _) = compare(&mut *compiled, &mut interpreted);
         for _ in 0..250 {
             let next = trial.next_move();
@@ -46,10 +46,10 @@ fn both_back_ends_do_the_same() {
 #[test]
 fn quiet_bounds_change_nothing_in_the_interpreter() {
     for mut trial in uncompiled_trials(60) {
-        let (world, tuning, seed) = trial.setting();
+        let setting = trial.setting();
         let interpreter = Interpreter::new(trial.machine).with_quiet_bounds(trial.machine);
-        let mut bounded = Interpreted::start_on(interpreter, world.clone(), &tuning, seed);
-        let mut plain = Interpreted::start(world, &tuning, seed);
+        let mut bounded = Interpreted::start_on(interpreter, &setting);
+        let mut plain = Interpreted::start(&setting);
         for _ in 0..250 {
             let next = trial.next_move();
             assert_eq!(bounded.play(&next), plain.play(&next), "{SIDES}: `send`");
@@ -91,8 +91,7 @@ impl Tally {
              and {quiet} of their {} steps were quiet",
             busy + quiet
         );
-        // Fewer are built only to look into a failure.
-        if machines < 30 {
+        if !has_many_machines() {
             return;
         }
         assert!(transitions > moves / 50 && actions > moves / 50, "the machines did too little");

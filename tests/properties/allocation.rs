@@ -1,15 +1,15 @@
 //! Nothing allocates, under the same extreme values as the other properties get.
 
-use crate::agent::{Agent, Interpreted};
-use crate::player::Move;
-use crate::trial::{Trial, trials};
+use crate::harness::agent::{Agent, Interpreted};
+use crate::harness::player::Move;
+use crate::harness::trial::{Trial, trials};
 
 #[test]
 fn generated_code_never_allocates() {
     for (case, mut trial) in trials(4) {
-        let (world, tuning, seed) = trial.setting();
-        let mut agent = (case.start)(world, &tuning, seed);
-        assert_eq!(allocations(&mut *agent, &Move::Restart(seed)), 0);
+        let setting = trial.setting();
+        let mut agent = (case.start)(&setting);
+        assert_eq!(allocations(&mut *agent, &Move::Restart(setting.seed)), 0);
         play(&mut trial, &mut *agent, |_| false);
     }
 }
@@ -17,9 +17,13 @@ fn generated_code_never_allocates() {
 #[test]
 fn the_interpreter_allocates_only_for_a_new_brain_or_new_params() {
     for (_, mut trial) in trials(4) {
-        let (world, tuning, seed) = trial.setting();
-        let mut agent = Interpreted::start(world, &tuning, seed);
-        assert_ne!(allocations(&mut agent, &Move::Tune(tuning)), 0, "allocations are not counted");
+        let setting = trial.setting();
+        let mut agent = Interpreted::start(&setting);
+        assert_ne!(
+            allocations(&mut agent, &Move::Tune(setting.tuning)),
+            0,
+            "allocations are not counted"
+        );
         play(&mut trial, &mut agent, |next| matches!(next, Move::Restart(_) | Move::Tune(_)));
     }
 }

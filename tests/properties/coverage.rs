@@ -6,7 +6,7 @@ use fsm_dsl::model::*;
 use fsm_random::Knobs;
 use fsm_test_support::{DEFAULT_MACHINES, setting};
 
-use crate::trial::{program, subject};
+use crate::harness::trial::{program, subject};
 
 #[test]
 fn random_machines_have_no_errors() {

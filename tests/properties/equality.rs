@@ -1,13 +1,13 @@
 //! Equal brains hash alike and have the same future.
 
-use crate::compiled::Compiled;
-use crate::trial::{Trial, trials};
+use crate::harness::compiled::Compiled;
+use crate::harness::trial::{Trial, trials};
 
 #[test]
 fn a_clone_replays_the_same() {
     for (case, mut trial) in trials(3) {
-        let (world, tuning, seed) = trial.setting();
-        let mut agent = (case.start)(world, &tuning, seed);
+        let setting = trial.setting();
+        let mut agent = (case.start)(&setting);
         for _ in 0..5 {
             let mut clone = agent.duplicate();
             run_side_by_side(&mut trial, &mut *agent, &mut *clone, 40);
@@ -20,8 +20,8 @@ fn a_clone_replays_the_same() {
 fn a_brain_can_stand_in_for_any_that_it_equals() {
     let mut recurrences = 0;
     for (case, mut trial) in trials(4) {
-        let (world, tuning, seed) = trial.setting();
-        let mut agent = (case.start)(world, &tuning, seed);
+        let setting = trial.setting();
+        let mut agent = (case.start)(&setting);
         let mut past: Vec<(u64, Box<dyn Compiled>)> = Vec::new();
         for _ in 0..60 {
             agent.play(&trial.next_move());

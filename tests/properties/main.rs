@@ -1,13 +1,6 @@
 //! Properties that hold for every machine, tried on random ones. See `tests/README.md`.
 
-mod agent;
-mod compiled;
-mod edit;
-mod landmarks;
-mod player;
-mod trial;
-mod value;
-mod world;
+mod harness;
 
 mod agreement;
 mod allocation;
@@ -17,14 +10,14 @@ mod saving;
 mod sleep;
 mod tracing;
 
+use harness::value::Handle;
 use machines::CASES;
-use value::Handle;
 
 /// A module for each seed, with the generated code and its adapter.
 // Their text is not formatted, which clippy finds suspicious.
 #[allow(clippy::suspicious)]
 mod machines {
-    use crate::trial::Case;
+    use crate::harness::trial::Case;
 
     include!(concat!(env!("OUT_DIR"), "/random.rs"));
 }
@@ -33,8 +26,8 @@ mod machines {
 mod adapter_prelude {
     pub use fsm_dsl::model::*;
 
-    pub use crate::agent::Body;
-    pub use crate::compiled::Subject;
-    pub use crate::saving::Restorable;
-    pub use crate::value::Dynamic;
+    pub use crate::harness::agent::Body;
+    pub use crate::harness::compiled::Subject;
+    pub use crate::harness::saved::Restorable;
+    pub use crate::harness::value::Dynamic;
 }

@@ -5,95 +5,24 @@ use std::collections::HashSet;
 use fsm_dsl::interpreter::Interpreter;
 use fsm_dsl::model::*;
 use fsm_dsl::outline::Outline;
-use fsm_lang::Live;
-use fsm_lang::save::support::serde::{Serialize, de::DeserializeOwned};
-use fsm_lang::save::support::{Saved, encode};
-use fsm_lang::save::{Report, Save};
-use fsm_lang::support::ReloadableWith;
+use fsm_lang::save::Save;
+use fsm_lang::save::support::encode;
 use fsm_random::Rng;
 use fsm_test_support::compile_text;
 
-use crate::agent::{Agent, Body, Interpreted, View};
-use crate::compiled::{Single, Subject};
-use crate::edit::edited;
-use crate::player::{Move, Player, Tuning};
-use crate::trial::{subject, trials};
-use crate::value::{Dynamic, Handle};
-use crate::world::World;
-
-type BodyOf<M> = Body<<M as Subject>::Params>;
-
-/// What the build script implements for a machine that it compiles with `#[serde]` and `#[live]`.
-pub trait Restorable:
-    Subject + Saved + ReloadableWith<BodyOf<Self>> + Serialize + DeserializeOwned
-{
-    fn restored(body: &mut BodyOf<Self>, save: &Save) -> (Self, Report);
-}
-
-pub trait Saves: Agent {
-    fn save(&self) -> Save;
-    /// Goes on from a copy that has been through JSON or postcard, and is equal.
-    fn reload(&mut self, is_compact: bool);
-    /// Hands the brain to the interpreter for one move.
-    fn play_live(&mut self, next: &Move) -> Option<bool>;
-    fn restore(&mut self, save: &Save, is_live: bool) -> Report;
-}
-
-pub fn start<M: Restorable>(world: World, tuning: &Tuning, seed: u64) -> Box<dyn Saves> {
-    // These machines have no file, which hot reload would report.
-    fsm_lang::live::on_notice(|_| {});
-    Box::new(Single::<M>::start(world, tuning, seed))
-}
-
-impl<M: Restorable> Saves for Single<M> {
-    fn save(&self) -> Save {
-        fsm_lang::save::support::save(&self.brain).unwrap()
-    }
-
-    fn reload(&mut self, is_compact: bool) {
-        let loaded: M = match is_compact {
-            true => postcard::from_bytes(&postcard::to_stdvec(&self.brain).unwrap()).unwrap(),
-            false => serde_json::from_str(&serde_json::to_string(&self.brain).unwrap()).unwrap(),
-        };
-        assert!(loaded == self.brain, "loading gave another machine: {:?}", self.save());
-        self.brain = loaded;
-    }
-
-    fn play_live(&mut self, next: &Move) -> Option<bool> {
-        let save = self.save();
-        let (mut live, _) = Live::<M>::restore(&mut self.body, &save).unwrap();
-        let fired = match next {
-            Move::Send(event, fields) => Some(live.send(&mut self.body, M::event(*event, fields))),
-            Move::Step(dt) => {
-                live.step(&mut self.body, *dt);
-                None
-            }
-            _ => return self.play(next),
-        };
-        assert!(self.restore(&live.save().unwrap(), false).is_empty());
-        fired
-    }
-
-    fn restore(&mut self, save: &Save, is_live: bool) -> Report {
-        if is_live {
-            let (live, report) = Live::<M>::restore(&mut self.body, save).unwrap();
-            assert!(self.restore(&live.save().unwrap(), false).is_empty());
-            return report;
-        }
-        let report;
-        (self.brain, report) = M::restored(&mut self.body, save);
-        report
-    }
-}
+use crate::harness::agent::{Agent, Interpreted, View};
+use crate::harness::edit::edited;
+use crate::harness::player::{Player, Setting};
+use crate::harness::trial::{has_many_machines, subject, trials};
+use crate::harness::value::{Dynamic, Handle};
 
 #[test]
 fn saving_and_loading_on_every_frame_changes_nothing() {
     let mut runs = 0;
     for (case, mut trial) in trials(2) {
         let Some(start) = case.start_saved else { continue };
-        let (world, tuning, seed) = trial.setting();
-        let (mut saved, mut steady) =
-            (start(world.clone(), &tuning, seed), (case.start)(world, &tuning, seed));
+        let setting = trial.setting();
+        let (mut saved, mut steady) = (start(&setting), (case.start)(&setting));
         for frame in 0..120 {
             saved.reload(frame % 2 == 0);
             let next = trial.next_move();
@@ -116,8 +45,8 @@ fn a_save_of_another_version_is_restored_alike_on_both_back_ends() {
         let other = edited(case.source, &Rng::new(trial.player.rng.bits()));
         trial.note(format_args!("The saves are of:\n{other}"));
         for save in saves_of(&other, trial.player.rng.bits()) {
-            let (world, tuning, seed) = trial.setting();
-            let [mut compiled, mut live] = [(); 2].map(|()| start(world.clone(), &tuning, seed));
+            let setting = trial.setting();
+            let [mut compiled, mut live] = [(); 2].map(|()| start(&setting));
             trial.note(&save);
             let report = compiled.restore(&save, false);
             assert_eq!(report, live.restore(&save, true));
@@ -133,7 +62,7 @@ fn a_save_of_another_version_is_restored_alike_on_both_back_ends() {
         }
     }
     println!("the edits led to {kinds:?}");
-    assert!(kinds.len() >= 6 || crate::CASES.len() < 30, "the edits changed too little");
+    assert!(kinds.len() >= 6 || !has_many_machines(), "the edits changed too little");
 }
 
 /// Saves from along a run of the interpreter.
@@ -144,8 +73,8 @@ fn saves_of(source: &str, seed: u64) -> Vec<Save> {
     let outline = Outline::of(program, machine, &Layout::saved(machine), &sources);
     let mut player = Player::new(machine, seed);
     let interpreter = Interpreter::restorable(program, machine, &sources);
-    let mut agent =
-        Interpreted::start_on(interpreter, player.world(), &player.tuning.clone(), seed);
+    let setting = Setting { world: player.world(), tuning: player.tuning.clone(), seed };
+    let mut agent = Interpreted::start_on(interpreter, &setting);
     let save = |_| {
         (0..12).for_each(|_| _ = agent.play(&player.next_move()));
         let encode = |_: &str, handle| encode(&Handle::from_value(Value::Host(handle)));

@@ -2,12 +2,10 @@
 
 use fsm_lang::Time;
 
-use crate::CASES;
-use crate::agent::{Agent, Interpreted};
-use crate::compiled::{Compiled, Flock};
-use crate::player::{Move, Player, Tuning};
-use crate::trial::{Case, Trial, trials, uncompiled_trials};
-use crate::world::World;
+use crate::harness::agent::{Agent, Interpreted};
+use crate::harness::compiled::{AnyCrowd, Compiled};
+use crate::harness::player::{Move, Player, Setting};
+use crate::harness::trial::{Case, Trial, has_many_machines, trials, uncompiled_trials};
 
 const SIDES: &str = "the sleeper (left) and an agent that never sleeps (right) differ";
 
@@ -15,9 +13,7 @@ const SIDES: &str = "the sleeper (left) and an agent that never sleeps (right) d
 fn sleeping_changes_nothing_in_generated_code() {
     let mut tally = Tally::default();
     for (case, mut trial) in trials(8) {
-        sleep_beside_a_twin(&mut trial, &mut tally, |world, tuning, seed| {
-            (case.start)(world, tuning, seed)
-        });
+        sleep_beside_a_twin(&mut trial, &mut tally, |setting| (case.start)(setting));
     }
     tally.report();
 }
@@ -26,8 +22,8 @@ fn sleeping_changes_nothing_in_generated_code() {
 fn sleeping_changes_nothing_in_the_interpreter() {
     let mut tally = Tally::default();
     for mut trial in uncompiled_trials(60) {
-        sleep_beside_a_twin(&mut trial, &mut tally, |world, tuning, seed| {
-            Box::new(Interpreted::start(world, tuning, seed))
+        sleep_beside_a_twin(&mut trial, &mut tally, |setting| {
+            Box::new(Interpreted::start(setting))
         });
     }
     tally.report();
@@ -36,11 +32,11 @@ fn sleeping_changes_nothing_in_the_interpreter() {
 fn sleep_beside_a_twin(
     trial: &mut Trial,
     tally: &mut Tally,
-    start: impl Fn(World, &Tuning, u64) -> Box<dyn Agent>,
+    start: impl Fn(&Setting) -> Box<dyn Agent>,
 ) {
-    let (world, tuning, seed) = trial.setting();
-    let mut sleeper = Sleeper::new(start(world.clone(), &tuning, seed));
-    let mut awake = Interpreted::start(world, &tuning, seed);
+    let setting = trial.setting();
+    let mut sleeper = Sleeper::new(start(&setting));
+    let mut awake = Interpreted::start(&setting);
     for _ in 0..250 {
         let next = trial.next_move();
         assert_eq!(sleeper.play(&next, tally), awake.play(&next), "{SIDES}");
@@ -56,15 +52,15 @@ fn sleep_beside_a_twin(
 fn a_crowd_changes_nothing() {
     let mut tally = Tally::default();
     for (case, mut trial) in trials(3) {
-        let mut town = Town { case, flock: (case.flock)(), twins: Vec::new() };
+        let mut twinned = TwinnedCrowd { case, crowd: (case.crowd)(), twins: Vec::new() };
         // The largest spans two words of a crowd's masks.
         let (population, frames) = trial.player.rng.pick(&[(3, 300), (12, 100), (70, 30)]);
-        (0..population).for_each(|_| town.spawn(&mut trial));
+        (0..population).for_each(|_| twinned.spawn(&mut trial));
         for _ in 0..frames {
             for _ in 0..trial.player.rng.below(2 + population / 4) {
-                town.disturb(&mut trial, population);
+                twinned.disturb(&mut trial, population);
             }
-            town.step(&mut trial, &mut tally);
+            twinned.step(&mut trial, &mut tally);
         }
     }
     tally.report();
@@ -79,7 +75,7 @@ struct Tally {
 impl Tally {
     fn report(&self) {
         println!("slept through {} of {} steps", self.steps - self.taken, self.steps);
-        assert!(CASES.len() < 30 || self.taken < self.steps / 20 * 19, "too little sleep");
+        assert!(!has_many_machines() || self.taken < self.steps / 20 * 19, "too little sleep");
     }
 }
 
@@ -120,9 +116,9 @@ impl Sleeper {
 }
 
 /// A crowd, and for each of its agents a twin that never sleeps.
-struct Town {
+struct TwinnedCrowd {
     case: &'static Case,
-    flock: Box<dyn Flock>,
+    crowd: Box<dyn AnyCrowd>,
     twins: Vec<Twin>,
 }
 
@@ -132,14 +128,14 @@ struct Twin {
     player: Player,
 }
 
-impl Town {
+impl TwinnedCrowd {
     fn spawn(&mut self, trial: &mut Trial) {
         let player = Player::new(trial.machine, trial.player.rng.bits());
-        let (world, tuning, seed) = (player.world(), &player.tuning, player.rng.bits());
-        trial.note(format_args!("Spawn({seed}) with {tuning:?} in {world:?}"));
-        let index = self.flock.spawn(world.clone(), tuning, seed);
+        let setting = player.setting();
+        trial.note(format_args!("Spawn({setting:?})"));
+        let index = self.crowd.spawn(&setting);
         trial.note(format_args!("as agent {index}"));
-        self.twins.push(Twin { index, agent: (self.case.start)(world, tuning, seed), player });
+        self.twins.push(Twin { index, agent: (self.case.start)(&setting), player });
     }
 
     fn disturb(&mut self, trial: &mut Trial, population: usize) {
@@ -149,15 +145,15 @@ impl Town {
             let twin = &mut self.twins[chosen];
             let Some(next) = twin.player.other_move() else { return };
             trial.note((twin.index, &next));
-            assert_eq!(self.flock.play(twin.index, &next), twin.agent.play(&next), "{SIDES}");
+            assert_eq!(self.crowd.play(twin.index, &next), twin.agent.play(&next), "{SIDES}");
         } else if self.twins.len() < population + rng.below(2) {
             self.spawn(trial);
         } else {
             let Twin { index, mut agent, .. } = self.twins.swap_remove(chosen);
             trial.note(format_args!("Despawn({index})"));
-            self.flock.despawn(index);
+            self.crowd.despawn(index);
             agent.stop();
-            assert_eq!(self.flock.world(index).take_deeds(), agent.world().take_deeds(), "{SIDES}");
+            assert_eq!(self.crowd.world(index).take_deeds(), agent.world().take_deeds(), "{SIDES}");
         }
     }
 
@@ -167,12 +163,12 @@ impl Town {
         let dt = trial.player.dt();
         trial.note(Move::Step(dt));
         tally.steps += self.twins.len();
-        tally.taken += self.flock.step(dt);
+        tally.taken += self.crowd.step(dt);
         for Twin { index, agent, .. } in &mut self.twins {
             agent.play(&Move::Step(dt));
-            let deeds = self.flock.world(*index).take_deeds();
+            let deeds = self.crowd.world(*index).take_deeds();
             assert_eq!(deeds, agent.world().take_deeds(), "agent {index}: {SIDES}");
-            assert_eq!(self.flock.view(*index), agent.view(), "agent {index}: {SIDES}");
+            assert_eq!(self.crowd.view(*index), agent.view(), "agent {index}: {SIDES}");
         }
     }
 }

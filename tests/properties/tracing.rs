@@ -7,11 +7,10 @@ use std::mem::take;
 use fsm_dsl::interpreter::Interpreter;
 use fsm_test_support::compile_text;
 
-use crate::CASES;
-use crate::agent::{Agent, Interpreted};
-use crate::player::Move;
-use crate::trial::{Case, subject, trials};
-use crate::world::{Traces, World};
+use crate::harness::agent::{Agent, Interpreted};
+use crate::harness::player::Move;
+use crate::harness::trial::{Case, has_many_machines, subject, trials};
+use crate::harness::world::Traces;
 
 /// A piece of each kind of line, and of each verdict.
 const SEEN: [&str; 14] = [
@@ -37,18 +36,15 @@ fn traces_agree_and_change_nothing() {
     let mut unseen = SEEN.to_vec();
     for (case, mut trial) in trials(4) {
         let interpreter = &*interpreters.entry(case.name).or_insert_with(|| traceable(case));
-        let (world, tuning, seed) = trial.setting();
-        let traced = || {
-            let mut world: World = world.clone();
-            world.traces = Some(Traces::default());
-            world
-        };
-        let interpret = |world| Interpreted::start_on(interpreter.clone(), world, &tuning, seed);
+        let untraced = trial.setting();
+        let mut traced = untraced.clone();
+        traced.world.traces = Some(Traces::default());
+        let interpret = |setting| Interpreted::start_on(interpreter.clone(), setting);
         let mut agents: [Box<dyn Agent>; 4] = [
-            (case.start)(world.clone(), &tuning, seed),
-            Box::new(interpret(world.clone())),
-            (case.start)(traced(), &tuning, seed),
-            Box::new(interpret(traced())),
+            (case.start)(&untraced),
+            Box::new(interpret(&untraced)),
+            (case.start)(&traced),
+            Box::new(interpret(&traced)),
         ];
         let mut before = agents[0].view();
         for _ in 0..200 {
@@ -71,8 +67,7 @@ fn traces_agree_and_change_nothing() {
             before = view;
         }
     }
-    // Fewer are built only to look into a failure.
-    assert!(CASES.len() < 30 || unseen.is_empty(), "no trace had {unseen:?}");
+    assert!(!has_many_machines() || unseen.is_empty(), "no trace had {unseen:?}");
 }
 
 fn traceable(case: &Case) -> Interpreter {

@@ -3,8 +3,8 @@
 use fsm_lang::save::Save;
 use serde_json::{Value, json};
 
-use crate::post::sentry::{Group, State};
-use crate::post::{Body, Sentry, after_frames, play};
+use crate::fixture::sentry::{Group, State};
+use crate::fixture::{Body, Sentry, after_frames, play};
 
 fn error_after(damage: impl FnOnce(&mut Value)) -> String {
     let mut save = serde_json::to_value(after_frames(65)).unwrap();

@@ -2,5 +2,5 @@
 
 mod damage;
 mod edits;
-mod post;
+mod fixture;
 mod round_trip;

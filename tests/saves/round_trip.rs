@@ -3,7 +3,7 @@
 use fsm_lang::save::Save;
 use fsm_lang::{Live, Time};
 
-use crate::post::{Body, Event, Params, Sentry, Weapon, after_frames, play};
+use crate::fixture::{Body, Event, Params, Sentry, Weapon, after_frames, play};
 
 macro_rules! through_both {
     ($value:expr) => {

@@ -7,9 +7,9 @@ use fsm_dsl::model::*;
 use fsm_lang::Time;
 use fsm_lang::trace::Tracer;
 
-use crate::player::{Move, Tuning};
-use crate::value::{Dynamic, Exact, Handle};
-use crate::world::World;
+use super::player::{Move, Setting};
+use super::value::{Dynamic, Exact, Handle};
+use super::world::World;
 
 /// A running machine and its host.
 pub trait Agent: Any {
@@ -44,18 +44,17 @@ pub struct Interpreted {
 }
 
 impl Interpreted {
-    pub fn start(world: World, tuning: &Tuning, seed: u64) -> Self {
-        Self::start_on(Interpreter::new(world.machine), world, tuning, seed)
+    pub fn start(setting: &Setting) -> Self {
+        Self::start_on(Interpreter::new(setting.world.machine), setting)
     }
 
     pub fn start_on(
         mut interpreter: Interpreter,
-        world: World,
-        tuning: &Tuning,
-        seed: u64,
+        Setting { world, tuning, seed }: &Setting,
     ) -> Self {
-        let mut body = Body { params: interpreter.params(tuning.values(world.machine)), world };
-        Self { brain: interpreter.start(&mut body, seed), interpreter, body }
+        let params = interpreter.params(tuning.values(world.machine));
+        let mut body = Body { world: world.clone(), params };
+        Self { brain: interpreter.start(&mut body, *seed), interpreter, body }
     }
 }
 

@@ -7,10 +7,10 @@ use fsm_dsl::model::*;
 use fsm_lang::crowd::{AgentId, Crowd};
 use fsm_lang::{Drive, Time};
 
-use crate::agent::{Agent, Body, View};
-use crate::player::{Move, Tuning};
-use crate::value::Exact;
-use crate::world::World;
+use super::agent::{Agent, Body, View};
+use super::player::{Move, Setting, Tuning};
+use super::value::Exact;
+use super::world::World;
 
 /// What the build script implements for each machine.
 pub trait Subject: Drive<Body<Self::Params>> + Clone + PartialEq + Hash + 'static {
@@ -41,8 +41,8 @@ pub trait Compiled: Agent {
 }
 
 /// A [`Crowd`] and its hosts. Agents go by their index.
-pub trait Flock {
-    fn spawn(&mut self, world: World, tuning: &Tuning, seed: u64) -> usize;
+pub trait AnyCrowd {
+    fn spawn(&mut self, setting: &Setting) -> usize;
     fn despawn(&mut self, index: usize);
     /// Steps all agents, and gives how many ran.
     fn step(&mut self, dt: Time) -> usize;
@@ -52,12 +52,12 @@ pub trait Flock {
     fn view(&self, index: usize) -> View;
 }
 
-pub fn start<M: Subject>(world: World, tuning: &Tuning, seed: u64) -> Box<dyn Compiled> {
-    Box::new(Single::<M>::start(world, tuning, seed))
+pub fn start<M: Subject>(setting: &Setting) -> Box<dyn Compiled> {
+    Box::new(Single::<M>::start(setting))
 }
 
-pub fn flock<M: Subject>() -> Box<dyn Flock> {
-    Box::new(Many::<M> { crowd: Crowd::new(), ids: Vec::new(), bodies: Vec::new() })
+pub fn crowd<M: Subject>() -> Box<dyn AnyCrowd> {
+    Box::new(CrowdOf::<M> { crowd: Crowd::new(), ids: Vec::new(), bodies: Vec::new() })
 }
 
 #[derive(Clone)]
@@ -66,7 +66,7 @@ pub struct Single<M: Subject> {
     pub body: Body<M::Params>,
 }
 
-struct Many<M: Subject> {
+struct CrowdOf<M: Subject> {
     crowd: Crowd<M>,
     ids: Vec<AgentId<M>>,
     bodies: Vec<Body<M::Params>>,
@@ -78,6 +78,10 @@ fn params<M: Subject>(tuning: &Tuning) -> M::Params {
         params = M::with(params, param, value);
     }
     params
+}
+
+fn body<M: Subject>(setting: &Setting) -> Body<M::Params> {
+    Body { world: setting.world.clone(), params: params::<M>(&setting.tuning) }
 }
 
 fn view<M: Subject>(brain: &M, machine: &Machine) -> View {
@@ -133,9 +137,9 @@ impl<M: Subject> Agent for Single<M> {
 }
 
 impl<M: Subject> Single<M> {
-    pub fn start(world: World, tuning: &Tuning, seed: u64) -> Self {
-        let mut body = Body { world, params: params::<M>(tuning) };
-        Self { brain: M::start(&mut body, seed), body }
+    pub fn start(setting: &Setting) -> Self {
+        let mut body = body::<M>(setting);
+        Self { brain: M::start(&mut body, setting.seed), body }
     }
 
     fn brain_of(agent: &dyn Any) -> &M {
@@ -173,10 +177,10 @@ impl<M: Subject> Compiled for Single<M> {
     }
 }
 
-impl<M: Subject> Flock for Many<M> {
-    fn spawn(&mut self, world: World, tuning: &Tuning, seed: u64) -> usize {
-        let mut body = Body { world, params: params::<M>(tuning) };
-        let id = self.crowd.spawn(&mut body, seed);
+impl<M: Subject> AnyCrowd for CrowdOf<M> {
+    fn spawn(&mut self, setting: &Setting) -> usize {
+        let mut body = body::<M>(setting);
+        let id = self.crowd.spawn(&mut body, setting.seed);
         if id.index() < self.ids.len() {
             (self.ids[id.index()], self.bodies[id.index()]) = (id, body);
         } else {

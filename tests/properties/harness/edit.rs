@@ -4,7 +4,7 @@ use fsm_dsl::model::*;
 use fsm_dsl::source::Span;
 use fsm_random::Rng;
 
-use crate::trial::subject;
+use super::trial::subject;
 
 /// `source` after a few edits, each of which leaves it without errors.
 pub fn edited(source: &str, rng: &Rng) -> String {

@@ -6,8 +6,8 @@ use fsm_dsl::model::*;
 use fsm_lang::Time;
 use fsm_random::Rng;
 
-use crate::landmarks::Landmarks;
-use crate::world::{Change, World, any_id};
+use super::landmarks::Landmarks;
+use super::world::{Change, World, any_id};
 
 #[derive(Clone, Debug)]
 pub enum Move {
@@ -42,6 +42,14 @@ impl Tuning {
         let last_given = |id| self.given.iter().rev().find(|(param, _)| *param == id);
         machine.param_values(self.variant, |id| last_given(id).map(|(_, value)| *value))
     }
+}
+
+/// What is needed to start any number of like agents.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub world: World,
+    pub tuning: Tuning,
+    pub seed: u64,
 }
 
 pub struct Player {
@@ -79,6 +87,10 @@ impl Player {
 
     pub fn world(&self) -> World {
         World::new(self.machine, self.landmarks.clone(), self.rng.bits())
+    }
+
+    pub fn setting(&self) -> Setting {
+        Setting { world: self.world(), tuning: self.tuning.clone(), seed: self.rng.bits() }
     }
 
     /// Tells the player what came of its last move, so that it can aim a step at a deadline.

@@ -7,24 +7,23 @@ use fsm_dsl::model::{Machine, Program};
 use fsm_random::{Knobs, Rng};
 use fsm_test_support::{compile_text, setting};
 
+use super::compiled::{self, AnyCrowd, Compiled, Subject};
+use super::player::{Move, Player, Setting};
+use super::saved::{self, Restorable, Saves};
 use crate::CASES;
-use crate::compiled::{self, Compiled, Flock, Subject};
-use crate::player::{Move, Player, Tuning};
-use crate::saving::{self, Restorable, Saves};
-use crate::world::World;
 
 /// One random machine, as the build script compiled it.
 pub struct Case {
     pub name: &'static str,
     pub source: &'static str,
     seed: u64,
-    pub start: fn(World, &Tuning, u64) -> Box<dyn Compiled>,
+    pub start: Start<dyn Compiled>,
     /// The same machine compiled with `#[serde]` and `#[live]`, if it was.
-    pub start_saved: Option<StartSaved>,
-    pub flock: fn() -> Box<dyn Flock>,
+    pub start_saved: Option<Start<dyn Saves>>,
+    pub crowd: fn() -> Box<dyn AnyCrowd>,
 }
 
-type StartSaved = fn(World, &Tuning, u64) -> Box<dyn Saves>;
+type Start<A> = fn(&Setting) -> Box<A>;
 
 /// One run of one machine. If a panic drops it, it prints what led there.
 pub struct Trial {
@@ -46,6 +45,12 @@ pub fn program(seed: u64, knobs: &Knobs) -> Program {
 pub fn subject(program: &Program) -> &Machine {
     let mut machines = program.machines.values();
     machines.find(|machine| machine.name.text == fsm_random::MACHINE).unwrap()
+}
+
+/// Whether the machines can be expected to show everything. Fewer are built only to look into a
+/// failure.
+pub fn has_many_machines() -> bool {
+    CASES.len() >= 30
 }
 
 /// So many runs of each compiled machine, times `FSM_EFFORT`.
@@ -76,12 +81,12 @@ impl Case {
             seed,
             start: compiled::start::<M>,
             start_saved: None,
-            flock: compiled::flock::<M>,
+            crowd: compiled::crowd::<M>,
         }
     }
 
     pub const fn saved_as<M: Restorable>(self) -> Self {
-        Self { start_saved: Some(saving::start::<M>), ..self }
+        Self { start_saved: Some(saved::start::<M>), ..self }
     }
 }
 
@@ -98,12 +103,10 @@ impl Trial {
         Self { name, source, machine, player, run, history: Vec::new() }
     }
 
-    /// What is needed to start any number of like agents.
-    pub fn setting(&mut self) -> (World, Tuning, u64) {
-        let (world, seed) = (self.player.world(), self.player.rng.bits());
-        let tuning = self.player.tuning.clone();
-        self.note(format_args!("Start({seed}) with {tuning:?} in {world:?}"));
-        (world, tuning, seed)
+    pub fn setting(&mut self) -> Setting {
+        let setting = self.player.setting();
+        self.note(&setting);
+        setting
     }
 
     pub fn next_move(&mut self) -> Move {

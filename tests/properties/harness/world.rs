@@ -6,8 +6,8 @@ use fsm_dsl::model::*;
 use fsm_lang::trace::{Kind, Trace, Tracer};
 use fsm_random::Rng;
 
-use crate::landmarks::Landmarks;
-use crate::value::Exact;
+use super::landmarks::Landmarks;
+use super::value::Exact;
 
 /// Only actions and draws change it. So two equal worlds stay equal while their machines act alike,
 /// however often those read inputs or ask sensors.

@@ -1,3 +1,5 @@
+//! Blocks and their statements.
+
 use crate::interface::ItemKind;
 use crate::jump::Cause;
 use crate::types::Type;

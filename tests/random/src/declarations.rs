@@ -1,3 +1,5 @@
+//! What a machine declares before its states.
+
 use crate::interface::{Item, ItemKind, Source};
 use crate::tree::{ROOT, random_rank};
 use crate::types::Type;

@@ -1,3 +1,5 @@
+//! States, with their vars and rules.
+
 use crate::interface::ItemKind;
 use crate::jump::Cause;
 use crate::tree::{Kind, ROOT, Rank};

@@ -1,3 +1,5 @@
+//! The language's types, and literals of each.
+
 use std::fmt;
 
 use crate::{Knobs, Rng};

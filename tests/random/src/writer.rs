@@ -1,3 +1,6 @@
+//! What is known while a machine is written. `declarations`, `state`, `jump`, `block` and `expr`
+//! each add methods to [`Writer`].
+
 use std::cell::Cell;
 
 use crate::interface::{Interface, Item};
