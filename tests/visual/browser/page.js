@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import { withPage } from "./launch.js";
 
-const [story, crowd, regions, empty] = process.argv.slice(2, 6).map((it) => pathToFileURL(it).href);
-const markup = process.argv[6];
+const [markup, ...paths] = process.argv.slice(2);
+const [story, downward, crowd, regions, empty] = paths.map((path) => pathToFileURL(path).href);
 
 await withPage(async (page) => {
   const drawn = () => page.evaluate(() => new Promise(requestAnimationFrame));
@@ -88,20 +88,27 @@ await withPage(async (page) => {
   await page.click("#play");
   await page.getByText("frame 199").waitFor();
 
-  // The red box is at the top right, and both themes are drawn.
-  for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
-    await page.emulateMedia({ colorScheme });
+  // The red box is at the top right in both themes, and at the bottom if `y` grows downward.
+  const isRedAboveAndBelow = async () => {
     await drawn();
-    const { red, green, background } = await page.locator("#world").evaluate((element) => {
+    return page.locator("#world").evaluate((element) => {
       const canvas = /** @type {HTMLCanvasElement} */ (element);
       const offset = 0.3 * Math.min(canvas.width, canvas.height);
-      const [x, y] = [canvas.width / 2 + offset, canvas.height / 2 - offset];
-      const [red, green] = canvas.getContext("2d")?.getImageData(x, y, 1, 1).data ?? [];
-      return { red, green, background: getComputedStyle(document.body).backgroundColor };
+      return [-offset, offset].map((down) => {
+        const [x, y] = [canvas.width / 2 + offset, canvas.height / 2 + down];
+        const [red, green] = canvas.getContext("2d")?.getImageData(x, y, 1, 1).data ?? [];
+        return red > green + 80;
+      });
     });
-    assert.ok(red > green + 80);
+  };
+  for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
+    await page.emulateMedia({ colorScheme });
+    assert.deepEqual(await isRedAboveAndBelow(), [true, false]);
+    const background = await page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     assert.equal(Number(/\d+/.exec(background)) > 128, colorScheme === "light");
   }
+  await page.goto(downward);
+  assert.deepEqual(await isRedAboveAndBelow(), [false, true]);
 
   // Frames keep their numbers when earlier ones are dropped. The timeline picks and scrubs.
   await page.goto(crowd);

@@ -28,8 +28,8 @@ impl lamp::Host for Socket {
 
 /// The thief stands behind the guard from frame 50, and before it from frame 100. The guard hears
 /// a noise in frame 150 and dies in frame 170. The latecomer is traced from frame 20 on.
-fn story() -> Recorder {
-    let (mut recorder, dt) = (Recorder::new(MARKUP), Time::from_millis(20));
+fn story(mut recorder: Recorder) -> Recorder {
+    let dt = Time::from_millis(20);
     recorder.scenery(Shape::rect([-10.0, -10.0], [10.0, 10.0]));
     let (mut socket, mut body) = (Socket(recorder.agent(MARKUP)), Body::new(None));
     body.agent = Some(recorder.agent("guard"));
@@ -87,11 +87,15 @@ fn the_page_tells_why_a_rule_did_not_fire() {
     let Some(mut command) = browser_script("page.js") else { return };
     let mut crowd = Recorder::new("Crowd").keep(Time::from_secs(3));
     play(&mut crowd, 50, 400);
-    let empty = Recorder::new("");
-    for (name, recorder) in
-        [("story", story()), ("crowd", crowd), ("regions", regions()), ("empty", empty)]
-    {
+    command.arg(MARKUP);
+    for (name, recorder) in [
+        ("story", story(Recorder::new(MARKUP))),
+        ("downward", story(Recorder::new(MARKUP).y_down())),
+        ("crowd", crowd),
+        ("regions", regions()),
+        ("empty", Recorder::new("")),
+    ] {
         command.arg(scratch_file(&format!("{name}.html"), &recorder.to_html()));
     }
-    assert_eq!(output_of(command.arg(MARKUP)).trim(), "all seen");
+    assert_eq!(output_of(&mut command).trim(), "all seen");
 }
