@@ -192,14 +192,15 @@ impl<'a> Builder<'_, 'a> {
             "stop" => (Some(TimerCommand::Stop), 0),
             "pause" => (Some(TimerCommand::Pause), 0),
             "resume" => (Some(TimerCommand::Resume), 0),
-            _ => {
-                let remedy = "a timer has `start(time)`, `stop()`, `pause()` and `resume()`";
-                self.report.unknown(
-                    "timer method",
-                    &call.name,
-                    ["start", "stop", "pause", "resume"],
-                    remedy,
-                );
+            method => {
+                let remedy = match method {
+                    "ready" | "remaining" => {
+                        &format!("`{}.{method}` is a value; read it in a condition", receiver.text)
+                    }
+                    _ => "a timer has `start(time)`, `stop()`, `pause()` and `resume()`",
+                };
+                let methods = ["start", "stop", "pause", "resume"];
+                self.report.unknown("timer method", &call.name, methods, remedy);
                 return None;
             }
         };

@@ -241,7 +241,12 @@ fn next_element(failure: &Failure, rest: &Range<usize>) -> usize {
         }
         index += 1;
         let next = tokens.get(index).text;
-        let goes_on = next == ";" || (list != List::Branches && matches!(next, "else" | "elif"));
+        let goes_on = match next {
+            ";" => true,
+            "else" | "elif" => list != List::Branches,
+            "->" => text == "{" && matches!(list, List::Branches | List::WeightedBranches),
+            _ => false,
+        };
         let is_end = text == "{" && !matches!(next, ")" | ",") || text == ";" && square_depth == 0;
         if is_end && index > found && !goes_on {
             break;

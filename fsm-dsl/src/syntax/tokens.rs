@@ -130,16 +130,24 @@ impl Tokens {
 
     /// The `}` of the `{` at `index`.
     pub fn closing_brace(&self, index: usize) -> usize {
+        self.first_balanced(index..self.len()).unwrap_or(self.len())
+    }
+
+    /// The `{` of the `}` at `index`.
+    pub fn opening_brace(&self, index: usize) -> Option<usize> {
+        self.first_balanced((0..=index).rev())
+    }
+
+    fn first_balanced(&self, mut indices: impl Iterator<Item = usize>) -> Option<usize> {
         let mut depth = 0;
-        let closes = |&index: &usize| {
+        indices.find(|&index| {
             match self.get(index).text {
                 "{" => depth += 1,
                 "}" => depth -= 1,
                 _ => {}
             }
             depth == 0
-        };
-        (index..self.len()).find(closes).unwrap_or(self.len())
+        })
     }
 
     /// The doc comments before the token at `first` and up to the one at `last`, both in bytes.

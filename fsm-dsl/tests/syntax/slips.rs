@@ -193,6 +193,59 @@ fn statements() {
 }
 
 #[test]
+fn blocks_before_targets() {
+    check(
+        "blocks_before_targets",
+        "@rule",
+        &[
+            "when near { shoot(); } -> Flee;",
+            "#[allow(flicker)] on Hit(damage) { if damage > 1 { shoot(); } } -> history Flee;",
+            "after 1s {\n            shoot(); // once\n        }\n        -> Flee.Run;",
+            "every 1s { shoot(); } -> Flee { shoot(); }",
+            "when near -> Flee { shoot(); } -> Idle;",
+            "choice Plan { if near { shoot(); } -> Flee; else -> Idle; }",
+            "random Plan { 3 { shoot(); } -> Flee; 1 -> Idle; }",
+        ],
+    );
+}
+
+#[test]
+fn timers() {
+    check(
+        "timers",
+        "@statement",
+        &[
+            "if cooldown.ready() { shoot(); }",
+            "if near && cooldown.remaining() < 1s { shoot(); }",
+            "if cooldown.is_ready() { shoot(); }",
+            "if cooldown.stop() { shoot(); }",
+            "if cooldown.finished { shoot(); }",
+            "walk(player.abs());",
+            "cooldown.ready();",
+            "cooldown.reset();",
+            "cooldown.stop;",
+            "cooldown.start;",
+            "cooldown.start = 2s;",
+            "cooldown.remaining = 2s;",
+        ],
+    );
+}
+
+#[test]
+fn tests_in_machines() {
+    check(
+        "tests_in_machines",
+        "@member",
+        &[
+            "test \"waits\" for Guard { expect in(Idle); }",
+            "test \"waits\" { step 1s; expect in(Idle); }",
+            "test waits { expect in(Idle); }",
+            "state Rest { test { expect in(Idle); } }",
+        ],
+    );
+}
+
+#[test]
 fn declarations() {
     check(
         "declarations",

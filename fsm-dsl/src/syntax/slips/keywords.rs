@@ -111,6 +111,23 @@ pub fn superfluous(failure: &Failure) -> Option<Mistake> {
     is_repeated.then(|| failure.rewrite(index..index + 1, "", &message))?
 }
 
+/// Such a test mostly lacks its `for`, so it would not be whole at the top level either.
+pub fn test_in_machine(failure: &Failure) -> Option<Mistake> {
+    let (tokens, first, name) = (failure.tokens, failure.first(), failure.nth(1));
+    let is_test =
+        first.text == "test" && (matches!(name.kind, Kind::Text | Kind::Word) || name.text == "{");
+    if !is_test || failure.list != List::Members {
+        return None;
+    }
+    let is_machine = |&index: &usize| {
+        tokens.before(index).text == "machine" && tokens.get(index + 1).text == "{"
+    };
+    let machine = (0..failure.keyword).rfind(is_machine).map_or("Name", |it| tokens.get(it).text);
+    let help =
+        format!("move it below the machine, and write `test \"name\" for {machine} {{ ... }}`");
+    advise(first.span, "a test cannot stand inside a machine", help)
+}
+
 /// A whole element of another kind of list.
 pub fn wrong_place(failure: &Failure) -> Option<Mistake> {
     let first = failure.first();

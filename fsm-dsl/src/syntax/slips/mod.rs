@@ -6,6 +6,7 @@ mod expressions;
 mod keywords;
 mod spellings;
 mod structure;
+mod timers;
 
 use std::ops::Range;
 
@@ -25,11 +26,15 @@ const SLIPS: &[Slip] = &[
     structure::merge_conflict,
     structure::foreign_comment,
     structure::stray_semicolon,
+    structure::block_before_target,
     keywords::letter_case,
+    keywords::test_in_machine,
     keywords::wrong_place,
     keywords::superfluous,
     keywords::foreign,
     declarations::habits,
+    timers::call_in_a_value,
+    timers::statement_without_call,
     expressions::space_before_unit,
     expressions::decimal_comma,
     expressions::bare_point,

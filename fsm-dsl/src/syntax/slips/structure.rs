@@ -3,6 +3,7 @@
 use super::{Failure, Kind, List, Mistake, Rule, advise, error, quoted};
 use crate::diagnostic::Fix;
 use crate::source::Span;
+use crate::syntax::tokens::Tokens;
 
 /// Gives the span from the element's start to the end of its line, if it starts with one of `marks`.
 fn line_behind(failure: &Failure, marks: &[&str]) -> Option<(Span, usize)> {
@@ -35,6 +36,49 @@ pub fn stray_semicolon(failure: &Failure) -> Option<Mistake> {
         _ => return None,
     };
     Some(Mistake::sure(error(first.span, message).help("remove it").fix(first.span, "")))
+}
+
+/// `when near { shoot(); } -> Flee;`
+pub fn block_before_target(failure: &Failure) -> Option<Mistake> {
+    let tokens = failure.tokens;
+    let (open, arrow) = match failure.list {
+        // A rule is whole with its block, so the arrow is what does not fit.
+        List::Members if failure.first().text == "->" => {
+            (block_of_rule_before(tokens, failure.keyword)?, failure.keyword)
+        }
+        List::Branches | List::WeightedBranches if failure.at(0).text == "{" => {
+            (failure.found, tokens.closing_brace(failure.found) + 1)
+        }
+        _ => return None,
+    };
+    let end = (arrow..tokens.len()).find(|&index| ends_heading(tokens, index))?;
+    if tokens.get(arrow).text != "->" {
+        return None;
+    }
+    let mut error = error(tokens.get(arrow).span, "the target must stand before the block");
+    let mut target = "-> Target";
+    if List::Statements.accepts(tokens.text_of(arrow..end + 1)) {
+        target = tokens.text_of(arrow..end);
+        let block = &tokens.source[tokens.span(open..arrow).range()];
+        error = error.fix(tokens.span(open..end + 1), format!("{target} {block}"));
+    }
+    let help = format!("write {}, with no `;` behind it", quoted(&format!("{target} {{ ... }}")));
+    // A repair must not move the block.
+    Some(Mistake::unsure(error.help(help)))
+}
+
+fn ends_heading(tokens: &Tokens, index: usize) -> bool {
+    matches!(tokens.get(index).text, "{" | "}" | ";")
+}
+
+/// The `{` of the rule with no target that ends right before this token.
+fn block_of_rule_before(tokens: &Tokens, index: usize) -> Option<usize> {
+    let open = (tokens.before(index).text == "}").then(|| tokens.opening_brace(index - 1))??;
+    let is_before_rule =
+        |&index: &usize| ends_heading(tokens, index) || tokens.get(index).text == "]";
+    let start = (0..open).rfind(is_before_rule)? + 1;
+    let is_rule = matches!(tokens.get(start).text, "when" | "after" | "every" | "on");
+    (is_rule && (start..open).all(|index| tokens.get(index).text != "->")).then_some(open)
 }
 
 pub fn rule(failure: &Failure) -> Option<Mistake> {
