@@ -20,8 +20,10 @@ pub mod limits;
 pub mod load;
 mod lower;
 pub mod model;
+mod operator;
 pub mod outline;
 pub mod rust_name;
+mod sort;
 pub mod source;
 pub mod syntax;
 

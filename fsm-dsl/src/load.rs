@@ -1,6 +1,6 @@
 //! Reads and parses the named files and all that they import.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -8,9 +8,9 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::FILES;
 use crate::source::{FileId, Loader, Sources, Span, decode, normalise};
 use crate::syntax;
-use crate::syntax::tree::{File, ItemKind, Unit};
+use crate::syntax::tree::{File, ItemKind};
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Loaded {
     pub sources: Sources,
     /// In the order of their ids.
@@ -18,11 +18,20 @@ pub struct Loaded {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// A file of a compilation, with its imports found.
+pub struct Unit {
+    pub file: File,
+    /// The files that it imports directly. They never form a circle.
+    pub imports: Vec<FileId>,
+    /// Whether the user named this file, rather than only importing it.
+    pub is_named: bool,
+}
+
 pub fn load(paths: &[&Path], loader: &dyn Loader) -> Loaded {
     let mut walk = Walk {
         loader,
         loaded: Loaded::default(),
-        known: BTreeMap::new(),
+        known: HashMap::new(),
         trail: Vec::new(),
         is_full: false,
     };
@@ -35,7 +44,7 @@ pub fn load(paths: &[&Path], loader: &dyn Loader) -> Loaded {
 struct Walk<'a> {
     loader: &'a dyn Loader,
     loaded: Loaded,
-    known: BTreeMap<PathBuf, FileId>,
+    known: HashMap<PathBuf, FileId>,
     /// The imports that led to the file being read.
     trail: Vec<Span>,
     is_full: bool,
@@ -51,7 +60,7 @@ impl Walk<'_> {
         let id = self.visit(self.loader.identify(path), path).unwrap_or_else(|failure| {
             let name = path.display().to_string();
             let id = self.loaded.sources.add(name.clone(), None, String::new());
-            self.add_unit(id, File::default());
+            self.add_unit(File::default());
             let has_twin = self.loader.identify(&path.with_extension("fsm")).is_ok();
             self.fail(failure, Span::new(id, 0..0), &name, has_twin);
             id
@@ -99,12 +108,12 @@ impl Walk<'_> {
         self.loaded.sources.add(name, Some(identity.to_owned()), decoded.text);
         self.loaded.diagnostics.extend(diagnostics);
         self.known.insert(identity.to_owned(), id);
-        self.add_unit(id, file);
+        self.add_unit(file);
         Ok(id)
     }
 
-    fn add_unit(&mut self, id: FileId, file: File) {
-        self.loaded.units.push(Unit { id, file, imports: Vec::new(), is_named: false });
+    fn add_unit(&mut self, file: File) {
+        self.loaded.units.push(Unit { file, imports: Vec::new(), is_named: false });
     }
 
     fn import(&mut self, written: &str, span: Span, importer: &Path, shown: &Path) {

@@ -1,3 +1,5 @@
+//! The names of errors and warnings.
+
 use std::fmt;
 
 macro_rules! codes {

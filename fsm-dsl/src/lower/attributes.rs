@@ -2,9 +2,10 @@
 
 use super::report::Report;
 use crate::diagnostic::Code;
+use crate::load::Unit;
 use crate::model::{LintScope, Program};
 use crate::source::Span;
-use crate::syntax::tree::{Attribute, ItemKind, Member, MemberKind, Name, State, Unit};
+use crate::syntax::tree::{Attribute, ItemKind, Member, MemberKind, Name, State};
 
 pub fn lower_attributes(units: &[Unit], program: &mut Program, report: &mut Report) {
     let mut collector = Collector { program, report };

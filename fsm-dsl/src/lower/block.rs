@@ -1,7 +1,6 @@
 //! Statements and jumps.
 
-use super::builder::{Builder, Item, Place};
-use super::declarations::Space;
+use super::builder::{Builder, Item, Place, Space};
 use super::lookup::Scope;
 use super::report::Naming;
 use crate::diagnostic::{Code, Diagnostic};
@@ -9,14 +8,15 @@ use crate::model::*;
 use crate::source::Span;
 use crate::syntax::tree::{self, Call, Name};
 
+/// Whether a block may jump, and if not, whose it is.
 #[derive(Clone, Copy)]
 pub enum Jumps {
     Allowed,
-    /// Holds the name of the place, for the error.
-    Refused {
-        place: &'static str,
-        help: &'static str,
-    },
+    NotInEnter,
+    NotInExit,
+    NotInTick,
+    NotInWhen,
+    NotInTransition,
 }
 
 impl<'a> Builder<'_, 'a> {
@@ -31,13 +31,8 @@ impl<'a> Builder<'_, 'a> {
 
     pub fn jump(&mut self, jump: &'a tree::Jump, scope: &mut Scope<'a>) -> Option<Jump> {
         let target = self.target(&jump.target, jump.history, scope.section);
-        let jumps = Jumps::Refused {
-            place: "the block of a transition",
-            help: "to act first and decide afterwards, drop the first target and end the block with it",
-        };
-        let block =
-            jump.block.as_ref().map(|block| self.block(block, scope, jumps)).unwrap_or_default();
-        Some(Jump { target: target?, block, span: jump.span })
+        let block = jump.block.as_ref().map(|it| self.block(it, scope, Jumps::NotInTransition));
+        Some(Jump { target: target?, block: block.unwrap_or_default(), span: jump.span })
     }
 
     pub fn target(
@@ -132,13 +127,33 @@ impl<'a> Builder<'_, 'a> {
         jumps: Jumps,
     ) -> Option<StatementKind> {
         let lowered = self.jump(jump, scope);
-        if let Jumps::Refused { place, help } = jumps {
-            let error = Diagnostic::new(Code::Misplaced, jump.span, format!("{place} cannot jump"))
-                .note("only the block of an `on`, `after` or `every` rule with no target of its own can")
-                .help(help);
-            return self.report.fail(error);
-        }
-        lowered.map(StatementKind::Jump)
+        let (place, help) = match jumps {
+            Jumps::Allowed => return lowered.map(StatementKind::Jump),
+            Jumps::NotInEnter => (
+                "an `enter` block",
+                "write a rule, such as `when condition -> State;`, or lead here through a `choice`",
+            ),
+            Jumps::NotInExit => (
+                "an `exit` block",
+                "the target is settled by then; let the rules that leave go to a `choice`",
+            ),
+            Jumps::NotInTick => (
+                "a `tick` block",
+                "write a rule, which is tried on each step too: `when condition -> State;`",
+            ),
+            Jumps::NotInWhen => (
+                "the block of a `when`",
+                "put the target before the block: `when condition -> State { … }`",
+            ),
+            Jumps::NotInTransition => (
+                "the block of a transition",
+                "to act first and decide afterwards, drop the first target and end the block with it",
+            ),
+        };
+        let note =
+            "only the block of an `on`, `after` or `every` rule with no target of its own can";
+        let error = Diagnostic::new(Code::Misplaced, jump.span, format!("{place} cannot jump"));
+        self.report.fail(error.note(note).help(help))
     }
 
     pub fn action_call(&mut self, call: &Call, scope: &Scope) -> Option<(ActionId, Vec<Expr>)> {
@@ -216,7 +231,7 @@ impl<'a> Builder<'_, 'a> {
             item => {
                 let message = format!("`{}` is {}, not a timer", name.text, item.describe());
                 let help = "only a timer has fields and methods; declare one with `timer name;`";
-                self.report.fail(Diagnostic::new(Code::TypeMismatch, name.span, message).help(help))
+                self.report.type_mismatch(name.span, message, help)
             }
         }
     }

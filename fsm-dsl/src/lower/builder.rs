@@ -1,6 +1,7 @@
 //! The state of lowering one machine, and the order of its passes.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::{Index, IndexMut};
 
 use fsm_runtime::Time;
 
@@ -25,9 +26,7 @@ pub struct Builder<'b, 'a> {
     /// The first section of each state.
     pub state_sections: Table<StateId, usize>,
     /// Inputs and sensors, events, and actions that instances share by name.
-    pub joined_values: HashMap<&'a str, Joined>,
-    pub joined_events: HashMap<&'a str, Joined>,
-    pub joined_actions: HashMap<&'a str, Joined>,
+    pub joined: Names<'a, Joined>,
     pub variant_names: HashMap<&'a str, VariantId>,
     /// Choices that have lost a branch to an error.
     pub damaged_choices: HashSet<ChoiceId>,
@@ -49,12 +48,9 @@ pub struct Instance<'a> {
     /// The last instance inside it, or itself.
     pub last: usize,
     pub tick: Option<Time>,
-    /// Params, inputs, sensors and timers.
-    pub values: HashMap<&'a str, Declared>,
-    pub events: HashMap<&'a str, Declared>,
+    pub names: Names<'a, Declared>,
     /// The fields of its events as it names them, which a joined event may do differently.
     pub event_fields: HashMap<EventId, &'a [tree::Field]>,
-    pub actions: HashMap<&'a str, Declared>,
     /// All its states and choices, at any depth.
     pub places: HashMap<&'a str, Vec<Place>>,
 }
@@ -79,6 +75,18 @@ pub enum Place {
     State(StateId),
     Choice(ChoiceId),
 }
+
+/// The sets of names that a used machine shares with its user.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Space {
+    /// Params, inputs, sensors and timers.
+    Values,
+    Events,
+    Actions,
+}
+
+/// For each [`Space`], what each name stands for.
+pub struct Names<'a, T>([HashMap<&'a str, T>; 3]);
 
 #[derive(Clone, Copy)]
 pub struct Declared {
@@ -122,9 +130,7 @@ impl<'b, 'a> Builder<'b, 'a> {
             instances: Vec::new(),
             sections: Vec::new(),
             state_sections: Table::default(),
-            joined_values: HashMap::new(),
-            joined_events: HashMap::new(),
-            joined_actions: HashMap::new(),
+            joined: Names::default(),
             variant_names: HashMap::new(),
             damaged_choices: HashSet::new(),
             initials: Vec::new(),
@@ -153,6 +159,26 @@ impl<'b, 'a> Builder<'b, 'a> {
             Place::State(id) => &self.machine.states[id].name,
             Place::Choice(id) => &self.machine.choices[id].name,
         }
+    }
+}
+
+impl<T> Default for Names<'_, T> {
+    fn default() -> Self {
+        Self([HashMap::new(), HashMap::new(), HashMap::new()])
+    }
+}
+
+impl<'a, T> Index<Space> for Names<'a, T> {
+    type Output = HashMap<&'a str, T>;
+
+    fn index(&self, space: Space) -> &Self::Output {
+        &self.0[space as usize]
+    }
+}
+
+impl<T> IndexMut<Space> for Names<'_, T> {
+    fn index_mut(&mut self, space: Space) -> &mut Self::Output {
+        &mut self.0[space as usize]
     }
 }
 

@@ -2,30 +2,18 @@
 
 use std::collections::HashMap;
 
-use super::builder::{Builder, Declared, Item, Joined, stand_in};
-use super::expr::tick_of;
-use super::report::{Naming, in_reading_order};
+use super::builder::{Builder, Declared, Item, Space, stand_in};
+use super::expr::{all, tick_of};
+use super::join::Shared;
+use super::report::Naming;
 use super::skeleton::heading;
-use crate::diagnostic::{Code, Diagnostic};
 use crate::model::*;
+use crate::sort::sort_by_key;
 use crate::source::Span;
 use crate::syntax::tree::{self, Member, MemberKind, Name};
 
-/// The sets of names that a used machine shares with its user.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Space {
-    Values,
-    Events,
-    Actions,
-}
-
-/// A declaration that another of the same name may already stand for.
-enum Shared {
-    Input(Input),
-    Sensor(Sensor),
-    Event(Event),
-    Action(Action),
-}
+const VALUES_SHARE_NAMES: &str =
+    "rename one: params, inputs, sensors, timers and vars share their names";
 
 impl<'a> Builder<'_, 'a> {
     pub fn declare_all(&mut self) {
@@ -42,7 +30,7 @@ impl<'a> Builder<'_, 'a> {
 
     fn instances_outermost_first(&self) -> Vec<usize> {
         let mut instances: Vec<usize> = (0..self.instances.len()).collect();
-        instances.sort_by_key(|&instance| self.instances[instance].depth);
+        sort_by_key(&mut instances, |&instance| self.instances[instance].depth);
         instances
     }
 
@@ -150,15 +138,17 @@ impl<'a> Builder<'_, 'a> {
             event => self.declare_shared(instance, Space::Events, name, event.map(Shared::Event)),
         }
         let instance = &mut self.instances[instance];
-        if let Some(&Declared { item: Item::Event(id), .. }) = instance.events.get(&*name.text) {
+        if let Some(&Declared { item: Item::Event(id), .. }) =
+            instance.names[Space::Events].get(&*name.text)
+        {
             instance.event_fields.entry(id).or_insert(written);
         }
     }
 
-    fn fields(&mut self, written: &[tree::Field]) -> Option<Vec<Field>> {
+    fn fields<'w>(&mut self, written: &'w [tree::Field]) -> Option<Vec<Field>> {
         let mut seen = HashMap::new();
-        let mut lower = |field: &'_ tree::Field| {
-            if let Some(first) = seen.insert(field.name.text.clone(), field.name.span) {
+        let lower = |field: &'w tree::Field| {
+            if let Some(first) = seen.insert(&*field.name.text, field.name.span) {
                 self.report.duplicate(
                     &field.name.text,
                     first,
@@ -169,126 +159,22 @@ impl<'a> Builder<'_, 'a> {
             let name = self.report.symbol(&field.name, &field.docs, Naming::Other);
             Some(Field { name, ty: self.globals.find_type(&field.ty, self.report)? })
         };
-        written.iter().map(&mut lower).collect::<Vec<_>>().into_iter().collect()
+        all(written.iter().map(lower))
     }
 
-    pub fn names(&self, instance: usize, space: Space) -> &HashMap<&'a str, Declared> {
-        let instance = &self.instances[instance];
-        match space {
-            Space::Values => &instance.values,
-            Space::Events => &instance.events,
-            Space::Actions => &instance.actions,
-        }
-    }
-
-    pub fn joined(&self, space: Space) -> &HashMap<&'a str, Joined> {
-        match space {
-            Space::Values => &self.joined_values,
-            Space::Events => &self.joined_events,
-            Space::Actions => &self.joined_actions,
-        }
-    }
-
-    fn declare(&mut self, instance: usize, space: Space, name: &'a Name, item: Item) {
-        let instance = &mut self.instances[instance];
-        let (names, help) = match space {
-            Space::Values => (
-                &mut instance.values,
-                "rename one: params, inputs, sensors, timers and vars share their names",
-            ),
-            Space::Events => (&mut instance.events, "rename or remove one of the events"),
-            Space::Actions => (&mut instance.actions, "rename or remove one of the actions"),
+    pub fn declare(&mut self, instance: usize, space: Space, name: &'a Name, item: Item) {
+        let help = match space {
+            Space::Values => VALUES_SHARE_NAMES,
+            Space::Events => "rename or remove one of the events",
+            Space::Actions => "rename or remove one of the actions",
         };
+        let names = &mut self.instances[instance].names[space];
         let first = names.entry(&name.text).or_insert(Declared { span: name.span, item });
         if first.span != name.span {
             // A use could mean either.
             first.item = Item::Broken;
             self.report.duplicate(&name.text, first.span, name.span, help);
         }
-    }
-
-    fn declare_shared(
-        &mut self,
-        instance: usize,
-        space: Space,
-        name: &'a Name,
-        shared: Option<Shared>,
-    ) {
-        if self.names(instance, space).contains_key(&*name.text) {
-            return self.declare(instance, space, name, Item::Broken);
-        }
-        // The machines in between have had this check as machines of their own.
-        let outer = self.joined(space).get(&*name.text).map(|joined| joined.declared);
-        let outer = outer.or_else(|| self.names(0, space).get(&*name.text).copied());
-        let item = match (shared, outer) {
-            (None, _) => Item::Broken,
-            (Some(shared), Some(outer)) => self.join(&shared, name, outer),
-            (Some(shared), None) => self.add_shared(shared, name),
-        };
-        let joined = match space {
-            Space::Values => &mut self.joined_values,
-            Space::Events => &mut self.joined_events,
-            Space::Actions => &mut self.joined_actions,
-        };
-        let declared = Declared { span: name.span, item };
-        joined
-            .entry(&name.text)
-            .or_insert(Joined { declared, instances: Vec::new() })
-            .instances
-            .push(instance);
-        self.declare(instance, space, name, item);
-    }
-
-    fn add_shared(&mut self, shared: Shared, name: &Name) -> Item {
-        let rival = match shared {
-            Shared::Input(_) | Shared::Sensor(_) => self.joined_actions.get(&*name.text),
-            Shared::Action(_) => self.joined_values.get(&*name.text),
-            Shared::Event(_) => None,
-        };
-        if let Some(rival) = rival {
-            let help = "actions, inputs and sensors are all methods of the host, so rename one";
-            self.report.duplicate(&name.text, rival.declared.span, name.span, help);
-        }
-        match shared {
-            Shared::Input(input) => Item::Input(self.machine.inputs.push(input)),
-            Shared::Sensor(sensor) => Item::Sensor(self.machine.sensors.push(sensor)),
-            Shared::Event(event) => Item::Event(self.machine.events.push(event)),
-            Shared::Action(action) => Item::Action(self.machine.actions.push(action)),
-        }
-    }
-
-    fn join(&mut self, shared: &Shared, name: &Name, outer: Declared) -> Item {
-        let agree = |ours: &[Field], theirs: &[Field]| {
-            ours.iter().map(|it| it.ty).eq(theirs.iter().map(|it| it.ty))
-        };
-        let machine = &self.machine;
-        let types_agree = match (shared, outer.item) {
-            (_, Item::Broken) => return Item::Broken,
-            (Shared::Input(input), Item::Input(id)) => input.ty == machine.inputs[id].ty,
-            (Shared::Sensor(sensor), Item::Sensor(id)) => {
-                sensor.ty == machine.sensors[id].ty
-                    && agree(&sensor.fields, &machine.sensors[id].fields)
-            }
-            (Shared::Action(action), Item::Action(id)) => {
-                agree(&action.fields, &machine.actions[id].fields)
-            }
-            (Shared::Event(event), Item::Event(id)) if !machine.events[id].is_private => {
-                agree(&event.fields, &machine.events[id].fields)
-            }
-            _ => {
-                self.report.duplicate(&name.text, outer.span, name.span, JOIN_HELP);
-                return Item::Broken;
-            }
-        };
-        if !types_agree {
-            let (first, second) = in_reading_order(outer.span, name.span);
-            let message = format!("`{}` is declared with two different types", name.text);
-            let error = Diagnostic::new(Code::TypeMismatch, second, message);
-            self.report.error(error.related(first, "also declared here").help(JOIN_HELP));
-            return Item::Broken;
-        }
-        self.report.refer(name.span, outer.span);
-        outer.item
     }
 
     fn declare_in_section(&mut self, section: usize, member: &'a Member) {
@@ -338,8 +224,7 @@ impl<'a> Builder<'_, 'a> {
             Item::Var(id)
         });
         if let Some(first) = self.rival_of_var(section, &name.text) {
-            let help = "rename one: params, inputs, sensors, timers and vars share their names";
-            self.report.duplicate(&name.text, first, name.span, help);
+            self.report.duplicate(&name.text, first, name.span, VALUES_SHARE_NAMES);
             item = Item::Broken;
         }
         self.sections[section].vars.insert(&name.text, Declared { span: name.span, item });
@@ -355,5 +240,3 @@ impl<'a> Builder<'_, 'a> {
         section.vars.get(name).copied().or_else(at_the_top).map(|declared| declared.span)
     }
 }
-
-const JOIN_HELP: &str = "a used machine's declarations join its user's by name; give both one kind and type, or rename one";

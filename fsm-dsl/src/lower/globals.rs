@@ -1,12 +1,13 @@
 //! Types and machines: the names that files declare and import.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use super::report::{Naming, Report};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::load::Unit;
 use crate::model::{Enum, EnumId, HostType, MachineId, Program, Symbol, Table, Type};
 use crate::source::{FileId, Span};
-use crate::syntax::tree::{self, ItemKind, Name, Unit};
+use crate::syntax::tree::{self, ItemKind, Name};
 
 const BUILT_IN_TYPES: [(&str, Type); 7] = [
     ("bool", Type::Bool),
@@ -25,8 +26,7 @@ pub struct Globals<'a> {
     pub enum_variants: Table<EnumId, HashMap<&'a str, usize>>,
     type_names: Namespace<'a, Type>,
     machine_names: Namespace<'a, MachineId>,
-    /// For each file, itself and all that it imports, at any remove.
-    visible: HashMap<FileId, BTreeSet<FileId>>,
+    visibility: Visibility,
 }
 
 pub struct MachineSource<'a> {
@@ -41,7 +41,7 @@ type Namespace<'a, T> = HashMap<&'a str, Vec<(Span, T)>>;
 
 impl<'a> Globals<'a> {
     pub fn collect(units: &'a [Unit], program: &mut Program, report: &mut Report) -> Self {
-        let mut globals = Self { visible: visibility(units), ..Self::default() };
+        let mut globals = Self { visibility: Visibility::of(units), ..Self::default() };
         for unit in units {
             for item in &unit.file.items {
                 globals.declare(item, unit.is_named, program, report);
@@ -75,7 +75,7 @@ impl<'a> Globals<'a> {
                 let name = report.symbol(&tree.name, docs, Naming::Other);
                 let id =
                     self.machines.push(MachineSource { tree, name, span: item.span, is_named });
-                insert(&mut self.machine_names, &self.visible, &tree.name, id, report);
+                insert(&mut self.machine_names, &self.visibility, &tree.name, id, report);
             }
             ItemKind::Import(_) | ItemKind::Test(_) => {}
         }
@@ -113,7 +113,7 @@ impl<'a> Globals<'a> {
                     .help("choose another name"),
             );
         } else {
-            insert(&mut self.type_names, &self.visible, name, ty, report);
+            insert(&mut self.type_names, &self.visibility, name, ty, report);
         }
     }
 
@@ -157,7 +157,8 @@ impl<'a> Globals<'a> {
 
     fn find<T: Copy>(&self, names: &Namespace<T>, name: &Name, report: &mut Report) -> Option<T> {
         let mut declarations = names.get(&*name.text)?.iter();
-        let (span, found) = declarations.find(|(span, _)| self.sees(name.span.file, span.file))?;
+        let (span, found) =
+            declarations.find(|(span, _)| self.visibility.sees(name.span.file, span.file))?;
         report.refer(name.span, *span);
         Some(*found)
     }
@@ -167,26 +168,22 @@ impl<'a> Globals<'a> {
         names: &'n Namespace<T>,
         file: FileId,
     ) -> impl Iterator<Item = &'n str> {
-        let visible =
-            names.iter().filter(move |(_, all)| all.iter().any(|(at, _)| self.sees(file, at.file)));
+        let visible = names
+            .iter()
+            .filter(move |(_, all)| all.iter().any(|(at, _)| self.visibility.sees(file, at.file)));
         visible.map(|(name, _)| *name)
-    }
-
-    fn sees(&self, file: FileId, other: FileId) -> bool {
-        self.visible.get(&file).is_some_and(|visible| visible.contains(&other))
     }
 }
 
 fn insert<'a, T>(
     names: &mut Namespace<'a, T>,
-    visible: &HashMap<FileId, BTreeSet<FileId>>,
+    visibility: &Visibility,
     name: &'a Name,
     item: T,
     report: &mut Report,
 ) {
     let declarations = names.entry(&name.text).or_default();
-    let meet = |file| visible.values().any(|it| it.contains(&file) && it.contains(&name.span.file));
-    match declarations.iter().find(|(span, _)| meet(span.file)) {
+    match declarations.iter().find(|(span, _)| visibility.meet(span.file, name.span.file)) {
         Some((first, _)) => {
             report.duplicate(&name.text, *first, name.span, "rename or remove one of them")
         }
@@ -194,19 +191,33 @@ fn insert<'a, T>(
     }
 }
 
-fn visibility(units: &[Unit]) -> HashMap<FileId, BTreeSet<FileId>> {
-    let imports: HashMap<_, _> = units.iter().map(|unit| (unit.id, &unit.imports)).collect();
-    let visible_from = |file| {
-        let mut visible = BTreeSet::new();
-        let mut pending = vec![file];
-        while let Some(file) = pending.pop() {
-            if visible.insert(file) {
-                pending.extend(imports.get(&file).copied().into_iter().flatten());
+/// For each file, whether each other one is itself or among its imports, at any remove.
+#[derive(Default)]
+struct Visibility(Vec<Vec<bool>>);
+
+impl Visibility {
+    fn of(units: &[Unit]) -> Self {
+        let seen_from = |file: usize| {
+            let mut is_seen = vec![false; units.len()];
+            let mut pending = vec![file];
+            while let Some(file) = pending.pop() {
+                if !std::mem::replace(&mut is_seen[file], true) {
+                    pending.extend(units[file].imports.iter().map(|import| import.index()));
+                }
             }
-        }
-        visible
-    };
-    units.iter().map(|unit| (unit.id, visible_from(unit.id))).collect()
+            is_seen
+        };
+        Self((0..units.len()).map(seen_from).collect())
+    }
+
+    fn sees(&self, file: FileId, other: FileId) -> bool {
+        self.0[file.index()][other.index()]
+    }
+
+    /// Whether some file sees both.
+    fn meet(&self, one: FileId, other: FileId) -> bool {
+        self.0.iter().any(|is_seen| is_seen[one.index()] && is_seen[other.index()])
+    }
 }
 
 fn built_in_type(name: &str) -> Option<Type> {

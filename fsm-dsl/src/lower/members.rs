@@ -48,11 +48,11 @@ impl<'a> Builder<'_, 'a> {
                 }
             }
             MemberKind::Enter(block) => {
-                let block = self.block(block, &mut scope, Jumps::Refused { place: "an `enter` block", help: "write a rule, such as `when condition -> State;`, or lead here through a `choice`" });
+                let block = self.block(block, &mut scope, Jumps::NotInEnter);
                 self.machine.states[state].enter.extend(block);
             }
             MemberKind::Exit(block) => {
-                let block = self.block(block, &mut scope, Jumps::Refused { place: "an `exit` block", help: "the target is settled by then; let the rules that leave go to a `choice`" });
+                let block = self.block(block, &mut scope, Jumps::NotInExit);
                 self.machine.states[state].exit.extend(block);
             }
             MemberKind::Tick(block) => self.lower_tick(section, block),
@@ -69,14 +69,7 @@ impl<'a> Builder<'_, 'a> {
     fn lower_tick(&mut self, section: usize, written: &'a tree::Block) {
         let (state, span) = (self.sections[section].state, written.span);
         let mut scope = Scope::new(section, Context::Tick);
-        let mut block = self.block(
-            written,
-            &mut scope,
-            Jumps::Refused {
-                place: "a `tick` block",
-                help: "write a rule, which is tried on each step too: `when condition -> State;`",
-            },
-        );
+        let mut block = self.block(written, &mut scope, Jumps::NotInTick);
         if self.stops_when_done(section) && !block.is_empty() {
             let done = Expr { kind: ExprKind::Done(state), ty: Type::Bool, span };
             let running = Expr { kind: ExprKind::Not(Box::new(done)), ty: Type::Bool, span };
@@ -145,14 +138,7 @@ impl<'a> Builder<'_, 'a> {
             }
             tree::Effect::Block(block) => {
                 let is_when = matches!(rule.trigger, tree::Trigger::When { .. });
-                let jumps = if is_when {
-                    Jumps::Refused {
-                        place: "the block of a `when`",
-                        help: "put the target before the block: `when condition -> State { … }`",
-                    }
-                } else {
-                    Jumps::Allowed
-                };
+                let jumps = if is_when { Jumps::NotInWhen } else { Jumps::Allowed };
                 (Some(Effect::Block(self.block(block, scope, jumps))), rule.trigger_span)
             }
         };

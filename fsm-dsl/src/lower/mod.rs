@@ -11,17 +11,20 @@ mod declarations;
 mod expr;
 mod globals;
 mod graph;
+mod join;
 mod lookup;
 mod members;
 mod params;
+mod places;
 mod report;
 mod skeleton;
 mod test;
 mod uses;
 
 use crate::diagnostic::Diagnostic;
+use crate::load::Unit;
 use crate::model::{Machine, Program};
-use crate::syntax::tree::Unit;
+use crate::sort::sort_by_key;
 use builder::Builder;
 use globals::Globals;
 use report::Report;
@@ -41,12 +44,12 @@ pub fn lower(units: &[Unit]) -> (Program, Vec<Diagnostic>) {
         if uses.is_within_limits[id] {
             let mut builder = Builder::new(&globals, &uses, &mut program, &mut report);
             builder.build(source);
-            tests[id].iter().for_each(|(test, is_named)| builder.lower_test(id, test, *is_named));
+            tests[id].iter().for_each(|test| builder.lower_test(id, test));
             machine = builder.machine;
         }
         program.machines.push(machine);
     }
-    program.tests.sort_by_key(|test| test.span);
+    sort_by_key(&mut program.tests, |test| test.span);
     checks::rust_names::check_call_site(&program, &mut report);
 
     let (references, diagnostics) = report.finish();

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::builder::{Builder, Declared, Item, stand_in};
-use super::declarations::Space;
+use super::builder::{Builder, Declared, Item, Space, stand_in};
 use super::graph::{self, Edge};
 use super::lookup::{Context, Scope};
 use super::report::Naming;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::*;
+use crate::sort::sort_by_key;
 use crate::syntax::tree::{self, Member, MemberKind, Name};
 
 impl<'a> Builder<'_, 'a> {
@@ -71,9 +71,9 @@ impl<'a> Builder<'_, 'a> {
 
     /// What `name` declares, unless an outer or earlier declaration has the say.
     fn own_value(&self, instance: usize, name: &Name) -> Option<Item> {
-        let own = *self.instances[instance].values.get(&*name.text)?;
+        let own = *self.instances[instance].names[Space::Values].get(&*name.text)?;
         let is_shared = matches!(own.item, Item::Input(_) | Item::Sensor(_));
-        let joined = self.joined_values.get(&*name.text);
+        let joined = self.joined[Space::Values].get(&*name.text);
         let yields = is_shared && joined.is_some_and(|joined| joined.instances[0] != instance);
         (own.span == name.span && !yields).then_some(own.item)
     }
@@ -81,7 +81,7 @@ impl<'a> Builder<'_, 'a> {
     fn lower_variant(&mut self, member: &Member, name: &'a Name, settings: &'a [tree::Setting]) {
         let symbol = self.report.symbol(name, &member.preamble.docs, Naming::Other);
         let mut defaults = self.settings(0, settings, &Scope::new(0, Context::Tuning("a variant")));
-        defaults.sort_by_key(|(param, _)| *param);
+        sort_by_key(&mut defaults, |(param, _)| *param);
         if let Some(&first) = self.variant_names.get(&*name.text) {
             let first = self.machine.variants[first].name.span;
             return self.report.duplicate(
@@ -126,7 +126,7 @@ impl<'a> Builder<'_, 'a> {
     }
 
     fn find_param(&mut self, instance: usize, name: &Name) -> Option<ParamId> {
-        let names = self.names(instance, Space::Values);
+        let names = &self.instances[instance].names[Space::Values];
         match names.get(&*name.text).copied() {
             Some(Declared { span, item: Item::Param(id) }) => {
                 self.report.refer(name.span, span);
@@ -146,10 +146,7 @@ impl<'a> Builder<'_, 'a> {
                 );
             }
             None => {
-                let params = self.instances[instance]
-                    .values
-                    .iter()
-                    .filter(|(_, it)| matches!(it.item, Item::Param(_)));
+                let params = names.iter().filter(|(_, it)| matches!(it.item, Item::Param(_)));
                 let remedy = format!(
                     "declare it in `{}`: `param {}: f32 = 0;`",
                     self.instances[instance].tree.name.text, name.text

@@ -1,18 +1,23 @@
-use std::collections::{BTreeMap, HashSet};
+//! Where lowering puts its errors, and the errors that several passes share.
+
+use std::collections::{HashMap, HashSet};
 
 use crate::diagnostic::{Code, Diagnostic, closest};
+use crate::load::Unit;
 use crate::model::{Reference, Symbol};
+use crate::sort::sort;
 use crate::source::Span;
-use crate::syntax::tree::{Name, Unit};
+use crate::syntax::tree::Name;
 
 /// A suggestion costs a pass over the candidates, and nobody reads this many.
 const MOST_SUGGESTIONS: usize = 100;
 
 /// Gathers errors and the uses of names.
 pub struct Report<'a> {
-    /// By place, because a used machine's text is lowered once for each use.
-    errors: BTreeMap<(Span, Code), Diagnostic>,
-    references: HashSet<(Span, Span)>,
+    errors: Vec<Diagnostic>,
+    /// A place gets each code once, because a used machine's text is lowered once for each use.
+    codes: HashMap<Span, Vec<Code>>,
+    references: HashSet<Reference>,
     /// Names whose declaration may have been lost to an error that is already reported.
     forgiven: HashSet<&'a str>,
     /// Sorted.
@@ -30,9 +35,10 @@ impl<'a> Report<'a> {
     pub fn new(units: &'a [Unit]) -> Self {
         let damage = units.iter().map(|unit| &unit.file.damage);
         let mut skipped: Vec<Span> = damage.clone().flat_map(|it| &it.skipped).copied().collect();
-        skipped.sort();
+        sort(&mut skipped);
         Self {
-            errors: BTreeMap::new(),
+            errors: Vec::new(),
+            codes: HashMap::new(),
             references: HashSet::new(),
             forgiven: damage.flat_map(|it| &it.words).map(String::as_str).collect(),
             skipped,
@@ -40,15 +46,17 @@ impl<'a> Report<'a> {
     }
 
     pub fn finish(self) -> (Vec<Reference>, Vec<Diagnostic>) {
-        let references = self.references.into_iter();
-        let mut references: Vec<_> =
-            references.map(|(used_at, declared_at)| Reference { used_at, declared_at }).collect();
-        references.sort();
-        (references, self.errors.into_values().collect())
+        let mut references: Vec<_> = self.references.into_iter().collect();
+        sort(&mut references);
+        (references, self.errors)
     }
 
     pub fn error(&mut self, error: Diagnostic) {
-        self.errors.entry((error.span, error.code)).or_insert(error);
+        let codes = self.codes.entry(error.span).or_default();
+        if !codes.contains(&error.code) {
+            codes.push(error.code);
+            self.errors.push(error);
+        }
     }
 
     pub fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
@@ -60,8 +68,17 @@ impl<'a> Report<'a> {
         self.error(Diagnostic::new(Code::Misplaced, span, message).help(help));
     }
 
+    pub fn type_mismatch<T>(
+        &mut self,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Option<T> {
+        self.fail(Diagnostic::new(Code::TypeMismatch, span, message).help(help))
+    }
+
     pub fn refer(&mut self, used_at: Span, declared_at: Span) {
-        self.references.insert((used_at, declared_at));
+        self.references.insert(Reference { used_at, declared_at });
     }
 
     pub fn forgive(&mut self, name: &'a str) {
@@ -73,7 +90,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn has_error_at(&self, span: Span) -> bool {
-        self.errors.range((span, Code::Syntax)..).next().is_some_and(|((at, _), _)| *at == span)
+        self.codes.contains_key(&span)
     }
 
     /// Whether a syntax error took something out of this text.
@@ -102,7 +119,7 @@ impl<'a> Report<'a> {
         let suggestion = self.wants_suggestions().then(|| {
             // Candidates come from hash maps, whose order must not pick among them.
             let mut candidates: Vec<&str> = candidates.into_iter().collect();
-            candidates.sort_unstable();
+            sort(&mut candidates);
             closest(&name.text, candidates)
         });
         self.error(match suggestion.flatten() {

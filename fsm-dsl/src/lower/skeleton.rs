@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::builder::{Builder, Instance, Place, Section};
+use super::builder::{Builder, Instance, Names, Place, Section};
 use super::globals::MachineSource;
 use super::report::Naming;
 use crate::model::*;
@@ -80,10 +80,8 @@ impl<'a> Builder<'_, 'a> {
             depth: user.map_or(0, |(it, _)| self.instances[self.sections[it].instance].depth + 1),
             last: instance,
             tick: None,
-            values: HashMap::new(),
-            events: HashMap::new(),
+            names: Names::default(),
             event_fields: HashMap::new(),
-            actions: HashMap::new(),
             places: HashMap::new(),
         });
         let section = self.add_section(instance, state, &tree.members, None);

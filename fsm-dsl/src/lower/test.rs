@@ -1,18 +1,21 @@
 //! `test` blocks.
 
-use super::builder::{Builder, Item};
-use super::declarations::Space;
+use super::builder::{Builder, Item, Space};
 use super::expr::whole_number;
 use super::globals::Globals;
 use super::lookup::{Context, Scope};
 use super::report::Report;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::load::Unit;
 use crate::model::*;
 use crate::source::Span;
-use crate::syntax::tree::{self, ItemKind, Name, TestStepKind as Written, Unit};
+use crate::syntax::tree::{self, ItemKind, Name, TestStepKind as Written};
 
-/// A test, its whole span, and whether its file was named.
-pub type TestSource<'a> = ((&'a tree::Test, Span), bool);
+pub struct TestSource<'a> {
+    tree: &'a tree::Test,
+    span: Span,
+    /// Whether the user named its file.
+    is_named: bool,
+}
 
 pub fn by_machine<'a>(
     units: &'a [Unit],
@@ -25,7 +28,11 @@ pub fn by_machine<'a>(
             if let ItemKind::Test(test) = &item.kind
                 && let Some(machine) = globals.find_machine(&test.machine, report)
             {
-                tests[machine].push(((test, item.span), unit.is_named));
+                tests[machine].push(TestSource {
+                    tree: test,
+                    span: item.span,
+                    is_named: unit.is_named,
+                });
             }
         }
     }
@@ -41,17 +48,13 @@ enum Stage {
 
 impl Builder<'_, '_> {
     /// The tests of a file that is only imported are checked, but not kept.
-    pub fn lower_test(
-        &mut self,
-        machine: MachineId,
-        &(written, whole): &(&tree::Test, Span),
-        is_named: bool,
-    ) {
+    pub fn lower_test(&mut self, machine: MachineId, source: &TestSource) {
+        let written = source.tree;
         let variant = written.variant.as_ref().and_then(|name| self.find_variant(name));
         let (name, span) = (written.name.value.clone(), written.name.span);
         let mut test = Test { name, span, machine, variant, seed: 0, steps: Vec::new() };
         let mut stage = Stage::Before;
-        let is_damaged = self.report.is_damaged(whole);
+        let is_damaged = self.report.is_damaged(source.span);
         for step in &written.steps {
             if !self.may_come(step, stage) {
                 continue;
@@ -72,7 +75,7 @@ impl Builder<'_, '_> {
             let help = "say what should be so, as in `expect in(Idle);`";
             self.report.misplaced(span, "this test expects nothing, so it cannot fail", help);
         }
-        if is_named {
+        if source.is_named {
             self.program.tests.push(test);
         }
     }
@@ -161,12 +164,9 @@ impl Builder<'_, '_> {
             _ => None,
         };
         whole.and_then(|whole| u64::try_from(whole).ok()).or_else(|| {
-            let error = Diagnostic::new(
-                Code::TypeMismatch,
-                written.span,
-                "a seed is a whole number that fits a `u64`",
-            );
-            self.report.fail(error.help("write one such as `seed 7;`"))
+            let message = "a seed is a whole number that fits a `u64`";
+            let help = "write one such as `seed 7;`";
+            self.report.type_mismatch(written.span, message, help)
         })
     }
 
@@ -189,14 +189,7 @@ impl Builder<'_, '_> {
                 let arguments = arguments.filter(|arguments| !arguments.is_empty());
                 return Some(TestStepKind::SetSensor { sensor, arguments, answer: answer? });
             }
-            _ if arguments.is_some() => {
-                let message =
-                    format!("`{}` is {}, which takes no arguments", name.text, item.describe());
-                return self.report.fail(
-                    Diagnostic::new(Code::TypeMismatch, name.span, message)
-                        .help("remove the brackets"),
-                );
-            }
+            _ if arguments.is_some() => return self.refuse_arguments(name, item, name.span),
             Item::Input(id) => {
                 return Some(TestStepKind::SetInput(
                     id,

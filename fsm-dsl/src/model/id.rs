@@ -1,3 +1,5 @@
+//! Typed ids, and the tables that they index.
+
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 

@@ -1,6 +1,9 @@
+//! A machine: its declarations and its states.
+
 use fsm_runtime::Time;
 
 use super::*;
+use crate::sort::sort;
 use crate::source::Span;
 
 #[derive(Debug, Default)]
@@ -229,17 +232,28 @@ impl Machine {
         sensors
     }
 
+    /// The fields of each sensor, action and event.
+    pub fn field_lists(&self) -> impl Iterator<Item = &Vec<Field>> {
+        (self.sensors.values().map(|it| &it.fields))
+            .chain(self.actions.values().map(|it| &it.fields))
+            .chain(self.events.values().map(|it| &it.fields))
+    }
+
     /// Those that its declarations name, in order.
     pub fn host_types(&self) -> Vec<HostTypeId> {
-        let fields = self.sensors.values().map(|it| &it.fields);
-        let fields = fields.chain(self.actions.values().map(|it| &it.fields));
-        let fields = fields.chain(self.events.values().map(|it| &it.fields));
-        let types = (fields.flatten().map(|it| it.ty))
+        let types = (self.field_lists().flatten().map(|it| it.ty))
             .chain(self.inputs.values().map(|it| it.ty))
             .chain(self.sensors.values().map(|it| it.ty))
             .chain(self.vars.values().map(|it| it.ty));
-        let ids = types.filter_map(|ty| if let Type::Host(id) = ty { Some(id) } else { None });
-        ids.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        let mut ids = Vec::new();
+        for ty in types {
+            if let Type::Host(id) = ty {
+                ids.push(id);
+            }
+        }
+        sort(&mut ids);
+        ids.dedup();
+        ids
     }
 
     /// Whether the machine needs dice.

@@ -22,4 +22,6 @@ pub use rule::*;
 pub use test::*;
 pub use value::*;
 
-pub use crate::syntax::tree::{Arithmetic, Comparison, History};
+pub use fsm_runtime::support::History;
+
+pub use crate::operator::{Arithmetic, Comparison};

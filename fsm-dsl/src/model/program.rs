@@ -1,4 +1,6 @@
-use std::collections::BTreeMap;
+//! All that one compilation declares.
+
+use std::collections::HashMap;
 
 use super::{EnumId, HostTypeId, Machine, MachineId, Table, Test, TextId, Type, Value};
 use crate::diagnostic::Code;
@@ -14,7 +16,7 @@ pub struct Program {
     pub tests: Vec<Test>,
     pub texts: Table<TextId, String>,
     /// What `#[was]` says, by the span of the name that it stands before.
-    pub former_names: BTreeMap<Span, Vec<String>>,
+    pub former_names: HashMap<Span, Vec<String>>,
     pub lint_scopes: Vec<LintScope>,
     /// Each use of a declared name, sorted and without repeats. A used machine's declaration
     /// counts as a use of the one that it joins.
@@ -43,7 +45,7 @@ pub struct HostType {
 }
 
 /// One lint of an `#[allow]` or a `#[deny]`, and the text that it covers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug)]
 pub struct LintScope {
     pub covers: Span,
     /// The lint's name in the attribute.
@@ -52,7 +54,7 @@ pub struct LintScope {
     pub is_denied: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Reference {
     pub used_at: Span,
     /// The span of the declaration's [`Symbol`].

@@ -1,3 +1,5 @@
+//! Rules, choices and statements.
+
 use super::*;
 use crate::source::Span;
 

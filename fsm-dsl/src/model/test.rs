@@ -1,3 +1,5 @@
+//! `test` blocks.
+
 use super::*;
 use crate::source::Span;
 

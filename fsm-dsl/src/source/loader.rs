@@ -1,4 +1,6 @@
-use std::collections::BTreeMap;
+//! How a compilation reaches files.
+
+use std::collections::HashMap;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
@@ -25,7 +27,7 @@ pub trait Loader {
 /// Files held in memory.
 #[derive(Clone, Debug, Default)]
 pub struct MemoryLoader {
-    files: BTreeMap<PathBuf, Vec<u8>>,
+    files: HashMap<PathBuf, Vec<u8>>,
 }
 
 impl MemoryLoader {

@@ -1,3 +1,5 @@
+//! The text of the files, with its lines and columns.
+
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 

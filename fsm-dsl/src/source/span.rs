@@ -1,3 +1,5 @@
+//! Places in files.
+
 use std::ops::Range;
 
 /// Files are numbered from 0 in the order in which they were first named or imported.

@@ -36,12 +36,12 @@ struct Open<'a> {
     depths: [usize; 3],
 }
 
-pub struct Layout {
+pub struct Indentation {
     /// Each `}` is indented as its `{` is.
     pub is_tidy: bool,
 }
 
-pub fn check(tokens: &Tokens) -> Result<Layout, Box<Mistake>> {
+pub fn check(tokens: &Tokens) -> Result<Indentation, Box<Mistake>> {
     let mut open: Vec<Open> = Vec::new();
     let mut suspects = Suspects::default();
     let mut keyword = None;
@@ -87,6 +87,6 @@ pub fn check(tokens: &Tokens) -> Result<Layout, Box<Mistake>> {
     }
     match open.into_iter().rfind(|open| open.bracket == "{") {
         Some(last) => Err(suspects.blame_unclosed(tokens, last.place).into()),
-        None => Ok(Layout { is_tidy: suspects.is_empty() }),
+        None => Ok(Indentation { is_tidy: suspects.is_empty() }),
     }
 }

@@ -36,7 +36,9 @@ pub fn parse(tokens: &mut Tokens, errors: &mut Vec<Diagnostic>) -> File {
     loop {
         let (file, mistakes) = match nesting::check(tokens) {
             // The guess went by the indentation, which has now proved a poor guide.
-            Ok(layout) if has_guessed_braces && !layout.is_tidy => return File::unusable(),
+            Ok(indentation) if has_guessed_braces && !indentation.is_tidy => {
+                return File::unusable();
+            }
             Ok(_) => build::file(tokens),
             Err(mistake) => {
                 has_guessed_braces = true;

@@ -3,20 +3,12 @@
 //! Anything that can be long without brackets (operator chains, `else if`) is a flat list, so
 //! the depth of a tree is bounded by [`NESTING`](crate::limits::NESTING).
 
-use crate::source::{FileId, Span};
+pub use fsm_runtime::support::History;
 
-/// A file of a compilation, with its imports found.
-#[derive(Debug)]
-pub struct Unit {
-    pub id: FileId,
-    pub file: File,
-    /// The files that it imports directly. They never form a circle.
-    pub imports: Vec<FileId>,
-    /// Whether the user named this file, rather than only importing it.
-    pub is_named: bool,
-}
+pub use crate::operator::{Arithmetic, Comparison};
+use crate::source::Span;
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct File {
     pub items: Vec<Item>,
     /// Every comment, doc comments too, in order.
@@ -32,7 +24,7 @@ impl File {
 }
 
 /// What a file's syntax errors left out of its tree, so that no later error follows from them.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Damage {
     /// The text that was skipped, in order.
     pub skipped: Vec<Span>,
@@ -43,7 +35,6 @@ pub struct Damage {
     pub is_total: bool,
 }
 
-#[derive(Clone, Debug)]
 pub struct Name {
     /// Without any `r#`, and normalised as rustc would.
     pub text: String,
@@ -51,14 +42,13 @@ pub struct Name {
 }
 
 /// `Gun.Idle`; never empty.
-#[derive(Clone, Debug)]
 pub struct Path {
     pub names: Vec<Name>,
     pub span: Span,
 }
 
 /// What stands before an item, a member, a field or a variant.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Preamble {
     /// The lines of its doc comments, without their markers.
     pub docs: Vec<String>,
@@ -66,14 +56,12 @@ pub struct Preamble {
 }
 
 /// `#[name(arguments)]`. Any name parses; lowering knows which exist and where they may stand.
-#[derive(Debug)]
 pub struct Attribute {
     pub name: Name,
     pub arguments: Vec<Name>,
     pub span: Span,
 }
 
-#[derive(Debug)]
 pub struct Item {
     pub preamble: Preamble,
     pub kind: ItemKind,
@@ -81,7 +69,6 @@ pub struct Item {
     pub span: Span,
 }
 
-#[derive(Debug)]
 pub enum ItemKind {
     Import(Text),
     Enum(Enum),
@@ -91,19 +78,16 @@ pub enum ItemKind {
 }
 
 /// A string literal.
-#[derive(Debug)]
 pub struct Text {
     pub value: String,
     pub span: Span,
 }
 
-#[derive(Debug)]
 pub struct Enum {
     pub name: Name,
     pub variants: Vec<(Preamble, Name)>,
 }
 
-#[derive(Debug)]
 pub struct HostType {
     pub name: Name,
     /// Checked to be a Rust type, and free of comments.
@@ -111,13 +95,11 @@ pub struct HostType {
     pub rust_span: Span,
 }
 
-#[derive(Debug)]
 pub struct Machine {
     pub name: Name,
     pub members: Vec<Member>,
 }
 
-#[derive(Debug)]
 pub struct Member {
     pub preamble: Preamble,
     pub kind: MemberKind,
@@ -126,7 +108,6 @@ pub struct Member {
 }
 
 /// Declarations parse inside states too; lowering reports them as misplaced.
-#[derive(Debug)]
 pub enum MemberKind {
     Clock { hz: Number, span: Span },
     Param { name: Name, ty: Name, default: Expr },
@@ -147,13 +128,11 @@ pub enum MemberKind {
 }
 
 /// `name = value;` in a variant, or `name: value` among the arguments of a used machine.
-#[derive(Debug)]
 pub struct Setting {
     pub name: Name,
     pub value: Expr,
 }
 
-#[derive(Debug)]
 pub struct Input {
     pub is_pushed: bool,
     pub name: Name,
@@ -161,7 +140,6 @@ pub struct Input {
     pub bounds: Option<Bounds>,
 }
 
-#[derive(Debug)]
 pub struct Sensor {
     pub name: Name,
     pub fields: Vec<Field>,
@@ -170,7 +148,6 @@ pub struct Sensor {
     pub period: Option<Expr>,
 }
 
-#[derive(Debug)]
 pub struct Field {
     pub docs: Vec<String>,
     pub name: Name,
@@ -178,14 +155,12 @@ pub struct Field {
 }
 
 /// `low..=high`, `..=high` or `low..`.
-#[derive(Debug)]
 pub struct Bounds {
     pub low: Option<Expr>,
     pub high: Option<Expr>,
     pub span: Span,
 }
 
-#[derive(Debug)]
 pub struct State {
     pub keyword: StateKeyword,
     pub name: Name,
@@ -193,20 +168,18 @@ pub struct State {
     pub members: Vec<Member>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum StateKeyword {
     State,
     Parallel,
     Final,
 }
 
-#[derive(Debug)]
 pub struct Use {
     pub machine: Name,
     pub arguments: Vec<Setting>,
 }
 
-#[derive(Debug)]
 pub struct Choice {
     pub is_random: bool,
     pub name: Name,
@@ -214,7 +187,6 @@ pub struct Choice {
 }
 
 /// Has a weight exactly in a `random`. In a `choice`, only the `else` has no guard.
-#[derive(Debug)]
 pub struct Branch {
     pub weight: Option<Expr>,
     pub guard: Option<Expr>,
@@ -222,7 +194,6 @@ pub struct Branch {
     pub span: Span,
 }
 
-#[derive(Debug)]
 pub struct Rule {
     pub trigger: Trigger,
     pub trigger_span: Span,
@@ -230,7 +201,6 @@ pub struct Rule {
 }
 
 /// A random span is an [`ExprKind::Range`].
-#[derive(Debug)]
 pub enum Trigger {
     When {
         guard: Expr,
@@ -255,13 +225,11 @@ pub enum Trigger {
     },
 }
 
-#[derive(Debug)]
 pub enum Effect {
     Jump(Jump),
     Block(Block),
 }
 
-#[derive(Debug)]
 pub struct Jump {
     pub history: History,
     pub target: Path,
@@ -270,21 +238,16 @@ pub struct Jump {
     pub span: Span,
 }
 
-pub use fsm_runtime::support::History;
-
-#[derive(Debug)]
 pub struct Block {
     pub statements: Vec<Statement>,
     pub span: Span,
 }
 
-#[derive(Debug)]
 pub struct Statement {
     pub kind: StatementKind,
     pub span: Span,
 }
 
-#[derive(Debug)]
 pub enum StatementKind {
     Call(Call),
     /// The operator is `None` for `=`, and `Add` or `Subtract` otherwise.
@@ -312,20 +275,17 @@ pub enum StatementKind {
 }
 
 /// `name(arguments)`; an event may leave out the brackets. Any argument may be a range.
-#[derive(Debug)]
 pub struct Call {
     pub name: Name,
     pub arguments: Vec<Expr>,
     pub span: Span,
 }
 
-#[derive(Debug)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
-#[derive(Debug)]
 pub enum ExprKind {
     Number(Number),
     Text(String),
@@ -368,34 +328,13 @@ pub enum ExprKind {
     Any(Vec<Expr>),
 }
 
-#[derive(Debug)]
 pub struct Operation {
     pub operator: Arithmetic,
     pub operator_span: Span,
     pub operand: Expr,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Arithmetic {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-}
-
-/// `within` is `LessOrEqual` and `beyond` is `Greater`; the operator's span tells them apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Comparison {
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-}
-
 /// A number as written, so that each type can round it once.
-#[derive(Debug)]
 pub struct Number {
     /// Without underscores or the unit: `12`, `0xff`, `1.5`, `1.`, `2e-3`.
     pub digits: String,
@@ -405,7 +344,7 @@ pub struct Number {
     pub unit: Option<NumberUnit>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum NumberUnit {
     Milliseconds,
     Seconds,
@@ -415,7 +354,6 @@ pub enum NumberUnit {
     Percent,
 }
 
-#[derive(Debug)]
 pub struct Test {
     pub name: Text,
     pub machine: Name,
@@ -423,13 +361,11 @@ pub struct Test {
     pub steps: Vec<TestStep>,
 }
 
-#[derive(Debug)]
 pub struct TestStep {
     pub kind: TestStepKind,
     pub span: Span,
 }
 
-#[derive(Debug)]
 pub enum TestStepKind {
     /// `arguments` is `None` without brackets.
     Set {

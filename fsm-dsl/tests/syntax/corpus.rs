@@ -29,6 +29,6 @@ fn a_raw_string_may_hold_quotes_and_braces() {
     let text = r####"machine M { state S; } test r##"a "# } \é"## for M { expect in(S); }"####;
     let (file, errors) = fsm_dsl::syntax::parse(FileId(0), text);
     assert_eq!(errors, []);
-    let ItemKind::Test(test) = &file.items[1].kind else { panic!("{file:?}") };
+    let ItemKind::Test(test) = &file.items[1].kind else { panic!("the second item is no test") };
     assert_eq!(test.name.value, r##"a "# } \é"##);
 }

@@ -6,6 +6,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::lower::graph::{self, Edge};
 use crate::lower::report::Report;
 use crate::model::*;
+use crate::sort::sort;
 use crate::source::Span;
 
 /// Fills in `can_fail` and `ends`. Returns the choices, each after those that it leads to.
@@ -39,7 +40,7 @@ pub fn settle(
         targets.retain(|target| !matches!(target, Target::Choice(next) if !seen.insert(*next)));
         let mut ends: Vec<Aim> =
             targets.into_iter().flat_map(|target| machine.ends(target)).copied().collect();
-        ends.sort();
+        sort(&mut ends);
         ends.dedup();
         let is_excused = damaged.contains(&id) || circling.contains(&id);
         let can_fail = !is_excused && !choice.branches.iter().any(is_always_open);

@@ -6,6 +6,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::lower::report::{Report, in_reading_order};
 use crate::model::*;
 use crate::rust_name::{escaped, module, setter, variant_constant, wrapper};
+use crate::sort::sort;
 
 /// What a machine's struct would hide in its module.
 const MODULE_TYPES: &[&str] = &[
@@ -56,9 +57,7 @@ pub fn check_machine(machine: &Machine, report: &mut Report) {
     let top_vars = machine.states[StateId::ROOT].vars.iter().map(|&id| &machine.vars[id].name);
     check(report, "Vars::", &[], plain(top_vars));
 
-    let fields = machine.sensors.values().map(|it| &it.fields);
-    let fields = fields.chain(machine.actions.values().map(|it| &it.fields));
-    for fields in fields.chain(machine.events.values().map(|it| &it.fields)) {
+    for fields in machine.field_lists() {
         check(report, "", &[], plain(fields.iter().map(|field| &field.name)));
     }
     check_states(machine, report);
@@ -67,7 +66,7 @@ pub fn check_machine(machine: &Machine, report: &mut Report) {
 fn check_states(machine: &Machine, report: &mut Report) {
     let mut paths: Vec<String> =
         machine.states.ids().skip(1).map(|id| machine.path_name(id)).collect();
-    paths.sort();
+    sort(&mut paths);
     // Twins have had their `duplicate_name`.
     if paths.windows(2).any(|pair| pair[0] == pair[1]) {
         return;

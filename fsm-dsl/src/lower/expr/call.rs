@@ -2,12 +2,11 @@
 
 use super::{all, cast, counted, folded, is_quantitative};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::lower::builder::{Builder, Declared, Item};
-use crate::lower::declarations::Space;
+use crate::lower::builder::{Builder, Declared, Item, Space};
 use crate::lower::lookup::{Context, Scope};
 use crate::model::*;
 use crate::source::Span;
-use crate::syntax::tree::{self, Call, ExprKind as Written, Path};
+use crate::syntax::tree::{self, Call, ExprKind as Written, Name, Path};
 
 const FUNCTIONS: [&str; 9] =
     ["in", "elapsed", "abs", "rem", "min", "max", "clamp", "chance", "pick"];
@@ -77,14 +76,7 @@ impl Builder<'_, '_> {
                     "declare a `sensor` to ask the host something",
                 );
             }
-            Some(Declared { item, .. }) => {
-                let message =
-                    format!("`{}` is {}, which takes no arguments", name.text, item.describe());
-                self.report.error(
-                    Diagnostic::new(Code::TypeMismatch, call.span, message)
-                        .help("remove the brackets"),
-                );
-            }
+            Some(Declared { item, .. }) => return self.refuse_arguments(name, item, call.span),
             None if name.text == "count" => {
                 self.report.misplaced(
                     call.span,
@@ -103,6 +95,11 @@ impl Builder<'_, '_> {
             }
         }
         None
+    }
+
+    pub fn refuse_arguments<T>(&mut self, name: &Name, item: Item, span: Span) -> Option<T> {
+        let message = format!("`{}` is {}, which takes no arguments", name.text, item.describe());
+        self.report.type_mismatch(span, message, "remove the brackets")
     }
 
     /// The arguments of a sensor, an action or an event.
@@ -160,13 +157,9 @@ impl Builder<'_, '_> {
         if let Written::Path(path) = &argument.kind {
             return Some(path);
         }
-        let error = Diagnostic::new(
-            Code::TypeMismatch,
-            argument.span,
-            format!("`{}` takes a name", call.name.text),
-        );
-        self.report
-            .fail(error.help("write one name, such as `Idle`, or a path, such as `Gun.Idle`"))
+        let message = format!("`{}` takes a name", call.name.text);
+        let help = "write one name, such as `Idle`, or a path, such as `Gun.Idle`";
+        self.report.type_mismatch(argument.span, message, help)
     }
 
     fn enclosing_state(&mut self, call: &Call, scope: &Scope) -> Option<StateId> {
@@ -216,16 +209,9 @@ impl Builder<'_, '_> {
             Item::Action(id) if path.names.len() == 1 => Some(Counted::Action(id)),
             Item::Sensor(id) if path.names.len() == 1 => Some(Counted::Sensor(id)),
             _ => {
-                let error = Diagnostic::new(
-                    Code::TypeMismatch,
-                    path.span,
-                    "`count` takes an action or a sensor",
-                );
-                self.report.fail(
-                    error.help(
-                        "a machine may read an input any number of times; declare a `sensor`",
-                    ),
-                )
+                let message = "`count` takes an action or a sensor";
+                let help = "a machine may read an input any number of times; declare a `sensor`";
+                self.report.type_mismatch(path.span, message, help)
             }
         }
     }
@@ -245,10 +231,9 @@ impl Builder<'_, '_> {
         self.expect_argument_count(call, 1)?;
         let argument = &call.arguments[0];
         let Written::Range { start, end, inclusive } = &argument.kind else {
-            let error = Diagnostic::new(Code::TypeMismatch, argument.span, "`pick` takes a range");
-            return self
-                .report
-                .fail(error.help("write `pick(a..b)`, or `pick(a..=b)` to include `b`"));
+            let message = "`pick` takes a range";
+            let help = "write `pick(a..b)`, or `pick(a..=b)` to include `b`";
+            return self.report.type_mismatch(argument.span, message, help);
         };
         let hint = self.pliancy(argument, scope).allow(hint);
         let [start, end] =
@@ -296,9 +281,7 @@ impl Builder<'_, '_> {
                 self.program.type_name(operand.ty)
             );
             let help = self.conversion_help(Type::F32, operand);
-            return self
-                .report
-                .fail(Diagnostic::new(Code::TypeMismatch, operand.span, message).help(help));
+            return self.report.type_mismatch(operand.span, message, help);
         }
         let ty =
             operands.iter().find(|operand| operand.ty == Type::Time).unwrap_or(&operands[0]).ty;

@@ -47,7 +47,7 @@ impl Builder<'_, '_> {
             };
             let message =
                 format!("this number does not fit the type `{}`", self.program.type_name(ty));
-            self.report.fail(Diagnostic::new(Code::TypeMismatch, span, message).help(help))
+            self.report.type_mismatch(span, message, help)
         })
     }
 

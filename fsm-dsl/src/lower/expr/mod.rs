@@ -62,8 +62,8 @@ impl Builder<'_, '_> {
         }
         let message =
             format!("a weight is a number, not a `{}`", self.program.type_name(weight.ty));
-        let error = Diagnostic::new(Code::TypeMismatch, weight.span, message);
-        self.report.fail(error.help("weights are relative, so `30` and `70` give 30% and 70%"))
+        let help = "weights are relative, so `30` and `70` give 30% and 70%";
+        self.report.type_mismatch(weight.span, message, help)
     }
 
     /// `hint` is the type of the place where the value goes; only literals heed it.
@@ -210,7 +210,7 @@ fn is_quantitative(ty: Type) -> bool {
 }
 
 /// Lowers every one, so that each reports its errors, and fails if any did.
-fn all<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
+pub fn all<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
     items.collect::<Vec<_>>().into_iter().collect()
 }
 

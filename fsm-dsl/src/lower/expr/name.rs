@@ -2,8 +2,7 @@
 
 use super::constant;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::lower::builder::{Builder, Item};
-use crate::lower::declarations::Space;
+use crate::lower::builder::{Builder, Item, Space};
 use crate::lower::lookup::{Context, Scope};
 use crate::model::*;
 use crate::source::Span;
@@ -55,14 +54,9 @@ impl Builder<'_, '_> {
             }
             _ => {
                 let text = &name.text;
-                let error = Diagnostic::new(
-                    Code::TypeMismatch,
-                    name.span,
-                    format!("the timer `{text}` is not a value"),
-                );
-                return self
-                    .report
-                    .fail(error.help(format!("read `{text}.ready` or `{text}.remaining`")));
+                let message = format!("the timer `{text}` is not a value");
+                let help = format!("read `{text}.ready` or `{text}.remaining`");
+                return self.report.type_mismatch(name.span, message, help);
             }
         })
     }
@@ -105,21 +99,17 @@ impl Builder<'_, '_> {
                 .fail(error.did_you_mean(&format!("{}::{}", first.text, variant.text)));
         }
         self.find(Space::Values, first, scope)?;
-        let error = Diagnostic::new(Code::TypeMismatch, span, "a value has no fields");
-        self.report.fail(error.help("only a timer has them: `.ready` and `.remaining`"))
+        let message = "a value has no fields";
+        let help = "only a timer has them: `.ready` and `.remaining`";
+        self.report.type_mismatch(span, message, help)
     }
 
     pub(super) fn enum_variant(&mut self, ty: &Name, variant: &Name) -> Option<Expr> {
         let found = self.globals.find_type(ty, self.report)?;
         let Type::Enum(id) = found else {
-            let error = Diagnostic::new(
-                Code::TypeMismatch,
-                ty.span,
-                format!("`{}` is not an enum", ty.text),
-            );
-            return self
-                .report
-                .fail(error.help("only an `enum` declared in a `.fsm` file has variants to name"));
+            let message = format!("`{}` is not an enum", ty.text);
+            let help = "only an `enum` declared in a `.fsm` file has variants to name";
+            return self.report.type_mismatch(ty.span, message, help);
         };
         let variants = &self.program.enums[id].variants;
         let Some(&position) = self.globals.enum_variants[id].get(&*variant.text) else {

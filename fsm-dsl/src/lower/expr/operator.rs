@@ -33,7 +33,7 @@ impl Builder<'_, '_> {
             _ => "`-` takes an `i32` or an `f32`",
         };
         let message = format!("cannot negate a `{}`", self.program.type_name(ty));
-        self.report.fail(Diagnostic::new(Code::TypeMismatch, span, message).help(help))
+        self.report.type_mismatch(span, message, help)
     }
 
     pub(super) fn conversion(
@@ -57,9 +57,8 @@ impl Builder<'_, '_> {
             self.program.type_name(value.ty),
             type_name.text
         );
-        let error = Diagnostic::new(Code::TypeMismatch, written.span.to(type_name.span), message);
-        self.report
-            .fail(error.help("`as` goes between numbers and times, and from `percent` to `f32`"))
+        let help = "`as` goes between numbers and times, and from `percent` to `f32`";
+        self.report.type_mismatch(written.span.to(type_name.span), message, help)
     }
 
     pub(super) fn arithmetic(
@@ -159,10 +158,7 @@ impl Builder<'_, '_> {
             {
                 let message =
                     format!("values of type `{}` have no order", self.program.type_name(left.ty));
-                return self.report.fail(
-                    Diagnostic::new(Code::TypeMismatch, span, message)
-                        .help("compare them with `==` or `!=`"),
-                );
+                return self.report.type_mismatch(span, message, "compare them with `==` or `!=`");
             }
             _ => {}
         }
