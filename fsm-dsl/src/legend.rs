@@ -46,8 +46,8 @@ impl<'a> Sites<'a> {
         }
         for choice in machine.choices.values() {
             for branch in &choice.branches {
-                let span = branch.span.to(branch.jump.span);
-                let id = sites.add(Site::new(choice.state, span, branch.guard.as_ref()));
+                let id =
+                    sites.add(Site::new(choice.state, branch.heading(), branch.guard.as_ref()));
                 sites.branches.insert(branch, id);
                 sites.add_arms(choice.state, &branch.jump.block);
             }

@@ -40,8 +40,7 @@ impl Outline {
         let timers = machine.timers.iter();
         let timers =
             timers.map(|(id, name)| program.slot(machine.timer_owners[id], name, Type::Time));
-        let mut sensor_ids = machine.reused_sensors();
-        sensor_ids.retain(|&id| machine.sensors[id].kept_period().is_some());
+        let sensor_ids = machine.periodic_sensors();
         let sensors = sensor_ids.iter().map(|&id| &machine.sensors[id]);
         Self {
             states: states.collect(),

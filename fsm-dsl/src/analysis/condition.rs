@@ -1,5 +1,5 @@
-//! A guard as logic over thresholds. The warnings, the quiet bounds and sleeping all read guards
-//! through this.
+//! A guard as logic over thresholds. The warnings, the quiet bounds and the interpreter's quick
+//! tests all read guards through this.
 
 use crate::model::{Comparison, Expr, ExprKind};
 
@@ -18,15 +18,15 @@ pub enum Condition<'a> {
     Any(Vec<Self>),
 }
 
-/// `quantity comparison limit`, whichever way round it was written.
+/// `quantity * factor comparison limit`, whichever way round it was written.
 #[derive(Clone, Copy, Debug)]
 pub struct Threshold<'a> {
     pub quantity: &'a Expr,
     pub comparison: Comparison,
     /// Reads only constants and params.
     pub limit: &'a Expr,
-    /// Whether it is 100 times the quantity that is compared, with an `f64` limit.
-    pub is_share: bool,
+    /// What the quantity is multiplied by: 100 against a percentage, with an `f64` limit, else 1.
+    pub factor: f64,
     /// The comparison as written.
     pub expr: &'a Expr,
 }
@@ -71,7 +71,7 @@ impl<'a> Threshold<'a> {
             quantity,
             comparison,
             limit,
-            is_share: share_of.is_some(),
+            factor: if share_of.is_some() { 100.0 } else { 1.0 },
             expr,
         })
     }

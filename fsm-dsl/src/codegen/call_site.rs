@@ -1,10 +1,10 @@
 //! What stands where `fsm!` was called: the enums, and a module for each machine.
 
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 
 use super::module::Module;
-use super::{Options, docs, extras, lints, names, outline};
+use super::{Options, allowed_lints, docs, extras, names};
 use crate::model::*;
 use crate::rust_name;
 use crate::source::Sources;
@@ -15,6 +15,18 @@ pub fn generate(
     sources: &Sources,
     runtime: &TokenStream,
     options: Options,
+) -> TokenStream {
+    generate_with_host_types(program, sources, runtime, options, &|_, tokens| tokens)
+}
+
+/// The same, where `locate` gives the tokens of each host type the spans at which rustc is to
+/// report on them.
+pub fn generate_with_host_types(
+    program: &Program,
+    sources: &Sources,
+    runtime: &TokenStream,
+    options: Options,
+    locate: &dyn Fn(&HostType, TokenStream) -> TokenStream,
 ) -> TokenStream {
     let mut items = TokenStream::new();
     let mut exports = Vec::new();
@@ -29,9 +41,8 @@ pub fn generate(
         if machine.is_named {
             let name = names::ident(&rust_name::module(&machine.name.text));
             let body = module(false, options).body(runtime, if needs_copy { &[] } else { &tests });
-            let docs = docs::of(&machine.name, "The machine");
-            let outline = outline::of(machine, sources);
-            items.extend(quote! { #docs #outline pub mod #name { #body } });
+            let docs = docs::of_module(machine, sources);
+            items.extend(quote! { #docs pub mod #name { #body } });
             exports.push(name);
         }
         if needs_copy {
@@ -53,11 +64,16 @@ pub fn generate(
             (enumeration(it), options.serde.then(|| extras::enum_impls(it, runtime)));
         quote!(#enumeration #impls)
     });
-    let aliases = program.host_types.values().map(alias);
+    let aliases = program.host_types.values().map(|host_type| {
+        let name = names::host_type(host_type);
+        let rust =
+            two_modules_deeper(locate(host_type, host_type.rust.parse().unwrap_or_default()));
+        quote! { pub type #name = #rust; }
+    });
     let import = (!program.host_types.is_empty()).then(|| {
         quote! { #[allow(unused_imports, clippy::wildcard_imports)] use super::super::*; }
     });
-    let lints = lints::of_names();
+    let lints = allowed_lints::of_names();
     let enum_names = program.enums.values().map(|it| names::of(&it.name));
     quote! {
         #[allow(unused_imports)]
@@ -81,9 +97,12 @@ fn wrapper_name(program: &Program, sources: &Sources) -> Ident {
 }
 
 fn enumeration(Enum { name, variants }: &Enum) -> TokenStream {
-    let (docs, name) = (docs::of(name, "The enum"), names::of(name));
+    let text = &name.text;
+    let about = format!("The enum `{text}`, which the machines of this call of `fsm!` share.");
+    let (docs, name) = (docs::comment_or(name, &about), names::of(name));
     let variants = variants.iter().enumerate().map(|(index, variant)| {
-        let (docs, name) = (docs::of(variant, "The variant"), names::of(variant));
+        let about = format!("What a machine writes as `{text}::{}`.", variant.text);
+        let (docs, name) = (docs::comment_or(variant, &about), names::of(variant));
         let default = (index == 0).then(|| quote!(#[default]));
         quote!(#docs #default #name)
     });
@@ -92,12 +111,6 @@ fn enumeration(Enum { name, variants }: &Enum) -> TokenStream {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         pub enum #name { #(#variants),* }
     }
-}
-
-fn alias(host_type: &HostType) -> TokenStream {
-    let name = names::host_type(host_type);
-    let rust = two_modules_deeper(host_type.rust.parse().unwrap_or_default());
-    quote! { pub type #name = #rust; }
 }
 
 /// Makes the paths that begin with `self` or `super` mean what they do at the call site.
@@ -111,11 +124,17 @@ fn two_modules_deeper(tokens: TokenStream) -> TokenStream {
         } else {
             0
         };
+        let span = token.span();
         deeper.extend(match token {
-            TokenTree::Ident(word) if begins_path && word == "self" => quote!(super::super),
-            TokenTree::Ident(word) if begins_path && word == "super" => quote!(super::super::super),
+            TokenTree::Ident(word) if begins_path && word == "self" => {
+                quote_spanned!(span=> super::super)
+            }
+            TokenTree::Ident(word) if begins_path && word == "super" => {
+                quote_spanned!(span=> super::super::super)
+            }
             TokenTree::Group(group) => {
-                let group = Group::new(group.delimiter(), two_modules_deeper(group.stream()));
+                let mut group = Group::new(group.delimiter(), two_modules_deeper(group.stream()));
+                group.set_span(span);
                 quote!(#group)
             }
             token => token.into(),

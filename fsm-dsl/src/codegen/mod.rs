@@ -1,24 +1,25 @@
 //! Rust tokens from a program.
 //!
-//! `api/` writes what a user sees, `run/` the private functions behind it, `extras/` what the
-//! options of `fsm!` ask for, and `tests/` the `#[test]`s.
+//! `api/` writes what a user sees, `run/` the private functions behind it, `docs/` its doc
+//! comments, `extras/` what the options of `fsm!` ask for, and `tests/` the `#[test]`s.
 //!
 //! The output grows linearly: each state has at most one function of each kind, and
 //! rules call those rather than repeat them.
 
+mod allowed_lints;
 mod api;
 mod call_site;
 mod docs;
 mod expr;
 mod extras;
-mod lints;
+
 mod module;
 mod names;
-mod outline;
+
 mod routes;
 mod run;
 mod tests;
 mod trace;
 
-pub use call_site::generate;
+pub use call_site::{generate, generate_with_host_types};
 pub use extras::Options;

@@ -3,9 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::Options;
 use super::names::number;
 use super::routes::Routes;
+use super::{Options, allowed_lints};
 use crate::analysis::quiet::QuietBounds;
 use crate::analysis::watch::Watches;
 use crate::legend::Sites;
@@ -36,6 +36,7 @@ pub struct Module<'a> {
     pub draws: bool,
     /// Those without arguments that some expression asks.
     pub reused_sensors: Vec<SensorId>,
+    pub periodic_sensors: Vec<SensorId>,
     /// Whether each state's entry or leaving has anything to do.
     pub has_entry: Table<StateId, bool>,
     pub has_leaving: Table<StateId, bool>,
@@ -74,6 +75,7 @@ impl<'a> Module<'a> {
             // An edit may add a draw, and each saved agent must then still have dice of its own.
             draws: machine.draws() || options.serde,
             reused_sensors: machine.reused_sensors(),
+            periodic_sensors: machine.periodic_sensors(),
             has_entry: Table::default(),
             has_leaving: Table::default(),
             has_call: false,
@@ -88,9 +90,9 @@ impl<'a> Module<'a> {
 
     pub fn body(&self, runtime: &TokenStream, tests: &[&Test]) -> TokenStream {
         let (api, run, tests) = (self.api(), self.run(), self.tests(tests));
-        let (trace, lints) = (self.trace_items(), super::lints::of_machine());
+        let (trace, lints) = (self.trace_items(), allowed_lints::of_machine());
         let extras = self.extras();
-        let extra_lints = self.has_extras().then(super::lints::of_extras);
+        let extra_lints = self.has_extras().then(allowed_lints::of_extras);
         let has_types = !(self.program.enums.is_empty() && self.program.host_types.is_empty());
         let types = has_types.then(|| {
             quote!(

@@ -3,7 +3,7 @@
 //! What is private ends in its id or begins with `fsm_`, so no name of the user's can meet it.
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::module::Module;
 use crate::model::*;
@@ -22,6 +22,24 @@ pub fn of(symbol: &Symbol) -> Ident {
 
 pub fn host_type(host_type: &HostType) -> Ident {
     format_ident!("FsmType{}", host_type.name.text)
+}
+
+pub fn setter(param: &Param) -> Ident {
+    ident(&rust_name::setter(&param.name.text))
+}
+
+pub fn variant_constant(variant: &Variant) -> Ident {
+    ident(&rust_name::variant_constant(&variant.name.text))
+}
+
+/// The name of a variant without fields, of one of the runtime's enums.
+pub fn variant(variant: impl std::fmt::Debug) -> Ident {
+    ident(&format!("{variant:?}"))
+}
+
+/// A local for each of `fields`, whose own names could meet `host`.
+pub fn positional(fields: &[Field]) -> Vec<TokenStream> {
+    (0..fields.len()).map(|index| format_ident!("fsm_{index}").into_token_stream()).collect()
 }
 
 pub fn number(value: usize) -> Literal {

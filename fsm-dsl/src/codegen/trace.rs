@@ -4,7 +4,7 @@
 //! argument. `fsm expand` relies on that to leave them out.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::quote;
 
 use super::module::Module;
 use super::names::{self, number};
@@ -150,8 +150,7 @@ fn tell_call(
     name: &Symbol,
     fields: &[Field],
 ) -> (Vec<TokenStream>, TokenStream) {
-    let names = (0..fields.len()).map(|index| format_ident!("fsm_{index}"));
-    let names: Vec<_> = names.map(|name| quote!(#name)).collect();
+    let names = names::positional(fields);
     let values = fields.iter().zip(&names).map(|(field, name)| match field.ty {
         Type::Enum(_) | Type::Host(_) => quote!(fsm_rt::Traced::Other(&#name)),
         _ => quote!(fsm_rt::Traced::from(#name)),

@@ -1,3 +1,5 @@
+//! One agent's state.
+
 use fsm_runtime::Time;
 use fsm_runtime::support::{Clock, Dice, Kept, Timer};
 
@@ -167,6 +169,11 @@ impl Brain {
     #[inline]
     pub(super) fn remember(&mut self, slot: usize, child: StateId) {
         self.rest_mut().memories[slot] = child;
+    }
+
+    #[cfg(feature = "restore")]
+    pub(super) fn dice(&self) -> Dice {
+        self.rest().dice
     }
 
     #[inline]

@@ -6,6 +6,7 @@
 
 mod brain;
 mod host;
+mod params;
 mod prepared;
 mod quiet;
 #[cfg(feature = "restore")]
@@ -20,7 +21,8 @@ use std::sync::Arc;
 
 pub use brain::Brain;
 use fsm_runtime::Time;
-pub use host::{Host, Params};
+pub use host::Host;
+pub use params::Params;
 use prepared::Prepared;
 use quiet::QuietPlan;
 use run::Run;

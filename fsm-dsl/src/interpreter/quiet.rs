@@ -36,7 +36,13 @@ impl QuietPlan {
     pub fn new(machine: &Machine, layout: &Layout) -> Option<Self> {
         let QuietBounds { lanes, switches, needs } = QuietBounds::of(machine, layout)?;
         let mut scales = [Scale::Unsigned; MOST_LANES];
-        scales.iter_mut().zip(&lanes).for_each(|(it, &lane)| *it = scale(machine, lane));
+        for (scale, lane) in scales.iter_mut().zip(&lanes) {
+            *scale = match lane.scale(machine) {
+                // `key` sees only the value, so all floats have one scale here.
+                Scale::Magnitude => Scale::Float,
+                other => other,
+            };
+        }
         let rows = needs.values().flatten().map(|need| Demand::new(need, &lanes)).collect();
         Some(Self { lanes, switches, scales, tracks: layout.track_count, rows })
     }
@@ -86,18 +92,18 @@ impl Demand {
             Need::If { tuning, is, ref then } => {
                 Self::If { tuning: tuning.clone(), is, then: Box::new(Self::new(then, lanes)) }
             }
-            Need::Bound(Bound { lane, comparison, limit, is_share }) => {
+            Need::Bound(Bound { lane, comparison, limit, factor }) => {
                 let Some(lane) = lanes.iter().position(|&it| it == lane) else {
                     return Self::Impossible;
                 };
                 let limit = match limit {
                     Limit::Tuning(expr) => expr.clone(),
                     Limit::Constant(value) => {
-                        let kind = ExprKind::Constant(Value::F64(value.as_f64()));
+                        let kind = ExprKind::Constant(Value::F64(value));
                         Expr { kind, ty: Type::F64, span: Span::default() }
                     }
                 };
-                let factor = if is_share { 100.0 } else { 1.0 };
+
                 Self::Bound { lane, factor, side: side(comparison), limit }
             }
         }
@@ -123,20 +129,6 @@ impl Demand {
 impl fmt::Debug for QuietTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} boxes", self.0.len())
-    }
-}
-
-fn scale(machine: &Machine, lane: Lane) -> Scale {
-    let ty = match lane {
-        Lane::Input(input) => machine.inputs[input].ty,
-        Lane::Var(var) => machine.vars[var].ty,
-        Lane::Clock(_) | Lane::Timer(_) => Type::Time,
-    };
-    match ty {
-        Type::I32 => Scale::Signed,
-        Type::Time => Scale::Time,
-        Type::F32 | Type::F64 | Type::Distance | Type::Percent => Scale::Float,
-        Type::Bool | Type::U32 | Type::Enum(_) | Type::Host(_) => Scale::Unsigned,
     }
 }
 

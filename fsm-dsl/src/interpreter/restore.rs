@@ -29,8 +29,8 @@ impl Interpreter {
     }
 
     pub fn image(&self, brain: &Brain, outline: &Outline) -> Image<TextId> {
-        let (machine, mut brain) = (&*self.machine, brain.clone());
-        let kept_slots = outline.sensor_ids.iter().filter_map(|&id| machine.kept_slots[id]);
+        let machine = &*self.machine;
+
         let memory = |slot: Option<usize>| slot.map_or(0, |slot| brain.memory(slot).0 as u16);
         Image {
             tracks: ids(outline.track_count).map(|id| brain.track(id).0 as u16).collect(),
@@ -38,10 +38,10 @@ impl Interpreter {
             memories: machine.states.values().map(|state| memory(state.memory)).collect(),
             vars: machine.vars.ids().map(|id| Some(brain.var(id).to_dynamic())).collect(),
             timers: ids(outline.timers.len()).map(|id| brain.timer(id)).collect(),
-            sensors: kept_slots
-                .map(|slot| brain.kept_mut(slot).convert(|it| Some(it.to_dynamic())))
+            sensors: (0..machine.periods.len())
+                .map(|slot| brain.kept(slot).convert(|it| Some(it.to_dynamic())))
                 .collect(),
-            dice: *brain.dice_mut(),
+            dice: brain.dice(),
         }
     }
 
@@ -67,10 +67,9 @@ impl Interpreter {
         for (id, &timer) in ids(image.timers.len()).zip(&image.timers) {
             *brain.timer_mut(id) = timer;
         }
-        for (&id, kept) in outline.sensor_ids.iter().zip(&image.sensors) {
-            let kept =
+        for (slot, (&id, kept)) in outline.sensor_ids.iter().zip(&image.sensors).enumerate() {
+            *brain.kept_mut(slot) =
                 kept.convert(|answer| Some(Value::from_dynamic(answer, machine.sensors[id].ty)));
-            prepared.kept_slots[id].into_iter().for_each(|slot| *brain.kept_mut(slot) = kept);
         }
         if prepared.is_done(&brain, StateId::ROOT) {
             brain.set_phase(Phase::Done);

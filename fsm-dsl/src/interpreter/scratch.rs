@@ -1,3 +1,5 @@
+//! Working memory, which is kept between calls so that none allocates.
+
 use std::collections::VecDeque;
 
 use fsm_runtime::Time;

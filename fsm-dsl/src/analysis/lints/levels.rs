@@ -22,8 +22,10 @@ pub fn apply(scopes: &[LintScope], mut warnings: Vec<Diagnostic>) -> Vec<Diagnos
         begun.extend(std::iter::from_fn(|| ahead.next_if(has_begun)));
         while begun.pop_if(|it| it.lint != code || !it.covers.contains(span)).is_some() {}
         let Some(scope) = begun.last() else { return true };
-        warning.severity = Severity::Error;
-        warning.related.push((scope.written_at, "this makes it an error".to_owned()));
+        if scope.is_denied {
+            warning.severity = Severity::Error;
+            warning.related.push((scope.written_at, "this makes it an error".to_owned()));
+        }
         scope.is_denied
     });
     warnings

@@ -21,6 +21,7 @@ use std::collections::HashSet;
 pub use flicker::Round;
 use survey::Survey;
 use votes::Votes;
+pub(crate) use wording::list;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{MachineId, Program};

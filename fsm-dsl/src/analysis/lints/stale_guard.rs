@@ -26,7 +26,7 @@ pub fn check(survey: &Survey, found: &mut Vec<Diagnostic>) {
         let help = |_: &Jump, choice: &str| {
             format!("make the change in the block of a rule, before it jumps towards `{choice}`")
         };
-        found.extend(check_jump(survey, &branch.jump, super::never::heading(branch), &help));
+        found.extend(check_jump(survey, &branch.jump, branch.heading(), &help));
     }
 }
 

@@ -5,6 +5,8 @@
 
 mod row;
 
+use fsm_runtime::support::Scale;
+
 use self::row::Row;
 use crate::model::*;
 
@@ -48,18 +50,19 @@ pub enum Need<'a> {
     },
 }
 
-/// `lane comparison limit`; for a share, 100 times the lane.
+/// `lane * factor comparison limit`.
 #[derive(Clone, Copy, Debug)]
 pub struct Bound<'a> {
     pub lane: Lane,
     pub comparison: Comparison,
     pub limit: Limit<'a>,
-    pub is_share: bool,
+    pub factor: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum Limit<'a> {
-    Constant(Value),
+    /// In the manner of [`Value::as_f64`].
+    Constant(f64),
     Tuning(&'a Expr),
 }
 
@@ -73,14 +76,10 @@ impl<'a> QuietBounds<'a> {
         let needs = needs.map(|needs| needs.iter().map(|need| need.within(&lanes)).collect());
         let bounds = Self { lanes, switches, needs };
         let tests_anything = !(bounds.lanes.is_empty() && bounds.switches.is_empty());
-        (tests_anything && bounds.is_mostly_quiet(machine, StateId::ROOT)).then_some(bounds)
+        (tests_anything && bounds.quiet_share(machine, StateId::ROOT) >= 0.5).then_some(bounds)
     }
 
-    /// Whether at least half of the ways for `state` to be active have a box.
-    fn is_mostly_quiet(&self, machine: &Machine, state: StateId) -> bool {
-        self.quiet_share(machine, state) >= 0.5
-    }
-
+    /// The share of the ways for the state to be active that have a box.
     fn quiet_share(&self, machine: &Machine, id: StateId) -> f64 {
         let state = &machine.states[id];
         let inner = state.children.iter().map(|&child| self.quiet_share(machine, child));
@@ -92,15 +91,38 @@ impl<'a> QuietBounds<'a> {
     }
 }
 
+impl Lane {
+    pub fn ty(self, machine: &Machine) -> Type {
+        match self {
+            Self::Input(input) => machine.inputs[input].ty,
+            Self::Var(var) => machine.vars[var].ty,
+            Self::Clock(_) | Self::Timer(_) => Type::Time,
+        }
+    }
+
+    /// How the lane's values become keys.
+    pub fn scale(self, machine: &Machine) -> Scale {
+        let low = match self {
+            Self::Input(input) => machine.inputs[input].bounds.low.as_ref(),
+            _ => None,
+        };
+        match self.ty(machine) {
+            Type::I32 => Scale::Signed,
+            Type::Time => Scale::Time,
+            Type::F32 if low.and_then(Expr::constant).is_some_and(|it| it.as_f64() >= 0.0) => {
+                Scale::Magnitude
+            }
+            Type::Distance => Scale::Magnitude,
+            Type::F32 | Type::F64 | Type::Percent => Scale::Float,
+            Type::Bool | Type::U32 | Type::Enum(_) | Type::Host(_) => Scale::Unsigned,
+        }
+    }
+}
+
 /// Clocks come first, clock 0 before all: its switch shares a word with the state's id.
 fn choose_switches(machine: &Machine, layout: &Layout) -> Vec<Lane> {
     let mut switches = commonest_lanes(&needs_of_rows(machine, layout, &[]));
-    switches.retain(|&lane| match lane {
-        Lane::Clock(_) => true,
-        Lane::Input(input) => machine.inputs[input].ty == Type::Bool,
-        Lane::Var(var) => machine.vars[var].ty == Type::Bool,
-        Lane::Timer(_) => false,
-    });
+    switches.retain(|&lane| matches!(lane, Lane::Clock(_)) || lane.ty(machine) == Type::Bool);
     switches.sort_by_key(|&lane| !matches!(lane, Lane::Clock(_)));
     let fitting = (MOST_ROWS / machine.states.len()).max(2).ilog2() as usize;
     switches.truncate(fitting.min(MOST_SWITCHES));
@@ -149,7 +171,7 @@ impl<'a> Need<'a> {
         matches!(self, Self::All(needs) if needs.iter().all(Self::is_nothing))
     }
 
-    pub fn visit_lanes(&self, visit: &mut dyn FnMut(Lane)) {
+    fn visit_lanes(&self, visit: &mut dyn FnMut(Lane)) {
         match self {
             Self::Impossible => {}
             Self::Bound(bound) => visit(bound.lane),
@@ -168,7 +190,7 @@ impl<'a> Need<'a> {
     }
 
     fn bound(lane: Lane, comparison: Comparison, limit: Limit<'a>) -> Self {
-        Self::Bound(Bound { lane, comparison, limit, is_share: false })
+        Self::Bound(Bound { lane, comparison, limit, factor: 1.0 })
     }
 
     fn or_else(self, other: impl FnOnce() -> Self) -> Self {

@@ -126,7 +126,7 @@ impl<'a> Row<'a, '_> {
     }
 
     fn not_due(&self, clock: RuleClock) -> Need<'a> {
-        let mark = Limit::Constant(Value::Time(clock.mark()));
+        let mark = Limit::Constant(Value::Time(clock.mark()).as_f64());
         match self.is_due(clock) {
             Some(is_due) => Need::that(!is_due),
             None => Need::bound(Lane::Clock(clock.id()), Comparison::Less, mark),
@@ -141,10 +141,10 @@ impl<'a> Row<'a, '_> {
                 None => Need::If { tuning, is: !wanted, then: Box::new(Need::Impossible) },
             },
             Condition::Flag(flag) => self.force_flag(flag, wanted),
-            &Condition::Threshold(Threshold { quantity, comparison, limit, is_share, .. }) => {
+            &Condition::Threshold(Threshold { quantity, comparison, limit, factor, .. }) => {
                 let comparison = if wanted { comparison } else { comparison.opposite() };
                 self.lane(quantity).map_or(Need::Impossible, |lane| {
-                    Need::Bound(Bound { lane, comparison, limit: Limit::Tuning(limit), is_share })
+                    Need::Bound(Bound { lane, comparison, limit: Limit::Tuning(limit), factor })
                 })
             }
             Condition::Opaque(_) => Need::Impossible,
@@ -175,7 +175,7 @@ impl<'a> Row<'a, '_> {
     }
 
     fn force_flag(&self, flag: &'a Expr, wanted: bool) -> Need<'a> {
-        let zero = Limit::Constant(Value::U32(0));
+        let zero = Limit::Constant(0.0);
         let is_zero = |is_zero| if is_zero { Comparison::LessOrEqual } else { Comparison::Greater };
         match flag.kind {
             ExprKind::In(state) if self.machine.is_within(self.state, state) => Need::that(wanted),

@@ -3,7 +3,6 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-use crate::codegen::docs;
 use crate::codegen::module::{Module, select};
 use crate::codegen::names::{self, number};
 use crate::model::*;
@@ -16,8 +15,7 @@ struct BrainField {
 
 impl Module<'_> {
     pub(super) fn brain_type(&self) -> TokenStream {
-        let (docs, name) =
-            (docs::of(&self.machine.name, "The brain of the machine"), self.brain_name());
+        let (docs, name) = (self.brain_docs(), self.brain_name());
         let fields = self
             .brain_fields(false)
             .into_iter()
@@ -46,10 +44,6 @@ impl Module<'_> {
         quote!(Self { #(#fields),* })
     }
 
-    pub(super) fn own_tracks(&self) -> impl Iterator<Item = TrackId> + use<> {
-        (usize::from(self.packs_tag)..self.layout.track_count).map(TrackId::from_index)
-    }
-
     fn brain_fields(&self, has_host: bool) -> Vec<BrainField> {
         let machine = self.machine;
         let mut fields = Vec::new();
@@ -61,7 +55,7 @@ impl Module<'_> {
         for id in self.layout.clocks.ids() {
             add(&names::clock(id), quote!(fsm_rt::Clock), quote!(fsm_rt::Clock::ZERO));
         }
-        for track in self.own_tracks() {
+        for track in self.layout.tracks().skip(self.packs_tag.into()) {
             add(&self.track_field(track), tag.clone(), quote!(#tag::ZERO));
         }
         for (id, _) in self.layout.states.iter().filter(|(_, state)| state.remembers) {
@@ -106,8 +100,8 @@ impl Module<'_> {
         let timers = machine.timers.ids().map(|id| self.timer_field(id));
         let others =
             timers.chain(self.periodic_sensors().map(|(id, _)| self.sensor_name("kept_", id)));
-        let tracks = (1..self.layout.track_count).map(|track| {
-            let (index, field) = (number(track), self.track_field(TrackId::from_index(track)));
+        let tracks = self.layout.tracks().skip(1).map(|track| {
+            let (index, field) = (number(track.index()), self.track_field(track));
             (quote!(#index), quote!(self.#field.tag()))
         });
         let main_tag = self.tag(&quote!(self), StateId::ROOT);

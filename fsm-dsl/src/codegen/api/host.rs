@@ -4,25 +4,25 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::codegen::module::Module;
-use crate::codegen::{docs, names};
+use crate::codegen::names;
 use crate::model::*;
 
 impl Module<'_> {
     pub(super) fn host_trait(&self) -> TokenStream {
         let machine = self.machine;
-        let inputs = machine.inputs.values().map(|Input { name, ty, is_pushed, .. }| {
-            let docs = docs::of(name, if *is_pushed { "The pushed input" } else { "The input" });
-            let (name, ty) = (names::of(name), self.rust_type(*ty));
+        let inputs = machine.inputs.values().map(|input @ Input { name, ty, .. }| {
+            let (docs, name, ty) = (self.input_docs(input), names::of(name), self.rust_type(*ty));
             quote!(#docs fn #name(&self) -> #ty;)
         });
-        let sensors = machine.sensors.values().map(|Sensor { name, fields, ty, .. }| {
-            let (docs, name) = (docs::of(name, "Answers the sensor"), names::of(name));
-            let (fields, ty) = (fields.iter().map(|it| self.field(it)), self.rust_type(*ty));
-            quote!(#docs fn #name(&mut self, #(#fields),*) -> #ty;)
-        });
-        let actions = machine.actions.values().map(|Action { name, fields }| {
-            let (docs, name) = (docs::of(name, "Does the action"), names::of(name));
-            let fields = fields.iter().map(|field| self.field(field));
+        let sensors =
+            machine.sensors.values().map(|sensor @ Sensor { name, fields, ty, .. }| {
+                let (docs, name) = (self.sensor_docs(sensor), names::of(name));
+                let (fields, ty) = (fields.iter().map(|it| self.field(it)), self.rust_type(*ty));
+                quote!(#docs fn #name(&mut self, #(#fields),*) -> #ty;)
+            });
+        let actions = machine.actions.values().zip(self.action_docs()).map(|(action, docs)| {
+            let (name, fields) =
+                (names::of(&action.name), action.fields.iter().map(|it| self.field(it)));
             quote!(#docs fn #name(&mut self, #(#fields),*);)
         });
         let params = match machine.variants.is_empty() {
@@ -62,11 +62,11 @@ impl Module<'_> {
     }
 
     pub(super) fn event_type(&self) -> TokenStream {
-        let events = self.machine.events.values().filter(|event| !event.is_private);
-        let variants = events.map(|Event { name, fields, .. }| {
-            let (docs, name) = (docs::of(name, "The event"), names::of(name));
+        let events = self.machine.events.values().zip(self.event_docs());
+        let variants = events.filter(|(event, _)| !event.is_private).map(|(event, docs)| {
+            let (name, fields) = (names::of(&event.name), &event.fields);
             let (field_docs, declared): (Vec<_>, Vec<_>) =
-                fields.iter().map(|it| (docs::of(&it.name, "The field"), self.field(it))).unzip();
+                fields.iter().map(|it| (self.field_docs(it), self.field(it))).unzip();
             if fields.is_empty() {
                 quote!(#docs #name)
             } else {
@@ -82,13 +82,12 @@ impl Module<'_> {
 
     pub(super) fn vars_type(&self) -> TokenStream {
         let fields = self.machine.states[StateId::ROOT].vars.iter().map(|&id| {
-            let Var { name, ty, .. } = &self.machine.vars[id];
-            let (docs, name, ty) =
-                (docs::of(name, "The var"), names::of(name), self.rust_type(*ty));
+            let var @ Var { name, ty, .. } = &self.machine.vars[id];
+            let (docs, name, ty) = (self.var_docs(var), names::of(name), self.rust_type(*ty));
             quote!(#docs pub #name: #ty)
         });
         quote! {
-            /// The machine's top-level vars.
+            /// The machine's top-level vars, which the brain's `vars` and `vars_mut` give.
             #[derive(Clone, Copy, Debug, PartialEq)]
             pub struct Vars { #(#fields),* }
         }

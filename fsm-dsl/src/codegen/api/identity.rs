@@ -95,9 +95,7 @@ impl Module<'_> {
             parts.push(Part { label, access, shape, owners: owners.to_vec() });
         };
         let (always, opaque) = (&[StateId::ROOT], Shape::Plain(Type::U32));
-        for track in
-            (0..self.layout.track_count).map(|it| self.track_field(TrackId::from_index(it)))
-        {
+        for track in self.layout.tracks().map(|it| self.track_field(it)) {
             add(String::new(), quote!(#track.tag()), Shape::Tag, always);
         }
         for (id, var) in machine.vars.iter() {

@@ -180,8 +180,7 @@ impl Module<'_> {
         let (some, none) = (some(), none());
         let (ids, states): (Vec<_>, Vec<_>) =
             self.leaf_arms(|it| quote!(#some(#it))).into_iter().unzip();
-        let tracks =
-            (0..self.layout.track_count).map(|it| self.track_field(TrackId::from_index(it)));
+        let tracks = self.layout.tracks().map(|it| self.track_field(it));
         quote! {
             let tags = ::core::iter::IntoIterator::into_iter([#(self.#tracks.tag()),*]);
             ::core::iter::Iterator::filter_map(tags, |tag| match tag { #(#ids => #states,)* _ => #none })

@@ -9,7 +9,6 @@ use crate::codegen::module::{Module, select};
 use crate::codegen::names::{self, number};
 use crate::codegen::run::QuietTable;
 use crate::model::*;
-use crate::rust_name;
 
 impl Module<'_> {
     pub(super) fn params_type(&self, quiet: Option<&QuietTable>) -> TokenStream {
@@ -54,7 +53,7 @@ impl Module<'_> {
             pub struct Params { #(#declared),* }
 
             impl Params {
-                /// The defaults.
+                /// Each param at its default. Change one with its `with_` method.
                 pub const DEFAULT: Self = Self::fsm_blank().fsm_prepared();
                 #(#variants)*
                 const fn fsm_blank() -> Self { Self { #(#blank),* } }
@@ -89,8 +88,8 @@ impl Module<'_> {
 
     fn variant_constant(&self, id: VariantId) -> TokenStream {
         let variant = &self.machine.variants[id];
-        let (docs, index) = (docs::of(&variant.name, "The variant"), number(id.index()));
-        let name = names::ident(&rust_name::variant_constant(&variant.name.text));
+        let (docs, index) = (self.variant_docs(variant), number(id.index()));
+        let name = names::variant_constant(variant);
         let constants = variant.defaults.iter().filter_map(|(param, default)| {
             Some(self.set(&quote!(params), *param, &self.value(default.constant()?, default.ty)))
         });
@@ -107,10 +106,9 @@ impl Module<'_> {
     }
 
     fn accessors(&self, index: usize, id: ParamId) -> TokenStream {
-        let Param { name, ty, .. } = &self.machine.params[id];
-        let (docs, getter, ty) =
-            (docs::of(name, "The param"), names::of(name), self.rust_type(*ty));
-        let setter = names::ident(&rust_name::setter(&name.text));
+        let param @ Param { name, ty, .. } = &self.machine.params[id];
+        let (docs, getter, ty) = (self.param_docs(param), names::of(name), self.rust_type(*ty));
+        let setter = names::setter(param);
         let summary =
             docs::line(&format!("Sets `{}`. Params whose defaults use it follow.", name.text));
         let (set, index) = (self.set(&quote!(self), id, &quote!(value)), number(index));

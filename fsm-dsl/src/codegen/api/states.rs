@@ -13,8 +13,16 @@ impl Module<'_> {
         let machine = self.machine;
         let (leaves, groups): (Vec<_>, Vec<_>) =
             machine.states.ids().skip(1).partition(|&id| machine.states[id].is_leaf());
-        let leaves = self.state_enum(&quote!(State), "A state with no states inside it.", &leaves);
-        let groups = self.state_enum(&quote!(Group), "A state with states inside it.", &groups);
+        let leaves = self.state_enum(
+            &quote!(State),
+            "A state with no states inside it, as the brain's `active` gives and `is_in` takes.",
+            &leaves,
+        );
+        let groups = self.state_enum(
+            &quote!(Group),
+            "A state with states inside it, to ask the brain's `is_in` about.",
+            &groups,
+        );
         let ids = machine.states.ids().skip(1).map(|id| {
             let (name, id) = (self.state_name(id), number(id.index()));
             quote!(pub const #name: u16 = #id;)
@@ -32,7 +40,7 @@ impl Module<'_> {
         let (summary, count, brain) =
             (docs::line(summary), number(states.len()), self.brain_name());
         let names: Vec<_> = states.iter().map(|&id| self.state_name(id)).collect();
-        let docs = states.iter().map(|&id| docs::of(&self.machine.states[id].name, "The state"));
+        let docs = states.iter().map(|&id| self.state_docs(id));
         let texts = states.iter().map(|&id| &self.machine.states[id].unique_name);
         let ids = states.iter().map(|&id| self.id(id));
         quote! {

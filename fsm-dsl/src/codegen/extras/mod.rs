@@ -41,7 +41,7 @@ impl Module<'_> {
             let layout = crate::model::Layout::saved(self.machine);
             let outline = Outline::of(self.program, self.machine, &layout, self.sources);
             let reflect = self.reflect(&outline);
-            let (serde, live) = (serde.then(|| self.serde(&outline)), live.then(|| self.live()));
+            let (serde, live) = (serde.then(|| self.serde()), live.then(|| self.live()));
             quote!(#reflect #serde #live)
         })
     }

@@ -2,7 +2,7 @@
 
 use fsm_runtime::support::{self as rt, Name, RuleRow, Slot, StateRow, Timing};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::quote;
 
 use crate::codegen::expr::time;
 use crate::codegen::module::Module;
@@ -19,13 +19,10 @@ impl Module<'_> {
         });
         let events = self.public_events().map(|(_, it)| self.signature(&it.name, &it.fields, None));
         let event_arms = self.public_events().enumerate().map(|(index, (id, event))| {
-            let locals: Vec<_> =
-                (0..event.fields.len()).map(|it| format_ident!("fsm_{it}")).collect();
-            let pattern = self.public_event(id, locals.iter().map(|it| quote!(#it)).collect());
-            let values = locals
-                .iter()
-                .zip(&event.fields)
-                .map(|(it, field)| self.to_dynamic(&quote!(#it), field.ty));
+            let locals = names::positional(&event.fields);
+            let pattern = self.public_event(id, locals.clone());
+            let values =
+                locals.iter().zip(&event.fields).map(|(it, field)| self.to_dynamic(it, field.ty));
             let index = number(index);
             quote!(#pattern => { #(field(#values);)* #index })
         });
@@ -158,7 +155,7 @@ fn name(Name { current, former }: &Name<String>) -> TokenStream {
 }
 
 fn state_row(row: &StateRow<String>) -> TokenStream {
-    let (name, kind) = (name(&row.name), format_ident!("{}", format!("{:?}", row.kind)));
+    let (name, kind) = (name(&row.name), names::variant(row.kind));
     let (place, clock, remembers) = (names::place(row.place), number(row.clock), row.remembers);
     quote!(fsm_rt::StateRow { name: #name, kind: fsm_rt::StateKind::#kind, place: #place, clock: #clock, remembers: #remembers })
 }
@@ -188,7 +185,7 @@ fn saved_type(ty: &rt::Type<String>) -> TokenStream {
         rt::Type::Enum(name, variants) => quote!(fsm_rt::Type::Enum(#name, #variants)),
         rt::Type::Host(name) => quote!(fsm_rt::Type::Host(#name)),
         plain => {
-            let plain = format_ident!("{}", format!("{plain:?}"));
+            let plain = names::variant(plain);
             quote!(fsm_rt::Type::#plain)
         }
     }

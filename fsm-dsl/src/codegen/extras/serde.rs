@@ -7,12 +7,11 @@ use crate::codegen::module::Module;
 use crate::codegen::names::{self, none, number, some};
 use crate::codegen::run::{HeadStart, host_parameter};
 use crate::model::*;
-use crate::outline::Outline;
 
 impl Module<'_> {
-    pub(super) fn serde(&self, outline: &Outline) -> TokenStream {
+    pub(super) fn serde(&self) -> TokenStream {
         let (brain, host, repairs) = (self.brain_name(), host_parameter(), self.repairs());
-        let parts = [self.host_value_text(), self.image_fns(outline), self.builder_fns()];
+        let parts = [self.host_value_text(), self.image_fns(), self.builder_fns()];
         let impls = [
             serde_impls(
                 &quote!(#brain),
@@ -95,7 +94,7 @@ impl Module<'_> {
         }
     }
 
-    fn image_fns(&self, outline: &Outline) -> TokenStream {
+    fn image_fns(&self) -> TokenStream {
         let (machine, some) = (self.machine, some());
         let (mut out, mut back) = (TokenStream::new(), TokenStream::new());
         // Clocks first, since track 0 may lie in one.
@@ -104,8 +103,8 @@ impl Module<'_> {
             out.extend(quote!(image.clocks[#index] = self.#field;));
             back.extend(quote!(brain.#field = image.clocks[#index];));
         }
-        let tracks = (0..self.layout.track_count)
-            .map(|it| (quote!(tracks), it, self.track_field(TrackId::from_index(it))));
+        let tracks =
+            self.layout.tracks().map(|it| (quote!(tracks), it.index(), self.track_field(it)));
         let remembering = machine.states.ids().filter(|&id| self.layout.states[id].remembers);
         for (list, index, field) in tracks
             .chain(remembering.map(|id| (quote!(memories), id.index(), self.memory_field(id))))
@@ -130,7 +129,7 @@ impl Module<'_> {
             out.extend(quote!(image.timers[#index] = self.#field;));
             back.extend(quote!(brain.#field = image.timers[#index];));
         }
-        for (index, &id) in outline.sensor_ids.iter().enumerate() {
+        for (index, (id, _)) in self.periodic_sensors().enumerate() {
             let (index, field, ty) =
                 (number(index), self.sensor_name("kept_", id), machine.sensors[id].ty);
             let (dynamic, value) =
@@ -173,7 +172,7 @@ impl Module<'_> {
             let (index, param) = (number(public.binary_search(id).ok()?), &machine.params[*id]);
             let (field, value) =
                 (self.param_field(*id), self.out_of_dynamic(&quote!(saved), param.ty));
-            let setter = names::ident(&crate::rust_name::setter(&param.name.text));
+            let setter = names::setter(param);
             Some(quote! {
                 if let #some(saved) = *values.get(#index)? {
                     let value = #value;

@@ -96,7 +96,7 @@ impl Module<'_> {
     /// Those whose answer the brain keeps, with the period.
     pub fn periodic_sensors(&self) -> impl Iterator<Item = (SensorId, &Expr)> {
         let with_period = |&id| Some((id, self.machine.sensors[id].kept_period()?));
-        self.reused_sensors.iter().filter_map(with_period)
+        self.periodic_sensors.iter().filter_map(with_period)
     }
 
     pub(super) fn sensor_fns(&self) -> TokenStream {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use fsm_runtime::support::Scale;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
@@ -54,7 +55,7 @@ impl Module<'_> {
             };
             Some(quote!(self.fsm_quiet[#index] = #value;))
         });
-        let scales = bounds.lanes.iter().map(|&lane| format_ident!("{}", self.key(bounds, lane).0));
+        let scales = bounds.lanes.iter().map(|lane| names::variant(lane.scale(self.machine)));
         let (lanes, length) = (number(bounds.lanes.len()), number(count));
         Some(QuietTable {
             ty: quote!([fsm_rt::Quiet<#lanes>; #length]),
@@ -94,14 +95,14 @@ impl Module<'_> {
                         quote!(!self.#clock.is_due())
                     }
                     flag => {
-                        let key = self.key(bounds, flag).1;
+                        let key = self.key(bounds, flag);
                         quote!(#key != 0)
                     }
                 };
                 quote!(fsm_rt::with_switch(#row, #is_on))
             })
         };
-        (0..self.layout.track_count).map(TrackId::from_index).map(own_row).collect()
+        self.layout.tracks().map(own_row).collect()
     }
 
     fn quiet_test(
@@ -110,7 +111,7 @@ impl Module<'_> {
         row_count: usize,
         lookup: Option<Vec<usize>>,
     ) -> TokenStream {
-        let keys = bounds.lanes.iter().map(|&lane| self.key(bounds, lane).1);
+        let keys = bounds.lanes.iter().map(|&lane| self.key(bounds, lane));
         let rows = self.own_rows(bounds).into_iter().map(|own| {
             let index = if lookup.is_some() { quote!(usize::from(ROWS[#own])) } else { own };
             let (lanes, count) = ((0..bounds.lanes.len()).map(number), number(row_count));
@@ -130,42 +131,39 @@ impl Module<'_> {
         }
     }
 
-    /// The name of a lane's `Scale`, and the code for its key.
-    fn key(&self, bounds: &QuietBounds, lane: Lane) -> (&'static str, TokenStream) {
-        let (value, ty, low) = match lane {
+    /// The code for a lane's key.
+    fn key(&self, bounds: &QuietBounds, lane: Lane) -> TokenStream {
+        let value = match lane {
             Lane::Clock(id) => {
                 let clock = names::clock(id);
                 // A row for a clock that is not due has no use for its reading.
                 return match bounds.switches.contains(&lane) {
-                    true => ("Time", quote!(fsm_rt::due_clock_key(self.#clock))),
-                    false => ("Time", quote!(fsm_rt::clock_key(self.#clock))),
+                    true => quote!(fsm_rt::due_clock_key(self.#clock)),
+                    false => quote!(fsm_rt::clock_key(self.#clock)),
                 };
             }
             Lane::Timer(id) => {
                 let timer = self.timer_field(id);
-                (quote!(self.#timer.remaining()), Type::Time, None)
+                quote!(self.#timer.remaining())
             }
             Lane::Var(id) => {
                 let field = self.var_field(id);
-                (quote!(self.#field), self.machine.vars[id].ty, None)
+                quote!(self.#field)
             }
             Lane::Input(id) => {
-                let Input { name, ty, bounds, .. } = &self.machine.inputs[id];
-                let name = names::of(name);
-                (quote!(Host::#name(host)), *ty, bounds.low.as_ref().and_then(Expr::constant))
+                let name = names::of(&self.machine.inputs[id].name);
+                quote!(Host::#name(host))
             }
         };
-        match ty {
-            Type::I32 => ("Signed", quote!(fsm_rt::signed_key(#value))),
-            Type::U32 => ("Unsigned", value),
-            Type::Time => ("Time", quote!(fsm_rt::time_key(#value))),
-            Type::Percent => ("Float", quote!(fsm_rt::float_key(#value.get()))),
-            Type::F32 if low.is_none_or(|low| low.as_f64() < 0.0) => {
-                ("Float", quote!(fsm_rt::float_key(#value)))
-            }
-            Type::F32 | Type::Distance => ("Magnitude", quote!(#value.to_bits())),
-            Type::Bool => ("Unsigned", quote!(u32::from(#value))),
-            _ => ("Unsigned", quote!(#value as u32)),
+        match (lane.scale(self.machine), lane.ty(self.machine)) {
+            (Scale::Signed, _) => quote!(fsm_rt::signed_key(#value)),
+            (Scale::Time, _) => quote!(fsm_rt::time_key(#value)),
+            (Scale::Float, Type::Percent) => quote!(fsm_rt::float_key(#value.get())),
+            (Scale::Float, _) => quote!(fsm_rt::float_key(#value)),
+            (Scale::Magnitude, _) => quote!(#value.to_bits()),
+            (Scale::Unsigned, Type::U32) => value,
+            (Scale::Unsigned, Type::Bool) => quote!(u32::from(#value)),
+            (Scale::Unsigned, _) => quote!(#value as u32),
         }
     }
 
@@ -183,10 +181,10 @@ impl Module<'_> {
                 let (tuning, then) = (writer.expr(tuning), self.narrow(bounds, then));
                 if *is { quote!(if #tuning { #then }) } else { quote!(if !(#tuning) { #then }) }
             }
-            &Need::Bound(Bound { lane, comparison, limit, is_share }) => {
+            &Need::Bound(Bound { lane, comparison, limit, factor }) => {
                 let lane = bounds.lanes.iter().position(|&it| it == lane).map(number);
-                let factor = if is_share { quote!(100.0) } else { quote!(1.0) };
-                let (side, limit) = (format_ident!("{comparison:?}"), self.limit(limit));
+                let factor = names::digits(factor);
+                let (side, limit) = (names::variant(comparison), self.limit(limit));
                 quote!(room.narrow(#lane, #factor, fsm_rt::Side::#side, #limit);)
             }
         }
@@ -196,10 +194,10 @@ impl Module<'_> {
     fn limit(&self, limit: Limit) -> TokenStream {
         let expr = match limit {
             Limit::Tuning(expr) => match expr.constant() {
-                Some(value) => return self.limit(Limit::Constant(value)),
+                Some(value) => return self.limit(Limit::Constant(value.as_f64())),
                 None => expr,
             },
-            Limit::Constant(value) => return self.value(Value::F64(value.as_f64()), Type::F64),
+            Limit::Constant(value) => return self.value(Value::F64(value), Type::F64),
         };
         let code = self.at(Place::Params).expr(expr);
         match expr.ty {

@@ -24,11 +24,7 @@ struct Earlier {
 impl Module<'_> {
     pub(super) fn turn_fns(&self) -> TokenStream {
         let machine = self.machine;
-        let has_turn = self.any_within(|id| {
-            id == StateId::ROOT
-                || !machine.states[id].tick.is_empty()
-                || machine.rules_of(id).any(|(_, rule)| rule.trigger.is_polled())
-        });
+        let has_turn = self.any_within(|id| id == StateId::ROOT || machine.has_turn(id));
         let turn = |id| {
             let (parameters, result) = (quote!(dt: fsm_rt::Time), Some(quote!(fsm_rt::Outcome)));
             let always = self.is_copied(id) || id == StateId::ROOT && self.has_state_loops();

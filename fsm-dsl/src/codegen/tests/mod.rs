@@ -13,10 +13,6 @@ use super::names;
 use crate::model::*;
 use crate::rust_name;
 
-/// How many calls a failure shows beyond those expected. The rest are not kept, so that a long
-/// `run` needs no more memory than a short one.
-const SURPLUS_CALLS: usize = 20;
-
 impl Module<'_> {
     pub fn tests(&self, tests: &[&Test]) -> Option<TokenStream> {
         if tests.is_empty() {
@@ -41,14 +37,9 @@ impl Module<'_> {
     }
 
     fn test(&self, test: &Test, name: &str) -> TokenStream {
-        let params = names::ident(&test.variant.map_or("DEFAULT".to_owned(), |id| {
-            rust_name::variant_constant(&self.machine.variants[id].name.text)
-        }));
-        let expected_calls = test.steps.iter().map(|step| match &step.kind {
-            TestStepKind::ExpectCalls(calls) => calls.len(),
-            _ => 0,
-        });
-        let most_calls = names::number(expected_calls.max().unwrap_or(0) + SURPLUS_CALLS);
+        let variant = test.variant.map(|id| names::variant_constant(&self.machine.variants[id]));
+        let params = variant.unwrap_or_else(|| names::ident("DEFAULT"));
+        let most_calls = names::number(test.most_calls());
         let (name, steps) =
             (names::ident(name), test.steps.iter().map(|step| self.test_step(test, step)));
         quote! {
@@ -79,7 +70,7 @@ impl Module<'_> {
                 quote!(let answer = (#arguments, #answer); world.#field.push(answer);)
             }
             TestStepKind::SetParam(id, value) => {
-                let setter = names::ident(&rust_name::setter(&self.machine.params[*id].name.text));
+                let setter = names::setter(&self.machine.params[*id]);
                 let value = writer.expr(value);
                 quote!(world.params = world.params.#setter(#value);)
             }

@@ -135,10 +135,9 @@ impl Module<'_> {
     ) -> (TokenStream, TokenStream) {
         let count = self.count_field(counted);
         members.add_field(&count, &quote!(u32), &quote!(0));
-        let names: Vec<_> = (0..fields.len()).map(|index| format_ident!("fsm_{index}")).collect();
+        let names = names::positional(fields);
         let types = fields.iter().map(|field| self.rust_type(field.ty));
-        let arguments =
-            self.recorded(names.iter().zip(fields).map(|(name, it)| (quote!(#name), it.ty)));
+        let arguments = self.recorded(names.iter().cloned().zip(fields.iter().map(|it| it.ty)));
         let note = quote! {
             self.#count = self.#count.saturating_add(1);
             let arguments: FsmArguments = #arguments;

@@ -1,3 +1,5 @@
+//! From the model to a [`Prepared`] machine.
+
 use super::*;
 use crate::legend::Sites;
 use crate::model::{self, ExprKind, Layout, Machine, StatementKind, TimerCommand, Trigger};
@@ -20,11 +22,11 @@ impl Prepared {
         let mut builder = Builder { machine, layout, sites, limits: Vec::new(), memories: 0 };
         let states = machine.states.ids().map(|state| builder.state(state)).collect();
         let choices = machine.choices.map(|choice| builder.choice(choice));
-        let mut periods = Vec::new();
-        let kept_slots = machine.sensors.map(|sensor| {
-            periods.push(sensor.period.clone()?);
-            Some(periods.len() - 1)
-        });
+        let (mut periods, mut kept_slots) = (Vec::new(), machine.sensors.map(|_| None));
+        for sensor in machine.periodic_sensors() {
+            kept_slots[sensor] = Some(periods.len());
+            periods.extend(machine.sensors[sensor].period.clone());
+        }
         let vars = machine.vars.map(|var| var.initialiser.clone());
         let sizes = builder.sizes();
         let (limits, wake) = (builder.limits, WakePlan::new(machine, layout));
@@ -88,12 +90,8 @@ impl Builder<'_> {
 
     fn turns(&self, innermost: StateId) -> Box<[StateId]> {
         let track = |state: StateId| self.layout.states[state].track;
-        let has_work = |&state: &StateId| {
-            !self.machine.states[state].tick.is_empty()
-                || self.machine.rules_of(state).any(|(_, rule)| rule.trigger.is_polled())
-        };
         let line = self.machine.path_up(innermost).take_while(|&it| track(it) == track(innermost));
-        let mut turns: Box<[StateId]> = line.filter(has_work).collect();
+        let mut turns: Box<[StateId]> = line.filter(|&it| self.machine.has_turn(it)).collect();
         turns.reverse();
         turns
     }

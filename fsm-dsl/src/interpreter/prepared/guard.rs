@@ -1,6 +1,7 @@
 //! Guards. The commonest kind, an input against a tuning value, is tested without a tree walk.
 
-use crate::model::{Arithmetic, Comparison, Expr, ExprKind, InputId, Type, Value};
+use crate::analysis::condition::{Condition, Threshold};
+use crate::model::{Comparison, Expr, ExprKind, InputId, Type, Value};
 
 #[derive(Debug)]
 pub(crate) enum Guard {
@@ -33,46 +34,38 @@ impl Guard {
         match &guard.kind {
             ExprKind::All(operands) => Self::All(each(operands)),
             ExprKind::Any(operands) => Self::Any(each(operands)),
-            _ => InputTest::new(guard, limits)
+            _ => InputTest::new(&Condition::of(guard), limits)
                 .map_or_else(|| Self::Other(Box::new(guard.clone())), Self::Input),
         }
     }
 }
 
 impl InputTest {
-    fn new(guard: &Expr, limits: &mut Vec<Expr>) -> Option<Self> {
-        match &guard.kind {
-            ExprKind::Input(_) => {
-                let truth = Expr { kind: ExprKind::Constant(Value::Bool(true)), ..*guard };
-                Self::comparing(guard, Comparison::Equal, &truth, limits)
+    fn new(condition: &Condition, limits: &mut Vec<Expr>) -> Option<Self> {
+        let (quantity, factor, comparison, limit) = match *condition {
+            Condition::Not(ref operand) => {
+                let test = Self::new(operand, limits)?;
+                return Some(Self { holds_for: !test.holds_for, ..test });
             }
-            ExprKind::Not(operand) => {
-                Self::new(operand, limits).map(|test| Self { holds_for: !test.holds_for, ..test })
+            Condition::Flag(flag) => {
+                let truth = Expr { kind: ExprKind::Constant(Value::Bool(true)), ..*flag };
+                (flag, 1.0, Comparison::Equal, truth)
             }
-            ExprKind::Compare(comparison, left, right) => {
-                Self::comparing(left, *comparison, right, limits)
-                    .or_else(|| Self::comparing(right, comparison.flipped(), left, limits))
+            Condition::Threshold(Threshold { quantity, factor, comparison, limit, .. }) => {
+                (quantity, factor as f32, comparison, limit.clone())
             }
-            _ => None,
-        }
-    }
-
-    fn comparing(
-        side: &Expr,
-        comparison: Comparison,
-        limit: &Expr,
-        limits: &mut Vec<Expr>,
-    ) -> Option<Self> {
+            _ => return None,
+        };
+        let ExprKind::Input(input) = quantity.kind else { return None };
         // An `f64` does not hold every time, and only the host can compare its own values.
-        if matches!(side.ty, Type::Time | Type::Host(_)) || !limit.is_tuning() {
+        if matches!(limit.ty, Type::Time | Type::Host(_)) {
             return None;
         }
-        let (input, factor) = scaled_input(side)?;
         let holds_for = [f64::NAN, -1.0, 1.0, 0.0]
             .into_iter()
             .map(|sample| u8::from(comparison.holds(sample, 0.0)) << order(sample, 0.0))
             .sum();
-        limits.push(limit.clone());
+        limits.push(limit);
         Some(Self { input, limit: LimitId(limits.len() as u32 - 1), factor, holds_for })
     }
 
@@ -87,16 +80,4 @@ impl InputTest {
 #[inline]
 fn order(left: f64, right: f64) -> u8 {
     u8::from(left <= right) | u8::from(left >= right) << 1
-}
-
-fn scaled_input(side: &Expr) -> Option<(InputId, f32)> {
-    let (read, factor) = match (&side.kind, side.as_hundredfold()) {
-        (ExprKind::Arithmetic(_, steps), Some(read)) if is_times_hundred(steps) => (read, 100.0),
-        _ => (side, 1.0),
-    };
-    if let ExprKind::Input(input) = read.kind { Some((input, factor)) } else { None }
-}
-
-fn is_times_hundred(steps: &[(Arithmetic, Expr)]) -> bool {
-    matches!(steps, [(Arithmetic::Multiply, by)] if by.constant() == Some(Value::F64(100.0)))
 }

@@ -1,3 +1,5 @@
+//! Statements.
+
 use fsm_runtime::Time;
 use fsm_runtime::support::Note;
 

@@ -1,3 +1,5 @@
+//! Guards, expressions and sensors.
+
 use fsm_runtime::Time;
 use fsm_runtime::support::{Pick, chance};
 

@@ -4,7 +4,8 @@ use fsm_runtime::Time;
 
 use super::Session;
 use super::world::Call;
-use crate::model::{Expr, ExprKind, Program, StateId, TestStep, Type};
+use crate::legend;
+use crate::model::{Expr, Program, StateId, TestStep, Type};
 use crate::source::Span;
 
 #[derive(Debug)]
@@ -46,21 +47,13 @@ impl Session {
     }
 
     pub(super) fn explain(&self, program: &Program, claim: &Expr) -> Mismatch {
-        let mut claims = Vec::new();
-        self.find_false(claim, &mut claims);
+        let mut claims = legend::parts(claim);
+        claims.retain(|part| !self.value(part).is_true());
         let mut parts = Vec::new();
         for claim in &claims {
             claim.visit_operands(&mut |operand| self.list_values(program, operand, &mut parts));
         }
         Mismatch::False { claims: claims.iter().map(|claim| claim.span).collect(), parts }
-    }
-
-    fn find_false<'e>(&self, claim: &'e Expr, found: &mut Vec<&'e Expr>) {
-        match &claim.kind {
-            ExprKind::All(operands) => operands.iter().for_each(|it| self.find_false(it, found)),
-            _ if self.value(claim).is_true() => {}
-            _ => found.push(claim),
-        }
     }
 
     /// Leaves out constants, which can be read off the line, and what lowering put in.

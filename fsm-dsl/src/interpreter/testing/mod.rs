@@ -9,12 +9,8 @@ use fsm_runtime::trace::Tracer;
 pub use session::Session;
 
 use super::Interpreter;
-use crate::model::{Program, Test, TestStepKind};
+use crate::model::{Program, Test};
 use crate::source::Sources;
-
-/// How many calls a failure shows beyond those expected. The rest are only counted, so that a
-/// long `run` needs no more memory than a short one.
-const SURPLUS_CALLS: usize = 20;
 
 /// Runs a test of a program that has no errors, up to its first failure.
 pub fn run_test(program: &Program, test: &Test) -> Result<(), Box<Failure>> {
@@ -38,12 +34,8 @@ fn run(
     test: &Test,
     mut tracer: Option<&mut dyn Tracer>,
 ) -> Result<(), Box<Failure>> {
-    let expected_calls = test.steps.iter().map(|step| match &step.kind {
-        TestStepKind::ExpectCalls(calls) => calls.len(),
-        _ => 0,
-    });
-    let most_calls = expected_calls.max().unwrap_or(0) + SURPLUS_CALLS;
-    let mut session = Session::new(interpreter, program, test.machine, test.variant, most_calls);
+    let mut session =
+        Session::new(interpreter, program, test.machine, test.variant, test.most_calls());
     session.seed = test.seed;
     test.steps.iter().try_for_each(|step| session.perform(program, step, tracer.as_deref_mut()))
 }

@@ -1,3 +1,5 @@
+//! The statements of a test, which `fsm sim` takes too.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 

@@ -115,12 +115,11 @@ impl<'a> Judge<'a> {
 
     /// The value of the quantity at which the threshold lies.
     fn limit(&self, threshold: &Threshold) -> Option<f64> {
-        let limit = self.logic.fixed(threshold.limit)?.as_f64();
-        Some(if threshold.is_share { limit / 100.0 } else { limit })
+        Some(self.logic.fixed(threshold.limit)?.as_f64() / threshold.factor)
     }
 
     fn share_note(&self, threshold: &Threshold) -> Option<String> {
-        let limit = self.limit(threshold).filter(|_| threshold.is_share)?;
+        let limit = self.limit(threshold).filter(|_| threshold.factor != 1.0)?;
         let (written, name) =
             (self.survey.quote(threshold.expr.span), self.survey.quote(threshold.quantity.span));
         Some(format!(

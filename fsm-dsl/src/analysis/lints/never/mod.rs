@@ -71,11 +71,6 @@ pub fn check(survey: &Survey, votes: &mut Votes) -> HashSet<Span> {
     closed
 }
 
-/// A branch without its block.
-pub fn heading(branch: &Branch) -> Span {
-    branch.span.to(branch.jump.span)
-}
-
 fn subjects(machine: &Machine) -> Vec<Subject<'_>> {
     let mut subjects: Vec<Subject> = machine.rules.ids().map(Subject::Rule).collect();
     for choice in machine.choices.values() {
@@ -100,7 +95,7 @@ impl Subject<'_> {
     fn span(self, machine: &Machine) -> Span {
         match self {
             Self::Rule(id) => machine.rules[id].span,
-            Self::Branch(choice, position) => heading(&choice.branches[position]),
+            Self::Branch(choice, position) => choice.branches[position].heading(),
             Self::Condition(guard) => guard.span,
         }
     }

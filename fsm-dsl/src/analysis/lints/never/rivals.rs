@@ -73,12 +73,13 @@ impl Judge<'_> {
         self.survey.spend(terms.ends.len());
 
         let wins = terms.surely_leaves
-            || yields_to_hold(earlier) && (spared.is_empty() || is_beside && yields_to_hold(rule));
+            || earlier.yields_to_hold()
+                && (spared.is_empty() || is_beside && rule.yields_to_hold());
         let is_sustained = is_when && terms.earliest > 0;
         let waits_as_long = matches!(rule.trigger, Trigger::When { .. })
             && self.terms(id).earliest >= terms.earliest;
         if wins && (!is_sustained || waits_as_long) {
-            let is_excused = !is_beside || is_when && !yields_to_hold(rule);
+            let is_excused = !is_beside || is_when && !rule.yields_to_hold();
             let (mut lost, mut reads) = (vec![terms.misses.clone()], terms.reads);
             for (excuse, also) in excuses.iter().filter(|_| is_excused) {
                 lost.push(excuse.clone());
@@ -171,10 +172,6 @@ fn forget(rivals: &mut Vec<Rival>, writes: Touches) {
     if writes != Touches::NOTHING {
         rivals.retain(|rival| !rival.reads.meets(writes));
     }
-}
-
-fn yields_to_hold(rule: &Rule) -> bool {
-    matches!(rule.trigger, Trigger::When { .. }) && rule.effect.target().is_some()
 }
 
 fn share_event(first: &Rule, second: &Rule) -> bool {

@@ -1,7 +1,7 @@
 //! `shadowed_rule`.
 
 use super::rivals::Rival;
-use super::{Judge, WINDOW, heading};
+use super::{Judge, WINDOW};
 use crate::analysis::lints::logic::{Answer, Formula, View};
 use crate::analysis::lints::wording::MOST_LISTED;
 use crate::diagnostic::{Code, Diagnostic};
@@ -53,12 +53,12 @@ impl<'a> Judge<'a> {
             self.winners(&is_open, &lost)?.into_iter().map(|it| &above[it]).collect();
 
         let message = "this branch is never taken: an earlier one always is";
-        let warning = Diagnostic::new(Code::ShadowedRule, heading(branch), message)
+        let warning = Diagnostic::new(Code::ShadowedRule, branch.heading(), message)
             .help("put the narrower guard first, or remove this branch");
         let guards: Vec<&Expr> =
             winners.iter().filter_map(|it| it.guard.as_ref()).chain(&branch.guard).collect();
         let winners: Vec<(Span, &str)> =
-            winners.iter().map(|it| (heading(it), "is tried first")).collect();
+            winners.iter().map(|it| (it.heading(), "is tried first")).collect();
         Some(self.with_evidence(warning, &winners, &is_open, &guards))
     }
 

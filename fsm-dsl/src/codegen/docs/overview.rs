@@ -1,13 +1,45 @@
-//! The machine's states and arrows, as text for its module's page in rustdoc.
+//! The front page of a machine's module: how to run it, and its states and arrows.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::{comment_or, line};
 use crate::diagram::{Arrow, Chart, Shape};
 use crate::model::Machine;
+use crate::rust_name::{self, escaped};
 use crate::source::Sources;
 
-pub fn of(machine: &Machine, sources: &Sources) -> TokenStream {
+pub fn of_module(machine: &Machine, sources: &Sources) -> TokenStream {
+    let about = format!("The machine `{}`, and what a game needs to run it.", machine.name.text);
+    let parts = [comment_or(&machine.name, &about), usage(machine), states(machine, sources)];
+    parts.into_iter().collect()
+}
+
+fn usage(machine: &Machine) -> TokenStream {
+    let (module, brain) = (rust_name::module(&machine.name.text), escaped(&machine.name.text));
+    let event = machine.events.values().find(|event| !event.is_private);
+    let send = event.map_or(String::new(), |event| {
+        let fields: Vec<_> = event.fields.iter().map(|it| escaped(&it.name.text)).collect();
+        let fields =
+            if fields.is_empty() { String::new() } else { format!(" {{ {} }}", fields.join(", ")) };
+        format!("brain.send(&mut body, {module}::Event::{}{fields});\n", escaped(&event.name.text))
+    });
+    // Any other kind of block would be a doctest, if only an ignored one.
+    let text = format!(
+        "
+# Use
+
+```text
+impl {module}::Host for Body {{ /* a method for each input, sensor and action */ }}
+
+let mut brain = {module}::{brain}::start(&mut body, seed);
+brain.step(&mut body, dt); // on each frame, with a `Time` or a `Duration`
+{send}```"
+    );
+    text.lines().map(line).collect()
+}
+
+fn states(machine: &Machine, sources: &Sources) -> TokenStream {
     // No line can end the block, since a label holds neither comments nor strings. Under `doc`
     // alone, the text stays out of an ordinary build's metadata.
     let outline = outline(&Chart::of(machine, sources));
@@ -91,6 +123,6 @@ Guard
 ```
 ";
         let expected = quote::quote!(#[cfg_attr(doc, doc = #text)]);
-        assert_eq!(super::of(machine, &compilation.sources).to_string(), expected.to_string());
+        assert_eq!(super::states(machine, &compilation.sources).to_string(), expected.to_string());
     }
 }

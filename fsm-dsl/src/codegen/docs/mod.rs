@@ -1,16 +1,28 @@
 //! Doc comments, made safe for rustdoc: none becomes a doctest, a link or HTML.
 
+mod declarations;
+mod overview;
+
+pub use overview::of_module;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::model::Symbol;
 
-/// The symbol's doc comment, or else a line that says what it is.
-pub fn of(symbol: &Symbol, kind: &str) -> TokenStream {
-    if symbol.docs.iter().all(|line| line.trim().is_empty()) {
-        return line(&format!("{kind} `{}`.", symbol.text));
-    }
-    inert(&symbol.docs.join("\n")).iter().map(|text| line(text)).collect()
+/// The symbol's doc comment, or else `about`.
+pub fn comment_or(symbol: &Symbol, about: &str) -> TokenStream {
+    comment(symbol).unwrap_or_else(|| line(&prose(about)))
+}
+
+/// The symbol's doc comment, if it has one, and then `about`.
+pub fn comment_and(symbol: &Symbol, about: &str) -> TokenStream {
+    let comment = comment(symbol).into_iter().flat_map(|comment| [comment, line("")]);
+    comment.chain([line(&prose(about))]).collect()
+}
+
+fn comment(symbol: &Symbol) -> Option<TokenStream> {
+    let is_blank = symbol.docs.iter().all(|line| line.trim().is_empty());
+    (!is_blank).then(|| inert(&symbol.docs.join("\n")).iter().map(|text| line(text)).collect())
 }
 
 pub fn line(text: &str) -> TokenStream {
