@@ -4,5 +4,6 @@
 
 mod bounded;
 mod marked;
+mod memory;
 #[cfg(feature = "interpreter")]
 mod random;

@@ -47,12 +47,7 @@ pub fn check(
 ) -> Vec<Round> {
     survey.refill();
     let machine = survey.machine;
-    let has_when = |state: StateId| {
-        let mut rules = machine.rules_of(state);
-        rules.any(|(_, it)| {
-            matches!((&it.trigger, &it.effect), (Trigger::When { .. }, Effect::Jump(_)))
-        })
-    };
+    let has_when = |state| machine.rules_of(state).any(|(_, rule)| rule.yields_to_hold());
     let mut is_driven = machine.states.map(|_| false);
     for (id, state) in machine.states.iter() {
         is_driven[id] = has_when(id) || state.parent.is_some_and(|parent| is_driven[parent]);
@@ -183,8 +178,8 @@ impl Hunt<'_, '_> {
             self.stepper.take_turn(state, leaf, &mut rest);
         }
         writes |= step.writes | rest.writes;
-        rest.stays.extend([step.needs.clone(), needs]);
-        let solution = self.require(rest.stays, &so_far.solution)?;
+        let added = vec![rest.stays.joined(), step.needs.clone(), needs];
+        let solution = self.require(added, &so_far.solution)?;
         if leaf != self.start {
             return self.go_on(leaf, &SoFar { writes, solution });
         }

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::analysis::lints::logic::{Formula, Logic, MOMENT, View};
+use crate::analysis::lints::logic::{Formula, GrowingFormula, Logic, MOMENT, View};
 use crate::analysis::lints::survey::Survey;
 use crate::analysis::lints::touches::Touches;
 use crate::model::*;
@@ -26,12 +26,21 @@ pub struct Move {
 }
 
 /// The turns of some states, one after another.
-#[derive(Default)]
 pub struct Turns {
     pub moves: Vec<Move>,
     /// None of them takes a transition.
-    pub stays: Vec<Formula>,
+    pub stays: GrowingFormula,
     pub writes: Touches,
+}
+
+impl Default for Turns {
+    fn default() -> Self {
+        Self {
+            moves: Vec::new(),
+            stays: GrowingFormula::new(Formula::all),
+            writes: Touches::NOTHING,
+        }
+    }
 }
 
 pub struct Stepper<'a> {
@@ -73,7 +82,9 @@ impl<'a> Stepper<'a> {
 
     pub fn take_turn(&mut self, state: StateId, leaf: StateId, turns: &mut Turns) {
         let (machine, view) = (self.machine, View::From(leaf));
-        let mut holds = Vec::new();
+        // Whether an earlier rule holds, and whether none does. Negating one would copy it whole.
+        let mut is_held = GrowingFormula::new(Formula::any);
+        let mut is_free = GrowingFormula::new(Formula::all);
         for (id, rule) in machine.rules_of(state) {
             if !self.survey.spend(1) {
                 return turns.stays.push(Formula::FALSE);
@@ -89,21 +100,24 @@ impl<'a> Stepper<'a> {
                 }
                 continue;
             };
-            let is_held = Formula::any(holds.clone());
-            let is_tried = Formula::all(vec![guard.clone(), is_held.negated()]);
+
+            let is_tried = Formula::all(vec![guard.clone(), is_free.joined()]);
             let waits = rule.trigger.time().is_some_and(|time| self.logic.wait(time).1 > 0);
-            let mut passes =
-                vec![is_tried.negated(), self.logic.has_way(jump.target, view).negated()];
+            let is_untried = Formula::any(vec![guard.negated(), is_held.joined()]);
+            let mut passes = vec![is_untried, self.logic.has_way(jump.target, view).negated()];
             for (way, aim) in self.ways(jump.target, view) {
-                self.survey.spend(turns.stays.len() + holds.len());
+                self.survey.spend(turns.stays.added() + is_held.added());
                 let way = if waits { Formula::Unknown } else { way };
                 let fires = Formula::all(vec![is_tried.clone(), way.clone()]);
                 let is_inside = machine.is_inside(aim.state, state);
-                if is_inside && machine.is_within(leaf, aim.state) {
-                    holds.push(Formula::all(vec![guard.clone(), way]));
+                let holds = if is_inside && machine.is_within(leaf, aim.state) {
                     passes.push(fires);
-                } else if !is_inside || !machine.can_coexist(leaf, aim.state) {
-                    let needs = Formula::all([&turns.stays[..], &[fires]].concat());
+                    way
+                } else if is_inside && machine.can_coexist(leaf, aim.state) {
+                    // Whether it holds is up to another region.
+                    Formula::all(vec![way, Formula::Unknown])
+                } else {
+                    let needs = Formula::all(vec![turns.stays.joined(), fires]);
                     let tick = if is_inside {
                         self.survey.writes(&machine.states[state].tick)
                     } else {
@@ -111,10 +125,11 @@ impl<'a> Stepper<'a> {
                     };
                     let writes = turns.writes | tick | self.survey.rule_writes(rule);
                     turns.moves.push(Move { rule: id, aim, needs, writes });
-                } else {
-                    // Whether it holds is up to another region.
-                    holds.push(Formula::all(vec![guard.clone(), way, Formula::Unknown]));
-                }
+                    continue;
+                };
+                let holds = Formula::all(vec![guard.clone(), holds]);
+                is_free.push(holds.negated());
+                is_held.push(holds);
             }
             turns.stays.push(Formula::any(passes));
         }

@@ -66,6 +66,41 @@ impl Formula {
     }
 }
 
+/// A list of formulas that is joined anew each time it has grown. Each full run of parts is joined
+/// once and then shared, or else the results would together take quadratic room.
+pub struct GrowingFormula {
+    join: fn(Vec<Formula>) -> Formula,
+    parts: Vec<Formula>,
+    added: usize,
+}
+
+impl GrowingFormula {
+    const RUN: usize = 16;
+
+    /// `join` is [`Formula::all`] or [`Formula::any`].
+    pub fn new(join: fn(Vec<Formula>) -> Formula) -> Self {
+        Self { join, parts: Vec::new(), added: 0 }
+    }
+
+    pub fn push(&mut self, part: Formula) {
+        self.parts.push(part);
+        self.added += 1;
+        // Runs of runs are joined too, as the digits of a counter carry.
+        for _ in 0..self.added.trailing_zeros() / Self::RUN.ilog2() {
+            let run = self.parts.split_off(self.parts.len() - Self::RUN);
+            self.parts.push((self.join)(run));
+        }
+    }
+
+    pub fn added(&self) -> usize {
+        self.added
+    }
+
+    pub fn joined(&self) -> Formula {
+        (self.join)(self.parts.clone())
+    }
+}
+
 pub enum Answer {
     Never,
     /// Any keys from these sets will do, whatever the other variables are. In order of variable.
@@ -138,8 +173,8 @@ impl Search<'_> {
         }
         let Some((position, ways)) = narrowest else { return Some(self.solution()) };
         open.swap_remove(position);
-        let answers = ways.into_iter().map(|way| self.branch(vec![way], open.clone()));
-        { answers }.find(|answer| !matches!(answer, Answer::Never)).or(Some(Answer::Never))
+        let mut answers = ways.into_iter().map(|way| self.branch(vec![way], open.clone()));
+        answers.find(|answer| !matches!(answer, Answer::Never)).or(Some(Answer::Never))
     }
 
     fn solution(&self) -> Answer {

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 
 use curve::Curve;
 use formula::Search;
-pub use formula::{Answer, Formula};
+pub use formula::{Answer, Formula, GrowingFormula};
 use fsm_runtime::Time;
 pub use set::{Key, Set, key_of};
 pub use variables::{LONGEST, Meaning};
