@@ -7,6 +7,7 @@ mod flicker;
 mod levels;
 mod logic;
 mod never;
+mod odds;
 mod stale_guard;
 mod survey;
 mod timer_order;
@@ -44,6 +45,7 @@ pub fn check(program: &Program, sources: &Sources) -> Findings {
     for (id, machine) in program.machines.iter() {
         let survey = Survey::of(machine, program, sources);
         unused::check(machine, &named, &mut found);
+        odds::check(&survey, &mut found);
         stale_guard::check(&survey, &mut found);
         timer_order::check(&survey, &mut found);
         let closed = never::check(&survey, &mut rules);

@@ -16,6 +16,7 @@ pub use set::{Key, Set, key_of};
 pub use variables::{LONGEST, Meaning};
 use variables::{ORDERS, Variable};
 
+use super::odds;
 use super::survey::Survey;
 use super::touches::Touches;
 use crate::analysis::condition::Condition;
@@ -224,6 +225,8 @@ impl<'a> Logic<'a> {
             (ExprKind::Compare(comparison, left, right), _) => {
                 self.comparison(left, *comparison, right)
             }
+            // That mistake has a warning of its own, and what follows from it gets none.
+            (ExprKind::Chance(odds), _) if odds::above_one(odds).is_some() => Formula::Unknown,
             (ExprKind::Chance(odds), _) => match self.fixed(odds).map(Value::as_f64) {
                 Some(odds) if odds <= 0.0 || odds >= 1.0 => Formula::Constant(odds > 0.0),
                 _ => Formula::Unknown,
