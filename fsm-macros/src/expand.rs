@@ -1,15 +1,17 @@
 //! From the macro's input to its output.
 
 use std::collections::BTreeSet;
+use std::iter;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
-use fsm_dsl::codegen::{Options, generate};
+use fsm_dsl::codegen::{Options, generate_with_host_types};
 use fsm_dsl::diagnostic::Diagnostic;
+use fsm_dsl::model::HostType;
 use fsm_dsl::source::{FileId, Sources};
 use fsm_dsl::{Compilation, compile, rust_name, syntax};
 use proc_macro::Span;
-use proc_macro2::TokenStream;
+use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
 use crate::files::{self, Files};
@@ -50,7 +52,10 @@ fn expand_files(
     let report = |diagnostic: &Diagnostic| {
         Report::in_file(diagnostic, sources, literal_for(diagnostic.span.file))
     };
-    Ok(output(&compilation, sources.files(), &report, runtime, options))
+    let locate = |host_type: &HostType, tokens| {
+        located(tokens, &mut iter::repeat(literal_for(host_type.rust_span.file)))
+    };
+    Ok(output(&compilation, sources.files(), &report, &locate, runtime, options))
 }
 
 fn expand_inline(inline: &InlineText, runtime: &TokenStream, options: Options) -> TokenStream {
@@ -62,13 +67,32 @@ fn expand_inline(inline: &InlineText, runtime: &TokenStream, options: Options) -
         FileId(0) => Report::inline(diagnostic, sources, inline.spans(diagnostic.span.range())),
         _ => Report::in_file(diagnostic, sources, start),
     };
-    output(&compilation, sources.files().skip(1), &report, runtime, options)
+    let locate = |host_type: &HostType, tokens| match host_type.rust_span.file {
+        FileId(0) => located(tokens, &mut inline.spans_of_tokens(host_type.rust_span.range())),
+        _ => located(tokens, &mut iter::repeat(start)),
+    };
+    output(&compilation, sources.files().skip(1), &report, &locate, runtime, options)
+}
+
+/// Shows each token, and each bracket, at the next of `places`. Names resolve as they did.
+fn located(tokens: TokenStream, places: &mut dyn Iterator<Item = Span>) -> TokenStream {
+    let locate = |mut token: TokenTree| {
+        let span = places.next().map_or(token.span(), |it| token.span().located_at(it.into()));
+        if let TokenTree::Group(group) = &token {
+            token = Group::new(group.delimiter(), located(group.stream(), places)).into();
+            let _closing_bracket = places.next();
+        }
+        token.set_span(span);
+        token
+    };
+    tokens.into_iter().map(locate).collect()
 }
 
 fn output(
     Compilation { sources, diagnostics, program }: &Compilation,
     on_disk: impl Iterator<Item = FileId>,
     report: &dyn Fn(&Diagnostic) -> Report,
+    locate: &dyn Fn(&HostType, TokenStream) -> TokenStream,
     runtime: &TokenStream,
     options: Options,
 ) -> TokenStream {
@@ -84,7 +108,11 @@ fn output(
             false => report(diagnostic).to_warning(diagnostic.code.name()),
         });
     }
-    tokens.extend(program.iter().map(|program| generate(program, sources, runtime, options)));
+    tokens.extend(
+        program
+            .iter()
+            .map(|program| generate_with_host_types(program, sources, runtime, options, locate)),
+    );
     tokens
 }
 

@@ -56,6 +56,12 @@ impl InlineText {
         (span(first), span(end.max(first + 1) - 1))
     }
 
+    /// Each token and each bracket of these bytes.
+    pub fn spans_of_tokens(&self, bytes: Range<usize>) -> impl Iterator<Item = Span> {
+        let first = self.tokens.partition_point(|(range, _)| range.end <= bytes.start);
+        self.tokens[first..].iter().take_while(move |it| it.0.start < bytes.end).map(|it| it.1)
+    }
+
     fn token(&mut self, token: TokenTree, pending: &mut Vec<Pending>) {
         let TokenTree::Group(group) = token else {
             self.write(&token.to_string(), token.span());

@@ -1,7 +1,7 @@
 //! What stands between the macro's brackets.
 
 use fsm_dsl::codegen::Options;
-use proc_macro::{Delimiter, Span, TokenStream, TokenTree};
+use proc_macro::{Delimiter, Group, Span, TokenStream, TokenTree};
 
 use crate::inline::InlineText;
 use crate::report::Report;
@@ -23,7 +23,7 @@ pub fn parse(stream: TokenStream) -> Result<(Input, Options), Report> {
     let (mut options, mut rest) = (Options::default(), tokens.as_slice());
     while let [hash, TokenTree::Group(brackets), behind @ ..] = rest
         && is_punct(hash, '#')
-        && brackets.stream().to_string().split(',').all(|name| options.turn_on(name.trim()))
+        && entries(brackets).all(|entry| options.turn_on(&entry))
     {
         rest = behind;
     }
@@ -75,16 +75,28 @@ fn paths(tokens: &[TokenTree]) -> Result<Vec<PathLiteral>, Report> {
     tokens.chunks(2).map(entry).collect()
 }
 
+/// What stands between the commas of an attribute.
+fn entries(brackets: &Group) -> impl Iterator<Item = String> {
+    let text = brackets.stream().to_string();
+    let entries = text.strip_suffix(',').unwrap_or(&text).split(',');
+    entries.map(|entry| entry.trim().to_owned()).collect::<Vec<_>>().into_iter()
+}
+
 /// The error for the `[…]` of an attribute that stands before the paths.
 fn option(brackets: &TokenTree) -> Report {
-    let name = match brackets {
-        TokenTree::Group(group) => group.stream().into_iter().next(),
+    let unknown = match brackets {
+        TokenTree::Group(group) => entries(group).find(|it| !Options::default().turn_on(it)),
         _ => None,
     };
-    let name = name.map(|name| name.to_string()).unwrap_or_default();
-    let help = match name.as_str() {
+    let entry = unknown.unwrap_or_default();
+    let name = entry.split(['(', '=', ' ']).next().unwrap_or_default();
+    let help = match name {
         "allow" | "deny" => "write it in the file, before the machine or the member that it is for",
         "doc" => "write the comment in the file, before the machine",
+        "serde" | "live" => {
+            let message = format!("the option `{name}` takes no arguments");
+            return Report::new(brackets.span(), &message, &format!("write `#[{name}]`"));
+        }
         _ => "the options are `#[serde]` and `#[live]`",
     };
     Report::new(brackets.span(), &format!("`fsm!` has no option `{name}`"), help)

@@ -9,5 +9,7 @@ fsm_lang::fsm!(concat!("guard", ".fsm"));
 fsm_lang::fsm!(#[turbo] "warning.fsm");
 fsm_lang::fsm!(#[allow(unused)] "warning.fsm");
 fsm_lang::fsm! { #[turbo] machine Door { final Shut; } }
+fsm_lang::fsm!(#[serde, turbo] "warning.fsm");
+fsm_lang::fsm!(#[serde(compact)] "warning.fsm");
 
 fn main() {}
