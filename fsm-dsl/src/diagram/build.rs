@@ -1,26 +1,23 @@
 //! From the model to a chart.
 
-use std::collections::BTreeMap;
-
 use super::label::Labels;
 use super::{Arrow, Chart, Node, Note, Shape};
-use crate::model::{
-    Aim, History, Id, Jump, Machine, RuleId, State, StateKind, Symbol, Target, Trigger,
-};
+use crate::model::{History, Id, Jump, Machine, RuleId, State, StateKind, Symbol, Target, Trigger};
 use crate::source::Sources;
 
 struct Builder<'a> {
     chart: Chart,
     machine: &'a Machine,
     labels: Labels<'a>,
-    histories: BTreeMap<Aim, usize>,
+    /// For each state, the nodes of its `history` and its `deep history`, once they are needed.
+    histories: Vec<[Option<usize>; 2]>,
 }
 
 impl Chart {
     pub fn of(machine: &Machine, sources: &Sources) -> Self {
         let labels = Labels { machine, sources };
-        let mut builder =
-            Builder { chart: Self::default(), machine, labels, histories: BTreeMap::new() };
+        let histories = vec![[None; 2]; machine.states.len()];
+        let mut builder = Builder { chart: Self::default(), machine, labels, histories };
         machine.states.values().for_each(|state| builder.add_state(state));
         builder.chart.nodes[0].title.clone_from(&machine.name.text);
         builder.chart.nodes[0].docs = docs_of(&machine.name);
@@ -123,9 +120,10 @@ impl Builder<'_> {
         if aim.history == History::Ignored || self.machine.states[aim.state].is_leaf() {
             return aim.state.index();
         }
-        let title = if aim.history == History::Deep { "deep history" } else { "history" };
+        let is_deep = aim.history == History::Deep;
+        let title = if is_deep { "deep history" } else { "history" };
         let add = || self.chart.add(Shape::History, aim.state.index(), title.to_owned());
-        *self.histories.entry(aim).or_insert_with(add)
+        *self.histories[aim.state.index()][usize::from(is_deep)].get_or_insert_with(add)
     }
 }
 
