@@ -84,20 +84,20 @@ impl<'a> Sites<'a> {
         &self.list
     }
 
-    pub fn of_rule(&self, rule: &Rule) -> u32 {
+    pub(crate) fn of_rule(&self, rule: &Rule) -> u32 {
         self.rules[&ptr::from_ref(rule)]
     }
 
-    pub fn of_branch(&self, branch: &Branch) -> u32 {
+    pub(crate) fn of_branch(&self, branch: &Branch) -> u32 {
         self.branches[&ptr::from_ref(branch)]
     }
 
     /// `None` for a guard that lowering put in.
-    pub fn of_guard(&self, guard: &Expr) -> Option<u32> {
+    pub(crate) fn of_guard(&self, guard: &Expr) -> Option<u32> {
         self.guards.get(&ptr::from_ref(guard)).copied()
     }
 
-    pub fn legend(&self, machine: &Machine, sources: &Sources) -> Legend {
+    pub(crate) fn legend(&self, machine: &Machine, sources: &Sources) -> Legend {
         let mut files = Vec::new();
         let rules = self.list.iter().map(|Site { state, span, keyword, .. }| {
             let file = files.iter().position(|&file| file == span.file).unwrap_or_else(|| {
@@ -127,7 +127,7 @@ impl<'a> Site<'a> {
     }
 
     /// Whether a trace tells the value of `expr`, which lies inside the guard.
-    pub fn tells(&self, expr: &Expr) -> bool {
+    pub(crate) fn tells(&self, expr: &Expr) -> bool {
         use ExprKind::*;
         // The bound that a percentage refers to is written elsewhere.
         self.span.contains(expr.span)
@@ -136,14 +136,6 @@ impl<'a> Site<'a> {
     }
 }
 
-/// The operands of a guard's `&&`, or else the guard.
-pub fn parts(guard: &Expr) -> Vec<&Expr> {
-    match &guard.kind {
-        ExprKind::All(operands) => operands.iter().flat_map(parts).collect(),
-        _ => vec![guard],
-    }
-}
-
-pub fn text(span: Span, sources: &Sources) -> String {
+pub(crate) fn text(span: Span, sources: &Sources) -> String {
     on_one_line(sources.snippet(span))
 }

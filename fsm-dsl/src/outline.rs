@@ -62,7 +62,7 @@ impl Outline {
 }
 
 impl Layout {
-    pub fn place_of(&self, machine: &Machine, id: StateId) -> Place {
+    pub(crate) fn place_of(&self, machine: &Machine, id: StateId) -> Place {
         let state = &machine.states[id];
         let ids = [state.parent.unwrap_or(id).0, state.last.0, self.states[id].track.0];
         let [parent, last, track] = ids.map(|id| id as u16);
@@ -76,7 +76,7 @@ impl Program {
         Name { current: symbol.text.clone(), former: former.unwrap_or_default() }
     }
 
-    pub fn slot(&self, owner: StateId, name: &Symbol, ty: Type) -> Slot<String> {
+    pub(crate) fn slot(&self, owner: StateId, name: &Symbol, ty: Type) -> Slot<String> {
         Slot { owner: owner.0 as u16, name: self.saved_name(name), ty: self.saved_type(ty) }
     }
 

@@ -1,7 +1,7 @@
 //! What the compiler understands about guards.
 
-pub mod condition;
+pub(crate) mod condition;
 pub mod lints;
-pub mod quiet;
+pub(crate) mod quiet;
 mod trend;
-pub mod watch;
+pub(crate) mod watch;

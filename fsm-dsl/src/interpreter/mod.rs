@@ -47,13 +47,16 @@ pub struct Interpreter {
 impl Interpreter {
     /// Prepares a machine of a program that has no errors.
     pub fn new(machine: &Machine) -> Self {
-        Self::sharing(Arc::new(Prepared::new(machine)))
+        Self::sharing(Arc::new(Prepared::new(machine, &Layout::of(machine))))
     }
 
     /// The same, with the names and places that a host's tracer is told.
     pub fn traceable(program: &Program, machine: &Machine, sources: &Sources) -> Self {
         let tracing = Some(Tracing::new(program, machine, sources));
-        Self::sharing(Arc::new(Prepared { tracing, ..Prepared::new(machine) }))
+        Self::sharing(Arc::new(Prepared {
+            tracing,
+            ..Prepared::new(machine, &Layout::of(machine))
+        }))
     }
 
     fn sharing(machine: Arc<Prepared>) -> Self {

@@ -18,7 +18,7 @@ impl Interpreter {
     /// A traceable interpreter with quiet bounds, whose brains hold all that a save needs.
     pub fn restorable(program: &Program, machine: &Machine, sources: &Sources) -> Self {
         let layout = Layout::saved(machine);
-        let mut prepared = Prepared::laid_out(machine, &layout);
+        let mut prepared = Prepared::new(machine, &layout);
         prepared.tracing = Some(Tracing::new(program, machine, sources));
         // An edit may add a draw, and each agent must then still have dice of its own.
         prepared.sizes.draws = true;

@@ -7,6 +7,7 @@ use fsm_runtime::support::{self, Note, Traced};
 use super::Host;
 use crate::legend::{self, Legend, Site, Sites};
 use crate::model::*;
+use crate::sort::sort;
 use crate::source::{Sources, Span};
 
 #[derive(Debug)]
@@ -108,7 +109,7 @@ impl Tracing {
 impl TracedGuard {
     fn new(site: &Site<'_>, sources: &Sources) -> Self {
         let Some(guard) = site.guard else { return Self::default() };
-        let parts = legend::parts(guard).into_iter();
+        let parts = conjuncts(guard).into_iter();
         let parts = parts.map(|part| (part.clone(), legend::text(part.span, sources))).collect();
         let mut reads = Vec::new();
         guard.walk(&mut |expr| {
@@ -116,8 +117,16 @@ impl TracedGuard {
                 reads.push((expr.span, legend::text(expr.span, sources)));
             }
         });
-        reads.sort();
+        sort(&mut reads);
         Self { parts, reads }
+    }
+}
+
+/// The operands of a guard's `&&`, or else the guard.
+pub(super) fn conjuncts(guard: &Expr) -> Vec<&Expr> {
+    match &guard.kind {
+        ExprKind::All(operands) => operands.iter().flat_map(conjuncts).collect(),
+        _ => vec![guard],
     }
 }
 

@@ -4,13 +4,14 @@ use std::cmp::Reverse;
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::model::LintScope;
+use crate::sort::sort_by_key;
 
 pub fn apply(scopes: &[LintScope], mut warnings: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut scopes = scopes.to_vec();
-    scopes.sort_by_key(|it| {
+    sort_by_key(&mut scopes, |it| {
         (it.lint, it.covers.file, it.covers.start, Reverse(it.covers.end), it.written_at)
     });
-    warnings.sort_by_key(|it| (it.code, it.span));
+    sort_by_key(&mut warnings, |it| (it.code, it.span));
     let mut ahead = scopes.iter().peekable();
     // The scopes that have begun, the innermost last.
     let mut begun: Vec<&LintScope> = Vec::new();

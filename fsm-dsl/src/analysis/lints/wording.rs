@@ -5,6 +5,7 @@ use fsm_runtime::Time;
 use super::logic::{Key, Logic};
 use super::survey::Survey;
 use crate::model::{Expr, ExprKind, ParamId, StateId, Value};
+use crate::sort::sort;
 use crate::source::Span;
 
 const LONGEST_QUOTE: usize = 60;
@@ -60,7 +61,7 @@ impl Logic<'_> {
                 _ => {}
             });
         }
-        params.sort_unstable();
+        sort(&mut params);
         params.dedup();
         params.retain(|&id| {
             let name = &self.machine.params[id].name;

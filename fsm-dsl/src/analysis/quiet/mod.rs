@@ -9,6 +9,7 @@ use fsm_runtime::support::Scale;
 
 use self::row::Row;
 use crate::model::*;
+use crate::sort::sort_by_key;
 
 /// Beyond this many range tests a step, the rules themselves are cheaper.
 pub const MOST_LANES: usize = 8;
@@ -123,10 +124,10 @@ impl Lane {
 fn choose_switches(machine: &Machine, layout: &Layout) -> Vec<Lane> {
     let mut switches = commonest_lanes(&needs_of_rows(machine, layout, &[]));
     switches.retain(|&lane| matches!(lane, Lane::Clock(_)) || lane.ty(machine) == Type::Bool);
-    switches.sort_by_key(|&lane| !matches!(lane, Lane::Clock(_)));
+    sort_by_key(&mut switches, |&lane| !matches!(lane, Lane::Clock(_)));
     let fitting = (MOST_ROWS / machine.states.len()).max(2).ilog2() as usize;
     switches.truncate(fitting.min(MOST_SWITCHES));
-    switches.sort_by_key(|&lane| lane != Lane::Clock(ClockId(0)));
+    sort_by_key(&mut switches, |&lane| lane != Lane::Clock(ClockId(0)));
     switches
 }
 
@@ -156,7 +157,7 @@ fn commonest_lanes(needs: &Table<StateId, Vec<Need>>) -> Vec<Lane> {
             None => {}
         });
     }
-    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    sort_by_key(&mut counts, |&(_, count)| std::cmp::Reverse(count));
     counts.into_iter().map(|(lane, _)| lane).collect()
 }
 

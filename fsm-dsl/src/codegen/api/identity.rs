@@ -6,6 +6,7 @@ use quote::quote;
 use crate::codegen::module::Module;
 use crate::codegen::names;
 use crate::model::*;
+use crate::sort::sort_by_key;
 
 /// One thing that tells brains apart.
 struct Part {
@@ -140,7 +141,7 @@ impl Module<'_> {
         }
         let track_of = |&state: &StateId| self.layout.states[state].track;
         let mut owners = part.owners.clone();
-        owners.sort_by_key(track_of);
+        sort_by_key(&mut owners, track_of);
         let tests = owners.chunk_by(|a, b| track_of(a) == track_of(b)).map(|on_track| {
             let (tag, ids) = (
                 self.tag(&quote!(self), on_track[0]),

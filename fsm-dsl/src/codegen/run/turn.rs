@@ -1,7 +1,5 @@
 //! A step: each active state's turn, from the outside in.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
@@ -10,6 +8,7 @@ use crate::codegen::module::{Module, select};
 use crate::codegen::names::{self, number};
 use crate::codegen::trace::site_number;
 use crate::model::*;
+use crate::sort::sort;
 
 /// A state with up to so many leaves gets a copy of its turn for each.
 const MOST_COPIES: usize = 6;
@@ -120,14 +119,17 @@ impl Module<'_> {
     }
 
     /// The clocks of a leaf whose turn does nothing until one of them is due.
-    fn awaited(&self, id: StateId) -> Option<BTreeSet<ClockId>> {
+    fn awaited(&self, id: StateId) -> Option<Vec<ClockId>> {
         let state = &self.machine.states[id];
         let polled = self.machine.rules_of(id).filter(|(_, rule)| rule.trigger.is_polled());
         let clocks = polled.map(|(id, rule)| match rule.trigger {
             Trigger::When { .. } => None,
             _ => self.layout.rules[id].map(RuleClock::id),
         });
-        clocks.collect::<Option<_>>().filter(|_| state.is_leaf() && state.tick.is_empty())
+        let mut clocks: Vec<_> = clocks.collect::<Option<_>>()?;
+        sort(&mut clocks);
+        clocks.dedup();
+        (state.is_leaf() && state.tick.is_empty()).then_some(clocks)
     }
 
     fn poll(&self, id: RuleId, earlier: Earlier) -> TokenStream {

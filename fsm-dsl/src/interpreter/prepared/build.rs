@@ -13,11 +13,7 @@ struct Builder<'a> {
 }
 
 impl Prepared {
-    pub fn new(machine: &Machine) -> Self {
-        Self::laid_out(machine, &Layout::of(machine))
-    }
-
-    pub fn laid_out(machine: &Machine, layout: &Layout) -> Self {
+    pub fn new(machine: &Machine, layout: &Layout) -> Self {
         let sites = Sites::of(machine);
         let mut builder = Builder { machine, layout, sites, limits: Vec::new(), memories: 0 };
         let states = machine.states.ids().map(|state| builder.state(state)).collect();

@@ -4,7 +4,7 @@ use fsm_runtime::Time;
 
 use super::Session;
 use super::world::Call;
-use crate::legend;
+use crate::interpreter::tracing::conjuncts;
 use crate::model::{Expr, Program, StateId, TestStep, Type};
 use crate::source::Span;
 
@@ -47,7 +47,7 @@ impl Session {
     }
 
     pub(super) fn explain(&self, program: &Program, claim: &Expr) -> Mismatch {
-        let mut claims = legend::parts(claim);
+        let mut claims = conjuncts(claim);
         claims.retain(|part| !self.value(part).is_true());
         let mut parts = Vec::new();
         for claim in &claims {

@@ -12,6 +12,7 @@ use super::survey::Survey;
 use super::touches::Touches;
 use crate::diagnostic::Diagnostic;
 use crate::model::*;
+use crate::sort::sort;
 use crate::source::Span;
 
 /// One search over the whole machine.
@@ -258,7 +259,7 @@ impl Hunt<'_, '_> {
                 }
             }
         });
-        questions.sort_unstable();
+        sort(&mut questions);
         questions.dedup();
         questions.windows(2).any(|pair| pair[0].0 == pair[1].0)
     }

@@ -4,6 +4,7 @@ use super::set::{Key, Set, value_at};
 use super::{Logic, Meaning, ORDERS};
 use crate::analysis::condition::is_quantity;
 use crate::model::{Comparison, Expr, ExprKind, Type, Value};
+use crate::sort::sort_by_key;
 
 impl Logic<'_> {
     /// A value for each input, sensor, var, binding and param that `solution` narrows. Fails if
@@ -31,7 +32,7 @@ impl Logic<'_> {
                 value_at(expr.ty, set.example(expr.ty, &self.sets[variable])?),
             ));
         }
-        values.sort_by_key(|(expr, _)| expr.span);
+        sort_by_key(&mut values, |(expr, _)| expr.span);
         Some(values)
     }
 
