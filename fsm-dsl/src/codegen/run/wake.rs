@@ -1,13 +1,25 @@
 //! `next_wake`: the plan of [`crate::analysis::watch`], as code.
 
+use std::collections::HashMap;
+
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::analysis::watch::{Reaction, Watch};
 use crate::codegen::expr::{Place, time};
-use crate::codegen::module::Module;
+use crate::codegen::module::{Module, select};
 use crate::codegen::names::{self, none, some};
 use crate::model::*;
+use crate::sort::sort;
+
+/// States that wait for the same things share a function. Most wait for one clock, and a crowd
+/// would mispredict a branch on which of them is active after every wake.
+#[derive(Default)]
+struct Watchers {
+    /// The first state that had each body, and so gives the function its name.
+    by_body: HashMap<String, StateId>,
+    functions: Vec<TokenStream>,
+}
 
 impl Module<'_> {
     /// The body of `next_wake`.
@@ -41,37 +53,75 @@ impl Module<'_> {
         if !self.watches.can_sleep() {
             return TokenStream::new();
         }
-        let watches =
-            self.any_within(|id| id == StateId::ROOT || !self.watches.reactions[id].is_empty());
-        self.machine
-            .states
-            .ids()
-            .filter(|&id| watches[id])
-            .map(|id| self.watch_fn(id, &watches))
-            .collect()
+        let mut watchers = Watchers::default();
+        let body = self.watch_body(StateId::ROOT, &mut watchers);
+        watchers.functions.push(self.watch_fn(StateId::ROOT, &body));
+        watchers.functions.into_iter().collect()
     }
 
-    fn watch_fn(&self, id: StateId, watches: &Table<StateId, bool>) -> TokenStream {
+    fn watch_fn(&self, id: StateId, body: &TokenStream) -> TokenStream {
+        let (inlining, name) = (self.inlining(), self.state_fn("watch", id));
+        quote! {
+            #inlining
+            fn #name(&self, host: &(impl Host + ?::core::marker::Sized), wake: &mut fsm_rt::Wake) { #body }
+        }
+    }
+
+    /// The state whose function watches for `id`, if that waits for anything.
+    fn watcher(&self, id: StateId, watchers: &mut Watchers) -> Option<StateId> {
+        let body = Some(self.watch_body(id, watchers)).filter(|body| !body.is_empty())?;
+        Some(*watchers.by_body.entry(body.to_string()).or_insert_with(|| {
+            watchers.functions.push(self.watch_fn(id, &body));
+            id
+        }))
+    }
+
+    fn watch_body(&self, id: StateId, watchers: &mut Watchers) -> TokenStream {
         let (state, reactions) = (&self.machine.states[id], &self.watches.reactions[id]);
-        let watch = |child| {
-            let watch = self.state_fn("watch", child);
-            watches[child].then(|| quote!(self.#watch(host, wake);))
-        };
         let inner = if state.kind == StateKind::Compound {
-            self.for_child(id, &self.tag(&quote!(self), id), watch, &quote!())
+            self.watch_active_child(id, watchers)
         } else {
-            state.children.iter().filter_map(|&region| watch(region)).collect()
+            let regions = state.children.iter().filter_map(|&it| self.watcher(it, watchers));
+            regions.map(|watcher| self.call_watcher(watcher)).collect()
         };
         let may_hold = reactions.iter().any(|reaction| !reaction.holds.is_known(false));
         let held = may_hold.then(|| quote!(let mut held = fsm_rt::Truth::False;));
         let reactions = reactions.iter().map(|reaction| self.reaction(reaction));
-        let (inlining, name) = (self.inlining(), self.state_fn("watch", id));
-        quote! {
-            #inlining
-            fn #name(&self, host: &(impl Host + ?::core::marker::Sized), wake: &mut fsm_rt::Wake) {
-                #held #(#reactions)* #inner
+        quote!(#held #(#reactions)* #inner)
+    }
+
+    /// One arm for each way to wait, and no branch at all if the states inside all wait alike.
+    fn watch_active_child(&self, id: StateId, watchers: &mut Watchers) -> TokenStream {
+        let mut cases = Vec::new();
+        self.list_watch_cases(id, &mut cases);
+        let mut cases: Vec<_> = cases.iter().map(|&it| (self.watcher(it, watchers), it)).collect();
+        sort(&mut cases);
+        let alike = || cases.chunk_by(|one, other| one.0 == other.0);
+        if alike().count() == 1 {
+            return cases[0].0.map(|watcher| self.call_watcher(watcher)).unwrap_or_default();
+        }
+        let arms = alike().filter_map(|cases| {
+            let patterns = cases.iter().map(|&(_, case)| self.ids_within(case));
+            Some((quote!(#(#patterns)|*), self.call_watcher(cases[0].0?)))
+        });
+        select(&self.tag(&quote!(self), id), &arms.collect::<Vec<_>>(), &quote!())
+    }
+
+    /// The children of `id`, with their own in place of any that only chooses among those.
+    fn list_watch_cases(&self, id: StateId, cases: &mut Vec<StateId>) {
+        for &child in &self.machine.states[id].children {
+            let is_compound = self.machine.states[child].kind == StateKind::Compound;
+            if is_compound && self.watches.reactions[child].is_empty() {
+                self.list_watch_cases(child, cases);
+            } else {
+                cases.push(child);
             }
         }
+    }
+
+    fn call_watcher(&self, watcher: StateId) -> TokenStream {
+        let name = self.state_fn("watch", watcher);
+        quote!(self.#name(host, wake);)
     }
 
     fn reaction(&self, Reaction { trigger, acts, holds }: &Reaction) -> TokenStream {
