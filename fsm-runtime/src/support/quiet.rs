@@ -163,13 +163,14 @@ impl<const N: usize> Room<N> {
         let mut quiet = Quiet::NEVER;
         let mut lane = 0;
         while lane < N && !self.is_closed {
-            quiet.0[lane] = match self.ranges[lane] {
+            let (first, count) = match self.ranges[lane] {
                 Some((first, last)) => {
                     (first as u32, lesser(greater(last - first + 1, 0), u32::MAX as i64) as u32)
                 }
                 // All keys but one: `i32::MAX`, which is also a NaN.
                 None => (1 << 31, u32::MAX),
             };
+            (quiet.firsts[lane], quiet.counts[lane]) = (biased(first), biased(count));
             lane += 1;
         }
         quiet
@@ -177,17 +178,27 @@ impl<const N: usize> Room<N> {
 }
 
 /// For each quantity, the first key of the box and how many it holds.
+///
+/// The layout suits SSE2, which then tests four lanes with one subtraction and one comparison: the
+/// two lists lie apart, and both are `biased`.
 #[derive(Clone, Copy)]
-pub struct Quiet<const N: usize>([(u32, u32); N]);
+pub struct Quiet<const N: usize> {
+    firsts: [i32; N],
+    counts: [i32; N],
+}
 
 impl<const N: usize> Quiet<N> {
-    pub const NEVER: Self = Self([(0, 0); N]);
+    pub const NEVER: Self = Self { firsts: [0; N], counts: [biased(0); N] };
 
     #[inline]
     pub const fn holds(&self, lane: usize, key: u32) -> bool {
-        let (first, count) = self.0[lane];
-        key.wrapping_sub(first) < count
+        (key as i32).wrapping_sub(self.firsts[lane]) < self.counts[lane]
     }
+}
+
+/// Makes a signed comparison stand in for an unsigned one.
+const fn biased(number: u32) -> i32 {
+    number as i32 ^ i32::MIN
 }
 
 const fn lesser(first: i64, second: i64) -> i64 {
