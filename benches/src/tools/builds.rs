@@ -27,15 +27,24 @@ fn main() {
 }
 "#;
 
+/// Cargo builds a dependency incrementally only if it comes from a path, and a first build is then
+/// slower. This gives the checkout the flags that it would get from git or, like statig, a registry.
+const AS_IF_DOWNLOADED: &str = "[profile.dev.package.\"*\"]\nincremental = false";
+
 const CLEAN: &str = "Clean debug build of a one-machine crate, as a ratio";
+const CLEAN_FROM_PATH: &str = "The same with fsm-lang as a path dependency";
 const REBUILD: &str = "Rebuild after editing a 50-state file, in seconds more";
 
 pub fn tables(scale: Scale) -> Result<Vec<Table>> {
     let fsm_lang = format!("fsm-lang = {{ path = {:?} }}", repository());
     let ours = Project::new("with-fsm-lang", &fsm_lang, large_machine::MAIN)?;
     let mut table = Table::new("Build times", ["", "Beside", "fsm-lang", "Figure"]);
-    if is_wanted(CLEAN) {
-        table.push(clean_build(&ours, scale.pick(2, 1))?);
+    let downloaded = format!("{fsm_lang}\n{AS_IF_DOWNLOADED}");
+    let downloaded = Project::new("with-downloaded-fsm-lang", &downloaded, large_machine::MAIN)?;
+    for (title, project) in [(CLEAN, &downloaded), (CLEAN_FROM_PATH, &ours)] {
+        if is_wanted(title) {
+            table.push(clean_build(title, project, scale.pick(3, 1))?);
+        }
     }
     if is_wanted(REBUILD) {
         table.push(rebuild(&ours, scale.pick(7, 1))?);
@@ -56,13 +65,12 @@ pub fn tables(scale: Scale) -> Result<Vec<Table>> {
     Ok(vec![table])
 }
 
-fn clean_build(ours: &Project, runs: usize) -> Result<Row> {
+fn clean_build(title: &str, ours: &Project, runs: usize) -> Result<Row> {
     let statig = Project::new("with-statig", "statig = \"0.4\"", STATIG_MAIN)?;
     ours.write_machine(Shape::Nested, 10)?;
-    let (theirs, ours) = best_of("Clean debug build", runs, |_| {
-        Ok((statig.clean()?.build("dev")?, ours.clean()?.build("dev")?))
-    })?;
-    let cells = [CLEAN, &format!("statig: {theirs:.1} s"), &format!("{ours:.1} s")];
+    let (theirs, ours) =
+        best_of(title, runs, |_| Ok((statig.clean()?.build("dev")?, ours.clean()?.build("dev")?)))?;
+    let cells = [title, &format!("statig: {theirs:.1} s"), &format!("{ours:.1} s")];
     Ok(Row::new(cells, ours / theirs, Some(Bar::AtMost(2.2))))
 }
 
