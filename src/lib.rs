@@ -4,6 +4,26 @@
 //! implements the machine's `Host` trait, and steps it by a [`Time`]. [`trace`] tells why a rule
 //! fired or did not, and [`Machine`] and [`Drive`] serve code that is generic over machines.
 //!
+//! ```
+//! fsm_lang::fsm! {
+//!     machine Trap {
+//!         action snap();
+//!         state Set { after 1s -> Sprung { snap(); } }
+//!         final Sprung;
+//!     }
+//! }
+//!
+//! struct Jaws { snaps: u32 }
+//! impl trap::Host for Jaws {
+//!     fn snap(&mut self) { self.snaps += 1; }
+//! }
+//!
+//! let mut jaws = Jaws { snaps: 0 };
+//! let mut brain = trap::Trap::start(&mut jaws, 0);
+//! (0..60).for_each(|_| brain.step(&mut jaws, fsm_lang::Time::frame(60)));
+//! assert_eq!((brain.state(), jaws.snaps), (trap::State::Sprung, 1));
+//! ```
+//!
 //! The manual is the folder `docs/` of this package; begin with `tutorial.md`.
 //!
 //! # Features

@@ -76,8 +76,7 @@ impl Console {
 pub fn printable(text: &str) -> String {
     let mut shown = String::new();
     for character in text.chars() {
-        let reorders = matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-        if character.is_control() || reorders {
+        if fsm_dsl::source::is_disruptive(character) {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);

@@ -8,7 +8,7 @@ use codespan_reporting::files::{Error, Files};
 use codespan_reporting::term::{self, Chars, Config, WriteStyle};
 
 use super::{Diagnostic, Severity};
-use crate::source::{FileId, Sources, Span};
+use crate::source::{FileId, Sources, Span, is_disruptive};
 
 /// Of a line longer than this many bytes, only the part around a label is shown.
 const LONGEST_LINE: usize = 240;
@@ -142,11 +142,7 @@ impl io::Write for Page {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         // A file's text must not steer the terminal. Control characters take no room under a
         // label, so they are left out.
-        let is_safe = |&character: &char| match character {
-            '\n' => true,
-            '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => false,
-            _ => !character.is_control(),
-        };
+        let is_safe = |&character: &char| character == '\n' || !is_disruptive(character);
         self.text.extend(String::from_utf8_lossy(bytes).chars().filter(is_safe));
         Ok(bytes.len())
     }

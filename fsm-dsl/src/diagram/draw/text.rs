@@ -57,8 +57,8 @@ pub fn printable(character: char) -> char {
     match character {
         '\n' => '\n',
         '\t' => ' ',
-        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}' => '\u{FFFD}',
-        _ if character.is_control() => '\u{FFFD}',
+        '\u{FFFE}' | '\u{FFFF}' => '\u{FFFD}',
+        _ if crate::source::is_disruptive(character) => '\u{FFFD}',
         _ => character,
     }
 }
