@@ -61,7 +61,8 @@ macro_rules! turret_app {
 # app.add_plugins((TimePlugin, FsmPlugin::<Turret, &mut Ammo>::new(Update)));
 # app.insert_resource(TimeUpdateStrategy::ManualDuration(std::time::Duration::from_millis(100)));
 # app.update();
-# let turret = app.world_mut().spawn((Ammo(3), Brain::<Turret>::new(7))).id();"
+# let turret = app.world_mut().spawn((Ammo(3), Brain::<Turret>::new(7))).id();
+// This goes on from the `app` and the `turret` of the crate's example."
     };
 }
 

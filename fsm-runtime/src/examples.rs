@@ -1,4 +1,4 @@
-//! The hidden first lines that the examples of a module share. Each module's own example shows them.
+//! The first lines that the examples of a module share. Only the module's own example shows them.
 
 macro_rules! traced_guard {
     () => {
@@ -16,7 +16,8 @@ macro_rules! traced_guard {
 # fn run(player: f32, tracer: impl FnMut(&Trace<'_>)) {
 #     let mut body = Body { player, tracer };
 #     guard::Guard::start(&mut body, 0).step(&mut body, fsm_lang::Time::frame(60));
-# }"
+# }
+// `run` and `Body` are those of this module's example."
     };
 }
 
@@ -35,7 +36,8 @@ macro_rules! minefield {
 # struct Spot;
 # impl mine::Host for Spot {}
 # let (mut spots, mut mines) = ([Spot, Spot, Spot], Crowd::<Mine>::new());
-# let ids = spots.each_mut().map(|spot| mines.spawn(spot, 0));"
+# let ids = spots.each_mut().map(|spot| mines.spawn(spot, 0));
+// This goes on from the `mines`, `spots` and `ids` of the module's example."
     };
 }
 
@@ -58,6 +60,7 @@ macro_rules! patched_guard {
 # impl patch::guard::Host for Body {}
 # let mut brain = release::guard::Guard::start(&mut Body, 1);
 # brain.step(&mut Body, fsm_lang::Time::from_secs(6));
-# let save = brain.save().unwrap();"
+# let save = brain.save().unwrap();
+// This goes on from the `release`, `patch` and `save` of the module's example."
     };
 }

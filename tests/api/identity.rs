@@ -158,3 +158,11 @@ fn a_host_type_without_hash_costs_only_hash() {
     sent.vars_mut().goal = Point(1.0, 2.0);
     assert_ne!(sent, still);
 }
+
+#[test]
+fn debug_names_the_child_that_a_state_remembers() {
+    let mut brain = Reader::start(&mut Body, 0);
+    brain.send(&mut Body, reader::Event::Turn);
+    brain.send(&mut Body, reader::Event::Close);
+    assert_eq!(format!("{brain:?}"), "Reader { active: [Shelf], history_of_Book: Two }");
+}

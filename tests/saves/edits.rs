@@ -130,9 +130,9 @@ fn the_report_lists_all_that_was_dropped_or_reset() {
 the var `mood` is new or has another type
 the var `fresh` is new or has another type
 the var `dropped` is gone
-the state `Alive.Eyes` begins anew
+the state `Alive.Eyes` is new, or has entered its initial states
 the state `Alive.Legs.Roam.Left` is gone
-the state `Alive.Legs.Wander` begins anew
+the state `Alive.Legs.Wander` is new, or has entered its initial states
 the rule `Alive.Gun.after 3s` is new or has changed
 the rule `Alive.Gun.every 2s` is new or has changed
 the rule `Alive.Gun.after 4s` is gone

@@ -37,11 +37,18 @@ impl Reasons {
         let values: Vec<_> = reads.map(|(_, text, value)| format!("{text} = {value}")).collect();
         let values =
             if values.is_empty() { String::new() } else { format!(", with {}", values.join(", ")) };
+        // Rules that were not tried get no line of their own.
+        let outcome = match verdict {
+            Verdict::Held => {
+                "; its target is active already, so no later `when` beside it can leave"
+            }
+            _ => "",
+        };
         let verdict = match verdict {
             Verdict::Fired if rule.is_branch => "taken".to_owned(),
             _ => verdict.to_string(),
         };
-        format!("`{}` ({}): {verdict}{values}", rule.text, place(rule, home))
+        format!("`{}` ({}): {verdict}{values}{outcome}", rule.text, place(rule, home))
     }
 }
 

@@ -79,6 +79,16 @@ error: test \"it\" failed
 }
 
 #[test]
+fn a_rule_that_holds_says_what_it_keeps_from_being_tried() {
+    let text = "machine M { input hurt: bool; when hurt -> Cower; when !hurt for 1s -> Calm;
+        state Cower; state Calm; }
+        test \"t\" for M { set hurt = true; step 1s; expect in(Calm); }";
+    let run = Project::with(&[("m.fsm", text)]).fsm(&["test", "m.fsm"]);
+    let line = "holds, with hurt = true; its target is active already, so no later `when`";
+    assert!(format!("{}{}", run.stdout, run.stderr).contains(line), "{}", run.stdout);
+}
+
+#[test]
 fn a_part_that_spans_lines_is_quoted_without_its_comments() {
     let report = report_on("expect ammo // left\n    * 2 == 2;");
     assert!(report.contains("= `ammo * 2` is 6\n"), "{report}");

@@ -230,7 +230,7 @@ impl<'a> Builder<'_, 'a> {
             Item::Timer(id) => Some(id),
             item => {
                 let message = format!("`{}` is {}, not a timer", name.text, item.describe());
-                let help = "only a timer has fields and methods; declare one with `timer name;`";
+                let help = "only a `timer` has fields and methods; ask the host for anything else with a `sensor`";
                 self.report.type_mismatch(name.span, message, help)
             }
         }

@@ -144,6 +144,7 @@ impl<'a> Builder<'_, 'a> {
         match (owner, text) {
             (Some(owner), _) => Some(format!("name its enum too: `{}::{text}`", owner.name.text)),
             (_, "self") => Some("there is no `self`; write the name alone".to_owned()),
+            (_, "state") => Some("`in(Idle)` tells whether a state is active".to_owned()),
             (_, "None") => Some(
                 "compare with a var that is never set, which holds its type's `Default`".to_owned(),
             ),

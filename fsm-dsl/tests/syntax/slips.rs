@@ -119,6 +119,8 @@ fn rules() {
         "rules",
         "@rule",
         &[
+            "on Hit | Noise -> Flee;",
+            "when state == 1 -> Flee;",
             "when near => Flee;",
             "when near → Flee;",
             "when near –> Flee;",
@@ -323,5 +325,17 @@ fn steps() {
         "steps",
         "@step",
         &["set near true;", "near = true;", "run 2s;", "assert in(Idle);", "raise Hit(1);"],
+    );
+}
+
+#[test]
+fn a_number_for_a_host_type_gets_the_remedy() {
+    let machine = "type Who = u32; machine M { event Hit(by: Who); state A { on Hit {} } }";
+    let compilation =
+        compile_text(&format!("{machine} test \"t\" for M {{ send Hit(5); expect in(A); }}"));
+    let helps: Vec<_> = errors(&compilation).iter().map(|error| error.help.as_deref()).collect();
+    assert_eq!(
+        helps,
+        [Some("pass on a `Who` that the host gave; in a test, a string stands for one")]
     );
 }

@@ -6,7 +6,7 @@
 //! The examples of this module share these `mines`, `spots` and `ids`:
 //!
 //! ```
-//! use fsm_lang::{Time, crowd::Crowd};
+//! use fsm_lang::{Time, crowd::*};
 //!
 //! fsm_lang::fsm! {
 //!     machine Mine {

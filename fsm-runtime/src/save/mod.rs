@@ -7,6 +7,8 @@
 //! The examples of this module share these two versions of a machine, and the `save`:
 //!
 //! ```
+//! use fsm_lang::save::*;
+//!
 //! mod release {
 //!     fsm_lang::fsm! {
 //!         #[serde]
@@ -35,7 +37,7 @@
 //!
 //! let mut brain = release::guard::Guard::start(&mut Body, 1);
 //! brain.step(&mut Body, fsm_lang::Time::from_secs(6));
-//! let save = brain.save().unwrap();
+//! let save: Save = brain.save().unwrap();
 //!
 //! let (brain, _report) = patch::guard::Guard::restore(&mut Body, &save).unwrap();
 //! assert_eq!(brain.state(), patch::guard::State::Nap);

@@ -105,7 +105,7 @@ impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (what, fate) = match self.kind {
             ChangeKind::StateDropped => ("the state", "is gone"),
-            ChangeKind::StateEntered => ("the state", "begins anew"),
+            ChangeKind::StateEntered => ("the state", "is new, or has entered its initial states"),
             ChangeKind::VarDropped => ("the var", "is gone"),
             ChangeKind::VarReset => ("the var", "is new or has another type"),
             ChangeKind::RuleDropped => ("the rule", "is gone"),

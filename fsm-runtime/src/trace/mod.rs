@@ -8,8 +8,7 @@
 //! The examples of this module share this machine and its `run`:
 //!
 //! ```
-//! use fsm_lang::Time;
-//! use fsm_lang::trace::{Trace, Tracer};
+//! use fsm_lang::{Time, trace::*};
 //!
 //! fsm_lang::fsm! {
 //!     machine Guard {

@@ -1,7 +1,7 @@
 //! `PartialEq`, `Hash` and `Debug` for the brain. All three pass over what inactive states left.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use crate::codegen::module::Module;
 use crate::codegen::names;
@@ -21,6 +21,8 @@ struct Part {
 #[derive(Clone, Copy)]
 enum Shape {
     Tag,
+    /// The child that this state remembers.
+    Memory(StateId),
     Clock,
     Plain(Type),
     Optional(Type),
@@ -55,7 +57,11 @@ impl Module<'_> {
         });
         let show = parts.iter().filter(|part| !matches!(part.shape, Shape::Tag)).map(|part| {
             let Part { label, access, .. } = part;
-            self.if_live(part, quote!(fields.field(#label, &self.#access);))
+            let value = match part.shape {
+                Shape::Memory(state) => self.name_of_child(state, &quote!(self.#access)),
+                _ => quote!(self.#access),
+            };
+            self.if_live(part, quote!(fields.field(#label, &#value);))
         });
         let host_types = self.program.host_types.ids().map(Type::Host).filter(|&host_type| {
             parts.iter().any(
@@ -123,7 +129,8 @@ impl Module<'_> {
         }
         for (id, _) in self.layout.states.iter().filter(|(_, state)| state.remembers) {
             let memory = self.memory_field(id);
-            add(memory.to_string(), quote!(#memory.tag()), opaque, always);
+            let label = format!("history_of_{}", machine.states[id].unique_name);
+            add(label, quote!(#memory.tag()), Shape::Memory(id), always);
         }
         for (id, slot) in self.layout.clocks.iter() {
             let clock = names::clock(id);
@@ -133,6 +140,13 @@ impl Module<'_> {
             add("dice".to_owned(), quote!(dice), opaque, always);
         }
         parts
+    }
+
+    /// The code for the name of the child of `state` that has this id, or else `-`.
+    fn name_of_child(&self, state: StateId, id: &TokenStream) -> TokenStream {
+        let name = |child: StateId| Some(self.machine.states[child].unique_name.to_token_stream());
+        let name = self.for_child(state, id, name, &quote!("-"));
+        quote!(::core::format_args!("{}", #name))
     }
 
     fn if_live(&self, part: &Part, code: TokenStream) -> TokenStream {

@@ -196,6 +196,9 @@ impl Builder<'_, '_> {
                     self.program.enums[id].variants.first().map_or("…", |variant| &variant.text);
                 format!("write one of its variants, such as `{name}::{example}`")
             }
+            (Type::Host(_), ..) => {
+                format!("pass on a `{name}` that the host gave; in a test, a string stands for one")
+            }
             (to, from, _) if is_quantitative(to) && is_quantitative(from) => {
                 format!("convert it with `as {name}`")
             }

@@ -115,6 +115,11 @@ pub fn rule(failure: &Failure) -> Option<Mistake> {
             "this says when, but not what happens then",
             "add a target, as in `-> Flee;`, or a block, as in `{ shoot(); }`",
         ),
+        (List::Members, "on", _)
+            if here == failure.keyword + 2 && matches!(found.text, "|" | "||" | "," | "or") =>
+        {
+            (found.span, "a rule waits for one event", "write a rule for each")
+        }
         (List::Members, "enter" | "exit" | "tick", "->") => (
             failure.nth(1).span,
             "only a rule can have a target",
@@ -171,6 +176,10 @@ pub fn statement(failure: &Failure) -> Option<Mistake> {
                 "the call of an action needs brackets",
             )?;
             return Some(Mistake::unsure(mistake.error));
+        }
+        (List::Steps, word) if first.kind == Kind::Word && failure.nth(1).text == "=" => {
+            let message = "a test changes a value with `set`";
+            return failure.rewrite(start..start + 1, &format!("set {word}"), message);
         }
         (List::Statements, "else") if matches!(failure.nth(1).text, "{" | "->" | "if") => {
             return advise(

@@ -32,6 +32,8 @@ pub struct World<'a> {
     sites: Vec<Span>,
     inputs: Table<InputId, Value>,
     answers: HashMap<(SensorId, String), Value>,
+    /// For any arguments: a round asks each sensor one question.
+    held_answers: HashMap<SensorId, Value>,
 }
 
 impl<'a> World<'a> {
@@ -74,6 +76,7 @@ impl<'a> World<'a> {
             sites: Sites::of(machine).all().iter().map(|site| site.span).collect(),
             inputs: Table::default(),
             answers: HashMap::new(),
+            held_answers: HashMap::new(),
         };
         world.change();
         world
@@ -88,11 +91,7 @@ impl<'a> World<'a> {
     pub fn hold(&mut self, read: &Expr, value: Value) {
         match &read.kind {
             ExprKind::Input(id) => self.inputs[*id] = value,
-            ExprKind::Sensor(id, arguments) => {
-                let arguments =
-                    arguments.iter().map(|it| it.evaluate_with(self.params.values()).unwrap());
-                self.answers.insert((*id, format!("{:?}", arguments.collect::<Vec<_>>())), value);
-            }
+            ExprKind::Sensor(id, _) => _ = self.held_answers.insert(*id, value),
             _ => {}
         }
     }
@@ -142,6 +141,9 @@ impl Host for World<'_> {
     }
 
     fn sensor(&mut self, id: SensorId, arguments: &[Value]) -> Value {
+        if let Some(&held) = self.held_answers.get(&id) {
+            return held;
+        }
         let sensor = &self.machine.sensors[id];
         let fresh = self.any(sensor.ty, Some(&sensor.bounds));
         *self.answers.entry((id, format!("{arguments:?}"))).or_insert(fresh)

@@ -300,10 +300,19 @@ impl<'a> Logic<'a> {
         match (self.purpose, &expr.kind) {
             (Purpose::Refute, _) => expr.find(Expr::is_draw).is_none(),
             (_, ExprKind::Input(_) | ExprKind::TimerReady(_) | ExprKind::TimerRemaining(_)) => true,
-            (_, ExprKind::Sensor(_, arguments)) => arguments.iter().all(Expr::is_tuning),
+            (_, ExprKind::Sensor(_, arguments)) => arguments.iter().all(is_steady),
             // The host can set these, so every value is a possible one.
             (_, ExprKind::Var(id)) => self.machine.vars[*id].state == StateId::ROOT,
             _ => false,
         }
     }
+}
+
+/// Whether it keeps its value while no input changes and no block writes a var that it reads.
+fn is_steady(expr: &Expr) -> bool {
+    use ExprKind::{Constant, Input, Param, Var};
+    let varies = |part: &Expr| {
+        !part.is_operator() && !matches!(part.kind, Constant(_) | Param(_) | Input(_) | Var(_))
+    };
+    expr.find(varies).is_none()
 }
