@@ -97,7 +97,7 @@ impl<'a> Sites<'a> {
         self.guards.get(&ptr::from_ref(guard)).copied()
     }
 
-    pub(crate) fn legend(&self, machine: &Machine, sources: &Sources) -> Legend {
+    pub fn legend(&self, machine: &Machine, sources: &Sources) -> Legend {
         let mut files = Vec::new();
         let rules = self.list.iter().map(|Site { state, span, keyword, .. }| {
             let file = files.iter().position(|&file| file == span.file).unwrap_or_else(|| {
