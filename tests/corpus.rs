@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use fsm_dsl::interpreter::testing::run_test;
+use fsm_interpreter::testing::run_test;
 use fsm_test_support::{case_files, compile_file, corpus_folders};
 
 /// A module for each file, in which `fsm!` makes a `#[test]` of each of its tests.

@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
-use fsm_dsl::interpreter::{Host, Interpreter, Params};
-use fsm_dsl::model::{ActionId, Id, InputId, Machine, MachineId, SensorId, Table as ById, Value};
+use fsm_dsl::ir::{ActionId, Id, InputId, Machine, MachineId, SensorId, Table as ById, Value};
+use fsm_interpreter::{Host, Interpreter, Params};
 
 use crate::harness::{BY_HAND, Contender, Flock, Frame, Order, Result, Scale};
 use crate::patroller::{self, Guard, Inputs, by_hand};

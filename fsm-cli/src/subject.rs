@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use fsm_dsl::model::{Machine, MachineId, Program, VariantId};
+use fsm_dsl::ir::{Machine, MachineId, Program, VariantId};
 
 use crate::console::printable;
 

@@ -4,10 +4,9 @@ use std::path::Path;
 
 use crate::analysis::lints;
 use crate::diagnostic::{Diagnostic, Style, render};
+use crate::ir::Program;
 use crate::load::{Loaded, load};
 use crate::lower::lower;
-use crate::model::Program;
-use crate::sort::sort_by;
 use crate::source::{Loader, MemoryLoader, Sources};
 
 #[derive(Debug)]
@@ -64,6 +63,6 @@ fn sort_without_repeats(diagnostics: &mut Vec<Diagnostic>) {
         let Diagnostic { span, code, message, .. } = diagnostic;
         (span, code, message)
     }
-    sort_by(diagnostics, |a, b| key(a).cmp(&key(b)).then(b.severity.cmp(&a.severity)));
+    diagnostics.sort_by(|a, b| key(a).cmp(&key(b)).then(b.severity.cmp(&a.severity)));
     diagnostics.dedup_by(|a, b| (a.span, a.code, &a.message) == (b.span, b.code, &b.message));
 }

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ptr;
 
-use crate::diagram::Chart;
-use crate::model::*;
+use crate::ir::*;
 use crate::source::{Sources, Span};
 use crate::syntax::on_one_line;
 
@@ -84,16 +83,16 @@ impl<'a> Sites<'a> {
         &self.list
     }
 
-    pub(crate) fn of_rule(&self, rule: &Rule) -> u32 {
+    pub fn of_rule(&self, rule: &Rule) -> u32 {
         self.rules[&ptr::from_ref(rule)]
     }
 
-    pub(crate) fn of_branch(&self, branch: &Branch) -> u32 {
+    pub fn of_branch(&self, branch: &Branch) -> u32 {
         self.branches[&ptr::from_ref(branch)]
     }
 
     /// `None` for a guard that lowering put in.
-    pub(crate) fn of_guard(&self, guard: &Expr) -> Option<u32> {
+    pub fn of_guard(&self, guard: &Expr) -> Option<u32> {
         self.guards.get(&ptr::from_ref(guard)).copied()
     }
 
@@ -112,7 +111,7 @@ impl<'a> Sites<'a> {
             rules: rules.collect(),
             files: files.into_iter().map(|file| sources.name(file).to_owned()).collect(),
             first_branch: machine.rules.len() as u32,
-            chart: Chart::of(machine, sources).pack(),
+            chart: crate::chart::of(machine, sources).pack(),
         };
         let mut fingerprint = DefaultHasher::new();
         legend.hash(&mut fingerprint);
@@ -127,7 +126,7 @@ impl<'a> Site<'a> {
     }
 
     /// Whether a trace tells the value of `expr`, which lies inside the guard.
-    pub(crate) fn tells(&self, expr: &Expr) -> bool {
+    pub fn tells(&self, expr: &Expr) -> bool {
         use ExprKind::*;
         // The bound that a percentage refers to is written elsewhere.
         self.span.contains(expr.span)
@@ -136,6 +135,6 @@ impl<'a> Site<'a> {
     }
 }
 
-pub(crate) fn text(span: Span, sources: &Sources) -> String {
+pub fn text(span: Span, sources: &Sources) -> String {
     on_one_line(sources.snippet(span))
 }

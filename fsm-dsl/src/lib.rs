@@ -5,25 +5,22 @@
 #![doc(hidden)]
 
 pub mod analysis;
+pub mod chart;
 pub mod codegen;
 mod compile;
 pub mod diagnostic;
-pub mod diagram;
 #[cfg(feature = "editor")]
 pub mod editor;
 #[cfg(feature = "format")]
 pub mod format;
-#[cfg(feature = "interpreter")]
-pub mod interpreter;
+pub mod ir;
 pub mod legend;
 pub mod limits;
 pub mod load;
 mod lower;
-pub mod model;
 mod operator;
-pub mod outline;
 pub mod rust_name;
-mod sort;
+pub mod schema;
 pub mod source;
 pub mod syntax;
 

@@ -57,7 +57,7 @@ impl Comparison {
     }
 
     #[inline]
-    pub fn holds<T: PartialOrd>(self, left: T, right: T) -> bool {
+    pub fn is_true<T: PartialOrd>(self, left: T, right: T) -> bool {
         match self {
             Self::Equal => left == right,
             Self::NotEqual => left != right,

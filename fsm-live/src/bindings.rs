@@ -1,8 +1,8 @@
 //! Matches a version of a machine, by name, with what the game was built to provide.
 
 use fsm_dsl::diagnostic::{Code, Diagnostic};
-use fsm_dsl::model::*;
-use fsm_dsl::outline::Outline;
+use fsm_dsl::ir::*;
+use fsm_dsl::schema::OwnedSchema;
 use fsm_runtime::support::{self as rt, Reloadable, Signature, StateOf};
 
 const REBUILD: &str = "build the game again; until then, only what it already has can be used";
@@ -28,7 +28,7 @@ impl Bindings {
     pub fn of<M: Reloadable>(
         program: &Program,
         machine: &Machine,
-        outline: &Outline,
+        outline: &OwnedSchema,
     ) -> Result<Self, Vec<Diagnostic>> {
         let mut binder = Binder { program, errors: Vec::new() };
         let host_types = binder.host_types::<M>(machine);
@@ -84,7 +84,7 @@ impl Bindings {
     }
 }
 
-fn states<M: Reloadable>(outline: &Outline) -> Vec<Option<StateId>> {
+fn states<M: Reloadable>(outline: &OwnedSchema) -> Vec<Option<StateId>> {
     let mut states = vec![Some(StateId::ROOT)];
     for built in &M::FSM_SCHEMA.states[1..] {
         let parent = states[usize::from(built.place.parent)];

@@ -1,7 +1,7 @@
 //! The game's host, as the interpreter wants it.
 
-use fsm_dsl::interpreter::{Host, Params};
-use fsm_dsl::model::{ActionId, Field, HostTypeId, InputId, SensorId, TextId, Type, Value};
+use fsm_dsl::ir::{ActionId, Field, HostTypeId, InputId, SensorId, TextId, Type, Value};
+use fsm_interpreter::{Host, Params};
 use fsm_runtime::support::{ReloadableWith, ValueOf};
 use fsm_runtime::trace::Tracer;
 

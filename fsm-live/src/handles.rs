@@ -3,7 +3,7 @@
 
 use std::sync::{Mutex, MutexGuard};
 
-use fsm_dsl::model::{HostTypeId, TextId, Type, Value};
+use fsm_dsl::ir::{HostTypeId, TextId, Type, Value};
 use fsm_runtime::save::support::Image;
 use fsm_runtime::support::{Dynamic, Reloadable, ValueOf};
 

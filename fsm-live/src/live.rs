@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use fsm_dsl::interpreter::{Brain, Interpreter};
-use fsm_dsl::model::{StateId, TextId};
+use fsm_dsl::ir::{StateId, TextId};
+use fsm_interpreter::{Brain, Interpreter};
 use fsm_runtime::save::support::{Image, fit};
 use fsm_runtime::save::{Error, Save};
 use fsm_runtime::support::{Leaves, OneLeaf, Reloadable, ReloadableWith, Repair, StateOf};

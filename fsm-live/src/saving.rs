@@ -1,6 +1,6 @@
 //! Saves of a live brain, which pass to and from the compiled machine.
 
-use fsm_dsl::model::TextId;
+use fsm_dsl::ir::TextId;
 use fsm_runtime::save::support::serde::{
     Deserialize, Deserializer, Serialize, Serializer, de, ser,
 };

@@ -1,8 +1,8 @@
 //! A version's params for one agent: the file's defaults and variants as they are now, under the
 //! values that the game has set itself.
 
-use fsm_dsl::interpreter::Params;
-use fsm_dsl::model::{ParamId, Table, Value, VariantId};
+use fsm_dsl::ir::{ParamId, Table, Value, VariantId};
+use fsm_interpreter::Params;
 use fsm_runtime::support::Reloadable;
 
 use crate::version::Version;

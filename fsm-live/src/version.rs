@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::sync::Mutex;
 
 use fsm_dsl::diagnostic::{Code, Diagnostic, Style, render};
-use fsm_dsl::interpreter::{Brain, Interpreter};
-use fsm_dsl::model::{Layout, Machine, MachineId, Program, TextId};
-use fsm_dsl::outline::Outline;
+use fsm_dsl::ir::{Layout, Machine, MachineId, Program, TextId};
+use fsm_dsl::schema::OwnedSchema;
 use fsm_dsl::source::{Loader, Span};
+use fsm_interpreter::{Brain, Interpreter};
 use fsm_runtime::save::support::Image;
 use fsm_runtime::save::{Change, Report};
 use fsm_runtime::support::Reloadable;
@@ -22,7 +22,7 @@ pub(crate) struct Version {
     machine: MachineId,
     /// Each agent runs on a clone.
     pub interpreter: Interpreter,
-    pub outline: Outline,
+    pub outline: OwnedSchema,
     pub bindings: Bindings,
     pub warnings: String,
     announced: Mutex<HashSet<Change>>,
@@ -47,7 +47,7 @@ impl Version {
             );
             return Err(rendered(vec![error.help("bring it back, or build the game again")]));
         };
-        let outline = Outline::of(&program, machine, &Layout::saved(machine), &sources);
+        let outline = OwnedSchema::of(&program, machine, &Layout::saved(machine), &sources);
         Ok(Self {
             number,
             machine: id,

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use fsm_dsl::codegen::{Options, generate_with_host_types};
 use fsm_dsl::diagnostic::Diagnostic;
-use fsm_dsl::model::HostType;
+use fsm_dsl::ir::HostType;
 use fsm_dsl::source::{FileId, Sources};
 use fsm_dsl::{Compilation, compile, rust_name, syntax};
 use proc_macro::Span;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Weak};
 
-use fsm_dsl::diagram::{Chart, Shape, svg};
+use fsm_chart::{Chart, Shape, svg};
 use fsm_runtime::support::Described;
 use serde_json::{Value, json};
 

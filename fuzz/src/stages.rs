@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::{panic, thread};
 
+use fsm_chart::{dot, mermaid, svg};
 use fsm_dsl::diagnostic::{Diagnostic, Style};
-use fsm_dsl::diagram::{Chart, dot, mermaid, svg};
 use fsm_dsl::editor::{Analysis, occurrences};
-use fsm_dsl::interpreter::testing::run_test;
-use fsm_dsl::model::{Program, TestStepKind};
+use fsm_dsl::ir::{Program, TestStepKind};
 use fsm_dsl::source::{FileId, MemoryLoader, Sources};
 use fsm_dsl::{codegen, compile, format};
+use fsm_interpreter::testing::run_test;
 use quote::quote;
 
 /// A longer file is not drawn, shown to the editor or read back: that is slow, and syn recurses
@@ -81,7 +81,7 @@ fn editor(files: &MemoryLoader) {
 fn diagrams(program: &Program, sources: &Sources) {
     // Layout is slow, and the last machine is most often the outermost.
     if let Some(machine) = program.machines.values().last() {
-        let chart = Chart::of(machine, sources);
+        let chart = fsm_dsl::chart::of(machine, sources);
         drop((dot(&chart), mermaid(&chart), svg(&chart)));
     }
 }

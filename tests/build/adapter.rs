@@ -3,7 +3,7 @@
 //! Only what needs the machine's own names belongs here, as a method of `Subject`. What a trait
 //! can express is written once, in `properties/harness/compiled.rs`.
 
-use fsm_dsl::model::{Field, Id, Machine, Program, StateId, Type};
+use fsm_dsl::ir::{Field, Id, Machine, Program, StateId, Type};
 
 pub const RESTORABLE: &str = "impl Restorable for subject::Subject {
     fn restored(body: &mut Body<subject::Params>, save: &fsm_lang::save::Save) -> (Self, fsm_lang::save::Report) {

@@ -3,8 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use fsm_dsl::interpreter::Interpreter;
-use fsm_dsl::model::Id;
+use fsm_dsl::ir::Id;
+use fsm_interpreter::Interpreter;
 
 use crate::CASES;
 use crate::harness::agent::{Agent, Interpreted, View};

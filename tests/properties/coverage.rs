@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fsm_dsl::model::*;
+use fsm_dsl::ir::*;
 use fsm_random::Knobs;
 use fsm_test_support::{DEFAULT_MACHINES, setting};
 

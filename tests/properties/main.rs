@@ -24,7 +24,7 @@ mod machines {
 
 /// What the adapters name.
 mod adapter_prelude {
-    pub use fsm_dsl::model::*;
+    pub use fsm_dsl::ir::*;
 
     pub use crate::harness::agent::Body;
     pub use crate::harness::compiled::Subject;

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use fsm_dsl::interpreter::Interpreter;
-use fsm_dsl::model::*;
-use fsm_dsl::outline::Outline;
+use fsm_dsl::ir::*;
+use fsm_dsl::schema::OwnedSchema;
+use fsm_interpreter::Interpreter;
 use fsm_lang::save::Save;
 use fsm_lang::save::support::encode;
 use fsm_random::Rng;
@@ -70,7 +70,7 @@ fn saves_of(source: &str, seed: u64) -> Vec<Save> {
     let (program, sources) = compile_text(source);
     let program = Box::leak(Box::new(program));
     let machine = subject(program);
-    let outline = Outline::of(program, machine, &Layout::saved(machine), &sources);
+    let outline = OwnedSchema::of(program, machine, &Layout::saved(machine), &sources);
     let mut player = Player::new(machine, seed);
     let interpreter = Interpreter::restorable(program, machine, &sources);
     let setting = Setting { world: player.world(), tuning: player.tuning.clone(), seed };

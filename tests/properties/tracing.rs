@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::mem::take;
 
-use fsm_dsl::interpreter::Interpreter;
+use fsm_interpreter::Interpreter;
 use fsm_test_support::compile_text;
 
 use crate::harness::agent::{Agent, Interpreted};

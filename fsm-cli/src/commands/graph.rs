@@ -2,7 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use fsm_dsl::diagram::{Chart, dot, mermaid, svg};
+use fsm_chart::{dot, mermaid, svg};
 use fsm_dsl::source::file_system::FileSystem;
 
 use crate::Verdict;
@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Erro
     let found = Subject::choose(program, machine.as_deref()).and_then(|it| it.find(program));
     let (machine, _variant) = found.map_err(Error::WrongCall)?;
     let machine = &program.machines[machine];
-    let chart = Chart::of(machine, &compilation.sources);
+    let chart = fsm_dsl::chart::of(machine, &compilation.sources);
     let text = match format {
         Format::Mermaid => mermaid(&chart),
         Format::Dot => dot(&chart),

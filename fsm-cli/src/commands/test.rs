@@ -1,9 +1,9 @@
 use std::path::{Path, PathBuf};
 
-use fsm_dsl::interpreter::testing::run_test;
-use fsm_dsl::model::Program;
+use fsm_dsl::ir::Program;
 use fsm_dsl::source::Sources;
 use fsm_dsl::source::file_system::FileSystem;
+use fsm_interpreter::testing::run_test;
 
 use crate::Verdict;
 use crate::console::{BAD, Console, GOOD, STRONG, printable, printable_path};

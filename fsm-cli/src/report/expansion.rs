@@ -3,7 +3,7 @@
 use std::{panic, thread};
 
 use fsm_dsl::codegen::generate;
-use fsm_dsl::model::{HostType, Program};
+use fsm_dsl::ir::{HostType, Program};
 use fsm_dsl::source::Sources;
 use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
@@ -120,5 +120,5 @@ fn serves_tracing(item: &Item) -> bool {
         Item::Use(it) => it.tree.to_token_stream().to_string(),
         _ => return false,
     };
-    name.starts_with("FsmTrace") || name == "fsm_rt :: Tell as _"
+    name.starts_with("FsmTrace") || name == "fsm_rt :: TraceHooks as _"
 }

@@ -1,10 +1,10 @@
 //! A failed test: its line, what was expected, what happened, and how it came to that.
 
 use fsm_dsl::diagnostic::{Style, render_uncoded};
-use fsm_dsl::interpreter::testing::{Failure, Mismatch, run_test_traced};
-use fsm_dsl::model::{Program, Test};
+use fsm_dsl::ir::{Program, Test};
 use fsm_dsl::source::{Sources, Span};
 use fsm_dsl::syntax::on_one_line;
+use fsm_interpreter::testing::{Failure, Mismatch, run_test_traced};
 use similar::{Algorithm, ChangeTag};
 
 use super::history::{History, leaves};

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use fsm_dsl::model::{Machine, StateId};
+use fsm_dsl::ir::{Machine, StateId};
 use fsm_runtime::Time;
 use fsm_runtime::trace::{Kind, Trace, Tracer, Verdict};
 

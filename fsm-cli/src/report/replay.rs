@@ -3,9 +3,9 @@
 use std::mem::{replace, take};
 use std::path::{Path, PathBuf};
 
-use fsm_dsl::interpreter::testing::run_test_traced;
-use fsm_dsl::model::{Program, Test};
+use fsm_dsl::ir::{Program, Test};
 use fsm_dsl::source::Sources;
+use fsm_interpreter::testing::run_test_traced;
 use fsm_record::Recorder;
 use fsm_runtime::Time;
 use fsm_runtime::trace::{Kind, Trace, Tracer};

@@ -1,6 +1,6 @@
 //! The names that could stand at the cursor.
 
-use fsm_dsl::model::{Machine, Program, StateId};
+use fsm_dsl::ir::{Machine, Program, StateId};
 
 use super::COMMANDS;
 
@@ -84,7 +84,7 @@ fn states(machine: &Machine) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use fsm_dsl::model::MachineId;
+    use fsm_dsl::ir::MachineId;
 
     use super::*;
 

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use fsm_dsl::Compilation;
-use fsm_dsl::interpreter::Interpreter;
-use fsm_dsl::interpreter::testing::Session;
-use fsm_dsl::model::{Machine, MachineId, Program, TestStep, TestStepKind, VariantId};
+use fsm_dsl::ir::{Machine, MachineId, Program, TestStep, TestStepKind, VariantId};
 use fsm_dsl::source::FileId;
+use fsm_interpreter::Interpreter;
+use fsm_interpreter::testing::Session;
 use fsm_runtime::Time;
 use fsm_runtime::trace::Tracer;
 

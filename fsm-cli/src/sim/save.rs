@@ -1,8 +1,8 @@
 //! `:test` and `:save`.
 
 use fsm_dsl::format::{appended, format};
-use fsm_dsl::interpreter::testing::run_test;
 use fsm_dsl::source::{FileId, decode};
+use fsm_interpreter::testing::run_test;
 
 use super::runner::Runner;
 use super::snapshot::{IMPORT, errors};

@@ -1,6 +1,6 @@
 //! `:show`.
 
-use fsm_dsl::model::{Machine, Symbol, Value};
+use fsm_dsl::ir::{Machine, Symbol, Value};
 
 use super::runner::Runner;
 

@@ -2,10 +2,10 @@
 
 use fsm_dsl::Compilation;
 use fsm_dsl::diagnostic::{Diagnostic, Style, render_uncoded};
-use fsm_dsl::interpreter::testing::{Failure, Mismatch};
-use fsm_dsl::model::{Program, Test, TestStep};
+use fsm_dsl::ir::{Program, Test, TestStep};
 use fsm_dsl::source::{FileId, Sources, Span};
 use fsm_dsl::syntax::{scan, without_comments};
+use fsm_interpreter::testing::{Failure, Mismatch};
 
 use super::snapshot::{IMPORT, Snapshot, TYPED};
 use crate::report::failure;

@@ -1,7 +1,7 @@
 //! A guard as logic over thresholds. The warnings, the quiet bounds and the interpreter's quick
 //! tests all read guards through this.
 
-use crate::model::{Comparison, Expr, ExprKind};
+use crate::ir::{Comparison, Expr, ExprKind};
 
 /// Operands keep the order in which they are worked out.
 #[derive(Clone, Debug)]

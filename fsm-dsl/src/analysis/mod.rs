@@ -1,7 +1,7 @@
 //! What the compiler understands about guards.
 
-pub(crate) mod condition;
+pub mod condition;
 pub mod lints;
-pub(crate) mod quiet;
+pub mod quiet;
 mod trend;
-pub(crate) mod watch;
+pub mod watch;

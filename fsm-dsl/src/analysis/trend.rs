@@ -1,6 +1,6 @@
 //! How a value moves as time passes and nothing else changes.
 
-use crate::model::{Arithmetic, Expr, ExprKind, Function, Type};
+use crate::ir::{Arithmetic, Expr, ExprKind, Function, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trend {

@@ -11,7 +11,7 @@
 //! ```
 
 use super::trend::Trend;
-use crate::model::*;
+use crate::ir::*;
 use crate::source::{FileId, Span};
 
 /// A guard or a choice with more parts than this keeps its state awake, which bounds the plan.
@@ -36,7 +36,7 @@ pub enum Watch<'a> {
     /// `wake.now()`: it asks a sensor or draws.
     Now,
     /// `wake.kept(…)` for the sensor; then the watch if there is an answer, else `Truth::Either`.
-    Kept(SensorId, Box<Self>),
+    SensorCache(SensorId, Box<Self>),
     Active(StateId),
     Done(StateId),
     /// `held`.
@@ -106,7 +106,7 @@ impl<'a> Watches<'a> {
         match watch {
             Watch::Known(value) => *value == wanted,
             Watch::Polled | Watch::Now => false,
-            Watch::Kept(_, inner) => may_be(inner, wanted),
+            Watch::SensorCache(_, inner) => may_be(inner, wanted),
             Watch::Active(state) if self.machine.is_within(active, *state) => wanted,
             Watch::Active(state) => !wanted || self.machine.can_coexist(active, *state),
             Watch::Sustained { guard, .. } => may_be(guard, true) || may_be(guard, false),
@@ -316,7 +316,7 @@ impl<'a> Planner<'a, '_> {
             return Watch::Now;
         }
         let inner = if self.is_polled(expr) { Watch::Polled } else { inner() };
-        kept.into_iter().fold(inner, |inner, sensor| Watch::Kept(sensor, Box::new(inner)))
+        kept.into_iter().fold(inner, |inner, sensor| Watch::SensorCache(sensor, Box::new(inner)))
     }
 
     fn is_polled(&self, expr: &Expr) -> bool {

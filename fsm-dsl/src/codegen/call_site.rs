@@ -5,7 +5,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::module::Module;
 use super::{Options, allowed_lints, docs, extras, names};
-use crate::model::*;
+use crate::ir::*;
 use crate::rust_name;
 use crate::source::Sources;
 

@@ -6,14 +6,14 @@ use quote::{ToTokens, format_ident, quote};
 
 use super::module::Module;
 use super::names;
-use crate::model::*;
+use crate::ir::*;
 
 /// rustc recurses on a chain of operators, so a longer one is broken up.
 const LONGEST_CHAIN: usize = 16;
 
 /// Where an expression stands, which decides how it reaches what it reads.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum ExprContext {
     /// A method of the brain, with `host` and `call`.
     Run,
     /// A `const fn` of `Params`.
@@ -55,28 +55,28 @@ impl Code {
 #[derive(Clone, Copy)]
 pub struct Writer<'m, 'a> {
     module: &'m Module<'a>,
-    place: Place,
+    place: ExprContext,
     /// The site whose guard this is part of, and whether no operator but `&&` lies between.
     traced: Option<(u32, bool)>,
 }
 
 impl<'a> Module<'a> {
-    pub fn at(&self, place: Place) -> Writer<'_, 'a> {
+    pub fn at(&self, place: ExprContext) -> Writer<'_, 'a> {
         Writer { module: self, place, traced: None }
     }
 
     /// The guard of a rule or a branch, traced, as an operand of `&&`.
     pub fn guard(&self, guard: &Expr) -> TokenStream {
         let traced = self.sites.of_guard(guard).map(|site| (site, true));
-        Writer { traced, ..self.at(Place::Run) }.code(guard).at(Binding::And)
+        Writer { traced, ..self.at(ExprContext::Run) }.code(guard).at(Binding::And)
     }
 
     pub fn expr(&self, expr: &Expr) -> TokenStream {
-        self.at(Place::Run).expr(expr)
+        self.at(ExprContext::Run).expr(expr)
     }
 
     pub fn value(&self, value: Value, ty: Type) -> TokenStream {
-        self.at(Place::Run).constant(value, ty).0
+        self.at(ExprContext::Run).constant(value, ty).0
     }
 }
 
@@ -104,7 +104,7 @@ impl Writer<'_, '_> {
 
     pub fn comparison(self, left: &Expr, comparison: Comparison, right: &Expr) -> TokenStream {
         // Rust borrows such a left side, and a sensor, a draw or a trace on the right needs its owner.
-        let must_copy = self.place == Place::Run
+        let must_copy = self.place == ExprContext::Run
             && (self.traced.is_some() || !right.is_pure())
             && matches!(left.ty, Type::Time | Type::Percent | Type::Enum(_) | Type::Host(_))
             && left.find(|it| matches!(it.kind, ExprKind::Var(_) | ExprKind::Param(_))).is_some();
@@ -112,7 +112,7 @@ impl Writer<'_, '_> {
             let code = self.code(side);
             // Traits cannot be called in a `const fn`.
             let plain = match side.ty {
-                _ if self.place != Place::Params => None,
+                _ if self.place != ExprContext::Params => None,
                 Type::Time => Some(quote!(.as_units())),
                 Type::Percent => Some(quote!(.get())),
                 Type::Enum(_) => Some(quote!(as u32)),
@@ -200,13 +200,13 @@ impl Writer<'_, '_> {
     fn reading(self, expr: &Expr) -> TokenStream {
         let Self { module, place, .. } = self;
         let machine = module.machine;
-        let brain = if place == Place::Test { quote!(brain) } else { quote!(self) };
+        let brain = if place == ExprContext::Test { quote!(brain) } else { quote!(self) };
         match expr.kind {
             ExprKind::Input(id) => {
                 let name = names::of(&machine.inputs[id].name);
                 quote!(Host::#name(host))
             }
-            ExprKind::Sensor(id, _) if place != Place::Run => {
+            ExprKind::Sensor(id, _) if place != ExprContext::Run => {
                 module.sensor_name("fsm_kept_", id).into_token_stream()
             }
             ExprKind::Sensor(id, ref arguments) if arguments.is_empty() => {
@@ -224,7 +224,7 @@ impl Writer<'_, '_> {
             ExprKind::Local(id) => module.local_name(id).into_token_stream(),
             ExprKind::Elapsed(state) => {
                 let clock = module.layout.states[state].clock.map(|it| names::clock(it.id));
-                let ahead = (place == Place::Ahead).then(|| quote!(.saturating_add(ahead)));
+                let ahead = (place == ExprContext::Ahead).then(|| quote!(.saturating_add(ahead)));
                 quote!(#brain.#clock.elapsed() #ahead)
             }
             ExprKind::In(state) => module.is_active(&brain, state),
@@ -233,7 +233,9 @@ impl Writer<'_, '_> {
                 let timer = module.timer_field(id);
                 match expr.kind {
                     ExprKind::TimerReady(_) => quote!(#brain.#timer.is_ready()),
-                    _ if place == Place::Ahead => quote!(#brain.#timer.remaining_after(ahead)),
+                    _ if place == ExprContext::Ahead => {
+                        quote!(#brain.#timer.remaining_after(ahead))
+                    }
                     _ => quote!(#brain.#timer.remaining()),
                 }
             }
@@ -254,8 +256,8 @@ impl Writer<'_, '_> {
         let (param, field) = (&self.module.machine.params[id], self.module.param_field(id));
         match (param.default.constant(), self.place) {
             (Some(value), _) if !param.is_public => self.constant(value, param.ty),
-            (_, Place::Params) => Code::tight(quote!(self.#field)),
-            (_, Place::Test) => Code::tight(quote!(world.params.#field)),
+            (_, ExprContext::Params) => Code::tight(quote!(self.#field)),
+            (_, ExprContext::Test) => Code::tight(quote!(world.params.#field)),
             _ => Code::tight(quote!(Host::params(host).#field)),
         }
     }

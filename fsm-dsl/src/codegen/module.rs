@@ -8,8 +8,8 @@ use super::routes::Routes;
 use super::{Options, allowed_lints};
 use crate::analysis::quiet::QuietBounds;
 use crate::analysis::watch::Watches;
+use crate::ir::*;
 use crate::legend::Sites;
-use crate::model::*;
 use crate::source::Sources;
 
 /// Up to here a machine's functions are inlined into one another. In a larger machine that makes

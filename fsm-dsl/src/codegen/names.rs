@@ -6,7 +6,7 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use super::module::Module;
-use crate::model::*;
+use crate::ir::*;
 use crate::rust_name;
 
 pub fn ident(rust: &str) -> Ident {
@@ -46,9 +46,9 @@ pub fn number(value: usize) -> Literal {
     Literal::u64_unsuffixed(value as u64)
 }
 
-pub fn place(place: fsm_runtime::support::Place) -> TokenStream {
+pub fn place(place: fsm_runtime::support::StateInfo) -> TokenStream {
     let [parent, last, track] = [place.parent, place.last, place.track].map(|it| number(it.into()));
-    quote!(fsm_rt::Place::new(#parent, #last, #track))
+    quote!(fsm_rt::StateInfo::new(#parent, #last, #track))
 }
 
 /// A finite number that is not negative, with long runs of digits in threes: `1_008_000`.

@@ -1,10 +1,10 @@
 //! Which transitions are known in full at compile time, and what the others need.
 
-use crate::model::*;
+use crate::ir::*;
 
 /// How a jump leaves states. The *scope* is the innermost state that stays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Passage {
+pub enum TransitionKind {
     /// This state is left, and it or a sibling is entered.
     Leaves(StateId),
     /// The rule's own state is the scope, and gets another child.
@@ -22,14 +22,14 @@ pub struct Routes {
     pub has_fresh: bool,
 }
 
-impl Passage {
+impl TransitionKind {
     pub fn of(machine: &Machine, source: StateId, target: &Target) -> Self {
         let ends = machine.ends(target);
-        let mut passages = ends.iter().map(|end| match machine.route(source, end.state) {
-            Route::Outward { leave, .. } if ends.len() == 1 || !machine.is_region(leave) => {
+        let mut passages = ends.iter().map(|end| match machine.static_scope(source, end.state) {
+            StaticScope::Outward { leave, .. } if ends.len() == 1 || !machine.is_region(leave) => {
                 Self::Leaves(leave)
             }
-            Route::Inward
+            StaticScope::Inward
                 if machine.states[end.state].parent == Some(source)
                     && !machine.is_region(end.state) =>
             {
@@ -68,7 +68,7 @@ impl Routes {
 
     fn add_jump(&mut self, machine: &Machine, rule: &Rule, jump: &Jump) {
         self.add_target(machine, &jump.target);
-        if Passage::of(machine, rule.state, &jump.target) != Passage::Open {
+        if TransitionKind::of(machine, rule.state, &jump.target) != TransitionKind::Open {
             return;
         }
         self.has_open_passage = true;
@@ -84,7 +84,7 @@ impl Routes {
     }
 
     fn add_target(&mut self, machine: &Machine, target: &Target) {
-        if let Target::State(Aim { state, history }) = *target
+        if let Target::State(ResolvedTarget { state, history }) = *target
             && (history != History::Ignored
                 || machine.path_up(state).any(|it| machine.is_region(it)))
         {

@@ -1,4 +1,4 @@
-//! Tracing: the calls of [`fsm_runtime::support::Tell`], and the items behind them.
+//! Tracing: the calls of [`fsm_runtime::support::TraceHooks`], and the items behind them.
 //!
 //! A call of `FsmTrace` is either a statement that takes `host` first, or gives back its first
 //! argument. `fsm expand` relies on that to leave them out.
@@ -9,8 +9,8 @@ use quote::quote;
 use super::module::Module;
 use super::names::{self, number};
 use super::run::host_parameter;
+use crate::ir::*;
 use crate::legend::{self, Legend};
-use crate::model::*;
 
 impl Module<'_> {
     pub fn trace_items(&self) -> TokenStream {
@@ -23,18 +23,18 @@ impl Module<'_> {
         let first_branch = Literal::u32_unsuffixed(first_branch);
         let (event, actions) = (self.event_fn(), self.action_fns());
         quote! {
-            use fsm_rt::Tell as _;
+            use fsm_rt::TraceHooks as _;
 
             struct FsmTrace;
 
-            impl<H: Host + ?::core::marker::Sized> fsm_rt::Tell<H> for FsmTrace {
+            impl<H: Host + ?::core::marker::Sized> fsm_rt::TraceHooks<H> for FsmTrace {
                 #[inline]
                 fn tracer(host: &mut H) -> ::core::option::Option<&mut dyn fsm_rt::Tracer> {
                     Host::fsm_tracer(host)
                 }
 
                 #[inline]
-                fn place(state: u16) -> fsm_rt::Place { FSM_PLACES[usize::from(state)] }
+                fn place(state: u16) -> fsm_rt::StateInfo { FSM_PLACES[usize::from(state)] }
 
                 #[inline]
                 fn legend() -> &'static fsm_rt::Legend<'static, &'static str> {

@@ -22,8 +22,8 @@ pub use usage::{Occurrence, check_rename, occurrences};
 
 use crate::compile::check;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::ir::Reference;
 use crate::load::load;
-use crate::model::Reference;
 use crate::source::{FileId, Loader, Sources, Span, decode};
 use sketch::Sketch;
 

@@ -4,7 +4,7 @@ use super::completion::built_in;
 use super::declaration::Declaration;
 use super::scope::Scope;
 use super::{Analysis, Description, Kind, ROOT};
-use crate::model::Reference;
+use crate::ir::Reference;
 use crate::source::{FileId, Span};
 use crate::syntax::tokens::{self, Token};
 

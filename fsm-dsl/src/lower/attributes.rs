@@ -2,8 +2,8 @@
 
 use super::report::Report;
 use crate::diagnostic::Code;
+use crate::ir::{LintScope, Program};
 use crate::load::Unit;
-use crate::model::{LintScope, Program};
 use crate::source::Span;
 use crate::syntax::tree::{Attribute, ItemKind, Member, MemberKind, Name, State};
 

@@ -1,10 +1,10 @@
 //! Statements and jumps.
 
-use super::builder::{Builder, Item, Place, Space};
+use super::builder::{Builder, Item, Space, StateOrChoice};
 use super::lookup::Scope;
 use super::report::Naming;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::*;
+use crate::ir::*;
 use crate::source::Span;
 use crate::syntax::tree::{self, Call, Name};
 
@@ -42,8 +42,10 @@ impl<'a> Builder<'_, 'a> {
         section: usize,
     ) -> Option<Target> {
         let id = match self.find_place(path, section)? {
-            Place::State(state) => return Some(Target::State(Aim { state, history })),
-            Place::Choice(id) => id,
+            StateOrChoice::State(state) => {
+                return Some(Target::State(ResolvedTarget { state, history }));
+            }
+            StateOrChoice::Choice(id) => id,
         };
         let Choice { name, state, .. } = &self.machine.choices[id];
         let (message, help) = if history != History::Ignored {
@@ -99,7 +101,7 @@ impl<'a> Builder<'_, 'a> {
                 let mut lowered = Vec::new();
                 for (guard, effect) in arms {
                     lowered.push((
-                        self.typed_or_stand_in(guard, Type::Bool, scope),
+                        self.typed_or_placeholder(guard, Type::Bool, scope),
                         self.arm(effect, scope, jumps),
                     ));
                 }

@@ -9,7 +9,7 @@ use super::checks;
 use super::globals::{Globals, MachineSource};
 use super::report::Report;
 use super::uses::Uses;
-use crate::model::*;
+use crate::ir::*;
 use crate::source::Span;
 use crate::syntax::tree;
 
@@ -52,7 +52,7 @@ pub struct Instance<'a> {
     /// The fields of its events as it names them, which a joined event may do differently.
     pub event_fields: HashMap<EventId, &'a [tree::Field]>,
     /// All its states and choices, at any depth.
-    pub places: HashMap<&'a str, Vec<Place>>,
+    pub places: HashMap<&'a str, Vec<StateOrChoice>>,
 }
 
 /// The text between one pair of braces. A state that uses a machine has two.
@@ -64,14 +64,14 @@ pub struct Section<'a> {
     pub parent: Option<usize>,
     /// For the body of a use, the top level of the used machine.
     pub used: Option<usize>,
-    pub children: HashMap<&'a str, Place>,
+    pub children: HashMap<&'a str, StateOrChoice>,
     /// Its own, in the order written.
     pub choices: Vec<(ChoiceId, &'a tree::Choice)>,
     pub vars: HashMap<&'a str, Declared>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Place {
+pub enum StateOrChoice {
     State(StateId),
     Choice(ChoiceId),
 }
@@ -154,10 +154,10 @@ impl<'b, 'a> Builder<'b, 'a> {
         checks::rust_names::check_machine(&self.machine, self.report);
     }
 
-    pub fn place_name(&self, place: Place) -> &Symbol {
+    pub fn place_name(&self, place: StateOrChoice) -> &Symbol {
         match place {
-            Place::State(id) => &self.machine.states[id].name,
-            Place::Choice(id) => &self.machine.choices[id].name,
+            StateOrChoice::State(id) => &self.machine.states[id].name,
+            StateOrChoice::Choice(id) => &self.machine.choices[id].name,
         }
     }
 }
@@ -199,6 +199,6 @@ impl Item {
 }
 
 /// Stands in for an expression that has an error, or that a later pass fills in.
-pub fn stand_in(ty: Type, span: Span) -> Expr {
+pub fn placeholder(ty: Type, span: Span) -> Expr {
     Expr { kind: ExprKind::Constant(ty.default_value()), ty: ty.when_read(), span }
 }

@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::builder::{Builder, Declared, Item, Space, stand_in};
+use super::builder::{Builder, Declared, Item, Space, placeholder};
 use super::expr::{all, tick_of};
 use super::join::Shared;
 use super::report::Naming;
 use super::skeleton::heading;
-use crate::model::*;
-use crate::sort::sort_by_key;
+use crate::ir::*;
 use crate::source::Span;
 use crate::syntax::tree::{self, Member, MemberKind, Name};
 
@@ -30,7 +29,7 @@ impl<'a> Builder<'_, 'a> {
 
     fn instances_outermost_first(&self) -> Vec<usize> {
         let mut instances: Vec<usize> = (0..self.instances.len()).collect();
-        sort_by_key(&mut instances, |&instance| self.instances[instance].depth);
+        instances.sort_by_key(|&instance| self.instances[instance].depth);
         instances
     }
 
@@ -93,7 +92,7 @@ impl<'a> Builder<'_, 'a> {
             self.report.misplaced(type_name.span, "a param cannot have a host type", help);
             return None;
         }
-        let default = stand_in(ty, name.span);
+        let default = placeholder(ty, name.span);
         Some(Item::Param(self.machine.params.push(Param { name, ty, default, is_public })))
     }
 
@@ -218,7 +217,7 @@ impl<'a> Builder<'_, 'a> {
                 name: symbol,
                 ty,
                 state,
-                initialiser: stand_in(ty, name.span),
+                initialiser: placeholder(ty, name.span),
             });
             self.machine.states[state].vars.push(id);
             Item::Var(id)

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::report::{Naming, Report};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::ir::{Enum, EnumId, HostType, MachineId, Program, Symbol, Table, Type};
 use crate::load::Unit;
-use crate::model::{Enum, EnumId, HostType, MachineId, Program, Symbol, Table, Type};
 use crate::source::{FileId, Span};
 use crate::syntax::tree::{self, ItemKind, Name};
 

@@ -3,7 +3,7 @@
 use super::builder::{Builder, Declared, Item, Joined, Space};
 use super::report::in_reading_order;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::*;
+use crate::ir::*;
 use crate::syntax::tree::Name;
 
 const JOIN_HELP: &str = "a used machine's declarations join its user's by name; give both one kind and type, or rename one";

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::builder::{Builder, Declared, Item, Space};
-use crate::model::*;
+use crate::ir::*;
 use crate::syntax::tree::Name;
 
 pub struct Scope<'a> {

@@ -1,12 +1,12 @@
 //! The last pass: vars' initialisers, blocks, rules and choices.
 
 use super::block::Jumps;
-use super::builder::{Builder, Declared, Item, stand_in};
+use super::builder::{Builder, Declared, Item, placeholder};
 use super::lookup::{Context, Scope};
 use super::report::Naming;
 use super::skeleton::heading;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::*;
+use crate::ir::*;
 use crate::source::Span;
 use crate::syntax::tree::{self, Member, MemberKind, Name};
 
@@ -44,7 +44,7 @@ impl<'a> Builder<'_, 'a> {
                 {
                     scope.first_unset_var = Some(id);
                     self.machine.vars[id].initialiser =
-                        self.typed_or_stand_in(value, self.machine.vars[id].ty, &scope);
+                        self.typed_or_placeholder(value, self.machine.vars[id].ty, &scope);
                 }
             }
             MemberKind::Enter(block) => {
@@ -108,7 +108,7 @@ impl<'a> Builder<'_, 'a> {
             let weight = branch.weight.as_ref().map(|weight| {
                 self.weight(weight, &scope).unwrap_or_else(|| {
                     is_damaged = true;
-                    stand_in(Type::F64, weight.span)
+                    placeholder(Type::F64, weight.span)
                 })
             });
             match self.jump(&branch.jump, &mut scope) {
@@ -127,7 +127,7 @@ impl<'a> Builder<'_, 'a> {
     }
 
     fn guard(&mut self, guard: Option<&tree::Expr>, scope: &Scope) -> Option<Expr> {
-        guard.map(|guard| self.typed_or_stand_in(guard, Type::Bool, scope))
+        guard.map(|guard| self.typed_or_placeholder(guard, Type::Bool, scope))
     }
 
     fn rule(&mut self, rule: &'a tree::Rule, scope: &mut Scope<'a>) -> Option<Rule> {
@@ -151,9 +151,13 @@ impl<'a> Builder<'_, 'a> {
         Some(match &rule.trigger {
             tree::Trigger::When { guard, sustain } => {
                 let tuning = Scope::new(scope.section, Context::Tuning("the time of a `for`"));
-                let sustain =
-                    sustain.as_ref().map(|time| self.typed_or_stand_in(time, Type::Time, &tuning));
-                Trigger::When { guard: self.typed_or_stand_in(guard, Type::Bool, scope), sustain }
+                let sustain = sustain
+                    .as_ref()
+                    .map(|time| self.typed_or_placeholder(time, Type::Time, &tuning));
+                Trigger::When {
+                    guard: self.typed_or_placeholder(guard, Type::Bool, scope),
+                    sustain,
+                }
             }
             tree::Trigger::After { delay, guard } => Trigger::After {
                 delay: self.time_span(delay, scope),

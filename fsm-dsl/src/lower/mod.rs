@@ -22,9 +22,8 @@ mod test;
 mod uses;
 
 use crate::diagnostic::Diagnostic;
+use crate::ir::{Machine, Program};
 use crate::load::Unit;
-use crate::model::{Machine, Program};
-use crate::sort::sort_by_key;
 use builder::Builder;
 use globals::Globals;
 use report::Report;
@@ -49,7 +48,7 @@ pub fn lower(units: &[Unit]) -> (Program, Vec<Diagnostic>) {
         }
         program.machines.push(machine);
     }
-    sort_by_key(&mut program.tests, |test| test.span);
+    program.tests.sort_by_key(|test| test.span);
     checks::rust_names::check_call_site(&program, &mut report);
 
     let (references, diagnostics) = report.finish();

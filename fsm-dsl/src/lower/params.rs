@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::builder::{Builder, Declared, Item, Space, stand_in};
+use super::builder::{Builder, Declared, Item, Space, placeholder};
 use super::graph::{self, Edge};
 use super::lookup::{Context, Scope};
 use super::report::Naming;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::*;
-use crate::sort::sort_by_key;
+use crate::ir::*;
 use crate::syntax::tree::{self, Member, MemberKind, Name};
 
 impl<'a> Builder<'_, 'a> {
@@ -44,7 +43,7 @@ impl<'a> Builder<'_, 'a> {
                 if let Some(Item::Param(id)) = self.own_value(instance, name) {
                     let scope = Scope::new(section, Context::Tuning("a param's default"));
                     self.machine.params[id].default =
-                        self.typed_or_stand_in(default, self.machine.params[id].ty, &scope);
+                        self.typed_or_placeholder(default, self.machine.params[id].ty, &scope);
                 }
             }
             MemberKind::Variant { name, settings } if instance == 0 => {
@@ -81,7 +80,7 @@ impl<'a> Builder<'_, 'a> {
     fn lower_variant(&mut self, member: &Member, name: &'a Name, settings: &'a [tree::Setting]) {
         let symbol = self.report.symbol(name, &member.preamble.docs, Naming::Other);
         let mut defaults = self.settings(0, settings, &Scope::new(0, Context::Tuning("a variant")));
-        sort_by_key(&mut defaults, |(param, _)| *param);
+        defaults.sort_by_key(|(param, _)| *param);
         if let Some(&first) = self.variant_names.get(&*name.text) {
             let first = self.machine.variants[first].name.span;
             return self.report.duplicate(
@@ -118,7 +117,7 @@ impl<'a> Builder<'_, 'a> {
             } else {
                 lowered.push((
                     param,
-                    self.typed_or_stand_in(value, self.machine.params[param].ty, scope),
+                    self.typed_or_placeholder(value, self.machine.params[param].ty, scope),
                 ));
             }
         }
@@ -193,13 +192,13 @@ impl<'a> Builder<'_, 'a> {
 
     /// A constant or a param with the value of `written`, so that each use of it is small.
     fn worked_out_once(&mut self, written: &'a tree::Expr, ty: Type, scope: &Scope) -> Expr {
-        let default = self.typed_or_stand_in(written, ty, scope);
+        let default = self.typed_or_placeholder(written, ty, scope);
         if matches!(default.kind, ExprKind::Constant(_) | ExprKind::Param(_)) {
             return default;
         }
         let name = Symbol { text: "worked_out".to_owned(), span: written.span, docs: Vec::new() };
         let id = self.machine.params.push(Param { name, ty, default, is_public: false });
-        Expr { kind: ExprKind::Param(id), ..stand_in(ty, written.span) }
+        Expr { kind: ExprKind::Param(id), ..placeholder(ty, written.span) }
     }
 
     fn param_order(&mut self, variant: Option<VariantId>) -> Vec<ParamId> {

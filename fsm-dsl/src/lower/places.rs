@@ -1,30 +1,30 @@
 //! Which state or choice a path means where it is written.
 
-use super::builder::{Builder, Place};
+use super::builder::{Builder, StateOrChoice};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::*;
+use crate::ir::*;
 use crate::syntax::tree::Path;
 
 const MOST_PATHS_SHOWN: usize = 4;
 
 impl Builder<'_, '_> {
-    fn child(&self, section: usize, name: &str) -> Option<Place> {
+    fn child(&self, section: usize, name: &str) -> Option<StateOrChoice> {
         let mut sections = std::iter::once(section).chain(self.sections[section].used);
         sections.find_map(|section| self.sections[section].children.get(name).copied())
     }
 
     /// The place for each name of `path`, as far as it can be followed from `first`.
-    fn follow(&self, first: Place, path: &Path) -> Vec<Place> {
+    fn follow(&self, first: StateOrChoice, path: &Path) -> Vec<StateOrChoice> {
         let mut rest = path.names[1..].iter();
-        let next = |place: &Place| match *place {
-            Place::State(id) => self.child(self.state_sections[id], &rest.next()?.text),
-            Place::Choice(_) => None,
+        let next = |place: &StateOrChoice| match *place {
+            StateOrChoice::State(id) => self.child(self.state_sections[id], &rest.next()?.text),
+            StateOrChoice::Choice(_) => None,
         };
         std::iter::successors(Some(first), next).collect()
     }
 
     /// Where the first name of a path may lie, in groups from the nearest scope outward.
-    fn starts(&self, section: usize, name: &str) -> impl Iterator<Item = Vec<Place>> {
+    fn starts(&self, section: usize, name: &str) -> impl Iterator<Item = Vec<StateOrChoice>> {
         let nearby =
             self.sections_up(section).filter_map(move |it| self.child(it, name)).map(|it| vec![it]);
         let machines = std::iter::once(section).chain(self.sections[section].used);
@@ -36,16 +36,16 @@ impl Builder<'_, '_> {
                 places
                     .iter()
                     .copied()
-                    .filter(|place| matches!(place, Place::State(_)) == is_state)
+                    .filter(|place| matches!(place, StateOrChoice::State(_)) == is_state)
                     .collect()
             })
         };
         nearby.chain(of_kind(true)).chain(of_kind(false))
     }
 
-    pub fn find_place(&mut self, path: &Path, section: usize) -> Option<Place> {
+    pub fn find_place(&mut self, path: &Path, section: usize) -> Option<StateOrChoice> {
         let mut longest = Vec::new();
-        let mut whole: Vec<Vec<Place>> = Vec::new();
+        let mut whole: Vec<Vec<StateOrChoice>> = Vec::new();
         for starts in self.starts(section, &path.names[0].text) {
             for places in starts.into_iter().map(|first| self.follow(first, path)) {
                 if places.len() == path.names.len() {
@@ -73,8 +73,8 @@ impl Builder<'_, '_> {
 
     pub fn find_state(&mut self, path: &Path, section: usize) -> Option<StateId> {
         match self.find_place(path, section)? {
-            Place::State(id) => Some(id),
-            Place::Choice(id) => {
+            StateOrChoice::State(id) => Some(id),
+            StateOrChoice::Choice(id) => {
                 let message =
                     format!("`{}` is a choice, not a state", self.machine.choices[id].name.text);
                 self.report.misplaced(
@@ -88,11 +88,11 @@ impl Builder<'_, '_> {
     }
 
     /// The path of `place` from the top of the machine in which `section` is written.
-    fn path_from(&self, section: usize, place: Place) -> String {
+    fn path_from(&self, section: usize, place: StateOrChoice) -> String {
         let top = self.sections[self.instances[self.sections[section].instance].section].state;
         let around = match place {
-            Place::State(id) => self.machine.states[id].parent.unwrap_or(top),
-            Place::Choice(id) => self.machine.choices[id].state,
+            StateOrChoice::State(id) => self.machine.states[id].parent.unwrap_or(top),
+            StateOrChoice::Choice(id) => self.machine.choices[id].state,
         };
         let outer = self.machine.path_up(around).take_while(|&state| state != top);
         let mut names: Vec<&str> =
@@ -102,7 +102,7 @@ impl Builder<'_, '_> {
         names.join(".")
     }
 
-    fn report_unknown_place(&mut self, path: &Path, found: &[Place], section: usize) {
+    fn report_unknown_place(&mut self, path: &Path, found: &[StateOrChoice], section: usize) {
         if self.is_incomplete {
             return;
         }
@@ -118,17 +118,17 @@ impl Builder<'_, '_> {
         };
         let candidates: Vec<&str> = match found.last() {
             _ if elsewhere.is_some() || !self.report.wants_suggestions() => Vec::new(),
-            Some(&Place::State(id)) => {
+            Some(&StateOrChoice::State(id)) => {
                 let children = self.machine.states[id].children.iter();
                 children.map(|&child| &*self.machine.states[child].name.text).collect()
             }
-            Some(Place::Choice(_)) => Vec::new(),
+            Some(StateOrChoice::Choice(_)) => Vec::new(),
             None => self.instances[instance].places.keys().copied().collect(),
         };
         self.report.unknown("state", name, candidates, &remedy);
     }
 
-    fn report_ambiguous(&mut self, path: &Path, matches: &[Vec<Place>], section: usize) {
+    fn report_ambiguous(&mut self, path: &Path, matches: &[Vec<StateOrChoice>], section: usize) {
         let written: Vec<&str> = path.names.iter().map(|name| &*name.text).collect();
         let message = format!("`{}` could be any of {} states", written.join("."), matches.len());
         let mut error = Diagnostic::new(Code::AmbiguousName, path.span, message);

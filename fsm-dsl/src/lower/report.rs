@@ -3,9 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::diagnostic::{Code, Diagnostic, closest};
+use crate::ir::{Reference, Symbol};
 use crate::load::Unit;
-use crate::model::{Reference, Symbol};
-use crate::sort::sort;
 use crate::source::Span;
 use crate::syntax::tree::Name;
 
@@ -35,7 +34,7 @@ impl<'a> Report<'a> {
     pub fn new(units: &'a [Unit]) -> Self {
         let damage = units.iter().map(|unit| &unit.file.damage);
         let mut skipped: Vec<Span> = damage.clone().flat_map(|it| &it.skipped).copied().collect();
-        sort(&mut skipped);
+        skipped.sort();
         Self {
             errors: Vec::new(),
             codes: HashMap::new(),
@@ -47,7 +46,7 @@ impl<'a> Report<'a> {
 
     pub fn finish(self) -> (Vec<Reference>, Vec<Diagnostic>) {
         let mut references: Vec<_> = self.references.into_iter().collect();
-        sort(&mut references);
+        references.sort();
         (references, self.errors)
     }
 
@@ -119,7 +118,7 @@ impl<'a> Report<'a> {
         let suggestion = self.wants_suggestions().then(|| {
             // Candidates come from hash maps, whose order must not pick among them.
             let mut candidates: Vec<&str> = candidates.into_iter().collect();
-            sort(&mut candidates);
+            candidates.sort();
             closest(&name.text, candidates)
         });
         self.error(match suggestion.flatten() {

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::builder::{Builder, Instance, Names, Place, Section};
+use super::builder::{Builder, Instance, Names, Section, StateOrChoice};
 use super::globals::MachineSource;
 use super::report::Naming;
-use crate::model::*;
+use crate::ir::*;
 use crate::source::Span;
 use crate::syntax::tree::{self, Member, MemberKind, Name, StateKeyword};
 
@@ -60,7 +60,7 @@ impl<'a> Builder<'_, 'a> {
             (_, None) => StateKind::Leaf,
             (StateKeyword::Parallel, Some(_)) => StateKind::Parallel,
             (_, Some(&first)) => {
-                state.initial = Some(Target::State(Aim::at(first)));
+                state.initial = Some(Target::State(ResolvedTarget::at(first)));
                 StateKind::Compound
             }
         };
@@ -121,7 +121,7 @@ impl<'a> Builder<'_, 'a> {
         let Section { instance, state: parent, .. } = self.sections[outer];
         let name = self.report.symbol(&tree.name, &member.preamble.docs, Naming::Other);
         let id = self.add_state(name, member.span, Some(parent));
-        self.name_place(outer, &tree.name, Place::State(id));
+        self.name_place(outer, &tree.name, StateOrChoice::State(id));
         self.check_placement(member, tree);
         let section = self.add_section(instance, id, &tree.members, Some(outer));
         if let Some(uses) = &tree.uses {
@@ -167,10 +167,10 @@ impl<'a> Builder<'_, 'a> {
         });
         self.machine.states[state].choices.push(id);
         self.sections[section].choices.push((id, tree));
-        self.name_place(section, &tree.name, Place::Choice(id));
+        self.name_place(section, &tree.name, StateOrChoice::Choice(id));
     }
 
-    fn name_place(&mut self, section: usize, name: &'a Name, place: Place) {
+    fn name_place(&mut self, section: usize, name: &'a Name, place: StateOrChoice) {
         if let Some(&first) = self.sections[section].children.get(&*name.text) {
             let (first, help) = (
                 self.place_name(first).span,

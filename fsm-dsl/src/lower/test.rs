@@ -5,8 +5,8 @@ use super::expr::whole_number;
 use super::globals::Globals;
 use super::lookup::{Context, Scope};
 use super::report::Report;
+use crate::ir::*;
 use crate::load::Unit;
-use crate::model::*;
 use crate::source::Span;
 use crate::syntax::tree::{self, ItemKind, Name, TestStepKind as Written};
 

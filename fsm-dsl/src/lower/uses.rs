@@ -7,8 +7,8 @@ use super::globals::Globals;
 use super::graph::{self, Edge};
 use super::report::Report;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::ir::{Id, MachineId, Table};
 use crate::limits;
-use crate::model::{Id, MachineId, Table};
 use crate::source::Span;
 use crate::syntax::tree::{Member, MemberKind};
 

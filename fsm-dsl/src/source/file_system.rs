@@ -1,4 +1,4 @@
-//! The only I/O in this crate, behind the feature `file-system`. Nothing here is reached unless a
+//! The only I/O in this crate. Nothing here is reached unless a
 //! caller passes [`FileSystem`] as its loader.
 
 use std::fs::{self, File};

@@ -19,7 +19,6 @@ pub mod tokens;
 pub mod tree;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::sort::sort_by_key;
 use crate::source::{FileId, Span};
 use tree::File;
 
@@ -34,7 +33,7 @@ pub fn parse(file: FileId, text: &str) -> (File, Vec<Diagnostic>) {
         },
         None => File::unusable(),
     };
-    sort_by_key(&mut diagnostics, |error| error.span);
+    diagnostics.sort_by_key(|error| error.span);
     diagnostics.truncate(MOST_ERRORS);
     if let Some(last) = diagnostics.get_mut(MOST_ERRORS - 1) {
         last.notes

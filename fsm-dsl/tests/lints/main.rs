@@ -5,5 +5,4 @@
 mod bounded;
 mod marked;
 mod memory;
-#[cfg(feature = "interpreter")]
 mod random;

@@ -9,8 +9,8 @@ use std::{fs, io};
 use expect_test::expect_file;
 use fsm_dsl::codegen::{Options, generate};
 use fsm_dsl::diagnostic::Style;
+use fsm_dsl::ir::Program;
 use fsm_dsl::legend::Sites;
-use fsm_dsl::model::Program;
 use fsm_dsl::source::{Loader, Sources, normalise};
 use quote::quote;
 

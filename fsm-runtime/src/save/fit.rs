@@ -10,7 +10,7 @@ use super::document::{Decode, Progress, State, join_path, split_path};
 use super::image::{Image, path_of, slot_path};
 use super::{Change, ChangeKind, Error, Report, Save};
 use crate::Time;
-use crate::support::{Clock, Dice, Kept, Repair, RuleRow, Schema, Slot, StateKind, Timing};
+use crate::support::{Clock, Dice, Repair, RuleRow, Schema, SensorCache, Slot, StateKind, Timing};
 
 /// The machine is whole once the repairs have been made, in order. With an empty report there
 /// are none.
@@ -223,7 +223,7 @@ impl<'a, X: Copy, S: AsRef<str>> Fitter<'a, X, S> {
             let given = saved.and_then(|saved| saved.answer.as_ref());
             let answer = given.and_then(|answer| answer.read(&slot.ty, self.decode));
             let period_end = saved.map_or(long_ago, |saved| Clock::at(-saved.period_ends_in));
-            self.fit.image.sensors[index] = Kept::from_parts(period_end, answer);
+            self.fit.image.sensors[index] = SensorCache::from_parts(period_end, answer);
             if saved.is_none() || given.is_some() != answer.is_some() {
                 self.note(ChangeKind::SensorReset, slot_path(self.schema, slot));
             }

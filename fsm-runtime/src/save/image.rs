@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use super::document::{self, Encode, Format, Progress, Value, join_path};
 use super::{Error, Save};
-use crate::support::{Clock, Dice, Dynamic, Kept, Schema, Slot, Timer, Timing};
+use crate::support::{Clock, Dice, Dynamic, Schema, SensorCache, Slot, Timer, Timing};
 
 /// Each list is in the order of the machine's [`Schema`].
 #[derive(Debug)]
@@ -19,7 +19,7 @@ pub struct Image<X> {
     /// `None` where the var holds nothing that counts.
     pub vars: Vec<Option<Dynamic<X>>>,
     pub timers: Vec<Timer>,
-    pub sensors: Vec<Kept<Dynamic<X>>>,
+    pub sensors: Vec<SensorCache<Dynamic<X>>>,
     pub dice: Dice,
 }
 
@@ -31,7 +31,7 @@ impl<X: Copy> Image<X> {
             memories: vec![0; schema.states.len()],
             vars: vec![None; schema.vars.len()],
             timers: vec![Timer::READY; schema.timers.len()],
-            sensors: vec![Kept::from_parts(Clock::ZERO, None); schema.sensors.len()],
+            sensors: vec![SensorCache::from_parts(Clock::ZERO, None); schema.sensors.len()],
             dice: Dice::new(0),
         }
     }

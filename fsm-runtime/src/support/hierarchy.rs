@@ -4,14 +4,14 @@ use core::fmt;
 
 /// One state's place in its machine.
 #[derive(Clone, Copy, Debug)]
-pub struct Place {
+pub struct StateInfo {
     pub parent: u16,
     /// The last state inside this one, or itself.
     pub last: u16,
     pub track: u16,
 }
 
-impl Place {
+impl StateInfo {
     pub const fn new(parent: u16, last: u16, track: u16) -> Self {
         Self { parent, last, track }
     }

@@ -6,7 +6,7 @@
 mod clock;
 mod dice;
 mod identity;
-mod kept;
+mod sensor_cache;
 mod timer;
 
 // What a call works with.
@@ -18,18 +18,19 @@ mod transition;
 mod wake;
 
 // How a machine describes itself: to a tracer, to saves, to hot reload and in its tests.
+mod characters;
 mod legend;
 mod reflect;
 mod reloadable;
 mod schema;
-mod tell;
 mod testing;
+mod trace_hooks;
 
+pub use characters::is_disruptive;
 pub use clock::Clock;
 pub use dice::{Dice, Pick, chance, weighted_branch};
-pub use hierarchy::{Leaves, Listed, Place, StateOf, Tag8, Tag16};
+pub use hierarchy::{Leaves, Listed, StateInfo, StateOf, Tag8, Tag16};
 pub use identity::{Identity, PortableHasher};
-pub use kept::Kept;
 pub use legend::{Described, Legend, Note};
 pub use number::*;
 pub use queue::Queue;
@@ -37,10 +38,11 @@ pub use quiet::*;
 pub use reflect::*;
 pub use reloadable::*;
 pub use schema::*;
-pub use tell::Tell;
+pub use sensor_cache::SensorCache;
 pub use testing::{Argument, Call};
 pub use timer::Timer;
-pub use transition::{Aim, History, Outcome};
+pub use trace_hooks::TraceHooks;
+pub use transition::{History, Outcome, ResolvedTarget};
 pub use wake::{Truth, Wake};
 
 pub use crate::fsm_if_serde as if_serde;

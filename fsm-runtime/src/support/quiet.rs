@@ -115,13 +115,13 @@ pub enum Side {
 }
 
 /// A box that is being narrowed: for each quantity, its first and last key, if it is bounded.
-pub struct Room<const N: usize> {
+pub struct BoxBuilder<const N: usize> {
     scales: [Scale; N],
     ranges: [Option<(i64, i64)>; N],
     is_closed: bool,
 }
 
-impl<const N: usize> Room<N> {
+impl<const N: usize> BoxBuilder<N> {
     pub const fn new(scales: [Scale; N]) -> Self {
         Self { scales, ranges: [None; N], is_closed: false }
     }
@@ -191,7 +191,7 @@ impl<const N: usize> Quiet<N> {
     pub const NEVER: Self = Self { firsts: [0; N], counts: [biased(0); N] };
 
     #[inline]
-    pub const fn holds(&self, lane: usize, key: u32) -> bool {
+    pub const fn contains(&self, lane: usize, key: u32) -> bool {
         (key as i32).wrapping_sub(self.firsts[lane]) < self.counts[lane]
     }
 }
@@ -244,9 +244,9 @@ mod tests {
     fn check(scale: Scale, key: u32, value: f64, is_ordinary: bool) {
         for (side, test) in SIDES {
             for (limit, factor) in LIMITS.into_iter().flat_map(|it| [(it, 1.0), (it, 100.0)]) {
-                let mut room = Room::new([scale]);
+                let mut room = BoxBuilder::new([scale]);
                 room.narrow(0, factor, side, limit);
-                let inside = room.finish().holds(0, key);
+                let inside = room.finish().contains(0, key);
                 let passes = test(&(value * factor), &limit);
                 let is_exact = is_ordinary && !matches!(side, Side::NotEqual);
                 assert!(
@@ -282,13 +282,13 @@ mod tests {
 
     #[test]
     fn an_unbounded_lane_holds_any_clock_and_a_closed_room_nothing() {
-        let mut room = Room::new([Scale::Time]);
+        let mut room = BoxBuilder::new([Scale::Time]);
         let (mut parked, mut old) = (Clock::ZERO, Clock::ZERO);
         parked.park();
         old.advance(Time::MAX);
-        assert!([parked, old].iter().all(|&clock| room.finish().holds(0, clock_key(clock))));
+        assert!([parked, old].iter().all(|&clock| room.finish().contains(0, clock_key(clock))));
         assert_eq!([parked, old].map(due_clock_key), [clock_key(old); 2]);
         room.close();
-        assert!(!room.finish().holds(0, 0));
+        assert!(!room.finish().contains(0, 0));
     }
 }

@@ -49,7 +49,7 @@ pub enum StateKind {
 pub struct StateRow<S> {
     pub name: Name<S>,
     pub kind: StateKind,
-    pub place: super::Place,
+    pub place: super::StateInfo,
     /// The clock that holds its `elapsed`.
     pub clock: usize,
     pub remembers: bool,

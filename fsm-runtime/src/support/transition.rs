@@ -13,12 +13,12 @@ pub enum History {
 
 /// Where an entry is heading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Aim {
+pub struct ResolvedTarget {
     pub state: u16,
     pub history: History,
 }
 
-impl Aim {
+impl ResolvedTarget {
     #[inline]
     pub const fn at(state: u16) -> Self {
         Self { state, history: History::Ignored }

@@ -1,6 +1,6 @@
 use core::ops::Not;
 
-use super::{Clock, Kept};
+use super::{Clock, SensorCache};
 use crate::Time;
 
 /// What a guard gives for as long as a machine sleeps.
@@ -109,7 +109,7 @@ impl Wake {
 
     /// A periodic sensor's answer, if it is still good. Wakes when it has to be asked again.
     #[inline]
-    pub fn kept<T: Copy>(&mut self, sensor: &Kept<T>, period: Time) -> Option<T> {
+    pub fn kept<T: Copy>(&mut self, sensor: &SensorCache<T>, period: Time) -> Option<T> {
         let answer = sensor.answer().filter(|_| !period.is_zero());
         let good_for = sensor.period_end().until(Time::ZERO);
         self.within(if answer.is_some() { good_for } else { Time::ZERO });

@@ -1,4 +1,4 @@
-use fsm_runtime::support::{Clock, Kept, Time, Timer};
+use fsm_runtime::support::{Clock, SensorCache, Time, Timer};
 
 use crate::units;
 
@@ -121,7 +121,7 @@ fn start_and_stop_clear_a_pause() {
 
 #[test]
 fn an_answer_is_kept_until_its_period_ends_however_late_it_was_asked_for() {
-    let mut sensor = Kept::new(units(10), 0);
+    let mut sensor = SensorCache::new(units(10), 0);
     assert_eq!(sensor.answer(), None);
     sensor.advance(units(37));
     assert_eq!(sensor.keep(units(10), 'a'), 'a');

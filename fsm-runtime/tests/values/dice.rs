@@ -1,4 +1,4 @@
-use fsm_runtime::support::{Dice, Kept, Pick, Time, chance, weighted_branch};
+use fsm_runtime::support::{Dice, Pick, SensorCache, Time, chance, weighted_branch};
 
 use crate::units;
 
@@ -75,7 +75,8 @@ fn random_draws_even_for_a_single_open_branch() {
 
 #[test]
 fn the_seed_shortens_the_first_period_of_a_sensor() {
-    let first = |period, seed| Kept::<bool>::new(period, seed).period_end().until(Time::ZERO);
+    let first =
+        |period, seed| SensorCache::<bool>::new(period, seed).period_end().until(Time::ZERO);
     assert_eq!([0, 1, 2].map(|seed| first(units(1000), seed)), [1000, 382, 764].map(units));
     assert_eq!(first(units(1), 1), units(1));
     assert_eq!(first(Time::MAX, 0), Time::MAX);

@@ -1,4 +1,4 @@
-use fsm_runtime::support::{Aim, Outcome, Queue};
+use fsm_runtime::support::{Outcome, Queue, ResolvedTarget};
 
 #[test]
 fn the_queue_is_first_in_first_out_as_it_wraps_round() {
@@ -15,16 +15,26 @@ fn the_queue_is_first_in_first_out_as_it_wraps_round() {
 
 #[test]
 fn history_goes_down_one_level_and_deep_history_all() {
-    assert_eq!(Aim::at(1).recall(2), None);
-    assert_eq!(Aim::history(1).recall(2), Some(Aim::at(2)));
-    assert_eq!(Aim::deep_history(1).recall(2), Some(Aim::deep_history(2)));
-    assert_eq!(Aim::deep_history(1).recall(0), None);
+    assert_eq!(ResolvedTarget::at(1).recall(2), None);
+    assert_eq!(ResolvedTarget::history(1).recall(2), Some(ResolvedTarget::at(2)));
+    assert_eq!(ResolvedTarget::deep_history(1).recall(2), Some(ResolvedTarget::deep_history(2)));
+    assert_eq!(ResolvedTarget::deep_history(1).recall(0), None);
 }
 
 #[test]
 fn a_region_keeps_only_an_aim_that_concerns_it() {
-    let aims = [Aim::history(6), Aim::history(7), Aim::history(1), Aim::deep_history(1)];
-    let expected = [Aim::history(6), Aim::at(4), Aim::at(4), Aim::deep_history(4)];
+    let aims = [
+        ResolvedTarget::history(6),
+        ResolvedTarget::history(7),
+        ResolvedTarget::history(1),
+        ResolvedTarget::deep_history(1),
+    ];
+    let expected = [
+        ResolvedTarget::history(6),
+        ResolvedTarget::at(4),
+        ResolvedTarget::at(4),
+        ResolvedTarget::deep_history(4),
+    ];
     assert_eq!(aims.map(|aim| aim.for_region(1, 4, 6)), expected);
 }
 

@@ -1,5 +1,5 @@
 use fsm_runtime::support::Truth::{Either, False, True};
-use fsm_runtime::support::{Clock, Kept, Time, Timer, Wake};
+use fsm_runtime::support::{Clock, SensorCache, Time, Timer, Wake};
 
 use crate::clock::{due_in, parked};
 use crate::units;
@@ -50,7 +50,7 @@ fn a_count_sleeps_only_while_it_agrees_with_its_guard() {
 
 #[test]
 fn a_kept_answer_is_good_until_its_period_ends() {
-    let mut sensor = Kept::new(units(10), 0);
+    let mut sensor = SensorCache::new(units(10), 0);
     assert_eq!(asked(|wake| wake.kept(&sensor, units(10))), (None, Some(0)));
     sensor.keep(units(10), true);
     sensor.advance(units(3));

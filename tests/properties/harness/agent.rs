@@ -2,8 +2,8 @@
 
 use std::any::Any;
 
-use fsm_dsl::interpreter::{self, Brain, Interpreter};
-use fsm_dsl::model::*;
+use fsm_dsl::ir::*;
+use fsm_interpreter::{self, Brain, Interpreter};
 use fsm_lang::Time;
 use fsm_lang::trace::Tracer;
 

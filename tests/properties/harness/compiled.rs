@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use fsm_dsl::model::*;
+use fsm_dsl::ir::*;
 use fsm_lang::crowd::{AgentId, Crowd};
 use fsm_lang::{Drive, Time};
 

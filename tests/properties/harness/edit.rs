@@ -1,6 +1,6 @@
 //! Random edits of a machine's text, as a patch would make them.
 
-use fsm_dsl::model::*;
+use fsm_dsl::ir::*;
 use fsm_dsl::source::Span;
 use fsm_random::Rng;
 

@@ -1,6 +1,6 @@
 //! Random values that lie where a machine's behaviour changes.
 
-use fsm_dsl::model::*;
+use fsm_dsl::ir::*;
 use fsm_lang::{Percent, Time};
 use fsm_random::Rng;
 

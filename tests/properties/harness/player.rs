@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fsm_dsl::model::*;
+use fsm_dsl::ir::*;
 use fsm_lang::Time;
 use fsm_random::Rng;
 

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::sync::LazyLock;
 
-use fsm_dsl::model::{Machine, Program};
+use fsm_dsl::ir::{Machine, Program};
 use fsm_random::{Knobs, Rng};
 use fsm_test_support::{compile_text, setting};
 

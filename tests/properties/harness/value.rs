@@ -1,6 +1,6 @@
 //! Between Rust's types and the model's values.
 
-use fsm_dsl::model::{TextId, Value};
+use fsm_dsl::ir::{TextId, Value};
 use fsm_lang::support::Identity;
 use fsm_lang::{Percent, Time};
 

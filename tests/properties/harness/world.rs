@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fsm_dsl::model::*;
+use fsm_dsl::ir::*;
 use fsm_lang::trace::{Kind, Trace, Tracer};
 use fsm_random::Rng;
 

@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use fsm_dsl::Compilation;
 use fsm_dsl::diagnostic::Style;
-use fsm_dsl::model::Program;
+use fsm_dsl::ir::Program;
 use fsm_dsl::source::Sources;
 use fsm_dsl::source::file_system::FileSystem;
 

@@ -3,7 +3,7 @@
 use super::survey::Survey;
 use super::votes::Votes;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::*;
+use crate::ir::*;
 
 pub fn check(survey: &Survey, reached: &Table<StateId, bool>, votes: &mut Votes) {
     survey.refill();
@@ -51,8 +51,8 @@ impl Exits<'_> {
         let machine = self.machine;
         // A state that is done has nothing but finals active inside it.
         let own = i64::from(!matches!(rule.trigger, Trigger::Done { .. }));
-        match machine.route(rule.state, end) {
-            Route::Outward { leave, .. } => {
+        match machine.static_scope(rule.state, end) {
+            StaticScope::Outward { leave, .. } => {
                 self.mark(rule.state, own);
                 for inner in machine.path_up(rule.state).take_while(|&it| it != leave) {
                     if machine.is_region(inner) {
@@ -60,7 +60,7 @@ impl Exits<'_> {
                     }
                 }
             }
-            Route::Inward => {
+            StaticScope::Inward => {
                 // A `when` holds, where other rules restart their target.
                 self.mark(end, if matches!(rule.trigger, Trigger::When { .. }) { 0 } else { own });
                 for inner in machine.path_up(end).take_while(|&it| it != rule.state) {

@@ -3,15 +3,14 @@
 use std::cmp::Reverse;
 
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::model::LintScope;
-use crate::sort::sort_by_key;
+use crate::ir::LintScope;
 
 pub fn apply(scopes: &[LintScope], mut warnings: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut scopes = scopes.to_vec();
-    sort_by_key(&mut scopes, |it| {
+    scopes.sort_by_key(|it| {
         (it.lint, it.covers.file, it.covers.start, Reverse(it.covers.end), it.written_at)
     });
-    sort_by_key(&mut warnings, |it| (it.code, it.span));
+    warnings.sort_by_key(|it| (it.code, it.span));
     let mut ahead = scopes.iter().peekable();
     // The scopes that have begun, the innermost last.
     let mut begun: Vec<&LintScope> = Vec::new();

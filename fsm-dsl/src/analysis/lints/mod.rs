@@ -25,7 +25,7 @@ use votes::Votes;
 pub(crate) use wording::list;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::{MachineId, Program};
+use crate::ir::{MachineId, Program};
 use crate::source::Sources;
 
 pub struct Findings {

@@ -2,7 +2,7 @@
 
 use super::survey::Survey;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::{Expr, ExprKind, Value};
+use crate::ir::{Expr, ExprKind, Value};
 
 pub fn check(survey: &Survey, found: &mut Vec<Diagnostic>) {
     survey.machine.visit_exprs(&mut |expr| {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::survey::Survey;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::*;
+use crate::ir::*;
 use crate::source::Span;
 
 pub fn check(survey: &Survey, found: &mut Vec<Diagnostic>) {

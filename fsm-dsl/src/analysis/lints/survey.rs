@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 
 use super::touches::Touches;
-use crate::model::*;
+use crate::ir::*;
 use crate::source::{Sources, Span};
 
 /// The budget of a check, in steps of search. It grows with the machine, and so does the time.

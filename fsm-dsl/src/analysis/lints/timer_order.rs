@@ -4,7 +4,7 @@ use super::logic::{Logic, Purpose};
 use super::survey::Survey;
 use super::wording::MOST_LISTED;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::*;
+use crate::ir::*;
 
 pub fn check(survey: &Survey, found: &mut Vec<Diagnostic>) {
     survey.refill();

@@ -2,7 +2,7 @@
 
 use std::ops::{BitOr, BitOrAssign};
 
-use crate::model::{Expr, ExprKind, Machine, TimerId, VarId};
+use crate::ir::{Expr, ExprKind, Machine, TimerId, VarId};
 
 /// In a large machine several vars or timers share a bit, which can only silence a warning.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -8,7 +8,7 @@ use super::survey::Survey;
 use super::votes::Votes;
 use super::wording::MOST_LISTED;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::*;
+use crate::ir::*;
 use crate::source::Span;
 
 /// Returns which states can be active. `closed` holds the branches that are never taken.
@@ -88,7 +88,7 @@ impl Walk<'_> {
                 let branches = branches.filter(|branch| !self.closed.contains(&branch.span));
                 self.waiting.extend(branches.map(|branch| Task::Follow(from, branch.jump.target)));
             }
-            Task::Follow(from, Target::State(Aim { state, history })) => {
+            Task::Follow(from, Target::State(ResolvedTarget { state, history })) => {
                 self.waiting.push(Task::Start(state));
                 for inner in machine.path_up(state).take_while(|&it| !machine.is_within(from, it)) {
                     self.reach(inner);
@@ -209,7 +209,8 @@ fn warning(survey: &Survey, id: StateId, mut arrows: Vec<(Span, String)>) -> Dia
     let message = format!("`{}` is never entered", name.text);
     let warning = Diagnostic::new(Code::UnreachableState, name.span, message);
     let siblings = survey.machine.states[id].parent.map(|it| &survey.machine.states[it]);
-    let bypassed = siblings.filter(|parent| parent.initial == Some(Target::State(Aim::at(id))));
+    let bypassed =
+        siblings.filter(|parent| parent.initial == Some(Target::State(ResolvedTarget::at(id))));
     let mut warning = match arrows.is_empty() {
         true => warning.label("no rule leads here from another state"),
         false => warning.label("no rule that can fire leads here"),

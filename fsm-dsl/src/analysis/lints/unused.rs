@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::{Machine, Program, Symbol};
+use crate::ir::{Machine, Program, Symbol};
 use crate::source::Span;
 
 /// The spans of the declarations that something names.

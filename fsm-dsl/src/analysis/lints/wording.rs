@@ -4,8 +4,7 @@ use fsm_runtime::Time;
 
 use super::logic::{Key, Logic};
 use super::survey::Survey;
-use crate::model::{Expr, ExprKind, ParamId, StateId, Value};
-use crate::sort::sort;
+use crate::ir::{Expr, ExprKind, ParamId, StateId, Value};
 use crate::source::Span;
 
 const LONGEST_QUOTE: usize = 60;
@@ -61,7 +60,7 @@ impl Logic<'_> {
                 _ => {}
             });
         }
-        sort(&mut params);
+        params.sort();
         params.dedup();
         params.retain(|&id| {
             let name = &self.machine.params[id].name;

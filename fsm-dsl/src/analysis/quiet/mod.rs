@@ -8,8 +8,7 @@ mod row;
 use fsm_runtime::support::Scale;
 
 use self::row::Row;
-use crate::model::*;
-use crate::sort::sort_by_key;
+use crate::ir::*;
 
 /// Beyond this many range tests a step, the rules themselves are cheaper.
 pub const MOST_LANES: usize = 8;
@@ -26,7 +25,7 @@ pub struct QuietBounds<'a> {
     pub switches: Vec<Lane>,
     /// For each state that a track can hold, and each setting of the switches as a binary number
     /// with the first switch as its highest bit.
-    pub needs: Table<StateId, Vec<Need<'a>>>,
+    pub needs: Table<StateId, Vec<Constraint<'a>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +38,7 @@ pub enum Lane {
 }
 
 #[derive(Clone, Debug)]
-pub enum Need<'a> {
+pub enum Constraint<'a> {
     Impossible,
     Bound(Bound<'a>),
     All(Vec<Self>),
@@ -86,7 +85,7 @@ impl<'a> QuietBounds<'a> {
         let inner = state.children.iter().map(|&child| self.quiet_share(machine, child));
         match state.kind {
             StateKind::Compound => inner.sum::<f64>() / state.children.len() as f64,
-            _ if self.needs[id].iter().all(Need::is_impossible) => 0.0,
+            _ if self.needs[id].iter().all(Constraint::is_impossible) => 0.0,
             _ => inner.product(),
         }
     }
@@ -124,10 +123,10 @@ impl Lane {
 fn choose_switches(machine: &Machine, layout: &Layout) -> Vec<Lane> {
     let mut switches = commonest_lanes(&needs_of_rows(machine, layout, &[]));
     switches.retain(|&lane| matches!(lane, Lane::Clock(_)) || lane.ty(machine) == Type::Bool);
-    sort_by_key(&mut switches, |&lane| !matches!(lane, Lane::Clock(_)));
+    switches.sort_by_key(|&lane| !matches!(lane, Lane::Clock(_)));
     let fitting = (MOST_ROWS / machine.states.len()).max(2).ilog2() as usize;
     switches.truncate(fitting.min(MOST_SWITCHES));
-    sort_by_key(&mut switches, |&lane| lane != Lane::Clock(ClockId(0)));
+    switches.sort_by_key(|&lane| lane != Lane::Clock(ClockId(0)));
     switches
 }
 
@@ -135,18 +134,18 @@ fn needs_of_rows<'a>(
     machine: &'a Machine,
     layout: &Layout,
     switches: &[Lane],
-) -> Table<StateId, Vec<Need<'a>>> {
+) -> Table<StateId, Vec<Constraint<'a>>> {
     let need = |state: StateId, setting| match machine.states[state].kind {
         // Only an inactive region's track holds the machine's own id.
-        _ if state == StateId::ROOT => Need::NOTHING,
-        StateKind::Compound => Need::Impossible,
+        _ if state == StateId::ROOT => Constraint::NOTHING,
+        StateKind::Compound => Constraint::Impossible,
         _ => Row { machine, layout, state, switches, setting }.need(),
     };
     let needs = |state| (0..1 << switches.len()).map(|setting| need(state, setting)).collect();
     machine.states.ids().map(needs).collect()
 }
 
-fn commonest_lanes(needs: &Table<StateId, Vec<Need>>) -> Vec<Lane> {
+fn commonest_lanes(needs: &Table<StateId, Vec<Constraint>>) -> Vec<Lane> {
     // Enough to choose from, and few enough to search.
     const MOST_CANDIDATES: usize = 64;
     let mut counts: Vec<(Lane, usize)> = Vec::new();
@@ -157,11 +156,11 @@ fn commonest_lanes(needs: &Table<StateId, Vec<Need>>) -> Vec<Lane> {
             None => {}
         });
     }
-    sort_by_key(&mut counts, |&(_, count)| std::cmp::Reverse(count));
+    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     counts.into_iter().map(|(lane, _)| lane).collect()
 }
 
-impl<'a> Need<'a> {
+impl<'a> Constraint<'a> {
     const NOTHING: Self = Self::All(Vec::new());
 
     pub fn is_impossible(&self) -> bool {

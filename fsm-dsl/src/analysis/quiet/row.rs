@@ -2,9 +2,9 @@
 
 use fsm_runtime::Time;
 
-use super::{Bound, Lane, Limit, Need};
+use super::{Bound, Constraint, Lane, Limit};
 use crate::analysis::condition::{Condition, Threshold};
-use crate::model::*;
+use crate::ir::*;
 
 /// A state with more rules than this on and around it is never quiet, which bounds the work.
 const MOST_RULES: usize = 32;
@@ -20,21 +20,21 @@ pub(super) struct Row<'a, 'l> {
 }
 
 impl<'a> Row<'a, '_> {
-    pub fn need(&self) -> Need<'a> {
+    pub fn need(&self) -> Constraint<'a> {
         let Self { machine, layout, state, .. } = *self;
         let track = layout.states[state].track;
         let path = machine.path_up(state).take_while(|&it| layout.states[it].track == track);
         if path.clone().map(|it| machine.states[it].rules.len()).sum::<usize>() > MOST_RULES {
-            return Need::Impossible;
+            return Constraint::Impossible;
         }
-        Need::all(path.map(|it| self.turn(it)))
+        Constraint::all(path.map(|it| self.turn(it)))
     }
 
-    fn turn(&self, id: StateId) -> Need<'a> {
+    fn turn(&self, id: StateId) -> Constraint<'a> {
         let machine = self.machine;
         let child = machine.child_towards(id, self.state);
         let is_done = child.is_some_and(|child| machine.states[child].kind == StateKind::Final);
-        let mut needs = vec![Need::that(machine.states[id].tick.is_empty())];
+        let mut needs = vec![Constraint::that(machine.states[id].tick.is_empty())];
         let (mut is_held, mut may_be_held) = (false, false);
         let mut rules = machine.rules_of(id);
         while let Some((rule_id, rule)) = rules.next() {
@@ -45,15 +45,17 @@ impl<'a> Row<'a, '_> {
                 Trigger::When { .. }
                     if is_held && rule.yields_to_hold() || rule.stops_when_done && is_done =>
                 {
-                    clock.map_or(Need::NOTHING, |clock| self.not_due(clock))
+                    clock.map_or(Constraint::NOTHING, |clock| self.not_due(clock))
                 }
                 _ if rule.stops_when_done && is_done => continue,
                 Trigger::When { guard, sustain } if self.holds(rule) => {
                     let outranks = rules.clone().any(|(_, later)| later.yields_to_hold());
                     let held = match sustain.as_ref().zip(clock) {
                         // An earlier hold would end this count.
-                        Some(_) if may_be_held => Need::Impossible,
-                        Some((_, clock)) if self.is_due(clock) == Some(false) => Need::Impossible,
+                        Some(_) if may_be_held => Constraint::Impossible,
+                        Some((_, clock)) if self.is_due(clock) == Some(false) => {
+                            Constraint::Impossible
+                        }
                         sustain => self.held(guard, sustain),
                     };
                     if guard.is_pure() && sustain.is_none() && (!outranks || held.is_impossible()) {
@@ -72,7 +74,8 @@ impl<'a> Row<'a, '_> {
                 Trigger::After { delay, guard: Some(guard) } => {
                     let is_at_once = delay.constant() == Some(Value::Time(Time::ZERO));
                     let barred = || self.force(&Condition::of(guard), false);
-                    let early = || clock.map_or(Need::Impossible, |clock| self.not_due(clock));
+                    let early =
+                        || clock.map_or(Constraint::Impossible, |clock| self.not_due(clock));
                     if is_at_once && clock.is_some_and(|it| self.is_due(it).is_none()) {
                         barred().or_else(early)
                     } else {
@@ -80,11 +83,11 @@ impl<'a> Row<'a, '_> {
                     }
                 }
                 Trigger::After { .. } | Trigger::Every { .. } => {
-                    clock.map_or(Need::Impossible, |clock| self.not_due(clock))
+                    clock.map_or(Constraint::Impossible, |clock| self.not_due(clock))
                 }
             });
         }
-        Need::all(needs)
+        Constraint::all(needs)
     }
 
     /// Whether the rule's target is certain to be an active state inside the rule's own.
@@ -95,23 +98,28 @@ impl<'a> Row<'a, '_> {
     }
 
     /// A `when` that points at an active state is met.
-    fn held(&self, guard: &'a Expr, sustain: Option<(&'a Expr, RuleClock)>) -> Need<'a> {
+    fn held(&self, guard: &'a Expr, sustain: Option<(&'a Expr, RuleClock)>) -> Constraint<'a> {
         let counted = sustain.map(|(length, clock)| {
-            Need::bound(Lane::Clock(clock.id()), Comparison::GreaterOrEqual, Limit::Tuning(length))
+            Constraint::bound(
+                Lane::Clock(clock.id()),
+                Comparison::GreaterOrEqual,
+                Limit::Tuning(length),
+            )
         });
-        Need::all(counted.into_iter().chain([self.force(&Condition::of(guard), true)]))
+        Constraint::all(counted.into_iter().chain([self.force(&Condition::of(guard), true)]))
     }
 
     /// A `when` is not met, and is not counting.
-    fn idle(&self, guard: &'a Expr, clock: Option<RuleClock>) -> Need<'a> {
+    fn idle(&self, guard: &'a Expr, clock: Option<RuleClock>) -> Constraint<'a> {
         let parked = clock.map(|clock| self.not_due(clock));
-        Need::all(parked.into_iter().chain([self.force(&Condition::of(guard), false)]))
+        Constraint::all(parked.into_iter().chain([self.force(&Condition::of(guard), false)]))
     }
 
     /// A `when … for` has begun its count, goes on with it, and has not reached its end.
-    fn counting(&self, guard: &'a Expr, length: &'a Expr, clock: RuleClock) -> Need<'a> {
-        let early = Need::bound(Lane::Clock(clock.id()), Comparison::Less, Limit::Tuning(length));
-        Need::all([early, self.force(&Condition::of(guard), true)])
+    fn counting(&self, guard: &'a Expr, length: &'a Expr, clock: RuleClock) -> Constraint<'a> {
+        let early =
+            Constraint::bound(Lane::Clock(clock.id()), Comparison::Less, Limit::Tuning(length));
+        Constraint::all([early, self.force(&Condition::of(guard), true)])
     }
 
     /// Whether `lane` is on in this row, if it is a switch.
@@ -125,67 +133,83 @@ impl<'a> Row<'a, '_> {
         (!is_due || clock.mark().is_zero()).then_some(is_due)
     }
 
-    fn not_due(&self, clock: RuleClock) -> Need<'a> {
+    fn not_due(&self, clock: RuleClock) -> Constraint<'a> {
         let mark = Limit::Constant(Value::Time(clock.mark()).as_f64());
         match self.is_due(clock) {
-            Some(is_due) => Need::that(!is_due),
-            None => Need::bound(Lane::Clock(clock.id()), Comparison::Less, mark),
+            Some(is_due) => Constraint::that(!is_due),
+            None => Constraint::bound(Lane::Clock(clock.id()), Comparison::Less, mark),
         }
     }
 
     /// What makes `condition` come out as `wanted`, with no sensor asked and nothing drawn.
-    fn force(&self, condition: &Condition<'a>, wanted: bool) -> Need<'a> {
+    fn force(&self, condition: &Condition<'a>, wanted: bool) -> Constraint<'a> {
         match condition {
             Condition::Tuning(tuning) => match tuning.constant() {
-                Some(value) => Need::that(value.is_true() == wanted),
-                None => Need::If { tuning, is: !wanted, then: Box::new(Need::Impossible) },
+                Some(value) => Constraint::that(value.is_true() == wanted),
+                None => {
+                    Constraint::If { tuning, is: !wanted, then: Box::new(Constraint::Impossible) }
+                }
             },
             Condition::Flag(flag) => self.force_flag(flag, wanted),
             &Condition::Threshold(Threshold { quantity, comparison, limit, factor, .. }) => {
                 let comparison = if wanted { comparison } else { comparison.opposite() };
-                self.lane(quantity).map_or(Need::Impossible, |lane| {
-                    Need::Bound(Bound { lane, comparison, limit: Limit::Tuning(limit), factor })
+                self.lane(quantity).map_or(Constraint::Impossible, |lane| {
+                    Constraint::Bound(Bound {
+                        lane,
+                        comparison,
+                        limit: Limit::Tuning(limit),
+                        factor,
+                    })
                 })
             }
-            Condition::Opaque(_) => Need::Impossible,
+            Condition::Opaque(_) => Constraint::Impossible,
             Condition::Not(operand) => self.force(operand, !wanted),
             Condition::All(operands) | Condition::Any(operands) if operands.len() > MOST_RULES => {
-                Need::Impossible
+                Constraint::Impossible
             }
             Condition::All(operands) if !wanted => self.force_one(operands, wanted),
             Condition::Any(operands) if wanted => self.force_one(operands, wanted),
             Condition::All(operands) | Condition::Any(operands) => {
-                Need::all(operands.iter().map(|operand| self.force(operand, wanted)))
+                Constraint::all(operands.iter().map(|operand| self.force(operand, wanted)))
             }
         }
     }
 
     /// One operand decides. It must be reached before any sensor or draw is.
-    fn force_one(&self, operands: &[Condition<'a>], wanted: bool) -> Need<'a> {
+    fn force_one(&self, operands: &[Condition<'a>], wanted: bool) -> Constraint<'a> {
         let reached =
             operands.iter().position(|it| !it.is_pure()).map_or(operands.len(), |it| it + 1);
         let operands = &operands[..reached];
         let varying = operands.iter().filter(|it| !matches!(it, Condition::Tuning(_)));
         let needs = varying.map(|it| self.force(it, wanted)).filter(|need| !need.is_impossible());
         let need = needs.min_by_key(|need| !need.is_nothing());
-        operands.iter().fold(need.unwrap_or(Need::Impossible), |need, operand| match operand {
-            Condition::Tuning(tuning) => Need::If { tuning, is: !wanted, then: Box::new(need) },
-            _ => need,
-        })
+        operands.iter().fold(
+            need.unwrap_or(Constraint::Impossible),
+            |need, operand| match operand {
+                Condition::Tuning(tuning) => {
+                    Constraint::If { tuning, is: !wanted, then: Box::new(need) }
+                }
+                _ => need,
+            },
+        )
     }
 
-    fn force_flag(&self, flag: &'a Expr, wanted: bool) -> Need<'a> {
+    fn force_flag(&self, flag: &'a Expr, wanted: bool) -> Constraint<'a> {
         let zero = Limit::Constant(0.0);
         let is_zero = |is_zero| if is_zero { Comparison::LessOrEqual } else { Comparison::Greater };
         match flag.kind {
-            ExprKind::In(state) if self.machine.is_within(self.state, state) => Need::that(wanted),
-            ExprKind::In(state) if !self.machine.can_coexist(self.state, state) => {
-                Need::that(!wanted)
+            ExprKind::In(state) if self.machine.is_within(self.state, state) => {
+                Constraint::that(wanted)
             }
-            ExprKind::TimerReady(timer) => Need::bound(Lane::Timer(timer), is_zero(wanted), zero),
-            _ => self.lane(flag).map_or(Need::Impossible, |lane| match self.switch(lane) {
-                Some(is_on) => Need::that(is_on == wanted),
-                None => Need::bound(lane, is_zero(!wanted), zero),
+            ExprKind::In(state) if !self.machine.can_coexist(self.state, state) => {
+                Constraint::that(!wanted)
+            }
+            ExprKind::TimerReady(timer) => {
+                Constraint::bound(Lane::Timer(timer), is_zero(wanted), zero)
+            }
+            _ => self.lane(flag).map_or(Constraint::Impossible, |lane| match self.switch(lane) {
+                Some(is_on) => Constraint::that(is_on == wanted),
+                None => Constraint::bound(lane, is_zero(!wanted), zero),
             }),
         }
     }

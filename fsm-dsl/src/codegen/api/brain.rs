@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 
 use crate::codegen::module::{Module, select};
 use crate::codegen::names::{self, number};
-use crate::model::*;
+use crate::ir::*;
 
 struct BrainField {
     name: TokenStream,
@@ -77,8 +77,8 @@ impl Module<'_> {
             let period = if has_host { self.expr(period) } else { quote!(fsm_rt::Time::ZERO) };
             add(
                 &self.sensor_name("kept_", id),
-                quote!(fsm_rt::Kept<#ty>),
-                quote!(fsm_rt::Kept::new(#period, seed)),
+                quote!(fsm_rt::SensorCache<#ty>),
+                quote!(fsm_rt::SensorCache::new(#period, seed)),
             );
         }
         if self.draws {

@@ -5,7 +5,7 @@ use quote::quote;
 
 use crate::codegen::module::Module;
 use crate::codegen::names;
-use crate::model::*;
+use crate::ir::*;
 
 impl Module<'_> {
     pub(super) fn host_trait(&self) -> TokenStream {

@@ -5,8 +5,7 @@ use quote::{ToTokens, quote};
 
 use crate::codegen::module::Module;
 use crate::codegen::names;
-use crate::model::*;
-use crate::sort::sort_by_key;
+use crate::ir::*;
 
 /// One thing that tells brains apart.
 struct Part {
@@ -155,7 +154,7 @@ impl Module<'_> {
         }
         let track_of = |&state: &StateId| self.layout.states[state].track;
         let mut owners = part.owners.clone();
-        sort_by_key(&mut owners, track_of);
+        owners.sort_by_key(track_of);
         let tests = owners.chunk_by(|a, b| track_of(a) == track_of(b)).map(|on_track| {
             let (tag, ids) = (
                 self.tag(&quote!(self), on_track[0]),

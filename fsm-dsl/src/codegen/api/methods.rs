@@ -6,7 +6,7 @@ use quote::quote;
 use crate::codegen::module::{Module, select};
 use crate::codegen::names::{none, some};
 use crate::codegen::run::{HeadStart, QuietTable, host_parameter};
-use crate::model::*;
+use crate::ir::*;
 
 impl Module<'_> {
     pub(super) fn public_methods(&self, quiet: Option<&QuietTable>) -> TokenStream {

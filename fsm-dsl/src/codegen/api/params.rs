@@ -4,11 +4,11 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use crate::codegen::docs;
-use crate::codegen::expr::Place;
+use crate::codegen::expr::ExprContext;
 use crate::codegen::module::{Module, select};
 use crate::codegen::names::{self, number};
 use crate::codegen::run::QuietTable;
-use crate::model::*;
+use crate::ir::*;
 
 impl Module<'_> {
     pub(super) fn params_type(&self, quiet: Option<&QuietTable>) -> TokenStream {
@@ -132,7 +132,8 @@ impl Module<'_> {
             let derive = |&id: &ParamId| {
                 let default =
                     variant.and_then(|it| it.default_of(id)).unwrap_or(&machine.params[id].default);
-                let (field, value) = (self.param_field(id), self.at(Place::Params).expr(default));
+                let (field, value) =
+                    (self.param_field(id), self.at(ExprContext::Params).expr(default));
                 default.constant().is_none().then(|| match self.set_flag(id) {
                     Some(flag) => quote!(if !self.#flag { self.#field = #value; }),
                     None => quote!(self.#field = #value;),

@@ -6,7 +6,7 @@ use quote::quote;
 use crate::codegen::docs;
 use crate::codegen::module::Module;
 use crate::codegen::names::{number, place};
-use crate::model::*;
+use crate::ir::*;
 
 impl Module<'_> {
     pub(super) fn state_types(&self) -> TokenStream {
@@ -32,7 +32,7 @@ impl Module<'_> {
         quote! {
             #leaves #groups
             mod fsm_at { #(#ids)* }
-            const FSM_PLACES: &[fsm_rt::Place; #count] = &[#(#places),*];
+            const FSM_PLACES: &[fsm_rt::StateInfo; #count] = &[#(#places),*];
         }
     }
 

@@ -5,7 +5,7 @@ use quote::quote;
 
 use crate::codegen::module::Module;
 use crate::codegen::names::number;
-use crate::model::StateId;
+use crate::ir::StateId;
 
 impl Module<'_> {
     pub(super) fn trait_impls(&self) -> TokenStream {

@@ -5,8 +5,8 @@ use proc_macro2::TokenStream;
 use super::{comment_and, comment_or};
 use crate::analysis::lints::list;
 use crate::codegen::module::Module;
+use crate::ir::*;
 use crate::legend;
-use crate::model::*;
 
 impl Module<'_> {
     pub fn brain_docs(&self) -> TokenStream {

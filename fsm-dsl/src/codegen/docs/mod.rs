@@ -7,7 +7,7 @@ pub use overview::of_module;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::model::Symbol;
+use crate::ir::Symbol;
 
 /// The symbol's doc comment, or else `about`.
 pub fn comment_or(symbol: &Symbol, about: &str) -> TokenStream {

@@ -4,10 +4,10 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{comment_or, line};
-use crate::diagram::{Arrow, Chart, Shape};
-use crate::model::Machine;
+use crate::ir::Machine;
 use crate::rust_name::{self, escaped};
 use crate::source::Sources;
+use fsm_chart::{Arrow, Chart, Shape};
 
 pub fn of_module(machine: &Machine, sources: &Sources) -> TokenStream {
     let about = format!("The machine `{}`, and what a game needs to run it.", machine.name.text);
@@ -42,7 +42,7 @@ brain.step(&mut body, dt); // on each frame, with a `Time` or a `Duration`
 fn states(machine: &Machine, sources: &Sources) -> TokenStream {
     // No line can end the block, since a label holds neither comments nor strings. Under `doc`
     // alone, the text stays out of an ordinary build's metadata.
-    let outline = outline(&Chart::of(machine, sources));
+    let outline = outline(&crate::chart::of(machine, sources));
     let text = format!("\n# States\n\n```text\n{outline}```\n");
     quote!(#[cfg_attr(doc, doc = #text)])
 }

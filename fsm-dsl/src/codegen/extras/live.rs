@@ -5,7 +5,7 @@ use quote::quote;
 
 use crate::codegen::module::Module;
 use crate::codegen::names::{self, none, number, some};
-use crate::model::*;
+use crate::ir::*;
 
 impl Module<'_> {
     pub(super) fn live(&self) -> TokenStream {

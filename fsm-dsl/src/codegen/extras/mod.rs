@@ -9,7 +9,7 @@ use quote::quote;
 
 pub use self::serde::enum_impls;
 use super::module::Module;
-use crate::outline::Outline;
+use crate::schema::OwnedSchema;
 
 /// The attributes at the start of a call of `fsm!`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,8 +38,8 @@ impl Module<'_> {
     pub fn extras(&self) -> Option<TokenStream> {
         let Options { serde, live } = self.options;
         self.has_extras().then(|| {
-            let layout = crate::model::Layout::saved(self.machine);
-            let outline = Outline::of(self.program, self.machine, &layout, self.sources);
+            let layout = crate::ir::Layout::saved(self.machine);
+            let outline = OwnedSchema::of(self.program, self.machine, &layout, self.sources);
             let reflect = self.reflect(&outline);
             let (serde, live) = (serde.then(|| self.serde()), live.then(|| self.live()));
             quote!(#reflect #serde #live)

@@ -7,11 +7,11 @@ use quote::quote;
 use crate::codegen::expr::time;
 use crate::codegen::module::Module;
 use crate::codegen::names::{self, none, number, some};
-use crate::model::*;
-use crate::outline::Outline;
+use crate::ir::*;
+use crate::schema::OwnedSchema;
 
 impl Module<'_> {
-    pub(super) fn reflect(&self, outline: &Outline) -> TokenStream {
+    pub(super) fn reflect(&self, outline: &OwnedSchema) -> TokenStream {
         let (brain, schema, some, none) = (self.brain_name(), schema(outline), some(), none());
         let host_values = self.machine.host_types().into_iter().map(|id| {
             let (name, ty) = (self.host_value(id), self.rust_type(Type::Host(id)));
@@ -133,7 +133,7 @@ impl Module<'_> {
     }
 }
 
-fn schema(outline: &Outline) -> TokenStream {
+fn schema(outline: &OwnedSchema) -> TokenStream {
     let (states, rules) =
         (outline.states.iter().map(state_row), outline.rules.iter().map(rule_row));
     let [vars, timers, sensors] =

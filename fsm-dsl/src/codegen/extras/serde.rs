@@ -6,7 +6,7 @@ use quote::quote;
 use crate::codegen::module::Module;
 use crate::codegen::names::{self, none, number, some};
 use crate::codegen::run::{HeadStart, host_parameter};
-use crate::model::*;
+use crate::ir::*;
 
 impl Module<'_> {
     pub(super) fn serde(&self) -> TokenStream {

@@ -5,10 +5,10 @@ use std::slice;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::codegen::expr::Place;
+use crate::codegen::expr::ExprContext;
 use crate::codegen::module::Module;
 use crate::codegen::names;
-use crate::model::*;
+use crate::ir::*;
 
 /// rustc recurses on `else if`, so a longer chain is written flat.
 const LONGEST_IF: usize = 32;
@@ -27,7 +27,7 @@ impl Module<'_> {
     }
 
     fn statement(&self, statement: &Statement, jumper: Jumper) -> TokenStream {
-        let writer = self.at(Place::Run);
+        let writer = self.at(ExprContext::Run);
         match &statement.kind {
             StatementKind::Call(action, arguments) => {
                 let name = names::of(&self.machine.actions[*action].name);

@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use crate::codegen::module::Module;
 use crate::codegen::names::{self, none, number, some};
-use crate::model::*;
+use crate::ir::*;
 
 pub struct CallField {
     name: Ident,

@@ -6,7 +6,7 @@ use quote::quote;
 use crate::codegen::expr::draw;
 use crate::codegen::module::{Module, select};
 use crate::codegen::names::{none, number, some};
-use crate::model::*;
+use crate::ir::*;
 
 impl Module<'_> {
     pub(super) fn choice_fns(&self) -> TokenStream {
@@ -19,15 +19,15 @@ impl Module<'_> {
         jumps.any(|jump| !jump.block.is_empty() || matches!(jump.target, Target::Choice(_)))
     }
 
-    /// The `Aim` of `target`, in an `Option` if it can fail.
-    pub(super) fn settle(&self, target: Target) -> TokenStream {
+    /// The `ResolvedTarget` of `target`, in an `Option` if it can fail.
+    pub(super) fn resolve_choice(&self, target: Target) -> TokenStream {
         match target {
-            Target::State(Aim { state, history }) => {
+            Target::State(ResolvedTarget { state, history }) => {
                 let id = self.id(state);
                 match history {
-                    History::Ignored => quote!(fsm_rt::Aim::at(#id)),
-                    History::Shallow => quote!(fsm_rt::Aim::history(#id)),
-                    History::Deep => quote!(fsm_rt::Aim::deep_history(#id)),
+                    History::Ignored => quote!(fsm_rt::ResolvedTarget::at(#id)),
+                    History::Shallow => quote!(fsm_rt::ResolvedTarget::history(#id)),
+                    History::Deep => quote!(fsm_rt::ResolvedTarget::deep_history(#id)),
                 }
             }
             Target::Choice(id) => {
@@ -38,7 +38,7 @@ impl Module<'_> {
     }
 
     /// Runs the blocks of the branches that settling `target` took.
-    pub(super) fn run_way(&self, target: Target) -> Option<TokenStream> {
+    pub(super) fn run_branches_taken(&self, target: Target) -> Option<TokenStream> {
         let Target::Choice(id) = target else { return None };
         let (way, context) = (self.choice_name("fsm_way_", id), self.context());
         self.has_way(id).then(|| quote!(self.#way(#context);))
@@ -48,7 +48,7 @@ impl Module<'_> {
         let choice = &self.machine.choices[id];
         let (record, some) = (self.has_way(id).then(|| self.choice_name("branch_", id)), some());
         let mut takes = choice.branches.iter().enumerate().map(|(index, branch)| {
-            let (index, aim) = (number(index), self.settle(branch.jump.target));
+            let (index, aim) = (number(index), self.resolve_choice(branch.jump.target));
             let record = record.as_ref().map(|field| quote!(call.#field = #index;));
             let aim = if choice.can_fail { quote!(#some(#aim)) } else { aim };
             let taken = self.trace_fired(self.sites.of_branch(branch));
@@ -77,8 +77,8 @@ impl Module<'_> {
             }
         };
         let result = match choice.can_fail {
-            true => quote!(::core::option::Option<fsm_rt::Aim>),
-            false => quote!(fsm_rt::Aim),
+            true => quote!(::core::option::Option<fsm_rt::ResolvedTarget>),
+            false => quote!(fsm_rt::ResolvedTarget),
         };
         self.method(&self.choice_name("fsm_settle_", id), &quote!(), Some(result), &body)
     }
@@ -98,7 +98,7 @@ impl Module<'_> {
         let branches = self.machine.choices[id].branches.iter().enumerate();
         let arms = branches.filter_map(|(index, Branch { jump, .. })| {
             let (index, block, onward) =
-                (number(index), self.block(&jump.block), self.run_way(jump.target));
+                (number(index), self.block(&jump.block), self.run_branches_taken(jump.target));
             (!block.is_empty() || onward.is_some())
                 .then(|| (quote!(#index), quote!(#block #onward)))
         });

@@ -9,7 +9,7 @@ use quote::quote;
 use crate::codegen::expr::time;
 use crate::codegen::module::Module;
 use crate::codegen::names::{self, some};
-use crate::model::*;
+use crate::ir::*;
 
 /// The `elapsed` with which the states that a transition enters begin.
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ impl Module<'_> {
                 .extend(self.has_entry[id].then(|| method("enter", &head_start, self.entry(id))));
             if !state.is_leaf() {
                 functions.extend(method("begin", &head_start, self.beginning(id)));
-                let parameters = quote!(aim: fsm_rt::Aim, #head_start);
+                let parameters = quote!(aim: fsm_rt::ResolvedTarget, #head_start);
                 functions.extend(
                     self.routes.is_aimed[id].then(|| method("aim", &parameters, self.aiming(id))),
                 );
@@ -98,7 +98,7 @@ impl Module<'_> {
         (!self.machine.states[id].is_leaf()).then_some(aim)
     }
 
-    /// Enters the states inside `scope` that lead to `target`, whose `Aim`, if it is a choice, is
+    /// Enters the states inside `scope` that lead to `target`, whose `ResolvedTarget`, if it is a choice, is
     /// in the local `aim`. Of a `parallel` scope, only the one region is entered.
     pub(super) fn enter_towards(
         &self,
@@ -117,7 +117,7 @@ impl Module<'_> {
             if state == aim.state && aim.history == History::Ignored {
                 code.extend(self.begin(state, head_start));
             } else if state == aim.state || machine.states[state].kind == StateKind::Parallel {
-                code.extend(self.aim(state, &self.settle(Target::State(aim)), head_start));
+                code.extend(self.aim(state, &self.resolve_choice(Target::State(aim)), head_start));
                 break;
             }
         }
@@ -181,7 +181,7 @@ impl Module<'_> {
             return state.children.iter().flat_map(enter).flatten().collect();
         };
         let settle = matches!(initial, Target::Choice(_)).then(|| {
-            let (aim, way) = (self.settle(*initial), self.run_way(*initial));
+            let (aim, way) = (self.resolve_choice(*initial), self.run_branches_taken(*initial));
             quote!(let aim = #aim; #way)
         });
         let enter = self.enter_towards(id, initial, HeadStart::Given);

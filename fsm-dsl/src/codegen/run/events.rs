@@ -9,7 +9,7 @@ use quote::{format_ident, quote};
 use super::turn::only_if;
 use crate::codegen::module::Module;
 use crate::codegen::names::{self, some};
-use crate::model::*;
+use crate::ir::*;
 
 impl Module<'_> {
     pub fn has_completions(&self) -> bool {
@@ -176,7 +176,7 @@ impl Module<'_> {
 
     fn try_rule(&self, rule: &Rule) -> TokenStream {
         let guard = rule.trigger.guard().map(|guard| self.guard(guard));
-        let conditions: Vec<_> = self.is_serving(rule).into_iter().chain(guard).collect();
+        let conditions: Vec<_> = self.is_running(rule).into_iter().chain(guard).collect();
         only_if(&conditions, &self.fire(rule, &quote!()))
     }
 }

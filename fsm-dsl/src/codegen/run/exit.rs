@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::codegen::module::Module;
-use crate::model::*;
+use crate::ir::*;
 
 impl Module<'_> {
     pub(super) fn exit_fns(&self) -> TokenStream {

@@ -6,8 +6,8 @@ use quote::{format_ident, quote};
 use super::entry::HeadStart;
 use crate::codegen::module::{Module, select};
 use crate::codegen::names::{number, some};
-use crate::codegen::routes::Passage;
-use crate::model::*;
+use crate::codegen::routes::TransitionKind;
+use crate::ir::*;
 
 impl Module<'_> {
     /// Fires `rule`, and runs `commit` first if it is certain to. An event's rule then returns its
@@ -35,7 +35,10 @@ impl Module<'_> {
     /// Whether the rule can take a transition that does not leave its own state.
     pub(super) fn may_move_and_stay(&self, rule: &Rule) -> bool {
         let stays = |jump: &&Jump| {
-            !matches!(Passage::of(self.machine, rule.state, &jump.target), Passage::Leaves(_))
+            !matches!(
+                TransitionKind::of(self.machine, rule.state, &jump.target),
+                TransitionKind::Leaves(_)
+            )
         };
         rule.effect.jumps().iter().any(stays)
     }
@@ -54,7 +57,7 @@ impl Module<'_> {
             let held = self.trace_verdict(rule, &quote!(Held));
             code = quote!(if #holds { #held held = true; } else { #code });
         }
-        let (aim, some) = (self.settle(jump.target), some());
+        let (aim, some) = (self.resolve_choice(jump.target), some());
         match jump.target {
             target if self.machine.can_fail(target) => {
                 let no_way = rule
@@ -65,7 +68,8 @@ impl Module<'_> {
                 quote!(if let #some(aim) = #aim { #code } #(else { #no_way })*)
             }
             Target::State(_)
-                if Passage::of(self.machine, rule.state, &jump.target) != Passage::Open =>
+                if TransitionKind::of(self.machine, rule.state, &jump.target)
+                    != TransitionKind::Open =>
             {
                 code
             }
@@ -86,12 +90,14 @@ impl Module<'_> {
         let (machine, context) = (self.machine, self.context());
         let head_start =
             if machine.hands_on_overshoot(rule) { HeadStart::Given } else { HeadStart::Zero };
-        let (block, way) = (self.block(&jump.block), self.run_way(jump.target));
-        let passage = Passage::of(machine, rule.state, &jump.target);
+        let (block, way) = (self.block(&jump.block), self.run_branches_taken(jump.target));
+        let passage = TransitionKind::of(machine, rule.state, &jump.target);
         let (leave, scope) = match passage {
-            Passage::Leaves(state) => (Some(self.leave(state)), machine.states[state].parent),
-            Passage::Inward => (self.clear(rule.state), Some(rule.state)),
-            Passage::Open => (
+            TransitionKind::Leaves(state) => {
+                (Some(self.leave(state)), machine.states[state].parent)
+            }
+            TransitionKind::Inward => (self.clear(rule.state), Some(rule.state)),
+            TransitionKind::Open => (
                 Some(
                     quote!(let scope = self.fsm_scope(aim); self.fsm_vacate(#context scope, aim);),
                 ),
@@ -115,8 +121,8 @@ impl Module<'_> {
         let (outcome, own_depth) =
             (quote!(fsm_rt::Outcome::entered(#depth)), self.depth(rule.state));
         let finish = match passage {
-            Passage::Inward if rule.trigger.is_polled() => quote!(outcome = #outcome; #end),
-            Passage::Open if rule.trigger.is_polled() => {
+            TransitionKind::Inward if rule.trigger.is_polled() => quote!(outcome = #outcome; #end),
+            TransitionKind::Open if rule.trigger.is_polled() => {
                 quote!(outcome = #outcome; if outcome.left(#own_depth) { return outcome; } #end)
             }
             _ => quote!(return #outcome;),
@@ -162,7 +168,7 @@ impl Module<'_> {
             }
         }
         let (parameters, head_start) =
-            (quote!(scope: u16, aim: fsm_rt::Aim,), self.head_start_parameter());
+            (quote!(scope: u16, aim: fsm_rt::ResolvedTarget,), self.head_start_parameter());
         let vacate = select(&quote!((scope, aim.state)), &vacate, &quote!());
         let vacate = self.method(&format_ident!("fsm_vacate"), &parameters, None, &vacate);
         let fill = select(&quote!((scope, aim.state)), &fill, &quote!(0));
@@ -170,7 +176,7 @@ impl Module<'_> {
         let fill = self.method(&format_ident!("fsm_fill"), &parameters, Some(quote!(u8)), &fill);
         quote! {
             #[inline]
-            fn fsm_scope(&self, aim: fsm_rt::Aim) -> u16 {
+            fn fsm_scope(&self, aim: fsm_rt::ResolvedTarget) -> u16 {
                 let mut scope = FSM_PLACES[usize::from(aim.state)].parent;
                 while !self.fsm_is_active(scope) {
                     scope = FSM_PLACES[usize::from(scope)].parent;

@@ -68,7 +68,7 @@ impl Module<'_> {
         quote! {
             #inlining
             fn #name<FsmHost: Host + ?::core::marker::Sized>(&mut self, host: &mut FsmHost, #call #parameters) #result
-            where FsmTrace: fsm_rt::Tell<FsmHost> { #body }
+            where FsmTrace: fsm_rt::TraceHooks<FsmHost> { #body }
         }
     }
 

@@ -6,11 +6,11 @@ use fsm_runtime::support::Scale;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use crate::analysis::quiet::{Bound, Lane, Limit, Need, QuietBounds};
-use crate::codegen::expr::Place;
+use crate::analysis::quiet::{Bound, Constraint, Lane, Limit, QuietBounds};
+use crate::codegen::expr::ExprContext;
 use crate::codegen::module::Module;
 use crate::codegen::names::{self, number};
-use crate::model::*;
+use crate::ir::*;
 
 /// Up to here each state has rows of its own. A larger machine looks its row up, which takes one
 /// more load but keeps `Params` small.
@@ -32,7 +32,7 @@ pub struct QuietTable {
 impl Module<'_> {
     pub fn quiet_table(&self) -> Option<QuietTable> {
         let bounds = self.quiet.as_ref()?;
-        let needs: Vec<&Need> = bounds.needs.values().flatten().collect();
+        let needs: Vec<&Constraint> = bounds.needs.values().flatten().collect();
         if bounds.lanes.is_empty() {
             let test = self.test_of_switches(bounds, &needs);
             return Some(QuietTable { ty: quote!(()), blank: quote!(()), fill: quote!(), test });
@@ -51,7 +51,7 @@ impl Module<'_> {
             let row = row.as_ref()?;
             let value = match *first_with.entry(row.to_string()).or_insert(index) {
                 first if first < index => quote!(self.fsm_quiet[#first]),
-                _ => quote!({ let mut room = fsm_rt::Room::new(scales); #row room.finish() }),
+                _ => quote!({ let mut room = fsm_rt::BoxBuilder::new(scales); #row room.finish() }),
             };
             Some(quote!(self.fsm_quiet[#index] = #value;))
         });
@@ -66,7 +66,7 @@ impl Module<'_> {
     }
 
     /// Where the switches alone decide, the table is the same for all params.
-    fn test_of_switches(&self, bounds: &QuietBounds, needs: &[&Need]) -> TokenStream {
+    fn test_of_switches(&self, bounds: &QuietBounds, needs: &[&Constraint]) -> TokenStream {
         let count = needs.len().next_power_of_two();
         let flags = (0..count).map(|row| needs.get(row).is_some_and(|need| !need.is_impossible()));
         let (count, rows) = (number(count), self.own_rows(bounds));
@@ -115,7 +115,7 @@ impl Module<'_> {
         let rows = self.own_rows(bounds).into_iter().map(|own| {
             let index = if lookup.is_some() { quote!(usize::from(ROWS[#own])) } else { own };
             let (lanes, count) = ((0..bounds.lanes.len()).map(number), number(row_count));
-            quote!(let row = &table[#index % #count]; #(is_quiet &= row.holds(#lanes, keys[#lanes]);)*)
+            quote!(let row = &table[#index % #count]; #(is_quiet &= row.contains(#lanes, keys[#lanes]);)*)
         });
         let rows: TokenStream = rows.collect();
         let lookup = lookup.map(|indexes| {
@@ -168,20 +168,20 @@ impl Module<'_> {
     }
 
     /// Statements that narrow `room`, unless nothing would be left.
-    fn row(&self, bounds: &QuietBounds, need: &Need) -> Option<TokenStream> {
+    fn row(&self, bounds: &QuietBounds, need: &Constraint) -> Option<TokenStream> {
         (!need.is_impossible()).then(|| self.narrow(bounds, need))
     }
 
-    fn narrow(&self, bounds: &QuietBounds, need: &Need) -> TokenStream {
-        let writer = self.at(Place::Params);
+    fn narrow(&self, bounds: &QuietBounds, need: &Constraint) -> TokenStream {
+        let writer = self.at(ExprContext::Params);
         match need {
-            Need::Impossible => quote!(room.close();),
-            Need::All(needs) => needs.iter().map(|need| self.narrow(bounds, need)).collect(),
-            Need::If { tuning, is, then } => {
+            Constraint::Impossible => quote!(room.close();),
+            Constraint::All(needs) => needs.iter().map(|need| self.narrow(bounds, need)).collect(),
+            Constraint::If { tuning, is, then } => {
                 let (tuning, then) = (writer.expr(tuning), self.narrow(bounds, then));
                 if *is { quote!(if #tuning { #then }) } else { quote!(if !(#tuning) { #then }) }
             }
-            &Need::Bound(Bound { lane, comparison, limit, factor }) => {
+            &Constraint::Bound(Bound { lane, comparison, limit, factor }) => {
                 let lane = bounds.lanes.iter().position(|&it| it == lane).map(number);
                 let factor = names::digits(factor);
                 let (side, limit) = (names::variant(comparison), self.limit(limit));
@@ -199,7 +199,7 @@ impl Module<'_> {
             },
             Limit::Constant(value) => return self.value(Value::F64(value), Type::F64),
         };
-        let code = self.at(Place::Params).expr(expr);
+        let code = self.at(ExprContext::Params).expr(expr);
         match expr.ty {
             Type::F64 => code,
             Type::Bool | Type::Enum(_) => quote!(fsm_rt::u32_to_f64((#code) as u32)),

@@ -7,8 +7,7 @@ use crate::codegen::expr::time;
 use crate::codegen::module::{Module, select};
 use crate::codegen::names::{self, number};
 use crate::codegen::trace::site_number;
-use crate::model::*;
-use crate::sort::sort;
+use crate::ir::*;
 
 /// A state with up to so many leaves gets a copy of its turn for each.
 const MOST_COPIES: usize = 6;
@@ -127,7 +126,7 @@ impl Module<'_> {
             _ => self.layout.rules[id].map(RuleClock::id),
         });
         let mut clocks: Vec<_> = clocks.collect::<Option<_>>()?;
-        sort(&mut clocks);
+        clocks.sort();
         clocks.dedup();
         (state.is_leaf() && state.tick.is_empty()).then_some(clocks)
     }
@@ -137,7 +136,7 @@ impl Module<'_> {
         let moved = earlier.may_have_moved.then(|| quote!(!outcome.moved()));
         let held = (earlier.may_have_held && rule.yields_to_hold()).then(|| quote!(!held));
         let mut conditions: Vec<_> =
-            [moved, held, self.is_serving(rule)].into_iter().flatten().collect();
+            [moved, held, self.is_running(rule)].into_iter().flatten().collect();
         let guard = rule.trigger.guard().map(|guard| self.guard(guard));
         let fire = |commit| self.fire(rule, &commit);
         let Some(timing) = self.layout.rules[id] else {
@@ -189,7 +188,7 @@ impl Module<'_> {
     }
 
     /// The condition that a used machine's own rule has not stopped.
-    pub(super) fn is_serving(&self, rule: &Rule) -> Option<TokenStream> {
+    pub(super) fn is_running(&self, rule: &Rule) -> Option<TokenStream> {
         let is_done = self.state_fn("is_done", rule.state);
         (rule.stops_when_done && self.machine.can_be_done(rule.state))
             .then(|| quote!(!self.#is_done()))

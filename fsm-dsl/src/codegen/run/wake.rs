@@ -6,11 +6,10 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::analysis::watch::{Reaction, Watch};
-use crate::codegen::expr::{Place, time};
+use crate::codegen::expr::{ExprContext, time};
 use crate::codegen::module::{Module, select};
 use crate::codegen::names::{self, none, some};
-use crate::model::*;
-use crate::sort::sort;
+use crate::ir::*;
 
 /// States that wait for the same things share a function. Most wait for one clock, and a crowd
 /// would mispredict a branch on which of them is active after every wake.
@@ -95,7 +94,7 @@ impl Module<'_> {
         let mut cases = Vec::new();
         self.list_watch_cases(id, &mut cases);
         let mut cases: Vec<_> = cases.iter().map(|&it| (self.watcher(it, watchers), it)).collect();
-        sort(&mut cases);
+        cases.sort();
         let alike = || cases.chunk_by(|one, other| one.0 == other.0);
         if alike().count() == 1 {
             return cases[0].0.map(|watcher| self.call_watcher(watcher)).unwrap_or_default();
@@ -140,14 +139,14 @@ impl Module<'_> {
     }
 
     fn truth(&self, watch: &Watch) -> TokenStream {
-        let (writer, brain) = (self.at(Place::Wake), quote!(self));
+        let (writer, brain) = (self.at(ExprContext::Wake), quote!(self));
         let of = |value: TokenStream| quote!(fsm_rt::Truth::of(#value));
         match watch {
             Watch::Known(value) => of(quote!(#value)),
             Watch::Stable(expr) => of(writer.expr(expr)),
             Watch::Polled => quote!(fsm_rt::Truth::Either),
             Watch::Now => quote!(wake.now()),
-            Watch::Kept(id, inner) => {
+            Watch::SensorCache(id, inner) => {
                 let (field, answer) =
                     (self.sensor_name("kept_", *id), self.sensor_name("fsm_kept_", *id));
                 let period = self.machine.sensors[*id].period.as_ref().map(|it| writer.expr(it));
@@ -183,7 +182,7 @@ impl Module<'_> {
                 quote!(wake.#test(self.#clock.elapsed(), #mark))
             }
             Watch::Monotone(left, comparison, right) => {
-                let test = self.at(Place::Ahead).comparison(left, *comparison, right);
+                let test = self.at(ExprContext::Ahead).comparison(left, *comparison, right);
                 quote!(wake.monotone(|ahead| #test))
             }
             Watch::Not(inner) => {

@@ -7,10 +7,10 @@ use std::collections::HashSet;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::expr::Place;
+use super::expr::ExprContext;
 use super::module::Module;
 use super::names;
-use crate::model::*;
+use crate::ir::*;
 use crate::rust_name;
 
 impl Module<'_> {
@@ -52,7 +52,7 @@ impl Module<'_> {
     }
 
     fn test_step(&self, test: &Test, step: &TestStep) -> TokenStream {
-        let writer = self.at(Place::Test);
+        let writer = self.at(ExprContext::Test);
         let (line, column) = self.sources.line_column(step.span);
         let place = format!("{}:{line}:{column}", self.sources.name(step.span.file));
         match &step.kind {
@@ -117,7 +117,7 @@ impl Module<'_> {
     }
 
     fn test_arguments(&self, arguments: &[Expr]) -> TokenStream {
-        self.recorded(arguments.iter().map(|it| (self.at(Place::Test).expr(it), it.ty)))
+        self.recorded(arguments.iter().map(|it| (self.at(ExprContext::Test).expr(it), it.ty)))
     }
 }
 

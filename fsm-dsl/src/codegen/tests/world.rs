@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use crate::codegen::module::Module;
 use crate::codegen::names;
-use crate::model::*;
+use crate::ir::*;
 
 /// The fields of `FsmWorld`, and its methods as a `Host`.
 #[derive(Default)]

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::ir::*;
 use crate::lower::graph::{self, Edge};
 use crate::lower::report::Report;
-use crate::model::*;
-use crate::sort::sort;
 use crate::source::Span;
 
 /// Fills in `can_fail` and `ends`. Returns the choices, each after those that it leads to.
@@ -38,9 +37,9 @@ pub fn settle(
             choice.branches.iter().map(|branch| &branch.jump.target).collect();
         let mut seen = HashSet::new();
         targets.retain(|target| !matches!(target, Target::Choice(next) if !seen.insert(*next)));
-        let mut ends: Vec<Aim> =
+        let mut ends: Vec<ResolvedTarget> =
             targets.into_iter().flat_map(|target| machine.ends(target)).copied().collect();
-        sort(&mut ends);
+        ends.sort();
         ends.dedup();
         let is_excused = damaged.contains(&id) || circling.contains(&id);
         let can_fail = !is_excused && !choice.branches.iter().any(is_always_open);
@@ -79,7 +78,7 @@ pub fn check_initials(machine: &mut Machine, initials: &[(StateId, Span)], repor
             continue;
         }
         let first = state.children.first().filter(|_| state.kind == StateKind::Compound);
-        machine.states[id].initial = first.map(|&child| Target::State(Aim::at(child)));
+        machine.states[id].initial = first.map(|&child| Target::State(ResolvedTarget::at(child)));
     }
 }
 

@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::ir::*;
 use crate::lower::report::{Report, in_reading_order};
-use crate::model::*;
 use crate::rust_name::{escaped, module, setter, variant_constant, wrapper};
-use crate::sort::sort;
 
 /// What a machine's struct would hide in its module.
 const MODULE_TYPES: &[&str] = &[
@@ -66,7 +65,7 @@ pub fn check_machine(machine: &Machine, report: &mut Report) {
 fn check_states(machine: &Machine, report: &mut Report) {
     let mut paths: Vec<String> =
         machine.states.ids().skip(1).map(|id| machine.path_name(id)).collect();
-    sort(&mut paths);
+    paths.sort();
     // Twins have had their `duplicate_name`.
     if paths.windows(2).any(|pair| pair[0] == pair[1]) {
         return;

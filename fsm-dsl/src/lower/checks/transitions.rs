@@ -1,8 +1,8 @@
 //! Transitions between regions, and draws that depend on the frame rate.
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::ir::*;
 use crate::lower::report::Report;
-use crate::model::*;
 use crate::source::Span;
 
 pub fn check(machine: &Machine, choice_order: &[ChoiceId], report: &mut Report) {
@@ -18,8 +18,8 @@ pub fn check(machine: &Machine, choice_order: &[ChoiceId], report: &mut Report) 
 
 fn cross_region(machine: &Machine, rule: &Rule) -> Option<Diagnostic> {
     let mut ends = rule.effect.jumps().into_iter().flat_map(|jump| machine.ends(&jump.target));
-    let (from, into) = ends.find_map(|end| match machine.route(rule.state, end.state) {
-        Route::Outward { leave, enter } if leave != enter && machine.is_region(leave) => {
+    let (from, into) = ends.find_map(|end| match machine.static_scope(rule.state, end.state) {
+        StaticScope::Outward { leave, enter } if leave != enter && machine.is_region(leave) => {
             Some((leave, enter))
         }
         _ => None,

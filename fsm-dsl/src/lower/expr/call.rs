@@ -2,9 +2,9 @@
 
 use super::{all, cast, counted, folded, is_quantitative};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::ir::*;
 use crate::lower::builder::{Builder, Declared, Item, Space};
 use crate::lower::lookup::{Context, Scope};
-use crate::model::*;
 use crate::source::Span;
 use crate::syntax::tree::{self, Call, ExprKind as Written, Name, Path};
 

@@ -4,10 +4,10 @@ use fsm_runtime::{Percent, Time};
 
 use super::constant;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::ir::*;
 use crate::lower::builder::Builder;
 use crate::lower::lookup::{Context, Scope};
 use crate::lower::report::Report;
-use crate::model::*;
 use crate::source::Span;
 use crate::syntax::tree::{Number, NumberUnit};
 

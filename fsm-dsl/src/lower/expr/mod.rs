@@ -7,10 +7,10 @@ mod operator;
 
 pub use literal::{tick_of, whole_number};
 
-use super::builder::{Builder, stand_in};
+use super::builder::{Builder, placeholder};
 use super::lookup::Scope;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::*;
+use crate::ir::*;
 use crate::source::Span;
 use crate::syntax::tree::{self, ExprKind as Written};
 
@@ -37,17 +37,17 @@ impl Builder<'_, '_> {
         if value.ty == ty { Some(value) } else { self.mismatch(ty, &value) }
     }
 
-    pub fn typed_or_stand_in(&mut self, written: &tree::Expr, ty: Type, scope: &Scope) -> Expr {
-        self.typed(written, ty, scope).unwrap_or_else(|| stand_in(ty, written.span))
+    pub fn typed_or_placeholder(&mut self, written: &tree::Expr, ty: Type, scope: &Scope) -> Expr {
+        self.typed(written, ty, scope).unwrap_or_else(|| placeholder(ty, written.span))
     }
 
     /// A time, or a random one between two.
     pub fn time_span(&mut self, written: &tree::Expr, scope: &Scope) -> Expr {
         let Written::Range { start, end, inclusive } = &written.kind else {
-            return self.typed_or_stand_in(written, Type::Time, scope);
+            return self.typed_or_placeholder(written, Type::Time, scope);
         };
         let [start, end] =
-            [start, end].map(|it| Box::new(self.typed_or_stand_in(it, Type::Time, scope)));
+            [start, end].map(|it| Box::new(self.typed_or_placeholder(it, Type::Time, scope)));
         Expr {
             kind: ExprKind::Pick { start, end, inclusive: *inclusive },
             ty: Type::Time,

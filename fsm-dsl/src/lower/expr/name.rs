@@ -2,9 +2,9 @@
 
 use super::constant;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::ir::*;
 use crate::lower::builder::{Builder, Item, Space};
 use crate::lower::lookup::{Context, Scope};
-use crate::model::*;
 use crate::source::Span;
 use crate::syntax::tree::{Name, Path};
 

@@ -2,9 +2,9 @@
 
 use super::{Pliancy, cast, constant, folded, is_quantitative};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::ir::*;
 use crate::lower::builder::Builder;
 use crate::lower::lookup::Scope;
-use crate::model::*;
 use crate::source::Span;
 use crate::syntax::tree::{self, ExprKind as Written, Name, Operation};
 

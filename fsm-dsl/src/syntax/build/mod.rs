@@ -13,7 +13,6 @@ use super::tokens::{Kind, Tokens};
 use super::tree::{Attribute, Damage, File, Name, Path, Preamble, Text};
 use super::{MOST_ERRORS, error, literal, quoted};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::sort::sort;
 use crate::source::Span;
 
 pub type Pair<'a> = pest::iterators::Pair<'a, Rule>;
@@ -32,12 +31,12 @@ pub fn file(tokens: &Tokens) -> (File, Vec<Mistake>) {
     let items = Grammar::parse(Rule::file, &tokens.text).ok().and_then(|mut pairs| pairs.next());
     let items = builder.list(items.expect("with matching braces, any text parses"), Builder::item);
     let mut damage = builder.damage;
-    sort(&mut damage.skipped);
+    damage.skipped.sort();
     damage.skipped.dedup_by(|inner, outer| outer.contains(*inner));
     let skipped = damage.skipped.iter().flat_map(|&span| tokens.within(span));
     let words = skipped.filter(|token| token.kind == Kind::Word);
     damage.words = words.map(|token| literal::name(token.text)).collect();
-    sort(&mut damage.words);
+    damage.words.sort();
     damage.words.dedup();
     (File { items, comments: Vec::new(), damage }, builder.mistakes)
 }

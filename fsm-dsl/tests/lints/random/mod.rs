@@ -1,7 +1,7 @@
 //! No false alarms: on random machines, what the checker says never happens does not happen in
 //! the interpreter, and each flicker's values do flicker.
 //!
-//! `FSM_MACHINES=100000 cargo test --release -p fsm-dsl --all-features --test lints random -- --nocapture`
+//! `FSM_MACHINES=100000 cargo test --release -p fsm-dsl --test lints random -- --nocapture`
 //! is the long run.
 
 mod world;
@@ -10,10 +10,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use fsm_dsl::analysis::lints::{self, Round};
 use fsm_dsl::diagnostic::{Code, Diagnostic, Style, render};
-use fsm_dsl::interpreter::Interpreter;
-use fsm_dsl::model::*;
+use fsm_dsl::ir::*;
 use fsm_dsl::source::{Sources, Span};
 use fsm_dsl::{Compilation, compile_text};
+use fsm_interpreter::Interpreter;
 use fsm_random::{Knobs, Rng, source};
 use fsm_runtime::Time;
 use world::{Seen, World};
@@ -196,7 +196,7 @@ fn flickers(
     seed: u64,
 ) -> bool {
     // The states around the round were entered long ago, so their `enter` blocks are left out.
-    let start = Some(Target::State(Aim::at(round.legs[0].0)));
+    let start = Some(Target::State(ResolvedTarget::at(round.legs[0].0)));
     let machine = &mut program.machines[id];
     let initial = std::mem::replace(&mut machine.states[StateId::ROOT].initial, start);
     let lasting = |machine: &Machine, state: StateId| {

@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use fsm_dsl::interpreter::{Host, Interpreter, Params};
+use fsm_dsl::ir::*;
 use fsm_dsl::legend::Sites;
-use fsm_dsl::model::*;
 use fsm_dsl::source::Span;
+use fsm_interpreter::{Host, Interpreter, Params};
 use fsm_random::Rng;
 use fsm_runtime::trace::{Kind, Trace, Tracer, Verdict};
 use fsm_runtime::{Percent, Time};

@@ -1,6 +1,6 @@
 //! What a diagram says.
 
-use fsm_dsl::diagram::{Chart, TooLarge, dot, mermaid, svg};
+use fsm_chart::{Chart, TooLarge, dot, mermaid, svg};
 
 use crate::{AWKWARD, chart, corpus, random_chart};
 

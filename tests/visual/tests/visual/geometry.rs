@@ -1,7 +1,7 @@
 //! Nothing in a drawing hides anything else.
 
-use fsm_dsl::diagram::Chart;
-use fsm_dsl::diagram::layout::{Drawing, Point, Rect, lay_out};
+use fsm_chart::Chart;
+use fsm_chart::layout::{Drawing, Point, Rect, lay_out};
 
 use crate::{AWKWARD, chart, corpus, random_chart};
 
@@ -32,7 +32,7 @@ fn hidden_text(chart: &Chart, drawing: &Drawing) -> Vec<String> {
         if !holds(around, area) || !holds(area, drawing.captions[index].area) {
             faults.push(format!("node {index} sticks out"));
         }
-        if !chart.nodes[node.parent.unwrap_or(0)].shape.holds_states() {
+        if !chart.nodes[node.parent.unwrap_or(0)].shape.contains_states() {
             faults.push(format!("node {index} is in a box that has no inside"));
         }
         for other in (0..index).filter(|&other| !chart.is_within(index, other)) {

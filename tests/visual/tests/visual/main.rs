@@ -7,8 +7,8 @@ mod page;
 mod recorder;
 mod tools;
 
-use fsm_dsl::diagram::Chart;
-use fsm_dsl::model::Program;
+use fsm_chart::Chart;
+use fsm_dsl::ir::Program;
 use fsm_dsl::source::Sources;
 use fsm_random::Knobs;
 use fsm_test_support::{case_files, compile_file, compile_text, tests_folder};
@@ -16,7 +16,7 @@ use fsm_test_support::{case_files, compile_file, compile_text, tests_folder};
 const AWKWARD: &str = include_str!("../../awkward.fsm");
 
 fn charts_of((program, sources): (Program, Sources)) -> Vec<Chart> {
-    program.machines.values().map(|machine| Chart::of(machine, &sources)).collect()
+    program.machines.values().map(|machine| fsm_dsl::chart::of(machine, &sources)).collect()
 }
 
 /// The last machine of a file.

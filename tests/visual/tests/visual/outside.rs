@@ -1,6 +1,6 @@
 //! The programs that read each format accept it, and show the words that were meant.
 
-use fsm_dsl::diagram::{Chart, Shape, dot, mermaid, svg};
+use fsm_chart::{Chart, Shape, dot, mermaid, svg};
 use serde_json::{Value, json};
 
 use crate::tools::{browser_script, graphviz, output_of, scratch_file};

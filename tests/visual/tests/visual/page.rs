@@ -1,6 +1,6 @@
 //! Makes the recordings that `browser/page.js` looks at.
 
-use fsm_dsl::interpreter::testing::run_test_traced;
+use fsm_interpreter::testing::run_test_traced;
 use fsm_lang::Time;
 use fsm_lang::record::{Color, Recorder, Shape};
 use fsm_visual_tests::guard::{Event, Guard};

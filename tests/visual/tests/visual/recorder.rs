@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fsm_dsl::interpreter::testing::run_test_traced;
+use fsm_interpreter::testing::run_test_traced;
 use fsm_lang::Time;
 use fsm_lang::record::{Agent, Recorder, Shape};
 use fsm_lang::trace::{Kind, Trace, Tracer, Verdict};

@@ -11,8 +11,7 @@ use super::logic::{Answer, Formula, Logic, Meaning, Purpose, Set, View};
 use super::survey::Survey;
 use super::touches::Touches;
 use crate::diagnostic::Diagnostic;
-use crate::model::*;
-use crate::sort::sort;
+use crate::ir::*;
 use crate::source::Span;
 
 /// One search over the whole machine.
@@ -163,9 +162,9 @@ impl Hunt<'_, '_> {
             return None;
         }
         let (source, mut writes) = (machine.rules[step.rule].state, so_far.writes);
-        let scope = match machine.route(source, step.aim.state) {
-            Route::Outward { leave, .. } => machine.states[leave].parent?,
-            Route::Inward => machine.common_ancestor(from, step.aim.state),
+        let scope = match machine.static_scope(source, step.aim.state) {
+            StaticScope::Outward { leave, .. } => machine.states[leave].parent?,
+            StaticScope::Inward => machine.common_ancestor(from, step.aim.state),
         };
         for state in machine.path_up(from).take_while(|&it| it != scope) {
             writes |= survey.writes(&machine.states[state].exit);
@@ -211,7 +210,7 @@ impl Hunt<'_, '_> {
     }
 
     /// The leaves that entering `aim` can end in: one for each region and each way of an `initial`.
-    fn land(&mut self, aim: Aim, needs: Formula, landings: &mut Vec<Landing>) {
+    fn land(&mut self, aim: ResolvedTarget, needs: Formula, landings: &mut Vec<Landing>) {
         let machine = self.stepper.machine;
         let state = &machine.states[aim.state];
         if !self.stepper.survey.spend(1 + landings.len()) {
@@ -225,7 +224,9 @@ impl Hunt<'_, '_> {
                 History::Deep => last,
                 _ => last.and_then(|leaf| machine.child_towards(aim.state, leaf)),
             };
-            return next.into_iter().for_each(|it| self.land(Aim::at(it), needs.clone(), landings));
+            return next
+                .into_iter()
+                .for_each(|it| self.land(ResolvedTarget::at(it), needs.clone(), landings));
         }
         match (state.kind, state.initial) {
             (StateKind::Leaf, _) => landings.push(Landing { leaf: aim.state, needs }),
@@ -237,7 +238,7 @@ impl Hunt<'_, '_> {
             _ => state
                 .children
                 .iter()
-                .for_each(|&it| self.land(Aim::at(it), needs.clone(), landings)),
+                .for_each(|&it| self.land(ResolvedTarget::at(it), needs.clone(), landings)),
         }
     }
 
@@ -259,7 +260,7 @@ impl Hunt<'_, '_> {
                 }
             }
         });
-        sort(&mut questions);
+        questions.sort();
         questions.dedup();
         questions.windows(2).any(|pair| pair[0].0 == pair[1].0)
     }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use crate::analysis::lints::logic::{Formula, GrowingFormula, Logic, MOMENT, View};
 use crate::analysis::lints::survey::Survey;
 use crate::analysis::lints::touches::Touches;
-use crate::model::*;
+use crate::ir::*;
 
 /// How much of a choice is followed: its first branches, and the first choices in a chain.
 const MOST_WAYS: usize = 32;
@@ -18,7 +18,7 @@ const MOST_CHOICES: usize = 4;
 /// A `when` that leaves the leaf.
 pub struct Move {
     pub rule: RuleId,
-    pub aim: Aim,
+    pub aim: ResolvedTarget,
     /// It is the first transition of the step, and ends at `aim`.
     pub needs: Formula,
     /// What runs in the step, apart from leaving and entering states.
@@ -137,11 +137,16 @@ impl<'a> Stepper<'a> {
     }
 
     /// Where the target ends, and when. The ways that depend on a draw are left out.
-    pub fn ways(&mut self, target: Target, view: View) -> Vec<(Formula, Aim)> {
+    pub fn ways(&mut self, target: Target, view: View) -> Vec<(Formula, ResolvedTarget)> {
         self.ways_within(target, view, MOST_CHOICES)
     }
 
-    fn ways_within(&mut self, target: Target, view: View, depth: usize) -> Vec<(Formula, Aim)> {
+    fn ways_within(
+        &mut self,
+        target: Target,
+        view: View,
+        depth: usize,
+    ) -> Vec<(Formula, ResolvedTarget)> {
         let choice = match target {
             Target::State(aim) => return vec![(Formula::TRUE, aim)],
             Target::Choice(id) => &self.machine.choices[id],

@@ -4,7 +4,7 @@ use super::Round;
 use crate::analysis::lints::logic::Logic;
 use crate::analysis::lints::wording::{MOST_LISTED, list};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::*;
+use crate::ir::*;
 
 pub fn of(logic: &Logic, round: &Round) -> Diagnostic {
     let (machine, survey) = (logic.machine, logic.survey);

@@ -4,7 +4,7 @@
 //! the machine's own operations, so rounding and saturation need no rules here.
 
 use super::set::{FAR, Key, NAN, Set, is_float, value_at};
-use crate::model::{Arithmetic, Comparison, Expr, ExprKind, Function, Value};
+use crate::ir::{Arithmetic, Comparison, Expr, ExprKind, Function, Value};
 
 pub struct Curve<'a> {
     /// What varies.

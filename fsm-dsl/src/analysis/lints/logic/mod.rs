@@ -20,7 +20,7 @@ use super::odds;
 use super::survey::Survey;
 use super::touches::Touches;
 use crate::analysis::condition::Condition;
-use crate::model::*;
+use crate::ir::*;
 
 /// The most steps of search that one question gets.
 const STEPS_PER_QUESTION: usize = 20_000;
@@ -255,7 +255,7 @@ impl<'a> Logic<'a> {
                     return Formula::Unknown;
                 }
                 let comparison = if first > second { comparison.flipped() } else { comparison };
-                let orders = (0..).zip(ORDERS).filter(|(_, (a, b))| comparison.holds(a, b));
+                let orders = (0..).zip(ORDERS).filter(|(_, (a, b))| comparison.is_true(a, b));
                 let orders = Set::of(orders.map(|(key, _)| (key, key)));
                 Formula::Atom(self.order_of(first.min(second), first.max(second), left.ty), orders)
             }

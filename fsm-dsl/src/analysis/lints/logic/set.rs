@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use fsm_runtime::{Percent, Time};
 
-use crate::model::{Type, Value};
+use crate::ir::{Type, Value};
 
 pub type Key = i64;
 

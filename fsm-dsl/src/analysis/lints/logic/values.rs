@@ -3,8 +3,7 @@
 use super::set::{Key, Set, value_at};
 use super::{Logic, Meaning, ORDERS};
 use crate::analysis::condition::is_quantity;
-use crate::model::{Comparison, Expr, ExprKind, Type, Value};
-use crate::sort::sort_by_key;
+use crate::ir::{Comparison, Expr, ExprKind, Type, Value};
 
 impl Logic<'_> {
     /// A value for each input, sensor, var, binding and param that `solution` narrows. Fails if
@@ -32,7 +31,7 @@ impl Logic<'_> {
                 value_at(expr.ty, set.example(expr.ty, &self.sets[variable])?),
             ));
         }
-        sort_by_key(&mut values, |(expr, _)| expr.span);
+        values.sort_by_key(|(expr, _)| expr.span);
         Some(values)
     }
 
@@ -60,7 +59,7 @@ impl Logic<'_> {
             let compares_alike = |(x, y): (f32, f32)| {
                 [Comparison::Less, Comparison::Equal, Comparison::Greater]
                     .into_iter()
-                    .all(|it| value_at(ty, a).compare(it, value_at(ty, b)) == it.holds(x, y))
+                    .all(|it| value_at(ty, a).compare(it, value_at(ty, b)) == it.is_true(x, y))
             };
             first.contains(a)
                 && second.contains(b)

@@ -7,7 +7,7 @@ use fsm_runtime::Time;
 use super::set::{FAR, Key, NAN, Set, is_float, key_of};
 use super::{Logic, Purpose};
 use crate::analysis::lints::touches::Touches;
-use crate::model::*;
+use crate::ir::*;
 
 pub struct Variable<'a> {
     pub meaning: Meaning<'a>,

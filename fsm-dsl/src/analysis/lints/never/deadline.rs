@@ -4,7 +4,7 @@ use super::Judge;
 use crate::analysis::lints::logic::{Formula, Key, LONGEST, MOMENT, Meaning};
 use crate::analysis::lints::wording::time;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::*;
+use crate::ir::*;
 
 /// Even a short step ends a little past a deadline, and a state may have had a head start.
 const OVERSHOOT: Key = 2 * MOMENT;

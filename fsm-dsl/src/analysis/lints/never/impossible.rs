@@ -5,7 +5,7 @@ use crate::analysis::condition::{Condition, Threshold};
 use crate::analysis::lints::logic::{Answer, Formula, LONGEST, View};
 use crate::analysis::lints::wording::{MOST_LISTED, list, time};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::*;
+use crate::ir::*;
 use crate::source::Span;
 
 const NEVER_FIRES: &str = "this rule never fires";

@@ -17,7 +17,7 @@ use super::survey::Survey;
 use super::touches::Touches;
 use super::votes::{Votes, weaker};
 use crate::diagnostic::Diagnostic;
-use crate::model::*;
+use crate::ir::*;
 use crate::source::Span;
 
 /// How many of the rules or branches just above one are weighed against it.

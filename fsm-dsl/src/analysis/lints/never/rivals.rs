@@ -3,7 +3,7 @@
 use super::{Judge, WINDOW};
 use crate::analysis::lints::logic::Formula;
 use crate::analysis::lints::touches::Touches;
-use crate::model::*;
+use crate::ir::*;
 
 pub struct Rival {
     /// More than one for the rules of the states inside.

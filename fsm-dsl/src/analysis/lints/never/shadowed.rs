@@ -5,7 +5,7 @@ use super::{Judge, WINDOW};
 use crate::analysis::lints::logic::{Answer, Formula, View};
 use crate::analysis::lints::wording::MOST_LISTED;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::*;
+use crate::ir::*;
 use crate::source::Span;
 
 impl<'a> Judge<'a> {

@@ -3,7 +3,7 @@
 use super::Judge;
 use super::deadline::Deadline;
 use crate::analysis::lints::logic::LONGEST;
-use crate::model::*;
+use crate::ir::*;
 
 impl Judge<'_> {
     /// When the state is left at the latest, whichever child it starts in.

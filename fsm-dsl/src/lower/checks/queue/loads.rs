@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::states::StateLoads;
+use crate::ir::*;
 use crate::lower::graph::Edge;
-use crate::model::*;
 
 /// `None` for a part that queues nothing.
 pub type Load = Option<usize>;
@@ -28,7 +28,7 @@ pub struct Loads<'m> {
     pub states: Table<StateId, StateLoads>,
     /// The blocks on a way through each choice.
     ways: Table<ChoiceId, Load>,
-    pub transitions: HashMap<(StateId, bool, Aim), Load>,
+    pub transitions: HashMap<(StateId, bool, ResolvedTarget), Load>,
 }
 
 impl<'m> Loads<'m> {

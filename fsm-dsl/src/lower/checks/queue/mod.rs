@@ -8,10 +8,10 @@ mod loads;
 mod states;
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::ir::*;
 use crate::limits::QUEUED_EVENTS;
 use crate::lower::graph::{self};
 use crate::lower::report::Report;
-use crate::model::*;
 use crate::source::Span;
 use loads::{Combine, Loads};
 

@@ -1,7 +1,7 @@
 //! The loads of entering and leaving states, and so of transitions.
 
 use super::loads::{Combine, Load, Loads};
-use crate::model::*;
+use crate::ir::*;
 
 #[derive(Clone, Copy, Default)]
 pub struct StateLoads {
@@ -66,7 +66,8 @@ impl Loads<'_> {
 
     fn initial(&mut self, state: StateId, target: Target) -> Load {
         let machine = self.machine;
-        let entry = |aim: &Aim| self.entry(machine.child_towards(state, aim.state)?, *aim);
+        let entry =
+            |aim: &ResolvedTarget| self.entry(machine.child_towards(state, aim.state)?, *aim);
         let entries: Vec<Load> = machine.ends(&target).iter().map(entry).collect();
         let entry = self.combine(Combine::Max, entries);
         self.combine(Combine::Sum, [self.way(target), entry])
@@ -91,18 +92,18 @@ impl Loads<'_> {
         self.combine(Combine::Sum, loads)
     }
 
-    fn entry(&mut self, top: StateId, aim: Aim) -> Load {
+    fn entry(&mut self, top: StateId, aim: ResolvedTarget) -> Load {
         let load = self.states[aim.state].entry[aim.history as usize];
         self.outward(aim.state, top, load, |it| [it.own_entry, it.enter_siblings])
     }
 
-    pub fn transition(&mut self, source: StateId, is_done: bool, aim: Aim) -> Load {
+    pub fn transition(&mut self, source: StateId, is_done: bool, aim: ResolvedTarget) -> Load {
         if let Some(&load) = self.transitions.get(&(source, is_done, aim)) {
             return load;
         }
         let machine = self.machine;
         let mut ways = Vec::new();
-        if let Route::Outward { leave, enter } = machine.route(source, aim.state) {
+        if let StaticScope::Outward { leave, enter } = machine.static_scope(source, aim.state) {
             let inner =
                 if is_done { self.states[source].exit_when_done } else { self.states[source].exit };
             ways.push((

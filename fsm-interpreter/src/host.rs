@@ -1,0 +1,58 @@
+//! What an interpreted machine asks of its game.
+
+use fsm_runtime::trace::Tracer;
+
+use super::Params;
+use fsm_dsl::ir::{ActionId, Comparison, HostTypeId, InputId, SensorId, TextId, Type, Value};
+
+/// The world of an interpreted machine. Each value has the type that was declared for it.
+///
+/// A [`Value::Host`] is a handle that only the host understands; `TextId(0)` stands for the
+/// type's `Default`.
+pub trait Host {
+    fn params(&self) -> &Params;
+
+    fn input(&self, input: InputId) -> Value;
+
+    fn sensor(&mut self, sensor: SensorId, arguments: &[Value]) -> Value;
+
+    fn action(&mut self, action: ActionId, arguments: &[Value]);
+
+    /// The next draw, in place of the generator's.
+    fn roll(&mut self) -> Option<f32> {
+        None
+    }
+
+    /// Whether two handles stand for equal values.
+    fn are_equal(&self, _ty: HostTypeId, left: TextId, right: TextId) -> bool {
+        left == right
+    }
+
+    /// Who is told what an interpreter made by [`traceable`](super::Interpreter::traceable) does.
+    #[inline]
+    fn tracer(&mut self) -> Option<&mut dyn Tracer> {
+        None
+    }
+
+    /// The `Debug` text of the value behind a handle, for a trace.
+    fn describe(&self, _ty: HostTypeId, handle: TextId) -> String {
+        format!("#{}", handle.0)
+    }
+}
+
+/// Compares two values of the type `ty`.
+#[inline]
+pub(super) fn compare(
+    host: &(impl Host + ?Sized),
+    ty: Type,
+    left: Value,
+    comparison: Comparison,
+    right: Value,
+) -> bool {
+    match (ty, left, right) {
+        (Type::Host(ty), Value::Host(left), Value::Host(right)) => {
+            host.are_equal(ty, left, right) == (comparison == Comparison::Equal)
+        }
+        _ => left.compare(comparison, right),
+    }
+}

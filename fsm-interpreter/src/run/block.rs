@@ -1,0 +1,87 @@
+//! Statements.
+
+use fsm_runtime::Time;
+use fsm_runtime::support::Note;
+
+use super::Run;
+use crate::Host;
+use crate::prepared::{Arm, Statement};
+use crate::scratch::{Queued, Scratch};
+use fsm_dsl::ir::{ActionId, EventId, Expr};
+
+impl<H: Host + ?Sized> Run<'_, H> {
+    /// Runs a block that holds no jump.
+    #[inline]
+    pub(super) fn run(&mut self, block: &[Statement]) {
+        if !block.is_empty() {
+            self.run_jumping(block, Time::ZERO);
+        }
+    }
+
+    /// Returns whether a jump was taken, which ends the block.
+    pub(super) fn run_jumping(&mut self, block: &[Statement], head_start: Time) -> bool {
+        block.iter().any(|statement| self.execute(statement, head_start))
+    }
+
+    #[inline]
+    fn execute(&mut self, statement: &Statement, head_start: Time) -> bool {
+        match statement {
+            Statement::Call(action, arguments) => self.call(*action, arguments),
+            Statement::Raise(event, fields) => self.raise(*event, fields),
+            Statement::Assign(var, value) => {
+                let value = self.value(value);
+                self.brain.set_var(*var, value);
+            }
+            Statement::Let(local, value) => self.scratch.locals[*local] = self.value(value),
+            Statement::StartTimer(timer, length) => {
+                let length = self.value(length).time();
+                self.brain.timer_mut(*timer).start(length);
+            }
+            Statement::StopTimer(timer) => self.brain.timer_mut(*timer).stop(),
+            Statement::PauseTimer(timer) => self.brain.timer_mut(*timer).pause(),
+            Statement::ResumeTimer(timer) => self.brain.timer_mut(*timer).resume(),
+            Statement::If(arms) => {
+                let taken = arms.iter().find(|arm| self.takes(arm));
+                return taken.is_some_and(|arm| self.run_jumping(&arm.block, head_start));
+            }
+            Statement::Jump(jump) => {
+                if let Some(aim) = self.resolve_choice(jump.target) {
+                    self.transition(jump, aim, head_start);
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    fn takes(&mut self, arm: &Arm) -> bool {
+        let Some(site) = arm.site else { return self.is_true(&arm.guard) };
+        let passes = self.passes(&arm.guard, site);
+        if passes {
+            self.tell(Note::Fired(site));
+        }
+        passes
+    }
+
+    #[inline]
+    fn call(&mut self, action: ActionId, arguments: &[Expr]) {
+        let first = self.push_arguments(arguments);
+        self.scratch.moment += 1;
+        if let Some(tracing) = self.tracing() {
+            tracing.tell_action(self.host, action, &self.scratch.arguments[first..]);
+        }
+        self.host.action(action, &self.scratch.arguments[first..]);
+        self.scratch.arguments.truncate(first);
+    }
+
+    fn raise(&mut self, event: EventId, fields: &[Expr]) {
+        let first = self.push_arguments(fields);
+        let Scratch { arguments, queue, queued_fields, .. } = &mut *self.scratch;
+        // The queue has no room for all that `stop` could raise, and none of that is handled.
+        if self.brain.is_running() {
+            queued_fields.extend(&arguments[first..]);
+            queue.push_back(Queued::Event { event, field_count: fields.len() });
+        }
+        arguments.truncate(first);
+    }
+}

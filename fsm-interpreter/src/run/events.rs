@@ -1,0 +1,78 @@
+//! Events, from the inside out, and the queue.
+
+use fsm_runtime::Time;
+
+use super::{MAIN_TRACK, Outcome, Run};
+use crate::Host;
+use crate::prepared::Rule;
+use crate::scratch::{Queued, Scratch};
+use fsm_dsl::ir::{EventId, StateId, TrackId};
+
+impl<H: Host + ?Sized> Run<'_, H> {
+    pub(super) fn drain_queue(&mut self) {
+        while self.brain.is_running() {
+            match self.scratch.queue.pop_front() {
+                Some(Queued::Event { event, field_count }) => {
+                    let Scratch { fields, queued_fields, .. } = &mut *self.scratch;
+                    fields.clear();
+                    fields.extend(queued_fields.drain(..field_count));
+                    self.handle(event);
+                }
+                Some(Queued::Completion { state, head_start }) => self.complete(state, head_start),
+                None => return,
+            }
+        }
+    }
+
+    /// Offers the active states an event whose fields are in the scratch.
+    pub(super) fn handle(&mut self, event: EventId) -> bool {
+        self.scratch.round += 1;
+        if let Some(tracing) = self.tracing() {
+            tracing.tell_event(self.host, event, &self.scratch.fields);
+        }
+        self.offer_to_track(MAIN_TRACK, event)
+    }
+
+    fn offer_to_track(&mut self, track: TrackId, event: EventId) -> bool {
+        let states = &self.machine.states;
+        let mut state = self.brain.track(track);
+        let mut fired = false;
+        for &region in &states[state].regions {
+            fired |=
+                self.is_undisturbed(region) && self.offer_to_track(states[region].track, event);
+        }
+        while !fired && !self.offer_to_state(state, event) {
+            let parent = states[state].parent;
+            if parent == state || states[parent].track != track {
+                return false;
+            }
+            state = parent;
+        }
+        true
+    }
+
+    fn offer_to_state(&mut self, state: StateId, event: EventId) -> bool {
+        let rules = self.machine.states[state].on_events.iter();
+        rules.filter(|on| on.event == event).any(|on| {
+            for (binding, &field) in on.bindings.iter().zip(&self.scratch.fields) {
+                if let Some(local) = *binding {
+                    self.scratch.locals[local] = field;
+                }
+            }
+            self.try_rule(&on.rule, state, Time::ZERO)
+        })
+    }
+
+    fn complete(&mut self, state: StateId, head_start: Time) {
+        if self.machine.is_done(self.brain, state) {
+            let mut rules = self.machine.states[state].on_done.iter();
+            rules.any(|rule| self.try_rule(rule, state, head_start));
+        }
+    }
+
+    fn try_rule(&mut self, rule: &Rule, state: StateId, head_start: Time) -> bool {
+        !self.is_stopped(rule, state)
+            && self.passes(&rule.guard, rule.id.0)
+            && self.fire(rule, head_start) != Outcome::NoWay
+    }
+}
