@@ -34,12 +34,16 @@ test \"flees\" for Guard {
 }
 ";
 
+fn framed(place: &str, slip: &str) -> String {
+    let text = FRAME.replace(place, slip);
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with('@'));
+    lines.flat_map(|line| [line, "\n"]).collect()
+}
+
 fn check(snapshot: &str, place: &str, slips: &[&str]) {
     let (mut page, mut faults) = (String::new(), Vec::new());
     for slip in slips {
-        let text = FRAME.replace(place, slip);
-        let lines = text.lines().filter(|line| !line.trim_start().starts_with('@'));
-        let text: String = lines.flat_map(|line| [line, "\n"]).collect();
+        let text = framed(place, slip);
         let compilation = compile_text(&text);
         page += &compilation.render(Style::Plain);
         match errors(&compilation)[..] {
@@ -54,6 +58,56 @@ fn check(snapshot: &str, place: &str, slips: &[&str]) {
     }
     assert_snapshot(snapshot, &page);
     assert!(faults.is_empty(), "{faults:#?}");
+}
+
+/// A fix that merely checks is not enough: it must say what was meant.
+#[test]
+fn a_fix_keeps_the_meaning() {
+    for (place, slip, meant) in [
+        ("@rule", "when not health < 5 -> Flee;", "when !(health < 5) -> Flee;"),
+        ("@rule", "when health is not 0 -> Flee;", "when health != 0 -> Flee;"),
+        ("@statement", "ammo =+ 1;", "ammo += 1;"),
+        ("@item", "enum Sfx { Jump = 30, Land }", "enum Sfx { Jump , Land }"),
+    ] {
+        let text = framed(place, slip);
+        let mended = apply(errors(&compile_text(&text))[0].fix.as_ref().expect(slip), &text);
+        assert_eq!(mended, framed(place, meant));
+        assert!(compile_text(&mended).program.is_some(), "{meant}");
+    }
+}
+
+/// Where no edit is sure to be right there is no fix, and following the help gives text that checks.
+#[test]
+fn advice_leads_to_text_that_checks() {
+    for (place, slip, advice, followed) in [
+        ("@rule", "when ammo & 2 != 0 {}", "no bit operators", "when near && ammo != 0 {}"),
+        ("@rule", "when (ammo | 2) > 0 {}", "no bit operators", "when near || ammo > 0 {}"),
+        ("@rule", "when ammo ^ 2 > 0 {}", "no bit operators", "when ammo * ammo > 0 {}"),
+        ("@rule", "when ~ammo > 0 {}", "no bit operators", "when !near {}"),
+        ("@rule", "when 1 << ammo > 0 {}", "no bit operators", "when near {}"),
+        ("@statement", "ammo = ammo >> 1;", "no bit operators", "shoot();"),
+        ("@statement", "ammo |= 1;", "no bit operators", "shoot();"),
+        ("@statement", "ammo <<= 1;", "no bit operators", "shoot();"),
+        ("@rule", "when 8 % ammo == 0 {}", "`rem(a, b)`", "when rem(8, ammo) == 0 {}"),
+        ("@rule", "when 8%(ammo) == 0 {}", "`rem(a, b)`", "when rem(8, ammo) == 0 {}"),
+        ("@statement", "ammo %= 2;", "`rem(a, b)`", "ammo = rem(ammo, 2);"),
+        ("@statement", "ammo++;", "`x += 1;`", "ammo += 1;"),
+        ("@statement", "ammo *= 2;", "`x = x * y;`", "ammo = ammo * 2;"),
+        ("@member", "let close = near; when close {}", "only on entry", "when near {}"),
+        ("@statement", "let x: f32 = 1; walk(x);", "1 as f32", "let x = 1 as f32; walk(x);"),
+        ("@statement", "let mut x = 1; x += 1;", "`var`", "ammo += 1;"),
+        ("@rule", "when health !< 5 {}", "for example", "when health < 20 -> Flee;"),
+        ("@rule", "when near || near if near {}", "for example", "when health < 20 -> Flee;"),
+        ("@rule", "enter -> Flee;", "`after 0s -> Target;`", "after 0s -> Flee;"),
+    ] {
+        let compilation = compile_text(&framed(place, slip));
+        let [error] = errors(&compilation)[..] else {
+            panic!("{}", compilation.render(Style::Plain))
+        };
+        let is_advice = error.help.as_ref().is_some_and(|help| help.contains(advice));
+        assert!(is_advice && error.fix.is_none(), "{}", compilation.render(Style::Plain));
+        assert!(compile_text(&framed(place, followed)).program.is_some(), "{followed}");
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Mistakes in names, types and ranges.
 
-use super::{Failure, Kind, List, Mistake, Rule, advise, quoted};
+use super::{Failure, Kind, List, Mistake, Rule, advise, error, quoted};
 
 const TYPES: &[&str] =
     &["bool", "i32", "u32", "f32", "time", "distance", "percent", "int", "float"];
@@ -52,7 +52,8 @@ pub fn broken_name(failure: &Failure) -> Option<Mistake> {
     let joint = if before.text.starts_with(char::is_uppercase) { "" } else { "_" };
     let right = format!("{}{joint}{}", before.text, failure.at(length as isize - 1).text);
     let span = failure.tokens.span(here - 1..here + length);
-    advise(span, format!("a name cannot hold {what}"), format!("write {}", quoted(&right)))
+    let error = error(span, format!("a name cannot hold {what}"));
+    Some(Mistake::unsure(error.help(format!("write {}", quoted(&right))).fix(span, right)))
 }
 
 /// `input f32 speed;`
@@ -92,7 +93,6 @@ pub fn types(failure: &Failure) -> Option<Mistake> {
         return advise(found.span, "a type is a single name here", help);
     }
     let message = match word {
-        "let" => "a `let` takes its type from its value",
         "on" => "an event's fields have their types where it is declared",
         "timer" => "a timer has no type",
         _ => return None,
@@ -105,6 +105,7 @@ pub fn types(failure: &Failure) -> Option<Mistake> {
 pub fn habits(failure: &Failure) -> Option<Mistake> {
     let (found, word) = (failure.at(0), failure.first().text);
     let is_behind_name = failure.found == failure.keyword + 2;
+    let is_in_body = failure.found > failure.keyword + 3;
     let (message, help) = match (failure.list, word, found.text) {
         (List::Members, "param", ";") if failure.expects(Rule::equals) => {
             ("a param needs a default", "add one, as in `param sight: f32 = 12;`")
@@ -132,14 +133,25 @@ pub fn habits(failure: &Failure) -> Option<Mistake> {
             "state" | "final" | "event" | "action" | "timer" | "input" | "var",
             ",",
         ) if is_behind_name => ("a declaration has one name", "declare each by itself"),
-        (List::Items, "enum", "(" | "=" | "{")
-            if failure.at(-2).text != "enum" && failure.found > failure.keyword + 2 =>
-        {
-            (
-                "a variant is only a name",
-                "for an enum with data or numbers, declare it in Rust and name it with `type`",
-            )
+        (List::Items, "enum", "=") if is_in_body => {
+            let ends = |&at: &usize| matches!(failure.tokens.get(at).text, "," | "}" | "");
+            let value = failure.tokens.span(failure.found..(failure.found..).find(ends)?);
+            let help = "remove it; the host can `match` on the variant to give it a number";
+            let error = error(value, "a variant has no number").help(help);
+            return Some(Mistake::sure(error.fix(value, "")));
         }
+        (List::Items, "enum", "(" | "{") if is_in_body => (
+            "a variant is only a name",
+            "pass the data beside it, as another field of the event or the action",
+        ),
+        (List::Statements, "let", ":") => (
+            "a `let` takes its type from its value",
+            "remove the type; where the value has another, convert it, as in `let x = 1 as f32;`",
+        ),
+        (List::Statements, "let", _) if failure.nth(1).text == "mut" && is_behind_name => (
+            "a `let` cannot change",
+            "remove `mut`, or declare a `var` in the state for a value that changes",
+        ),
         (List::Items, "import", _) if failure.expects(Rule::string) => {
             ("an import takes a path in quotes", "for example: `import \"parts/melee.fsm\";`")
         }

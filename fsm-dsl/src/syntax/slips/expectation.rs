@@ -50,6 +50,8 @@ const EXAMPLES: &[&str] = &[
     "forget calls;",
 ];
 
+const OPERATOR_MARKS: [char; 10] = ['!', '<', '>', '=', '+', '-', '*', '/', '&', '|'];
+
 /// Suggests adding or removing one mark if that is enough, and else shows what is right.
 pub fn fallback(failure: &Failure) -> Mistake {
     let (error, found, here) = (failure.unexpected(), failure.at(0), failure.found);
@@ -57,7 +59,9 @@ pub fn fallback(failure: &Failure) -> Mistake {
         && !matches!(found.text, "{" | "}" | ";")
         && failure.is_mended_by(here..here + 1, "");
     let is_repeated = found.text == failure.at(-1).text;
-    if is_whole_without && (found.kind == Kind::Symbol || is_repeated) {
+    // Without an operator, as in `a !< b`, the rest would mean something else.
+    let is_stray = found.kind == Kind::Symbol && !found.text.contains(OPERATOR_MARKS);
+    if is_whole_without && (is_stray || is_repeated) {
         return Mistake::unsure(error.help("remove it").fix(found.span, ""));
     }
     let is_missing = |mark: &&str| here > failure.keyword && failure.is_mended_by(here..here, mark);

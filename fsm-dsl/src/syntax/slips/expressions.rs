@@ -1,16 +1,33 @@
 //! Mistakes in numbers, strings and operators.
 
-use super::{Failure, Kind, Mistake, advise, error, quoted};
+use super::{Failure, Kind, List, Mistake, Rule, advise, error, quoted};
 use crate::syntax::literal::unit_meant;
 
 /// Operators that the language lacks, and what to write instead.
 const MISSING_OPERATORS: &[(&[&str], &str)] = &[
-    (&["%", "mod"], "write `rem(a, b)`; `%` only makes a percentage of a literal, as in `25%`"),
+    (
+        &["%", "%=", "mod"],
+        "write `rem(a, b)`; `%` only makes a percentage of a literal, as in `25%`",
+    ),
     (&["++"], "write `x += 1;`"),
     (&["--"], "write `x -= 1;`"),
     (&["*="], "write `x = x * y;`"),
     (&["/="], "write `x = x / y;`"),
-    (&["**", "^"], "multiply, as in `x * x`; for one condition or the other, use `!=`"),
+    (&["**"], "multiply, as in `x * x`"),
+    (&["&"], "there are no bit operators: join conditions with `&&`, and test bits in a `sensor`"),
+    (&["|"], "there are no bit operators: join conditions with `||`, and test bits in a `sensor`"),
+    (
+        &["~"],
+        "there are no bit operators: negate a condition with `!`, and flip bits in a `sensor`",
+    ),
+    (
+        &["^"],
+        "there are no bit operators or powers: write `x * x`, or `a != b` for either condition",
+    ),
+    (
+        &["<<", ">>", "&=", "|=", "^=", "<<=", ">>="],
+        "there are no bit operators: let the host work on bits, in a `sensor` or an `action`",
+    ),
     (&["?"], "use `if` in a block, or a `choice`"),
 ];
 
@@ -65,8 +82,26 @@ pub fn bare_point(failure: &Failure) -> Option<Mistake> {
 pub fn not_word(failure: &Failure) -> Option<Mistake> {
     let word = failure.at(-1).text;
     let message = format!("{} does not negate a condition", quoted(word));
-    word.eq_ignore_ascii_case("not")
-        .then(|| failure.rewrite(failure.found - 1..failure.found, "!", &message))?
+    if !word.eq_ignore_ascii_case("not") {
+        return None;
+    }
+    // `not` binds more loosely than a comparison, and `!` more tightly.
+    let (tokens, here, mut depth) = (failure.tokens, failure.found, 0);
+    let end = (here..).find(|&index| {
+        let text = tokens.get(index).text;
+        depth += i32::from(text == "(") - i32::from(text == ")");
+        let is_joint = matches!(text, "&&" | "||" | "and" | "or" | "for" | ",");
+        depth < 0 || is_joint && depth == 0 || matches!(text, "->" | "{" | "}" | ";" | "")
+    })?;
+    let compares = |index| {
+        let text = tokens.get(index).text;
+        matches!(text, "==" | "!=" | "<" | "<=" | ">" | ">=" | "within" | "beyond")
+    };
+    if (here..end).any(compares) {
+        failure.rewrite(here - 1..end, &format!("!({})", tokens.text_of(here..end)), &message)
+    } else {
+        failure.rewrite(here - 1..here, "!", &message)
+    }
 }
 
 pub fn missing_operator(failure: &Failure) -> Option<Mistake> {
@@ -76,8 +111,14 @@ pub fn missing_operator(failure: &Failure) -> Option<Mistake> {
         |tokens| {
             let written = failure.tokens.text_of(tokens.clone());
             let (_, help) = MISSING_OPERATORS.iter().find(|(marks, _)| marks.contains(&written))?;
+            // The grammar reads `8 % n` as a percentage, and so fails behind the `%`.
+            let is_infix =
+                failure.at(0).kind == Kind::Number || failure.touches(-1) == failure.touches(0);
             let is_operator = tokens.start > failure.keyword
-                && (tokens.end > here || failure.at(0).kind == Kind::Number);
+                && (tokens.end > here || is_infix)
+                && (failure.list == List::Statements
+                    || failure.expects(Rule::operator)
+                    || failure.is_helped_by(tokens.clone(), "-"));
             is_operator.then(|| {
                 advise(
                     failure.tokens.span(tokens),

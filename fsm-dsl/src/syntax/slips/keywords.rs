@@ -11,7 +11,7 @@ const INNER: &[&str] = &[
 
 /// Words of other languages and tools, and what they are here.
 const FOREIGN: &[(&[&str], &str)] = &[
-    (&["fsm", "statemachine", "state_machine", "statechart", "class", "struct"], "machine"),
+    (&["fsm", "statemachine", "state_machine", "statechart"], "machine"),
     (&["use", "include", "require"], "import"),
     (&["entry", "on_enter", "onenter", "on_entry", "onentry"], "enter"),
     (&["on_exit", "onexit", "leave"], "exit"),
@@ -20,8 +20,7 @@ const FOREIGN: &[(&[&str], &str)] = &[
     (&["wait", "delay", "timeout"], "after"),
     (&["start", "default", "init"], "initial"),
     (&["const"], "param"),
-    (&["let"], "var"),
-    (&["var", "const"], "let"),
+    (&["const"], "let"),
     (&["fn", "func", "function", "def"], "action"),
     (&["emit", "send", "fire", "trigger"], "raise"),
     (&["emit", "raise"], "send"),
@@ -34,7 +33,6 @@ const FOREIGN: &[(&[&str], &str)] = &[
 const SUPERFLUOUS: &[(&str, &str, bool)] = &[
     ("final", "state", false),
     ("parallel", "state", false),
-    ("let", "mut", false),
     ("var", "mut", false),
     ("initial", "=", false),
     ("initial", ":", false),
@@ -87,11 +85,13 @@ pub fn foreign(failure: &Failure) -> Option<Mistake> {
     meanings.find_map(|&(_, right)| {
         let message = match (word, right) {
             ("if", _) => "a rule cannot start with `if`".to_owned(),
-            ("when" | "let" | "var" | "send" | "raise", _) => format!("`{word}` cannot stand here"),
+            ("when" | "send" | "raise", _) => format!("`{word}` cannot stand here"),
             _ => format!("unknown keyword `{word}`"),
         };
         let is_keyword = failure.list.keywords().contains(&right) || right == "->";
-        is_keyword.then(|| failure.rewrite(first.clone(), right, &message))?
+        // A function with a result or a body is no action.
+        let is_alike = right != "action" || failure.is_mended_by(first.clone(), right);
+        (is_keyword && is_alike).then(|| failure.rewrite(first.clone(), right, &message))?
     })
 }
 
@@ -143,7 +143,14 @@ pub fn wrong_place(failure: &Failure) -> Option<Mistake> {
         List::Statements if word == "when" => {
             ("in a block", "write `if`, or move the rule out of the block, into the state")
         }
-        List::Statements if starts(List::Members) && word != "var" => {
+        List::Statements if word == "var" && failure.nth(1).kind == Kind::Word => {
+            ("in a block", "write `let` for a value that stays, or declare the `var` in the state")
+        }
+        List::Members if word == "let" => (
+            "outside a block",
+            "write the expression where it is used; a `var` is worked out only on entry",
+        ),
+        List::Statements if starts(List::Members) => {
             ("in a block", "move it out of the block, into the state")
         }
         List::Members if starts(List::Steps) && word == "expect" => {

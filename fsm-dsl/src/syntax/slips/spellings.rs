@@ -5,14 +5,14 @@ use super::{Failure, List, Mistake, quoted};
 /// What was written, what it may stand for, and what that is for, unless it is plain.
 /// The first that fits is taken.
 const SPELLINGS: &[(&[&str], &str, &str)] = &[
-    (&["and", "&"], "&&", "join conditions"),
-    (&["or", "|"], "||", "join conditions"),
-    (&["~"], "!", "negate a condition"),
+    (&["and"], "&&", "join conditions"),
+    (&["or"], "||", "join conditions"),
     (&["=>", "-->", "goto", "then", "to", "- >"], "->", "lead to a state"),
     (&["= =", "=", "===", "is", "equals"], "==", "compare"),
-    (&["! =", "!==", "<>", "~="], "!=", "compare"),
+    (&["! =", "!==", "<>", "~=", "is not"], "!=", "compare"),
     (&["< =", "=<"], "<=", "compare"),
     (&["> =", "=>"], ">=", "compare"),
+    (&["=+"], "+=", "add to a var"),
     (&[":=", "==", ":"], "=", "give a value"),
     (&["...", "to"], "..=", "make a range"),
     (&["...", "..=", "to"], "..", "make a random time"),
@@ -37,7 +37,7 @@ pub fn of_another_language(failure: &Failure) -> Option<Mistake> {
         let whole =
             meanings.clone().filter(|(_, right, _)| failure.is_mended_by(tokens.clone(), right));
         // Punctuation has too many meanings for a guess that only gets a little further.
-        let partial = meanings.filter(|(_, right, _)| right.len() > 1 || *right == "!");
+        let partial = meanings.filter(|(_, right, _)| right.len() > 1);
         whole.chain(partial).find_map(|(_, right, purpose)| {
             let message = match *purpose {
                 "" => format!("expected `{right}`, found {}", quoted(written)),
@@ -46,6 +46,11 @@ pub fn of_another_language(failure: &Failure) -> Option<Mistake> {
             let ends_line =
                 failure.at(1).text == "}" || failure.tokens.indentation(here + 1).is_some();
             if *right == ";" && !ends_line && failure.list != List::Settings {
+                return None;
+            }
+            // In `when a || b if c`, `&&` would guard only `b`.
+            let before = failure.tokens.text_of(failure.keyword..here);
+            if *right == "&&" && !written.eq_ignore_ascii_case("and") && before.contains("||") {
                 return None;
             }
             failure.rewrite(tokens.clone(), right, &message)

@@ -195,7 +195,10 @@ pub fn statement(failure: &Failure) -> Option<Mistake> {
                 "for example: `else { walk(2); }`",
             );
         }
-        (List::Statements, "elif" | "elseif" | "elsif") => "write `else if`",
+        (List::Statements, "elif" | "elseif" | "elsif") => {
+            let error = error(first.span, format!("there is no `{}` statement", first.text));
+            return Some(Mistake::unsure(error.help("write `else if`").fix(first.span, "else if")));
+        }
         (List::Statements, "for" | "while" | "loop") => {
             "a block always ends; to repeat something, use `every` or `tick`"
         }
