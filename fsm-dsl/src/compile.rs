@@ -38,15 +38,17 @@ pub fn compile_text(text: &str) -> Compilation {
 /// `inspect` is shown the program even if errors have left holes in it.
 pub(crate) fn check(loaded: Loaded, inspect: impl FnOnce(&Program)) -> Compilation {
     let Loaded { sources, units, mut diagnostics } = loaded;
-    let mut program = None;
+    let (mut program, mut findings) = (None, Vec::new());
     if !units.iter().any(|unit| unit.file.damage.is_total) {
-        let (lowered, errors) = lower(&units);
+        let (lowered, mut found) = lower(&units, &sources);
         inspect(&lowered);
-        diagnostics.extend(errors);
+        findings.extend(found.extract_if(.., |it| it.code.is_lint()));
+        diagnostics.extend(found);
         program = Some(lowered);
     }
     if let Some(program) = program.as_ref().filter(|_| !has_errors(&diagnostics)) {
-        diagnostics.extend(lints::check(program, &sources).diagnostics);
+        findings.extend(lints::check(program, &sources).diagnostics);
+        diagnostics.extend(lints::apply_levels(&program.lint_scopes, findings));
     }
     let program = program.filter(|_| !has_errors(&diagnostics));
     sort_without_repeats(&mut diagnostics);

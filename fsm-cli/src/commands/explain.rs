@@ -1,5 +1,5 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fsm_dsl::diagnostic::Code;
+use fsm_dsl::diagnostic::{Code, Severity};
 
 use crate::Verdict;
 use crate::console::{Console, STRONG};
@@ -26,7 +26,10 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Erro
 }
 
 fn severity(code: Code) -> &'static str {
-    if code.is_lint() { "warning" } else { "error" }
+    match code.severity() {
+        Severity::Warning => "warning",
+        Severity::Error => "error",
+    }
 }
 
 fn section(code: Code) -> impl Iterator<Item = &'static str> {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use fsm_dsl::diagnostic::Code;
+use fsm_dsl::diagnostic::{Code, Severity};
 
 use super::Project;
 
@@ -56,11 +56,15 @@ fn checked_section(code: Code) -> String {
 fn each_wrong_example_gives_its_code_each_right_one_nothing_and_the_docs_show_them() {
     let page = fs::read_to_string(PAGE).unwrap().replace("\r\n", "\n");
     let mut page = page.split("## Errors\n").next().unwrap().to_owned();
-    for (heading, is_lint) in [("## Errors\n", false), ("\n## Warnings\n", true)] {
+    for (heading, is_lint, severity) in [
+        ("## Errors\n", false, Severity::Error),
+        ("\n## Errors that can be allowed\n", true, Severity::Error),
+        ("\n## Warnings\n", true, Severity::Warning),
+    ] {
         page += heading;
-        page.extend(
-            Code::ALL.iter().filter(|it| it.is_lint() == is_lint).map(|&it| checked_section(it)),
-        );
+        let codes =
+            Code::ALL.iter().filter(|it| (it.is_lint(), it.severity()) == (is_lint, severity));
+        page.extend(codes.map(|&it| checked_section(it)));
     }
     expect_test::expect_file![PAGE].assert_eq(&page);
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::Severity;
+
 macro_rules! codes {
     (errors: $($error:ident $error_name:literal)*; lints: $($lint:ident $lint_name:literal)*;) => {
         /// The kind of a diagnostic. Users write these names, so they never change.
@@ -21,7 +23,7 @@ macro_rules! codes {
                 }
             }
 
-            /// Whether this is a warning, which `#[allow]` and `#[deny]` can name.
+            /// Whether `#[allow]` and `#[deny]` can name it.
             pub fn is_lint(self) -> bool {
                 matches!(self, $(Self::$lint)|*)
             }
@@ -45,6 +47,9 @@ codes! {
         CrossRegion "cross_region"
         FrameRateChance "frame_rate_chance";
     lints:
+        CertainChance "certain_chance"
+        EmptyRange "empty_range"
+        CapturedTarget "captured_target"
         UnreachableState "unreachable_state"
         DeadEnd "dead_end"
         Unused "unused"
@@ -57,6 +62,13 @@ codes! {
 }
 
 impl Code {
+    /// Its severity where no attribute names it.
+    pub fn severity(self) -> Severity {
+        let is_denied =
+            matches!(self, Self::CertainChance | Self::EmptyRange | Self::CapturedTarget);
+        if self.is_lint() && !is_denied { Severity::Warning } else { Severity::Error }
+    }
+
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|code| code.name() == name)
     }

@@ -41,7 +41,7 @@ pub struct Fix {
 impl Diagnostic {
     pub fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
         Self {
-            severity: if code.is_lint() { Severity::Warning } else { Severity::Error },
+            severity: code.severity(),
             code,
             message: message.into(),
             span,

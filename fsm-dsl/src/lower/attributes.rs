@@ -72,7 +72,7 @@ impl Collector<'_, '_> {
                 } else {
                     let lints = Code::ALL.iter().filter(|code| code.is_lint());
                     let lints: Vec<_> = lints.map(|code| code.name()).collect();
-                    let remedy = format!("only warnings can be named here: {}", lints.join(", "));
+                    let remedy = format!("the lints are: {}", lints.join(", "));
                     self.report.unknown("lint", argument, lints, &remedy);
                 }
             }

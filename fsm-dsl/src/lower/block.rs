@@ -41,7 +41,9 @@ impl<'a> Builder<'_, 'a> {
         history: History,
         section: usize,
     ) -> Option<Target> {
-        let id = match self.find_place(path, section)? {
+        let place = self.find_place(path, section)?;
+        self.check_capture(path, place, section);
+        let id = match place {
             StateOrChoice::State(state) => {
                 return Some(Target::State(ResolvedTarget { state, history }));
             }

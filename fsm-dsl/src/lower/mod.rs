@@ -24,13 +24,14 @@ mod uses;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Machine, Program};
 use crate::load::Unit;
+use crate::source::Sources;
 use builder::Builder;
 use globals::Globals;
 use report::Report;
 
-/// The program is whole only if none of the diagnostics is an error.
-pub fn lower(units: &[Unit]) -> (Program, Vec<Diagnostic>) {
-    let mut report = Report::new(units);
+/// The program is whole only if all of the diagnostics are lints.
+pub fn lower(units: &[Unit], sources: &Sources) -> (Program, Vec<Diagnostic>) {
+    let mut report = Report::new(units, sources);
     let mut program = Program::default();
     program.texts.push(String::new());
     attributes::lower_attributes(units, &mut program, &mut report);

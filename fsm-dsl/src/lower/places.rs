@@ -14,10 +14,10 @@ impl Builder<'_, '_> {
     }
 
     /// The place for each name of `path`, as far as it can be followed from `first`.
-    fn follow(&self, first: StateOrChoice, path: &Path) -> Vec<StateOrChoice> {
-        let mut rest = path.names[1..].iter();
+    fn follow(&self, first: StateOrChoice, path: &[&str]) -> Vec<StateOrChoice> {
+        let mut rest = path[1..].iter();
         let next = |place: &StateOrChoice| match *place {
-            StateOrChoice::State(id) => self.child(self.state_sections[id], &rest.next()?.text),
+            StateOrChoice::State(id) => self.child(self.state_sections[id], rest.next()?),
             StateOrChoice::Choice(_) => None,
         };
         std::iter::successors(Some(first), next).collect()
@@ -43,30 +43,47 @@ impl Builder<'_, '_> {
         nearby.chain(of_kind(true)).chain(of_kind(false))
     }
 
-    pub fn find_place(&mut self, path: &Path, section: usize) -> Option<StateOrChoice> {
+    /// Each match of the whole path in the nearest scope that has any. Failing that, the longest
+    /// match of its beginning. A match has a place for each name.
+    fn resolve(
+        &self,
+        path: &[&str],
+        section: usize,
+    ) -> Result<Vec<Vec<StateOrChoice>>, Vec<StateOrChoice>> {
         let mut longest = Vec::new();
-        let mut whole: Vec<Vec<StateOrChoice>> = Vec::new();
-        for starts in self.starts(section, &path.names[0].text) {
+        for starts in self.starts(section, path[0]) {
+            let mut whole = Vec::new();
             for places in starts.into_iter().map(|first| self.follow(first, path)) {
-                if places.len() == path.names.len() {
+                if places.len() == path.len() {
                     whole.push(places);
                 } else if places.len() > longest.len() {
                     longest = places;
                 }
             }
             if !whole.is_empty() {
-                break;
+                return Ok(whole);
             }
         }
-        match &whole[..] {
-            [] => self.report_unknown_place(path, &longest, section),
-            [places] => {
+        Err(longest)
+    }
+
+    /// What the path means in `section`, if it means one thing.
+    fn resolve_uniquely(&self, path: &[&str], section: usize) -> Option<StateOrChoice> {
+        let [places] = &self.resolve(path, section).ok()?[..] else { return None };
+        places.last().copied()
+    }
+
+    pub fn find_place(&mut self, path: &Path, section: usize) -> Option<StateOrChoice> {
+        let names: Vec<&str> = path.names.iter().map(|name| &*name.text).collect();
+        match self.resolve(&names, section).as_deref() {
+            Err(longest) => self.report_unknown_place(path, longest, section),
+            Ok([places]) => {
                 for (name, &place) in path.names.iter().zip(places) {
                     self.report.refer(name.span, self.place_name(place).span);
                 }
                 return places.last().copied();
             }
-            _ => self.report_ambiguous(path, &whole, section),
+            Ok(matches) => self.report_ambiguous(path, matches, section),
         }
         None
     }
@@ -87,19 +104,50 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// The path of `place` from the top of the machine in which `section` is written.
-    fn path_from(&self, section: usize, place: StateOrChoice) -> String {
-        let top = self.sections[self.instances[self.sections[section].instance].section].state;
+    /// `captured_target`, for a jump whose `path` was found to mean `place`.
+    pub fn check_capture(
+        &mut self,
+        path: &Path,
+        place: StateOrChoice,
+        section: usize,
+    ) -> Option<()> {
+        let [name] = &path.names[..] else { return None };
+        let used = &self.sections[self.sections[section].used?];
+        let outer = self.resolve_uniquely(&[&name.text], self.sections[section].parent?)?;
+        // Lookup finds a deeper state of the used machine only if no state outside has the name.
+        if used.children.get(&*name.text) != Some(&place)
+            || !matches!(outer, StateOrChoice::State(_))
+        {
+            return None;
+        }
+        let machine = &self.instances[used.instance].tree.name.text;
+        let for_outer = match self.path_to(outer, section) {
+            Some(path) => format!("write `{path}`"),
+            None => "rename one of the two".to_owned(),
+        };
+        let for_inner = self
+            .path_to(place, section)
+            .map_or_else(String::new, |path| format!("; for the used machine's, write `{path}`"));
+        let message =
+            format!("this goes to the `{}` of `{machine}`, not to the one outside", name.text);
+        let error = Diagnostic::new(Code::CapturedTarget, path.span, message)
+            .related(self.place_name(place).span, "it goes here")
+            .related(self.place_name(outer).span, "just outside the use, the name means this")
+            .help(format!("to go to the state outside, {for_outer}{for_inner}"));
+        self.report.fail(error)
+    }
+
+    /// The shortest path of two names or more that means `place` in `section`, if there is one.
+    fn path_to(&self, place: StateOrChoice, section: usize) -> Option<String> {
         let around = match place {
-            StateOrChoice::State(id) => self.machine.states[id].parent.unwrap_or(top),
+            StateOrChoice::State(id) => self.machine.states[id].parent?,
             StateOrChoice::Choice(id) => self.machine.choices[id].state,
         };
-        let outer = self.machine.path_up(around).take_while(|&state| state != top);
-        let mut names: Vec<&str> =
-            outer.map(|state| &*self.machine.states[state].name.text).collect();
-        names.reverse();
-        names.push(&self.place_name(place).text);
-        names.join(".")
+        let mut path = vec![&*self.place_name(place).text];
+        self.machine.path_up(around).find_map(|state| {
+            path.insert(0, &self.machine.states[state].name.text);
+            (self.resolve_uniquely(&path, section) == Some(place)).then(|| path.join("."))
+        })
     }
 
     fn report_unknown_place(&mut self, path: &Path, found: &[StateOrChoice], section: usize) {
@@ -109,12 +157,24 @@ impl Builder<'_, '_> {
         let name = &path.names[found.len()];
         let instance = self.sections[section].instance;
         let last = self.instances[instance].last;
-        let elsewhere = self.instances[instance..=last]
-            .iter()
-            .find_map(|it| it.places.get(&*name.text)?.first());
-        let remedy = match elsewhere {
-            Some(&place) => format!("from here it is `{}`", self.path_from(section, place)),
-            None => format!("declare it: `state {};`", name.text),
+        let of_this_name =
+            self.instances[instance..=last].iter().filter_map(|it| it.places.get(&*name.text));
+        let elsewhere =
+            of_this_name.flatten().find(|place| matches!(place, StateOrChoice::State(_)));
+        let path_there = elsewhere.and_then(|&place| {
+            let is_plain = self.resolve_uniquely(&[&name.text], section) == Some(place);
+            if is_plain { Some(name.text.clone()) } else { self.path_to(place, section) }
+        });
+        let remedy = match (path_there, found.last()) {
+            (Some(path), _) => format!("from here it is `{path}`"),
+            (None, Some(&outer)) => {
+                format!(
+                    "declare it inside `{}`: `state {} {{ … }}`",
+                    self.place_name(outer).text,
+                    name.text
+                )
+            }
+            (None, None) => format!("declare it: `state {} {{ … }}`", name.text),
         };
         let candidates: Vec<&str> = match found.last() {
             _ if elsewhere.is_some() || !self.report.wants_suggestions() => Vec::new(),
@@ -134,10 +194,14 @@ impl Builder<'_, '_> {
         let mut error = Diagnostic::new(Code::AmbiguousName, path.span, message);
         let mut paths = Vec::new();
         for &place in matches.iter().take(MOST_PATHS_SHOWN).filter_map(|places| places.last()) {
-            let path = format!("`{}`", self.path_from(section, place));
-            error = error.related(self.place_name(place).span, format!("this is {path}"));
-            paths.push(path);
+            let path = self.path_to(place, section).map(|path| format!("`{path}`"));
+            let label = format!("this is {}", path.as_deref().unwrap_or("one of them"));
+            error = error.related(self.place_name(place).span, label);
+            paths.extend(path);
         }
-        self.report.error(error.help(format!("did you mean {}?", paths.join(" or "))));
+        self.report.error(match paths.is_empty() {
+            true => error.help("rename one of them"),
+            false => error.help(format!("did you mean {}?", paths.join(" or "))),
+        });
     }
 }

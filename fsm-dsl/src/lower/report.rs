@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::diagnostic::{Code, Diagnostic, closest};
 use crate::ir::{Reference, Symbol};
 use crate::load::Unit;
-use crate::source::Span;
+use crate::source::{Sources, Span};
 use crate::syntax::tree::Name;
 
 /// A suggestion costs a pass over the candidates, and nobody reads this many.
@@ -13,6 +13,7 @@ const MOST_SUGGESTIONS: usize = 100;
 
 /// Gathers errors and the uses of names.
 pub struct Report<'a> {
+    sources: &'a Sources,
     errors: Vec<Diagnostic>,
     /// A place gets each code once, because a used machine's text is lowered once for each use.
     codes: HashMap<Span, Vec<Code>>,
@@ -31,11 +32,12 @@ pub enum Naming {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(units: &'a [Unit]) -> Self {
+    pub fn new(units: &'a [Unit], sources: &'a Sources) -> Self {
         let damage = units.iter().map(|unit| &unit.file.damage);
         let mut skipped: Vec<Span> = damage.clone().flat_map(|it| &it.skipped).copied().collect();
         skipped.sort();
         Self {
+            sources,
             errors: Vec::new(),
             codes: HashMap::new(),
             references: HashSet::new(),
@@ -48,6 +50,10 @@ impl<'a> Report<'a> {
         let mut references: Vec<_> = self.references.into_iter().collect();
         references.sort();
         (references, self.errors)
+    }
+
+    pub fn snippet(&self, span: Span) -> &'a str {
+        self.sources.snippet(span)
     }
 
     pub fn error(&mut self, error: Diagnostic) {

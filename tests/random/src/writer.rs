@@ -88,6 +88,8 @@ impl<'a> Writer<'a> {
         };
         let declarations = writer.declarations(name == MACHINE);
         let members = writer.members(ROOT, writer.outermost_scope());
+        // Extreme odds and reversed ranges are drawn on purpose.
+        *text += "\n#[allow(certain_chance, empty_range, captured_target)]";
         *text += &format!("\nmachine {name} {{\n{declarations}\n{members}}}\n");
         Part { name, tree: writer.tree, params: writer.params, items: writer.items }
     }

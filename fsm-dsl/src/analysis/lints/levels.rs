@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::LintScope;
 
-pub fn apply(scopes: &[LintScope], mut warnings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+/// Drops the findings that are allowed, and makes errors of those that are denied.
+pub fn apply_levels(scopes: &[LintScope], mut warnings: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut scopes = scopes.to_vec();
     scopes.sort_by_key(|it| {
         (it.lint, it.covers.file, it.covers.start, Reverse(it.covers.end), it.written_at)
@@ -21,7 +22,13 @@ pub fn apply(scopes: &[LintScope], mut warnings: Vec<Diagnostic>) -> Vec<Diagnos
         };
         begun.extend(std::iter::from_fn(|| ahead.next_if(has_begun)));
         while begun.pop_if(|it| it.lint != code || !it.covers.contains(span)).is_some() {}
-        let Some(scope) = begun.last() else { return true };
+        let Some(scope) = begun.last() else {
+            if let Some(help) = warning.help.as_mut().filter(|_| code.severity() == Severity::Error)
+            {
+                *help += &format!("; if it is meant as it stands, add `#[allow({code})]`");
+            }
+            return true;
+        };
         if scope.is_denied {
             warning.severity = Severity::Error;
             warning.related.push((scope.written_at, "this makes it an error".to_owned()));

@@ -2,12 +2,13 @@
 //!
 //! A warning is a proof: a check that cannot decide, or that runs out of its budget, says nothing.
 
+mod constants;
 mod dead_end;
 mod flicker;
 mod levels;
 mod logic;
 mod never;
-mod odds;
+
 mod stale_guard;
 mod survey;
 mod timer_order;
@@ -20,6 +21,7 @@ mod wording;
 use std::collections::HashSet;
 
 pub use flicker::Round;
+pub(crate) use levels::apply_levels;
 use survey::Survey;
 use votes::Votes;
 pub(crate) use wording::list;
@@ -29,7 +31,7 @@ use crate::ir::{MachineId, Program};
 use crate::source::Sources;
 
 pub struct Findings {
-    /// With `#[allow]` and `#[deny]` applied, in no particular order.
+    /// Before `#[allow]` and `#[deny]` are applied, and in no particular order.
     pub diagnostics: Vec<Diagnostic>,
     /// What each `flicker` claims, so that a test can replay it.
     pub rounds: Vec<(MachineId, Round)>,
@@ -45,7 +47,7 @@ pub fn check(program: &Program, sources: &Sources) -> Findings {
     for (id, machine) in program.machines.iter() {
         let survey = Survey::of(machine, program, sources);
         unused::check(machine, &named, &mut found);
-        odds::check(&survey, &mut found);
+        constants::check(&survey, &mut found);
         stale_guard::check(&survey, &mut found);
         timer_order::check(&survey, &mut found);
         let closed = never::check(&survey, &mut rules);
@@ -64,5 +66,5 @@ pub fn check(program: &Program, sources: &Sources) -> Findings {
     found.extend([rules, states, leaves].into_iter().flat_map(Votes::carried));
     let mut seen = HashSet::new();
     found.retain(|it| seen.insert((it.span, it.code)));
-    Findings { diagnostics: levels::apply(&program.lint_scopes, found), rounds }
+    Findings { diagnostics: found, rounds }
 }

@@ -31,7 +31,7 @@ pub struct World<'a> {
     landmarks: Vec<f64>,
     sites: Vec<Span>,
     inputs: Table<InputId, Value>,
-    answers: HashMap<(SensorId, String), Value>,
+    answers: HashMap<SensorId, Value>,
     /// For any arguments: a round asks each sensor one question.
     held_answers: HashMap<SensorId, Value>,
 }
@@ -146,7 +146,11 @@ impl Host for World<'_> {
         }
         let sensor = &self.machine.sensors[id];
         let fresh = self.any(sensor.ty, Some(&sensor.bounds));
-        *self.answers.entry((id, format!("{arguments:?}"))).or_insert(fresh)
+        if self.is_wild && !arguments.is_empty() {
+            fresh
+        } else {
+            *self.answers.entry(id).or_insert(fresh)
+        }
     }
 
     fn action(&mut self, _: ActionId, _: &[Value]) {

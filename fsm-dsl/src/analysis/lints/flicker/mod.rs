@@ -231,8 +231,10 @@ impl Hunt<'_, '_> {
         match (state.kind, state.initial) {
             (StateKind::Leaf, _) => landings.push(Landing { leaf: aim.state, needs }),
             (_, Some(initial)) => {
-                for (way, aim) in self.stepper.ways(initial, View::Unsettled) {
-                    self.land(aim, Formula::all(vec![needs.clone(), way]), landings);
+                for way in
+                    self.stepper.ways(initial, View::Unsettled).into_iter().filter(|it| !it.acts)
+                {
+                    self.land(way.end, Formula::all(vec![needs.clone(), way.is_taken]), landings);
                 }
             }
             _ => state

@@ -25,6 +25,14 @@ pub struct Move {
     pub writes: Touches,
 }
 
+/// One way through a target's choices.
+pub struct Way {
+    pub is_taken: Formula,
+    pub end: ResolvedTarget,
+    /// The block of a branch on the way calls an action.
+    pub acts: bool,
+}
+
 /// The turns of some states, one after another.
 pub struct Turns {
     pub moves: Vec<Move>,
@@ -105,7 +113,7 @@ impl<'a> Stepper<'a> {
             let waits = rule.trigger.time().is_some_and(|time| self.logic.wait(time).1 > 0);
             let is_untried = Formula::any(vec![guard.negated(), is_held.joined()]);
             let mut passes = vec![is_untried, self.logic.has_way(jump.target, view).negated()];
-            for (way, aim) in self.ways(jump.target, view) {
+            for Way { is_taken: way, end: aim, acts } in self.ways(jump.target, view) {
                 self.survey.spend(turns.stays.added() + is_held.added());
                 let way = if waits { Formula::Unknown } else { way };
                 let fires = Formula::all(vec![is_tried.clone(), way.clone()]);
@@ -116,6 +124,9 @@ impl<'a> Stepper<'a> {
                 } else if is_inside && machine.can_coexist(leaf, aim.state) {
                     // Whether it holds is up to another region.
                     Formula::all(vec![way, Formula::Unknown])
+                } else if acts || calls_action(&jump.block) {
+                    // The action is the rule's answer to its own condition, and may well end it.
+                    continue;
                 } else {
                     let needs = Formula::all(vec![turns.stays.joined(), fires]);
                     let tick = if is_inside {
@@ -137,26 +148,26 @@ impl<'a> Stepper<'a> {
     }
 
     /// Where the target ends, and when. The ways that depend on a draw are left out.
-    pub fn ways(&mut self, target: Target, view: View) -> Vec<(Formula, ResolvedTarget)> {
+    pub fn ways(&mut self, target: Target, view: View) -> Vec<Way> {
         self.ways_within(target, view, MOST_CHOICES)
     }
 
-    fn ways_within(
-        &mut self,
-        target: Target,
-        view: View,
-        depth: usize,
-    ) -> Vec<(Formula, ResolvedTarget)> {
+    fn ways_within(&mut self, target: Target, view: View, depth: usize) -> Vec<Way> {
         let choice = match target {
-            Target::State(aim) => return vec![(Formula::TRUE, aim)],
+            Target::State(aim) => {
+                return vec![Way { is_taken: Formula::TRUE, end: aim, acts: false }];
+            }
             Target::Choice(id) => &self.machine.choices[id],
         };
         let (mut ways, mut passed) = (Vec::new(), Vec::new());
         for branch in choice.branches.iter().take(if choice.is_random { 0 } else { MOST_WAYS }) {
             let is_open = self.logic.is_open(branch, view);
             if depth > 0 && ways.len() < MOST_WAYS && self.survey.spend(passed.len() + 1) {
-                for (way, aim) in self.ways_within(branch.jump.target, view, depth - 1) {
-                    ways.push((Formula::all([&passed[..], &[is_open.clone(), way]].concat()), aim));
+                let acts = calls_action(&branch.jump.block);
+                for rest in self.ways_within(branch.jump.target, view, depth - 1) {
+                    let is_taken =
+                        Formula::all([&passed[..], &[is_open.clone(), rest.is_taken]].concat());
+                    ways.push(Way { is_taken, end: rest.end, acts: acts || rest.acts });
                 }
             }
             passed.push(is_open.negated());
@@ -187,4 +198,10 @@ impl<'a> Stepper<'a> {
         self.regions.insert(region, formula.clone());
         formula
     }
+}
+
+fn calls_action(block: &Block) -> bool {
+    let mut calls = false;
+    walk_block(block, &mut |statement| calls |= matches!(statement.kind, StatementKind::Call(..)));
+    calls
 }

@@ -16,7 +16,7 @@ pub use set::{Key, Set, key_of};
 pub use variables::{LONGEST, Meaning};
 use variables::{ORDERS, Variable};
 
-use super::odds;
+use super::constants::{is_above_one, is_reversed, reversed_ends};
 use super::survey::Survey;
 use super::touches::Touches;
 use crate::analysis::condition::Condition;
@@ -133,6 +133,10 @@ impl<'a> Logic<'a> {
     /// The least and the most that a wait can be.
     pub fn wait(&self, time: &Expr) -> (Key, Key) {
         match &time.kind {
+            // That is an `empty_range`. The true wait, its first end, lies between these two.
+            ExprKind::Pick { start, end, .. } if is_reversed(start, end) => {
+                (self.wait(end).0, self.wait(start).1)
+            }
             ExprKind::Pick { start, end, .. } => {
                 let (start, end) = (self.wait(start), self.wait(end));
                 (start.0, start.1.max(end.1))
@@ -225,8 +229,8 @@ impl<'a> Logic<'a> {
             (ExprKind::Compare(comparison, left, right), _) => {
                 self.comparison(left, *comparison, right)
             }
-            // That mistake has a warning of its own, and what follows from it gets none.
-            (ExprKind::Chance(odds), _) if odds::above_one(odds).is_some() => Formula::Unknown,
+            // That is a `certain_chance`, and what follows from it is not reported as well.
+            (ExprKind::Chance(odds), _) if is_above_one(odds) => Formula::Unknown,
             (ExprKind::Chance(odds), _) => match self.fixed(odds).map(Value::as_f64) {
                 Some(odds) if odds <= 0.0 || odds >= 1.0 => Formula::Constant(odds > 0.0),
                 _ => Formula::Unknown,
@@ -251,13 +255,21 @@ impl<'a> Logic<'a> {
             _ => {
                 let (first, second) = (self.variable_for(left), self.variable_for(right));
                 // `.ready` has the variable of `.remaining`, whose keys are not those of a `bool`.
-                if [left, right].iter().any(|it| matches!(it.kind, ExprKind::TimerReady(_))) {
+                let reads_ready =
+                    [left, right].iter().any(|it| matches!(it.kind, ExprKind::TimerReady(_)));
+                let is_asked_anew = self.is_asked_anew(left) || self.is_asked_anew(right);
+                if reads_ready || is_asked_anew && first == second {
                     return Formula::Unknown;
                 }
                 let comparison = if first > second { comparison.flipped() } else { comparison };
                 let orders = (0..).zip(ORDERS).filter(|(_, (a, b))| comparison.is_true(a, b));
                 let orders = Set::of(orders.map(|(key, _)| (key, key)));
-                Formula::Atom(self.order_of(first.min(second), first.max(second), left.ty), orders)
+                let order = self.order_of(first.min(second), first.max(second), left.ty);
+                if is_asked_anew {
+                    self.by_range_alone(order, &orders)
+                } else {
+                    Formula::Atom(order, orders)
+                }
             }
         }
     }
@@ -288,15 +300,40 @@ impl<'a> Logic<'a> {
     }
 
     fn atom(&mut self, expr: &'a Expr, keys: Set) -> Formula {
-        if self.can_follow(expr) {
-            Formula::Atom(self.variable_for(expr), keys)
+        if !self.can_follow(expr) {
+            return Formula::Unknown;
+        }
+        let variable = self.variable_for(expr);
+        if self.is_asked_anew(expr) {
+            self.by_range_alone(variable, &keys)
         } else {
-            Formula::Unknown
+            Formula::Atom(variable, keys)
+        }
+    }
+
+    /// A sensor with arguments may answer differently each time, so no refutation may rest on two
+    /// of its answers being equal. To reproduce something, the host may keep them equal.
+    fn is_asked_anew(&self, expr: &Expr) -> bool {
+        let has_arguments = |part: &Expr| matches!(&part.kind, ExprKind::Sensor(_, arguments) if !arguments.is_empty());
+        self.purpose == Purpose::Refute && expr.find(has_arguments).is_some()
+    }
+
+    /// Whether the variable is among `keys`, as far as its range settles that.
+    fn by_range_alone(&self, variable: usize, keys: &Set) -> Formula {
+        match (keys.covers(&self.sets[variable]), keys.meets(&self.sets[variable])) {
+            (false, true) => Formula::Unknown,
+            (is_true, _) => Formula::Constant(is_true),
         }
     }
 
     /// Whether the expression can be a variable.
     fn can_follow(&self, expr: &Expr) -> bool {
+        // That is an `empty_range`, and guards on such a value are not reported as well.
+        let has_empty_range =
+            |part: &Expr| self.survey.declared(part).1.and_then(reversed_ends).is_some();
+        if expr.find(has_empty_range).is_some() {
+            return false;
+        }
         match (self.purpose, &expr.kind) {
             (Purpose::Refute, _) => expr.find(Expr::is_draw).is_none(),
             (_, ExprKind::Input(_) | ExprKind::TimerReady(_) | ExprKind::TimerRemaining(_)) => true,
