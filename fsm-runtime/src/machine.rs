@@ -1,3 +1,5 @@
+use core::fmt::Debug;
+
 use crate::Time;
 
 /// What every machine can do without its host.
@@ -26,7 +28,7 @@ use crate::Time;
 /// bury_the_dead(&mut sparks);
 /// assert_eq!(sparks.len(), 1);
 /// ```
-pub trait Machine: Sized {
+pub trait Machine: Clone {
     /// The events that the host can send.
     type Event: Copy;
 
@@ -42,6 +44,21 @@ pub trait Machine: Sized {
     #[doc(hidden)]
     const FSM_STATES: usize = 1;
 
+    /// Whether any state has an `exit` block.
+    #[doc(hidden)]
+    const FSM_HAS_EXITS: bool = true;
+
+    /// The values whose changes a sleeper must be woken for, such as "pushed input `seen`".
+    #[doc(hidden)]
+    const FSM_PUSHED: &'static [&'static str] = &[];
+
+    /// Changes with each hot reload. A scheduler then wakes all its agents.
+    #[doc(hidden)]
+    #[inline]
+    fn fsm_version() -> u64 {
+        0
+    }
+
     /// The id of the innermost active state of the first track. A crowd steps agents with the same
     /// id one after another, so that their branches are predicted.
     #[doc(hidden)]
@@ -53,9 +70,17 @@ pub trait Machine: Sized {
     /// Whether the outermost state has reached a `final`.
     fn is_done(&self) -> bool;
 
-    /// Moves time on and runs nothing. This pays for steps that [`Drive::next_wake`] allowed to
-    /// be left out.
+    /// Moves time on and runs nothing. This makes up for steps that [`Drive::next_wake`] allowed
+    /// to be left out.
     fn skip(&mut self, dt: impl Into<Time>);
+
+    /// Like `skip`, for steps that were needed but could not be taken. No guard was tested in that
+    /// time, so the count of each `when … for` stands still.
+    #[doc(hidden)]
+    #[inline]
+    fn fsm_skip_unobserved(&mut self, dt: Time) {
+        self.skip(dt);
+    }
 }
 
 /// Runs a machine against a host of type `H`.
@@ -109,4 +134,15 @@ pub trait Drive<H: ?Sized>: Machine {
     /// A step may be left out while the `dt`s left out, its own included, add up to less than
     /// this. The answer holds until the machine, a pushed input or a param changes.
     fn next_wake(&self, host: &H) -> Option<Time>;
+
+    /// `next_wake` for a scheduler that also watches [`Machine::fsm_version`].
+    #[doc(hidden)]
+    #[inline(always)]
+    fn fsm_sleep(&self, host: &H) -> Option<Time> {
+        self.next_wake(host)
+    }
+
+    /// Visits the values that [`Machine::FSM_PUSHED`] names, in that order.
+    #[doc(hidden)]
+    fn fsm_visit_pushed(_host: &H, _visit: &mut dyn FnMut(&dyn Debug)) {}
 }

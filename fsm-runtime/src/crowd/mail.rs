@@ -1,16 +1,19 @@
 use alloc::vec::Vec;
 use core::{fmt, mem};
 
+use super::wake_check::warn;
 use super::{AgentId, Crowd, Hosts, Report};
 use crate::Machine;
+
+const BROADCASTS_PER_DELIVERY: usize = 1 << 12;
 
 /// Events on their way to the agents of a [`Crowd<M>`], in the order posted.
 ///
 /// Keep one wherever the senders' hosts can reach it; the senders may be of any machine type.
 /// [`Crowd::deliver`] hands the events over.
 ///
-/// A storm, in which each message causes several more, is stopped by the mail's limits. What is
-/// posted beyond them is dropped, and counted in [`Report::refused`].
+/// The mail's limits bound the memory of a storm, in which each message causes several more. A
+/// full mail refuses a post. [`Report::refused`] counts those, and a debug build prints a warning.
 ///
 /// ```
 #[doc = minefield!()]
@@ -34,7 +37,7 @@ struct Quota {
 }
 
 impl<M: Machine> Mail<M> {
-    /// An empty mail that holds 1,048,576 messages to one agent and 1,024 to all.
+    /// An empty mail that holds 1,048,576 messages to one agent and as many to all.
     ///
     /// ```
     #[doc = minefield!()]
@@ -42,7 +45,7 @@ impl<M: Machine> Mail<M> {
     /// ```
     #[must_use]
     pub const fn new() -> Self {
-        Self::with_limits(1 << 20, 1 << 10)
+        Self::with_limits(1 << 20, 1 << 20)
     }
 
     /// An empty mail that holds so many messages to one agent, and so many to all. It allocates
@@ -73,7 +76,19 @@ impl<M: Machine> Mail<M> {
     /// assert_eq!(mines.deliver(&mut spots, mail).ran, 1);
     /// ```
     pub fn post(&mut self, to: AgentId<M>, event: M::Event) {
-        self.push(Some(to), event);
+        self.refused += u64::from(!self.try_post(to, event));
+    }
+
+    /// Posts an event to one agent, or returns false if the mail is full.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// let mut mail = Mail::with_limits(2, 0);
+    /// assert_eq!(ids.map(|id| mail.try_post(id, Event::Touched)), [true, true, false]);
+    /// ```
+    #[must_use = "a refused message is not counted anywhere else"]
+    pub fn try_post(&mut self, to: AgentId<M>, event: M::Event) -> bool {
+        self.push(Some(to), event)
     }
 
     /// Posts an event to all who are in the crowd when it is delivered, the sender included.
@@ -85,7 +100,19 @@ impl<M: Machine> Mail<M> {
     /// assert_eq!(mines.deliver(&mut spots, mail).ran, 3);
     /// ```
     pub fn post_all(&mut self, event: M::Event) {
-        self.push(None, event);
+        self.refused += u64::from(!self.try_post_all(event));
+    }
+
+    /// Posts an event to everyone, or returns false if the mail is full.
+    ///
+    /// ```
+    #[doc = minefield!()]
+    /// let mut mail = Mail::<Mine>::with_limits(0, 1);
+    /// assert!(mail.try_post_all(Event::Touched) && !mail.try_post_all(Event::Touched));
+    /// ```
+    #[must_use = "a refused message is not counted anywhere else"]
+    pub fn try_post_all(&mut self, event: M::Event) -> bool {
+        self.push(None, event)
     }
 
     /// The number of messages that wait.
@@ -115,17 +142,30 @@ impl<M: Machine> Mail<M> {
         self.messages.is_empty()
     }
 
-    /// Takes all that was posted, and leaves an empty mail with the same limits for the replies.
+    /// Takes the messages for one delivery, oldest first.
+    ///
+    /// That is all of them, unless more than 4,096 are to everyone. The rest then stay in this
+    /// mail for the next delivery, so that a storm of broadcasts cannot stall a frame.
     ///
     /// ```
     #[doc = minefield!()]
     /// let mut mail = Mail::<Mine>::new();
-    /// mail.post_all(Event::Touched);
-    /// assert_eq!((mail.take().len(), mail.len()), (1, 0));
+    /// (0..5000).for_each(|_| mail.post_all(Event::Touched));
+    /// assert_eq!((mail.take().len(), mail.len()), (4096, 904));
     /// ```
     #[must_use = "the messages are lost unless they are delivered"]
     pub fn take(&mut self) -> Self {
-        mem::replace(self, self.blank())
+        let mut rest = self.blank();
+        if self.to_all.used > BROADCASTS_PER_DELIVERY {
+            let mut broadcasts = self.messages.iter().enumerate().filter(|(_, it)| it.0.is_none());
+            let end = broadcasts.nth(BROADCASTS_PER_DELIVERY).map_or(self.len(), |(end, _)| end);
+            rest.messages = self.messages.split_off(end);
+            rest.to_all.used = self.to_all.used - BROADCASTS_PER_DELIVERY;
+            rest.to_one.used = rest.len() - rest.to_all.used;
+            self.to_all.used -= rest.to_all.used;
+            self.to_one.used -= rest.to_one.used;
+        }
+        mem::replace(self, rest)
     }
 
     pub(super) fn blank(&self) -> Self {
@@ -135,21 +175,23 @@ impl<M: Machine> Mail<M> {
     #[cfg(feature = "rayon")]
     pub(super) fn append(&mut self, later: Self) {
         self.refused += later.refused;
-        later.messages.into_iter().for_each(|(to, event)| self.push(to, event));
+        for (to, event) in later.messages {
+            self.refused += u64::from(!self.push(to, event));
+        }
     }
 
-    fn push(&mut self, to: Option<AgentId<M>>, event: M::Event) {
+    fn push(&mut self, to: Option<AgentId<M>>, event: M::Event) -> bool {
         let quota = if to.is_some() { &mut self.to_one } else { &mut self.to_all };
-        if quota.used < quota.limit {
+        let has_room = quota.used < quota.limit;
+        if has_room {
             quota.used += 1;
             self.messages.push((to, event));
-        } else {
-            self.refused += 1;
         }
+        has_room
     }
 }
 
-impl<M: Machine + Clone> Crowd<M> {
+impl<M: Machine> Crowd<M> {
     /// Hands over each message in the order posted, as [`send`](Self::send) or
     /// [`send_all`](Self::send_all) would, and reports those that reached nobody.
     ///
@@ -167,6 +209,10 @@ impl<M: Machine + Clone> Crowd<M> {
     where
         S: Hosts<M> + ?Sized,
     {
+        if mail.refused > 0 {
+            let (count, machine) = (mail.refused, core::any::type_name::<M>());
+            warn(format_args!("the mail for `{machine}` was full, and refused {count} messages"));
+        }
         let mut report = Report { refused: mail.refused, ..Report::default() };
         for (to, event) in mail.messages {
             match to {

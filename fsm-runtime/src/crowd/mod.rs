@@ -49,10 +49,11 @@ mod squad;
 mod sweep;
 mod turns;
 mod visit;
+mod wake_check;
 mod wheel;
 
 use alloc::borrow::Cow;
-use core::fmt;
+use core::{fmt, mem};
 
 pub use error::AgentError;
 pub use hosts::{Hosts, Turn};
@@ -61,6 +62,8 @@ pub use mail::Mail;
 #[cfg(feature = "rayon")]
 pub use parallel::{Outbox, ParHosts};
 pub use report::Report;
+#[doc(hidden)]
+pub use wake_check::WakeCheck;
 
 use crate::{Drive, Machine, Time};
 use register::Register;
@@ -86,6 +89,10 @@ use schedule::Schedule;
 pub struct Crowd<M> {
     register: Register,
     schedule: Schedule<M>,
+    /// The version of the machine at the last step. Only hot reload changes it.
+    version: u64,
+    /// The index at which the next step's wake check begins.
+    next_to_check: usize,
 }
 
 impl<M> Crowd<M> {
@@ -98,7 +105,7 @@ impl<M> Crowd<M> {
     /// ```
     #[must_use]
     pub const fn new() -> Self {
-        Self { register: Register::new(), schedule: Schedule::new() }
+        Self { register: Register::new(), schedule: Schedule::new(), version: 0, next_to_check: 0 }
     }
 
     /// An empty crowd with room for so many agents.
@@ -203,7 +210,7 @@ impl<M> Crowd<M> {
     }
 }
 
-impl<M: Machine + Clone> Crowd<M> {
+impl<M: Machine> Crowd<M> {
     /// Starts a machine and adds it.
     ///
     /// ```
@@ -221,6 +228,7 @@ impl<M: Machine + Clone> Crowd<M> {
         let brain = M::start(host, seed);
         let sleep = turns::sleep_of(&brain, host);
         let id = self.insert(brain);
+        self.register.wake_check.record::<M, H>(id.index(), host);
         self.schedule.rest(id.index(), sleep);
         id
     }
@@ -239,6 +247,7 @@ impl<M: Machine + Clone> Crowd<M> {
     /// If the crowd would hold 2^31 agents.
     pub fn insert(&mut self, brain: M) -> AgentId<M> {
         let id = self.register.take();
+        self.register.wake_check.reserve::<M>(id.index());
         self.schedule.occupy(id.index(), brain);
         id
     }
@@ -279,7 +288,8 @@ impl<M: Machine + Clone> Crowd<M> {
     /// Moves time on by `dt`, and steps each agent that is awake or has come due.
     ///
     /// Agents go by rising index, unless the hosts allow [any order](Hosts::ANY_ORDER). For an
-    /// agent without a host time passes but nothing runs, and what is due stays due.
+    /// agent without a host time passes but nothing runs: what is due stays due, and the count of
+    /// a `when … for` stands still.
     ///
     /// ```
     #[doc = minefield!()]
@@ -292,7 +302,9 @@ impl<M: Machine + Clone> Crowd<M> {
     where
         S: Hosts<M> + ?Sized,
     {
-        self.schedule.step(&self.register, hosts, dt.into())
+        let dt = dt.into();
+        self.prepare_step(hosts, dt);
+        self.schedule.step(&self.register, hosts, dt)
     }
 
     /// Hands an event to one agent at once, and returns whether a rule fired for it.
@@ -322,6 +334,7 @@ impl<M: Machine + Clone> Crowd<M> {
         let brain = self.schedule.wake(id.index());
         let (fired, sleep) = turns::send(hosts, id, brain, event).ok_or(AgentError::NoHost)?;
         if slept {
+            turns::record(hosts, id, &self.register.wake_check);
             self.schedule.rest(id.index(), sleep);
         }
         Ok(fired)
@@ -412,6 +425,26 @@ impl<M: Machine + Clone> Crowd<M> {
         self.ids().map(|id| (id, self.read(id)))
     }
 
+    /// Wakes everyone after a hot reload. A debug build also looks for a forgotten `wake`.
+    #[inline]
+    fn prepare_step<S: Hosts<M> + ?Sized>(&mut self, hosts: &mut S, dt: Time) {
+        let version = M::fsm_version();
+        if mem::replace(&mut self.version, version) != version {
+            self.wake_all();
+        }
+        if const { WakeCheck::is_on::<M>() } {
+            let (end, step_end) = (self.register.end(), self.schedule.wheel.now().after(dt));
+            for _ in 0..end.min(WakeCheck::AGENTS_PER_STEP) {
+                let (index, seat) = (self.next_to_check, &self.schedule.seats[self.next_to_check]);
+                let is_left_out = !seat.is_awake() && step_end < seat.alarm;
+                if let Some(id) = self.id_at(index).filter(|_| is_left_out) {
+                    turns::check(hosts, id, &self.register.wake_check, &self.read(id), dt);
+                }
+                self.next_to_check = (index + 1) % end;
+            }
+        }
+    }
+
     fn read(&self, id: AgentId<M>) -> Cow<'_, M> {
         self.schedule.seats[id.index()].read(self.schedule.wheel.now())
     }
@@ -428,7 +461,7 @@ impl<M> Default for Crowd<M> {
     }
 }
 
-impl<M: Machine + Clone + fmt::Debug> fmt::Debug for Crowd<M> {
+impl<M: Machine + fmt::Debug> fmt::Debug for Crowd<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_map().entries(self.iter()).finish()
     }

@@ -95,7 +95,7 @@ pub trait Outbox: Send {
     fn join(&mut self, later: Self);
 }
 
-impl<M: Machine + Clone + Send> Crowd<M> {
+impl<M: Machine + Send> Crowd<M> {
     /// [`step`](Self::step) on rayon's threads, for hosts that share nothing.
     ///
     /// ```
@@ -139,8 +139,10 @@ impl<M: Machine + Clone + Send> Crowd<M> {
         outbox: &mut W::Outbox,
         dt: impl Into<Time>,
     ) -> Report {
+        let dt = dt.into();
+        self.prepare_step(&mut world.hosts(bodies, outbox), dt);
         let schedule = &mut self.schedule;
-        let frame = schedule.begin_step(dt.into());
+        let frame = schedule.begin_step(dt);
         let (seats, called) = (&mut schedule.seats, &mut schedule.called.words);
         let squads_per_part = called.len().div_ceil(PARTS);
         let span = Span { first_index: 0, seats, called, register: &self.register };

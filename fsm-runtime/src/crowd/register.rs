@@ -3,8 +3,8 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 use core::num::NonZeroU32;
 
-use super::AgentId;
 use super::memory::grow_sparingly;
+use super::{AgentId, WakeCheck};
 
 /// Hands out ids, and knows which are current.
 #[derive(Clone)]
@@ -13,11 +13,17 @@ pub(super) struct Register {
     generations: Vec<u32>,
     free: BinaryHeap<Reverse<u32>>,
     len: usize,
+    pub wake_check: WakeCheck,
 }
 
 impl Register {
     pub const fn new() -> Self {
-        Self { generations: Vec::new(), free: BinaryHeap::new(), len: 0 }
+        Self {
+            generations: Vec::new(),
+            free: BinaryHeap::new(),
+            len: 0,
+            wake_check: WakeCheck::new(),
+        }
     }
 
     pub fn reserve(&mut self, agents: usize) {

@@ -54,10 +54,7 @@ impl<M: Machine> Seat<M> {
 
     /// The brain as it would be if it were woken.
     #[inline]
-    pub fn read(&self, now: Moment) -> Cow<'_, M>
-    where
-        M: Clone,
-    {
+    pub fn read(&self, now: Moment) -> Cow<'_, M> {
         let mut brain = Cow::Borrowed(&self.brain);
         if !self.is_awake() {
             brain.to_mut().skip(now.since(self.paid));

@@ -1,7 +1,7 @@
 //! The things that a crowd does with a host. Each function gives `None` if there was no host.
 
 use super::hosts::Sealed;
-use super::{AgentId, Hosts, Turn};
+use super::{AgentId, Hosts, Turn, WakeCheck};
 use crate::{Drive, Machine, Time};
 
 /// In place of a state's id: the agent may be in any.
@@ -11,7 +11,7 @@ pub(super) const ANY_STATE: usize = usize::MAX;
 #[inline(always)]
 pub(super) fn sleep_of<M: Drive<H>, H: ?Sized>(brain: &M, host: &H) -> Time {
     if M::FSM_CAN_SLEEP {
-        brain.next_wake(host).unwrap_or(Time::MAX)
+        brain.fsm_sleep(host).unwrap_or(Time::MAX)
     } else if brain.is_done() {
         Time::MAX
     } else {
@@ -71,6 +71,45 @@ where
     stopped
 }
 
+/// Tells the wake check that an agent has just fallen asleep.
+#[inline(always)]
+pub(super) fn record<M: Machine, S>(hosts: &mut S, id: AgentId<M>, check: &WakeCheck)
+where
+    S: Hosts<M> + ?Sized,
+{
+    if const { WakeCheck::is_on::<M>() } {
+        hosts.lend(id, Inspect { id, check, left_out: None });
+    }
+}
+
+/// Shows the wake check a sleeper that is about to miss a step of `dt`.
+pub(super) fn check<M, S>(hosts: &mut S, id: AgentId<M>, check: &WakeCheck, brain: &M, dt: Time)
+where
+    S: Hosts<M> + ?Sized,
+{
+    hosts.lend(id, Inspect { id, check, left_out: Some((brain, dt)) });
+}
+
+struct Inspect<'a, M> {
+    id: AgentId<M>,
+    check: &'a WakeCheck,
+    left_out: Option<(&'a M, Time)>,
+}
+
+impl<M> Sealed for Inspect<'_, M> {}
+
+impl<M> Turn<M> for Inspect<'_, M> {
+    fn run<H: ?Sized>(self, host: &mut H)
+    where
+        M: Drive<H>,
+    {
+        match self.left_out {
+            Some((brain, dt)) => self.check.check(self.id.index(), &self.id, brain, host, dt),
+            None => self.check.record::<M, H>(self.id.index(), host),
+        }
+    }
+}
+
 /// Each state has a type of its own, so that each of their loops has its own copy of `lend`.
 struct Step<'a, M, const STATE: usize> {
     brain: &'a mut M,
@@ -124,7 +163,7 @@ impl<M> Turn<M> for Ask<'_, M> {
         M: Drive<H>,
     {
         // One that cannot sleep is only asked once it is done, and no alarm may call it then.
-        *self.wake = Some(self.brain.next_wake(host).filter(|_| M::FSM_CAN_SLEEP));
+        *self.wake = Some(self.brain.fsm_sleep(host).filter(|_| M::FSM_CAN_SLEEP));
     }
 }
 

@@ -81,11 +81,12 @@ impl<'a> Visitor<'a> {
             Some(sleep) if sleep.is_zero() => {}
             Some(sleep) => {
                 rare_if(M::FSM_TICKS);
+                turns::record(hosts, self.register.id(index), &self.register.wake_check);
                 self.leave(index, seat.sleep(frame.now, sleep).unwrap_or(Moment::NEVER));
             }
             None => {
                 rare_if(true);
-                seat.brain.skip(frame.dt);
+                seat.brain.fsm_skip_unobserved(frame.dt);
                 self.no_host += 1;
             }
         }

@@ -91,3 +91,27 @@ fn a_storm_levels_off_at_the_limits() {
     });
     assert_eq!(rounds, [(10, 0), (110, 0), (310, 90), (510, 290), (700, 500), (700, 880)]);
 }
+
+#[test]
+fn broadcasts_that_one_delivery_cannot_take_wait_in_order() {
+    let (mut crowd, mut bodies, ids) = obedient(1);
+    let mut mail = Mail::new();
+    for number in 0..15_000 {
+        match number % 3 {
+            0 => mail.post(ids[0], Event::Poke(number)),
+            _ => mail.post_all(Event::Poke(number)),
+        }
+    }
+    let reports = [(); 4].map(|()| crowd.deliver(&mut bodies, mail.take()));
+    assert_eq!(reports.map(|it| (it.ran, it.refused)), [(6145, 0), (6144, 0), (2711, 0), (0, 0)]);
+    assert!(bodies[0].deeds().into_iter().eq((0..15_000).map(|it| Deed::Got(Event::Poke(it)))));
+}
+
+#[test]
+fn a_full_mail_says_so_and_has_room_again_for_what_was_taken() {
+    let mut mail = Mail::<Sentry>::with_limits(0, 5000);
+    let fill = |mail: &mut Mail<_>| (0..).take_while(|_| mail.try_post_all(Event::Die)).count();
+    assert_eq!(fill(&mut mail), 5000);
+    assert_eq!(mail.take().len(), 4096);
+    assert_eq!(fill(&mut mail), 4096);
+}

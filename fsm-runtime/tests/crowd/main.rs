@@ -1,6 +1,7 @@
-//! `Crowd`, on machines written by hand so that they can do what the scheduler finds hardest.
+//! `Crowd`, mostly on machines written by hand so that they can do what the scheduler finds hardest.
 
 mod agents;
+mod compiled;
 mod lockstep;
 mod mail;
 mod memory;

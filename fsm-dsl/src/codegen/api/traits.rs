@@ -4,8 +4,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::codegen::module::Module;
-use crate::codegen::names::number;
-use crate::ir::StateId;
+use crate::codegen::names::{self, number};
+use crate::ir::{Expr, ExprKind, StateId, Trigger};
 
 impl Module<'_> {
     pub(super) fn trait_impls(&self) -> TokenStream {
@@ -14,6 +14,9 @@ impl Module<'_> {
             (self.watches.can_sleep(), number(self.machine.states.len()));
         let (ticks, inlining) = (self.ticks(), self.step_inlining());
         let dt = quote!(dt: impl ::core::convert::Into<fsm_rt::Time>);
+        let has_exits = self.machine.states.values().any(|state| !state.exit.is_empty());
+        let (skip_unobserved, (pushed_names, visit_pushed)) =
+            (self.skip_unobserved(), self.pushed());
         quote! {
             impl fsm_rt::Machine for #brain {
                 type Event = Event;
@@ -21,6 +24,8 @@ impl Module<'_> {
                 const FSM_CAN_SLEEP: bool = #can_sleep;
                 const FSM_TICKS: bool = #ticks;
                 const FSM_STATES: usize = #state_count;
+                const FSM_HAS_EXITS: bool = #has_exits;
+                #pushed_names
 
                 #[inline]
                 fn fsm_main_tag(&self) -> usize { usize::from(#tag) }
@@ -28,6 +33,7 @@ impl Module<'_> {
                 fn is_done(&self) -> bool { Self::is_done(self) }
                 #[inline]
                 fn skip(&mut self, #dt) { Self::skip(self, dt); }
+                #skip_unobserved
             }
 
             #[doc(hidden)]
@@ -53,7 +59,52 @@ impl Module<'_> {
                 fn next_wake(&self, host: &FsmHost) -> ::core::option::Option<fsm_rt::Time> {
                     Self::next_wake(self, host)
                 }
+                #visit_pushed
             }
         }
+    }
+
+    /// A machine with no `when … for` keeps the trait's default.
+    fn skip_unobserved(&self) -> Option<TokenStream> {
+        let rules = self.machine.rules.iter();
+        let rules = rules.filter(|(_, rule)| matches!(rule.trigger, Trigger::When { .. }));
+        let clocks: Vec<_> =
+            rules.filter_map(|(id, it)| Some((it.state, self.layout.rules[id]?.id()))).collect();
+        let keep = clocks.iter().map(|&(state, clock)| {
+            let (is_active, clock) = (self.is_active(&quote!(self), state), names::clock(clock));
+            quote!(if #is_active { self.#clock = before.#clock; })
+        });
+        (!clocks.is_empty()).then(|| {
+            quote! {
+                #[inline]
+                fn fsm_skip_unobserved(&mut self, dt: fsm_rt::Time) {
+                    let before = ::core::clone::Clone::clone(&*self);
+                    Self::skip(self, dt);
+                    #(#keep)*
+                }
+            }
+        })
+    }
+
+    /// `FSM_PUSHED` and `fsm_visit_pushed`, if a sleeper of this machine can need a `wake`.
+    fn pushed(&self) -> (Option<TokenStream>, Option<TokenStream>) {
+        let inputs = self.machine.inputs.iter().filter(|(_, input)| input.is_pushed);
+        let inputs = inputs.map(|(id, it)| ("pushed input", &it.name, ExprKind::Input(id), it.ty));
+        let params = self.machine.params.iter().filter(|(_, param)| param.is_public);
+        let params = params.map(|(id, it)| ("param", &it.name, ExprKind::Param(id), it.ty));
+        let (names, values): (Vec<_>, Vec<_>) = inputs
+            .chain(params)
+            .map(|(noun, name, kind, ty)| {
+                (format!("{noun} `{}`", name.text), self.expr(&Expr { kind, ty, span: name.span }))
+            })
+            .unzip();
+        let constant =
+            quote!(const FSM_PUSHED: &'static [&'static ::core::primitive::str] = &[#(#names),*];);
+        let visit = quote! {
+            fn fsm_visit_pushed(host: &FsmHost, visit: &mut dyn ::core::ops::FnMut(&dyn ::core::fmt::Debug)) {
+                #(visit(&#values);)*
+            }
+        };
+        (self.watches.can_sleep() && !names.is_empty()).then_some((constant, visit)).unzip()
     }
 }
