@@ -4,7 +4,8 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
 use fsm_runtime::Drive;
-use fsm_runtime::support::Leaves;
+
+use crate::agenda::Runnable;
 
 /// One entity, as its machine sees it. Implement the machine's `Host` for this.
 ///
@@ -52,17 +53,13 @@ impl<'a, D, P> Agent<'a, D, P> {
 
 /// A machine whose `Host` is implemented for the agents of `D` and `P`.
 pub trait RunsOn<D: QueryData, P: SystemParam>:
-    for<'a, 'dw, 'ds, 'pw, 'ps> Drive<Agent<'a, D::Item<'dw, 'ds>, P::Item<'pw, 'ps>>>
-    + Leaves
-    + Send
-    + Sync
-    + 'static
+    for<'a, 'dw, 'ds, 'pw, 'ps> Drive<Agent<'a, D::Item<'dw, 'ds>, P::Item<'pw, 'ps>>> + Runnable
 {
 }
 
 impl<M, D: QueryData, P: SystemParam> RunsOn<D, P> for M
 where
     M: for<'a, 'dw, 'ds, 'pw, 'ps> Drive<Agent<'a, D::Item<'dw, 'ds>, P::Item<'pw, 'ps>>>,
-    M: Leaves + Send + Sync + 'static,
+    M: Runnable,
 {
 }

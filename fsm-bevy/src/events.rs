@@ -1,11 +1,15 @@
 //! The events that go to a brain and come from it.
 
+use std::collections::VecDeque;
+
 use bevy_ecs::prelude::*;
+
+use crate::agenda::{Agenda, Runnable};
 
 /// Trigger this to send a machine's `Event` to the [`Brain`](crate::Brain) of an entity.
 ///
-/// The brain handles it at once, also while it sleeps or time is paused. It is dropped if the entity
-/// has no such brain, or does not match the plugin's query data.
+/// The brain handles it at once, also while it sleeps or time is paused. If the brain cannot run,
+/// as on a disabled entity, the event waits until it can. An entity with no such brain ignores it.
 ///
 /// ```
 #[doc = turret_app!()]
@@ -30,7 +34,8 @@ pub struct BrainEvent<E: Send + Sync + 'static> {
 /// Triggered for each leaf state that a start, a step or an event has made active.
 ///
 /// `S` is the machine's `State`. A state that was active both before and after is not reported, and
-/// nor is one that was only passed through.
+/// nor is one that was only passed through. A brain's first states are reported a little later than
+/// its start, so that `spawn(brain).observe(…)` hears of them.
 ///
 /// ```
 #[doc = turret_app!()]
@@ -83,45 +88,80 @@ enum Change<S: Send + Sync + 'static> {
     Exited(Exited<S>),
 }
 
-/// The changes of state in one run of a system. They share a command, so they cost little when
-/// nobody observes them.
-pub(crate) struct Changes<S: Send + Sync + 'static>(Vec<Change<S>>);
+/// The changes of state that observers have yet to hear of, in the order in which they happened.
+pub(crate) struct Changes<S: Send + Sync + 'static> {
+    queue: VecDeque<Change<S>>,
+    /// While this is above zero, `announce` leaves the queue for a later call.
+    pub pauses: u32,
+}
 
 impl<S: Copy + PartialEq + Send + Sync + 'static> Changes<S> {
     pub fn new() -> Self {
-        Self(Vec::new())
+        Self { queue: VecDeque::new(), pauses: 0 }
     }
 
-    pub fn note(
+    pub fn is_empty(&self) -> bool {
+        self.queue.is_empty()
+    }
+
+    /// Queues the differences between two sets of active leaves, and returns whether there are any.
+    #[inline]
+    pub fn compare(
+        &mut self,
+        entity: Entity,
+        before: impl IntoIterator<Item = S, IntoIter: Clone>,
+        after: impl IntoIterator<Item = S, IntoIter: Clone>,
+    ) -> bool {
+        let (before, after) = (before.into_iter(), after.into_iter());
+        let differ = before.clone().ne(after.clone());
+        if differ {
+            self.push(entity, before, after);
+        }
+        differ
+    }
+
+    fn push(
         &mut self,
         entity: Entity,
         before: impl Iterator<Item = S> + Clone,
         after: impl Iterator<Item = S> + Clone,
     ) {
         for state in before.clone().filter(|&state| after.clone().all(|other| other != state)) {
-            self.0.push(Change::Exited(Exited { entity, state }));
+            self.queue.push_back(Change::Exited(Exited { entity, state }));
         }
         for state in after.filter(|&state| before.clone().all(|other| other != state)) {
-            self.0.push(Change::Entered(Entered { entity, state }));
+            self.queue.push_back(Change::Entered(Entered { entity, state }));
         }
     }
+}
 
-    pub fn announce(self, commands: &mut Commands) {
-        if !self.0.is_empty() {
-            commands.queue(move |world: &mut World| self.trigger(world));
-        }
+/// A command that triggers the queued changes.
+///
+/// The observers of one change, and all their commands, finish before the next is triggered. A
+/// change that they cause joins the end of the queue, so its effects cannot overtake theirs.
+pub(crate) fn announce<M: Runnable>(world: &mut World) {
+    // An event has no key until its first observer is added.
+    let is_observed = world.event_key::<Entered<M::Leaf>>().is_some()
+        || world.event_key::<Exited<M::Leaf>>().is_some();
+    let changes = &mut world.resource_mut::<Agenda<M>>().into_inner().changes;
+    if changes.pauses > 0 {
+        return;
+    } else if !is_observed {
+        return changes.queue.clear();
     }
+    changes.pauses += 1;
+    while let Some(change) = world.resource_mut::<Agenda<M>>().changes.queue.pop_front() {
+        match change {
+            Change::Entered(event) => world.trigger(event),
+            Change::Exited(event) => world.trigger(event),
+        }
+        world.flush();
+    }
+    resume::<M>(world);
+}
 
-    fn trigger(self, world: &mut World) {
-        // An event has no key until its first observer is added.
-        if world.event_key::<Entered<S>>().is_none() && world.event_key::<Exited<S>>().is_none() {
-            return;
-        }
-        for change in self.0 {
-            match change {
-                Change::Entered(event) => world.trigger(event),
-                Change::Exited(event) => world.trigger(event),
-            }
-        }
-    }
+/// A command that ends one pause of the announcements.
+pub(crate) fn resume<M: Runnable>(world: &mut World) {
+    let changes = &mut world.resource_mut::<Agenda<M>>().into_inner().changes;
+    changes.pauses = changes.pauses.saturating_sub(1);
 }

@@ -3,12 +3,12 @@
 use std::any::type_name;
 use std::marker::PhantomData;
 
-use bevy_app::{App, Plugin};
-use bevy_ecs::entity_disabling::Disabled;
+use bevy_app::{App, Plugin, PostUpdate, PreUpdate};
+use bevy_ecs::entity_disabling::DefaultQueryFilters;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::IterQueryData;
+use bevy_ecs::query::{FilteredAccess, IterQueryData, QueryData, QueryFilter};
 use bevy_ecs::schedule::{InternedScheduleLabel, InternedSystemSet, ScheduleLabel};
-use bevy_ecs::system::SystemParam;
+use bevy_ecs::system::{ParamBuilder, ParamSetBuilder, QueryParamBuilder, SystemParam};
 use fsm_runtime::support::Leaves;
 use fsm_runtime::{Drive, Machine};
 
@@ -91,21 +91,37 @@ where
     P: SystemParam + 'static,
 {
     fn build(&self, app: &mut App) {
-        let (world, mut agenda) = (app.world_mut(), Agenda::<M>::new());
-        let mut earlier = world.query_filtered::<Entity, (With<Brain<M>>, Allow<Disabled>)>();
-        earlier.iter(world).for_each(|entity| agenda.enrol(entity));
+        // Bevy only refuses a second plugin with the same `D` and `P`.
+        assert!(
+            !app.world().contains_resource::<Agenda<M>>(),
+            "an `FsmPlugin` for `{}` was already added, and a second would double its time",
+            type_name::<M>(),
+        );
+        let mut agenda = Agenda::<M>::new();
+        let mut earlier = QueryBuilder::<Entity, With<Brain<M>>>::new(app.world_mut());
+        include_disabled(&mut earlier);
+        earlier.build().iter(app.world()).for_each(|entity| agenda.add(entity));
 
-        let step = systems::step::<M, D, P>.in_set(StepBrains);
+        let brains = || ParamSetBuilder((ParamBuilder, QueryParamBuilder::new(include_disabled)));
+        let observer = || (brains(), ParamBuilder);
+        let step = (brains(), ParamBuilder, ParamBuilder, ParamBuilder, ParamBuilder, ParamBuilder)
+            .build_system(systems::step::<M, D, P>)
+            .in_set(StepBrains);
         app.insert_resource(agenda)
             .add_systems(self.schedule, self.sets.iter().fold(step, |step, &set| step.in_set(set)))
-            .add_observer(systems::start::<M, D, P>)
-            .add_observer(systems::send::<M, D, P>)
-            .add_observer(systems::stop::<M, D, P>);
+            .add_systems(PreUpdate, systems::announce_starts::<M>.before(StepBrains))
+            .add_systems(PostUpdate, systems::announce_starts::<M>.before(StepBrains))
+            .add_observer(observer().build_system(systems::start::<M, D, P>))
+            .add_observer(observer().build_system(systems::send::<M, D, P>))
+            .add_observer(observer().build_system(systems::stop::<M, D, P>));
     }
+}
 
-    /// The name leaves out `D` and `P`, so that Bevy refuses a second plugin for the machine,
-    /// which would double its time.
-    fn name(&self) -> &str {
-        type_name::<FsmPlugin<M>>()
+/// Like `Allow<Disabled>`, for the disabling components that a game has registered too.
+fn include_disabled<D: QueryData, F: QueryFilter>(query: &mut QueryBuilder<D, F>) {
+    let mut access = FilteredAccess::default();
+    for id in query.world().resource::<DefaultQueryFilters>().disabling_ids() {
+        access.access_mut().add_archetypal(id);
     }
+    query.extend_access(access);
 }

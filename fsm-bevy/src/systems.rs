@@ -1,37 +1,85 @@
 //! The system that steps brains, and the observers that start, stop and send to them.
+//!
+//! Bevy applies the commands of a system's parameters in their order. Ours come before the game's
+//! `P`, so observers hear of a change before an action's commands can despawn the entity.
 
-use bevy_ecs::entity_disabling::Disabled;
+use std::any::type_name;
+use std::mem;
+
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::IterQueryData;
+use bevy_ecs::resource::IsResource;
 use bevy_ecs::system::{StaticSystemParam, SystemParam};
-use fsm_runtime::support::Leaves;
+use fsm_runtime::crowd::WakeCheck;
 use fsm_runtime::{Drive, Machine, Time};
 
-use crate::agenda::{Agenda, Frame};
+use crate::agenda::{Agenda, Frame, Runnable};
 use crate::agent::{Agent, RunsOn};
-use crate::brain::{Brain, Stage};
-use crate::events::{BrainEvent, Changes};
+use crate::brain::{Brain, stop_replaced};
+use crate::events::{BrainEvent, announce, resume};
 
 /// If more than one brain in so many is due, going through all is faster than looking each up.
 const SWEEP_SHARE: usize = 6;
+/// Bounds the memory of events for an entity that never comes back.
+const MOST_WAITING_EVENTS: usize = 1024;
 
-type Brains<'w, 's, M, D, F = ()> = Query<'w, 's, (Entity, &'static mut Brain<M>, D), F>;
+/// Without the filter, query data such as `EntityMutExcept` would conflict with all resources.
+type BrainQuery<'w, 's, M, D> =
+    Query<'w, 's, (Entity, &'static mut Brain<M>, D), Without<IsResource>>;
+
+/// `p0` has the brains that can run. `p1` has all of them, also on disabled entities.
+type Brains<'w, 's, M, D> = ParamSet<
+    'w,
+    's,
+    (BrainQuery<'static, 'static, M, D>, BrainQuery<'static, 'static, M, Option<D>>),
+>;
+
+/// The other parameters of an observer. It must run even while `P` is missing a resource.
+type Context<'w, 's, M, P> = (
+    ResMut<'w, Agenda<M>>,
+    Commands<'w, 's>,
+    Option<StaticSystemParam<'w, 's, P>>,
+    Commands<'w, 's>,
+);
 
 pub(crate) fn step<M: RunsOn<D, P>, D: IterQueryData + 'static, P: SystemParam + 'static>(
-    time: Res<bevy_time::Time>,
     mut brains: Brains<M, D>,
-    shared: StaticSystemParam<P>,
-    mut agenda: ResMut<Agenda<M>>,
+    time: Res<bevy_time::Time>,
+    agenda: ResMut<Agenda<M>>,
     mut due: Local<Vec<Entity>>,
     mut commands: Commands,
+    shared: StaticSystemParam<P>,
 ) {
     let dt = Time::from(time.delta());
     if dt.is_zero() {
         return;
     }
-    let (frame, mut shared) = (agenda.advance(dt, &mut due), shared.into_inner());
-    let mut stage = Stage { agenda: &mut agenda, changes: Changes::new() };
+    let (agenda, mut shared) = (agenda.into_inner(), shared.into_inner());
+    // An observer that panicked may have left the announcements paused.
+    agenda.changes.pauses = 0;
+    prepare(brains.p1(), agenda);
 
+    let mut brains = brains.p0();
+    let mut waiting: Vec<Entity> = agenda.inboxes.keys().copied().collect();
+    waiting.sort_unstable();
+    for entity in waiting {
+        if let Ok((_, brain, data)) = brains.get_mut(entity) {
+            deliver(brain, Agent::new(entity, data, &mut shared), None, agenda);
+        }
+    }
+    if const { WakeCheck::is_on::<M>() } {
+        if agenda.unchecked.is_empty() {
+            agenda.unchecked.extend(&agenda.members);
+        }
+        let rest = agenda.unchecked.len().saturating_sub(WakeCheck::AGENTS_PER_STEP);
+        for entity in agenda.unchecked.split_off(rest) {
+            if let Ok((_, brain, data)) = brains.get_mut(entity) {
+                brain.check_wake(entity, &Agent::new(entity, data, &mut shared), dt, agenda);
+            }
+        }
+    }
+
+    let frame = agenda.advance(dt, &mut due);
     let matched = brains.iter().size_hint().1.unwrap_or(usize::MAX);
     if !M::FSM_CAN_SLEEP || due.len() > matched / SWEEP_SHARE {
         // `for` and `for_each` both measured slower.
@@ -39,92 +87,147 @@ pub(crate) fn step<M: RunsOn<D, P>, D: IterQueryData + 'static, P: SystemParam +
             (),
             #[inline(always)]
             |(), (entity, brain, data)| {
-                visit(brain, Agent::new(entity, data, &mut shared), frame, &mut stage);
+                visit(brain, Agent::new(entity, data, &mut shared), frame, agenda);
             },
         );
-        if D::IS_ARCHETYPAL && matched == stage.agenda.members.len() {
+        if D::IS_ARCHETYPAL && matched == agenda.members.len() {
             due.clear();
         }
     }
     due.retain(|&entity| match brains.get_mut(entity) {
         Ok((_, brain, data)) => {
-            visit(brain, Agent::new(entity, data, &mut shared), frame, &mut stage);
+            visit(brain, Agent::new(entity, data, &mut shared), frame, agenda);
             false
         }
         Err(_) => true,
     });
-    stage.agenda.keep_due(&mut due);
-    stage.changes.announce(&mut commands);
-    agenda.drop_stale_alarms(|entity, at| {
-        brains.get(entity).map_or(true, |(_, brain, _)| brain.is_due_at(at))
-    });
+    agenda.keep_due(&mut due);
+    queue_announcement(agenda, &mut commands);
 }
 
-// Left to itself the optimiser makes a call for each entity.
+/// The part of a step that concerns brains that cannot run too.
+fn prepare<M: Runnable, D: IterQueryData>(mut brains: BrainQuery<M, D>, agenda: &mut Agenda<M>) {
+    for entity in agenda.shared.requests().read.drain(..) {
+        if let Ok((_, mut brain, _)) = brains.get_mut(entity) {
+            brain.bypass_change_detection().drop_copy();
+        }
+    }
+    let version = M::fsm_version();
+    if mem::replace(&mut agenda.version, version) != version {
+        brains.iter_mut().for_each(|(_, mut brain, _)| brain.bypass_change_detection().wake());
+    }
+    agenda.drop_stale_alarms(|entity, at| brains.get(entity).is_ok_and(|it| it.1.is_due_at(at)));
+}
+
+// Without the attribute, the optimiser makes a call for each entity.
 #[inline(always)]
-fn visit<'a, M, D, P>(
+fn visit<'a, M: Runnable + Drive<Agent<'a, D, P>>, D, P>(
     mut brain: Mut<Brain<M>>,
     mut agent: Agent<'a, D, P>,
     frame: Frame,
-    stage: &mut Stage<M>,
-) where
-    M: Drive<Agent<'a, D, P>> + Leaves + Send + Sync + 'static,
-{
+    agenda: &mut Agenda<M>,
+) {
     if !brain.needs_step(frame.end) {
         return;
     }
     let entity = agent.entity;
-    if brain.is_new() {
-        // A host that is lent to a call must live in memory, so only a moved one is.
+    if !brain.is_synced() {
+        // Lending a moved agent lets the usual path keep its own in registers.
         let mut moved = agent;
-        brain.begin(entity, &mut moved, frame.start, stage);
+        if brain.bypass_change_detection().sync(entity, &mut moved, frame.start, agenda) {
+            brain.set_changed();
+        }
         agent = moved;
     }
-    if brain.bypass_change_detection().step(entity, &mut agent, frame, stage) {
+    if brain.bypass_change_detection().step(entity, &mut agent, frame, agenda) {
         brain.set_changed();
     }
+}
+
+fn deliver<'a, M: Runnable + Drive<Agent<'a, D, P>>, D, P>(
+    mut brain: Mut<Brain<M>>,
+    mut agent: Agent<'a, D, P>,
+    event: Option<M::Event>,
+    agenda: &mut Agenda<M>,
+) {
+    if brain.bypass_change_detection().send(agent.entity, &mut agent, event, agenda) {
+        brain.set_changed();
+    }
+}
+
+fn queue_announcement<M: Runnable>(agenda: &Agenda<M>, commands: &mut Commands) {
+    if !agenda.changes.is_empty() {
+        commands.queue(announce::<M>);
+    }
+}
+
+/// Reports the first states of new brains, if no step, event or stop has done so yet.
+pub(crate) fn announce_starts<M: Runnable>(agenda: Res<Agenda<M>>, mut commands: Commands) {
+    queue_announcement(&agenda, &mut commands);
 }
 
 pub(crate) fn start<M: RunsOn<D, P>, D: IterQueryData + 'static, P: SystemParam + 'static>(
     inserted: On<Insert<Brain<M>>>,
     mut brains: Brains<M, D>,
-    mut shared: StaticSystemParam<P>,
-    mut agenda: ResMut<Agenda<M>>,
-    mut commands: Commands,
+    (mut agenda, _, mut shared, mut last_commands): Context<M, P>,
 ) {
-    let Ok((entity, mut brain, data)) = brains.get_mut(inserted.entity) else { return };
-    let mut stage = Stage { agenda: &mut agenda, changes: Changes::new() };
-    brain.begin(entity, &mut Agent::new(entity, data, &mut *shared), stage.agenda.now, &mut stage);
-    stage.changes.announce(&mut commands);
+    let mut all = brains.p1();
+    let Ok((entity, mut brain, data)) = all.get_mut(inserted.entity) else { return };
+    if brain.is_linked_to(entity) {
+        // `modify_component` reports an insertion, but the brain is the same.
+        return;
+    }
+    // This unlinks one that was swapped out of another entity.
+    *brain = brain.clone();
+    agenda.add(entity);
+    agenda.inboxes.remove(&entity);
+    let Some(shared) = shared.as_deref_mut() else { return };
+    // The entity's own observers are added after its brain, so nothing is announced here, not even
+    // for an event that an `enter` block triggers.
+    agenda.changes.pauses += 1;
+    last_commands.queue(resume::<M>);
+    if let (None, Some(data)) = (brain.get(), data) {
+        stop_replaced(entity, Some(&mut Agent::new(entity, data, shared)), &mut agenda);
+    }
+    if let Ok((_, mut brain, data)) = brains.p0().get_mut(entity) {
+        brain.sync(entity, &mut Agent::new(entity, data, shared), agenda.now, &mut agenda);
+    }
 }
 
-pub(crate) fn send<M, D: IterQueryData + 'static, P: SystemParam + 'static>(
+pub(crate) fn send<M: RunsOn<D, P>, D: IterQueryData + 'static, P: SystemParam + 'static>(
     sent: On<BrainEvent<<M as Machine>::Event>>,
     mut brains: Brains<M, D>,
-    mut shared: StaticSystemParam<P>,
-    mut agenda: ResMut<Agenda<M>>,
-    mut commands: Commands,
-) where
-    M: RunsOn<D, P> + Machine<Event: Send + Sync>,
-{
-    let Ok((entity, mut brain, data)) = brains.get_mut(sent.entity) else { return };
-    let mut stage = Stage { agenda: &mut agenda, changes: Changes::new() };
-    let mut agent = Agent::new(entity, data, &mut *shared);
-    if brain.bypass_change_detection().send(entity, &mut agent, sent.event().event, &mut stage) {
-        brain.set_changed();
+    (mut agenda, mut commands, mut shared, _): Context<M, P>,
+) {
+    let BrainEvent { entity, event } = *sent.event();
+    if let (Ok((_, brain, data)), Some(shared)) = (brains.p0().get_mut(entity), &mut shared) {
+        deliver(brain, Agent::new(entity, data, &mut **shared), Some(event), &mut agenda);
+        queue_announcement(&agenda, &mut commands);
+    } else if agenda.members.contains(&entity) {
+        let inbox = agenda.inboxes.entry(entity).or_default();
+        if inbox.len() < MOST_WAITING_EVENTS {
+            inbox.push(event);
+        } else {
+            log::warn!(
+                "`{}` on entity {entity} cannot run, and {MOST_WAITING_EVENTS} events already wait \
+                 for it, so another was dropped",
+                type_name::<M>(),
+            );
+        }
     }
-    stage.changes.announce(&mut commands);
 }
 
 pub(crate) fn stop<M: RunsOn<D, P>, D: IterQueryData + 'static, P: SystemParam + 'static>(
-    discarded: On<Discard<Brain<M>>>,
-    mut brains: Brains<M, D, Allow<Disabled>>,
-    mut shared: StaticSystemParam<P>,
-    mut agenda: ResMut<Agenda<M>>,
-    mut commands: Commands,
+    removed: On<Remove<Brain<M>>>,
+    mut brains: Brains<M, D>,
+    (mut agenda, mut commands, mut shared, _): Context<M, P>,
 ) {
-    let Ok((entity, mut brain, data)) = brains.get_mut(discarded.entity) else { return };
-    let mut stage = Stage { agenda: &mut agenda, changes: Changes::new() };
-    brain.stop(entity, &mut Agent::new(entity, data, &mut *shared), &mut stage);
-    stage.changes.announce(&mut commands);
+    let mut all = brains.p1();
+    let Ok((entity, mut brain, data)) = all.get_mut(removed.entity) else { return };
+    let parts = data.zip(shared.as_deref_mut());
+    let mut agent = parts.map(|(data, shared)| Agent::new(entity, data, shared));
+    brain.stop(entity, agent.as_mut(), &mut agenda);
+    agenda.members.remove(&entity);
+    agenda.inboxes.remove(&entity);
+    queue_announcement(&agenda, &mut commands);
 }

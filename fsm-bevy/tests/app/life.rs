@@ -56,7 +56,7 @@ fn an_action_sends_an_event_that_arrives_within_the_frame() {
 }
 
 #[test]
-fn a_brain_waits_for_its_components() {
+fn a_brain_and_its_events_wait_for_its_components() {
     let mut rig = Rig::new();
     let door = rig.spawn(Brain::<Door>::new(0));
     rig.send(door, door::Event::Knock);
@@ -64,7 +64,7 @@ fn a_brain_waits_for_its_components() {
     assert_eq!(rig.state(door), None);
     rig.entity(door).insert(Doorway::default());
     rig.run(1);
-    assert_eq!(rig.state(door), Some(State::Shut));
+    assert_eq!(rig.state(door), Some(State::Open));
 }
 
 #[test]
@@ -99,20 +99,31 @@ fn an_event_reaches_only_its_entity() {
     assert_eq!(rig.log(), ["front creaks"]);
 }
 
+#[derive(Component)]
+struct Pooled;
+
 #[test]
 fn each_way_to_lose_a_brain_runs_its_exit_blocks_once() {
-    let ways: [fn(EntityWorldMut); 5] = [
+    let ways: [fn(EntityWorldMut); 7] = [
         |door| door.despawn(),
         |mut door| _ = door.remove::<Brain<Door>>(),
         |mut door| _ = door.remove::<(Doorway, Brain<Door>)>(),
         |mut door| _ = door.insert(Brain::<Door>::new(1)),
+        |mut door| _ = door.insert(Disabled).insert(Brain::<Door>::new(1)),
+        |mut door| {
+            door.insert(Pooled);
+            door.despawn();
+        },
         |mut door| {
             door.insert(Disabled);
             door.despawn();
         },
     ];
     for lose in ways {
-        let mut rig = Rig::new();
+        let mut rig = Rig::with(|app: &mut App| {
+            app.world_mut().register_disabling_component::<Pooled>();
+            app.add_plugins(DoorPlugin::new(Update));
+        });
         let door = rig.open_door("front");
         rig.run(2);
         lose(rig.entity(door));
@@ -156,6 +167,16 @@ fn a_brain_that_is_assigned_over_a_sleeper_runs() {
 #[test]
 #[should_panic(expected = "already added")]
 fn a_second_plugin_for_a_machine_is_refused() {
-    let second = FsmPlugin::<Door, &Doorway, ResMut<Log>>::new(PostUpdate);
-    App::new().add_plugins((DoorPlugin::new(Update), second));
+    let second = FsmPlugin::<die::Die, Entity>::new(PostUpdate);
+    dice().0.add_plugins(second);
+}
+
+impl die::Host for Agent<'_, Entity> {
+    fn show(&mut self, _: u32) {}
+    fn echo(&mut self) {}
+}
+
+#[test]
+fn bevy_knows_that_the_plugin_was_added() {
+    assert!(Rig::new().0.is_plugin_added::<DoorPlugin>());
 }

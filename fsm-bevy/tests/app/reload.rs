@@ -36,8 +36,9 @@ fn a_sleeper_takes_up_an_edit() {
     let mut rig = Rig::with(FsmPlugin::<Bell, (), ResMut<Log>>::new(Update));
     log_changes::<bell::State>(&mut rig);
     let [muffled, hanging] = [0, 1].map(|seed| rig.spawn(Brain::<Bell>::new(seed)));
+    assert_eq!(rig.run(1), ["+Hanging", "+Hanging"]);
     rig.send(muffled, bell::Event::Muffle);
-    assert_eq!(rig.run(10), ["+Hanging", "+Hanging", "0", "-Hanging", "+Muffled"]);
+    assert_eq!(rig.run(10), ["0", "-Hanging", "+Muffled"]);
 
     save(&BELL.replace("3600s", "1s").replace("ring(1)", "ring(2)"));
     let (start, mut heard) = (Instant::now(), Vec::new());

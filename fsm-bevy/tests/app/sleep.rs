@@ -6,6 +6,20 @@ use fsm_bevy::Brain;
 use crate::rig::*;
 
 #[test]
+#[cfg(debug_assertions)]
+fn a_debug_build_names_the_entity_and_the_input_that_was_not_woken_for() {
+    let warnings = |test| {
+        let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+        String::from_utf8(child.args(["--nocapture", test]).output().unwrap().stderr).unwrap()
+    };
+    let door = Rig::new().open_door("front");
+    let said = warnings("a_sleeper_sees_a_pushed_input_only_once_it_is_woken");
+    let expected = format!("warning: the pushed input `blocked` of entity {door} has changed");
+    assert!(said.starts_with(&expected) && said.lines().count() == 1, "{said}");
+    assert_eq!(warnings("a_disturbed_crowd_equals_machines_that_never_sleep"), "");
+}
+
+#[test]
 fn a_sleeper_sees_a_pushed_input_only_once_it_is_woken() {
     let mut rig = Rig::new();
     let door = rig.open_door("front");
@@ -92,6 +106,9 @@ fn a_disturbed_crowd_equals_machines_that_never_sleep() {
         for (entity, door, twin) in &mut doors {
             door.step(twin, FRAME);
             assert_eq!(rig.brain(*entity).snapshot().as_ref(), Some(&*door), "frame {frame}");
+            if below(3) == 0 {
+                assert_eq!(rig.brain(*entity).get(), Some(&*door), "frame {frame}");
+            }
         }
         assert_eq!(deeds, doors.iter().map(|(_, _, twin)| twin.deeds).sum::<usize>());
     }

@@ -89,3 +89,55 @@ fn what_comes_due_while_an_entity_is_disabled_waits_for_it() {
     rig.entity(door).remove::<Disabled>();
     rig.expect_after(1, "front shuts");
 }
+
+fsm_lang::fsm! {
+    machine Sentry {
+        input sees: bool;
+
+        state Calm { when sees for 1s -> Alarm; }
+        final Alarm;
+    }
+}
+
+impl sentry::Host for fsm_bevy::Agent<'_, &Doorway> {
+    fn sees(&self) -> bool {
+        true
+    }
+}
+
+#[test]
+fn a_for_does_not_count_the_time_in_which_the_brain_could_not_run() {
+    type Change = fn(&mut EntityWorldMut);
+    let ways: [[Change; 2]; 2] = [
+        [|it| _ = it.insert(Disabled), |it| _ = it.remove::<Disabled>()],
+        [|it| _ = it.remove::<Doorway>(), |it| _ = it.insert(Doorway::default())],
+    ];
+    for [leave, come_back] in ways {
+        let mut rig = Rig::with(fsm_bevy::FsmPlugin::<sentry::Sentry, &Doorway>::new(Update));
+        let sentry = rig.spawn((Doorway::default(), Brain::<sentry::Sentry>::new(0)));
+        crate::changes::log_changes::<sentry::State>(&mut rig);
+        assert_eq!(rig.run(5), ["+Calm"]);
+        leave(&mut rig.entity(sentry));
+        rig.run(30);
+        come_back(&mut rig.entity(sentry));
+        assert_eq!(rig.run(5), [""; 0]);
+        assert_eq!(rig.run(1), ["-Calm", "+Alarm"]);
+    }
+}
+
+#[test]
+fn events_wait_in_order_while_an_entity_is_disabled() {
+    let mut rig = Rig::new();
+    let door = rig.open_door("front");
+    rig.entity(door).insert(Disabled);
+    rig.send(door, door::Event::Rattle);
+    assert_eq!(rig.run(2), [""; 0]);
+    rig.entity(door).remove::<Disabled>();
+    rig.send(door, door::Event::Knock);
+    assert_eq!(rig.run(1), ["front creaks", "front shuts", "front opens"]);
+
+    rig.entity(door).insert(Disabled);
+    (0..2000).for_each(|_| rig.send(door, door::Event::Rattle));
+    rig.entity(door).remove::<Disabled>();
+    assert_eq!(rig.run(1).len(), 1024);
+}

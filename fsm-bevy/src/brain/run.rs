@@ -1,0 +1,180 @@
+//! What the plugin does with a brain. A method that returns a `bool` tells whether the active states
+//! have changed.
+
+use std::any::type_name;
+use std::sync::{Arc, OnceLock};
+
+use bevy_ecs::prelude::*;
+use fsm_runtime::{Drive, Time};
+
+use super::{Brain, Life, Link};
+use crate::agenda::{Agenda, Frame, Replaced, Runnable};
+
+impl<M: Runnable> Brain<M> {
+    #[inline]
+    pub(crate) fn needs_step(&self, now: Time) -> bool {
+        self.due <= now && (self.clocks_at < now || self.link.is_none())
+    }
+
+    #[inline]
+    pub(crate) fn is_synced(&self) -> bool {
+        self.is_synced
+    }
+
+    pub(crate) fn is_due_at(&self, time: Time) -> bool {
+        self.due == time
+    }
+
+    pub(crate) fn is_linked_to(&self, entity: Entity) -> bool {
+        self.link.as_ref().is_some_and(|link| link.entity == entity)
+    }
+
+    /// Takes up what the game has done to the brain. A new one begins at the agenda's time `at`.
+    #[inline(never)]
+    pub(crate) fn sync<H>(
+        &mut self,
+        entity: Entity,
+        host: &mut H,
+        at: Time,
+        agenda: &mut Agenda<M>,
+    ) -> bool
+    where
+        M: Drive<H>,
+    {
+        if self.is_synced {
+            return false;
+        }
+        if let Life::Unstarted { seed } = self.life {
+            stop_replaced(entity, Some(&mut *host), agenda);
+            self.life = Life::Running(M::start(host, seed));
+        }
+        let announced = match &mut self.link {
+            Some(link) => link.announced.take(),
+            None => {
+                let (shared, copy) = (Arc::clone(&agenda.shared), OnceLock::new());
+                self.link = Some(Box::new(Link { entity, shared, copy, announced: None }));
+                (self.clocks_at, self.due) = (at, Time::ZERO);
+                agenda.wake_check.reserve::<M>(entity.index_u32() as usize);
+                agenda.shared.requests().replaced.remove(&entity).map(|old| old.announced)
+            }
+        };
+        self.is_synced = true;
+        agenda.changes.compare(entity, leaves(announced.as_ref()), leaves(self.stored()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn step<H>(
+        &mut self,
+        entity: Entity,
+        host: &mut H,
+        frame: Frame,
+        agenda: &mut Agenda<M>,
+    ) -> bool
+    where
+        M: Drive<H>,
+    {
+        let Frame { start, dt, end: now } = frame;
+        let Some(machine) = self.caught_up(start) else { return false };
+        let before = machine.fsm_active();
+        machine.step(host, dt);
+        let has_changed = agenda.changes.compare(entity, before, machine.fsm_active());
+        if M::FSM_CAN_SLEEP {
+            let sleep = machine.fsm_sleep(host).unwrap_or(Time::MAX);
+            if sleep <= dt {
+                self.due = Time::ZERO;
+                agenda.awake.push(entity);
+            } else {
+                self.due = now + sleep;
+                agenda.set_alarm(entity, self.due);
+                agenda.wake_check.record::<M, H>(entity.index_u32() as usize, host);
+            }
+        }
+        self.clocks_at = now;
+        has_changed
+    }
+
+    /// Hands over the events that have waited for the brain, and then `event`.
+    pub(crate) fn send<H>(
+        &mut self,
+        entity: Entity,
+        host: &mut H,
+        event: Option<M::Event>,
+        agenda: &mut Agenda<M>,
+    ) -> bool
+    where
+        M: Drive<H>,
+    {
+        let mut has_changed = self.sync(entity, host, agenda.now, agenda);
+        let Some(machine) = self.woken() else { return false };
+        for event in agenda.inboxes.remove(&entity).into_iter().flatten().chain(event) {
+            let before = machine.fsm_active();
+            machine.send(host, event);
+            has_changed |= agenda.changes.compare(entity, before, machine.fsm_active());
+        }
+        has_changed
+    }
+
+    /// Runs the `exit` blocks on a copy, so that a brain that the game takes can be inserted again.
+    pub(crate) fn stop<H>(
+        &mut self,
+        entity: Entity,
+        mut host: Option<&mut H>,
+        agenda: &mut Agenda<M>,
+    ) where
+        M: Drive<H>,
+    {
+        if self.stored().is_none() {
+            stop_replaced(entity, host.as_deref_mut(), agenda);
+        } else if let Some(old) = agenda.shared.requests().replaced.remove(&entity) {
+            agenda.changes.compare(entity, old.announced.fsm_active(), []);
+        }
+        let unlinked = self.clone();
+        if let Some(link) = self.link.take() {
+            agenda.changes.compare(entity, leaves(link.announced.as_ref().or(self.stored())), []);
+        }
+        *self = unlinked;
+        if let Some(machine) = self.snapshot() {
+            run_exits(machine, entity, host);
+        }
+    }
+
+    /// Warns if the brain will miss a step that it needs, because the game forgot to wake it.
+    pub(crate) fn check_wake<H>(&self, entity: Entity, host: &H, dt: Time, agenda: &Agenda<M>)
+    where
+        M: Drive<H>,
+    {
+        if let Some(machine) = self.snapshot().filter(|_| self.due > agenda.now + dt) {
+            let name = format_args!("entity {entity}");
+            agenda.wake_check.check(entity.index_u32() as usize, &name, &machine, host, dt);
+        }
+    }
+}
+
+/// Stops the brain that another has overwritten on `entity`, if there is one.
+pub(crate) fn stop_replaced<M: Runnable + Drive<H>, H>(
+    entity: Entity,
+    host: Option<&mut H>,
+    agenda: &mut Agenda<M>,
+) {
+    let replaced = agenda.shared.requests().replaced.remove(&entity);
+    if let Some(Replaced { machine, announced }) = replaced {
+        agenda.changes.compare(entity, announced.fsm_active(), []);
+        run_exits(machine, entity, host);
+    }
+}
+
+fn run_exits<M: Drive<H>, H>(machine: M, entity: Entity, host: Option<&mut H>) {
+    match host {
+        Some(host) => machine.stop(host),
+        None if M::FSM_HAS_EXITS => log::warn!(
+            "`{}` on entity {entity} cannot run its `exit` blocks, because a component or a \
+             system parameter of its host is missing",
+            type_name::<M>(),
+        ),
+        None => {}
+    }
+}
+
+fn leaves<M: Runnable>(machine: Option<&M>) -> impl Iterator<Item = M::Leaf> + Clone {
+    machine.into_iter().flat_map(M::fsm_active)
+}
