@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::analysis::lints;
 use crate::diagnostic::{Diagnostic, Style, render};
 use crate::ir::Program;
-use crate::load::{Loaded, load};
+use crate::load::{Unit, load};
 use crate::lower::lower;
 use crate::source::{Loader, MemoryLoader, Sources};
 
@@ -27,7 +27,8 @@ impl Compilation {
 
 /// Compiles the files at `paths` and all that they import, as one program.
 pub fn compile(paths: &[impl AsRef<Path>], loader: &dyn Loader) -> Compilation {
-    check(load(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>(), loader), |_| ())
+    let loaded = load(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>(), loader);
+    check(loaded.sources, &loaded.units, loaded.diagnostics)
 }
 
 /// Compiles one file, called `main.fsm`, that imports nothing.
@@ -35,13 +36,11 @@ pub fn compile_text(text: &str) -> Compilation {
     compile(&["main.fsm"], &MemoryLoader::default().with("main.fsm", text))
 }
 
-/// `inspect` is shown the program even if errors have left holes in it.
-pub(crate) fn check(loaded: Loaded, inspect: impl FnOnce(&Program)) -> Compilation {
-    let Loaded { sources, units, mut diagnostics } = loaded;
+/// Compiles files that are already parsed, adding to their diagnostics.
+pub fn check(sources: Sources, units: &[Unit], mut diagnostics: Vec<Diagnostic>) -> Compilation {
     let (mut program, mut findings) = (None, Vec::new());
     if !units.iter().any(|unit| unit.file.damage.is_total) {
-        let (lowered, mut found) = lower(&units, &sources);
-        inspect(&lowered);
+        let (lowered, mut found) = lower(units, &sources);
         findings.extend(found.extract_if(.., |it| it.code.is_lint()));
         diagnostics.extend(found);
         program = Some(lowered);

@@ -4,15 +4,14 @@
 //! notice. It prints nothing, and reads files only through a `Loader`.
 #![doc(hidden)]
 
+// The parser that pest derives names this crate.
+extern crate alloc;
+
 pub mod analysis;
 pub mod chart;
 pub mod codegen;
 mod compile;
 pub mod diagnostic;
-#[cfg(feature = "editor")]
-pub mod editor;
-#[cfg(feature = "format")]
-pub mod format;
 pub mod ir;
 pub mod legend;
 pub mod limits;
@@ -24,4 +23,5 @@ pub mod schema;
 pub mod source;
 pub mod syntax;
 
-pub use compile::{Compilation, compile, compile_text};
+pub use compile::{Compilation, check, compile, compile_text};
+pub use lower::{Resolution, resolve};

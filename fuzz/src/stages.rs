@@ -4,11 +4,12 @@ use std::path::Path;
 use std::{panic, thread};
 
 use fsm_chart::{dot, mermaid, svg};
+use fsm_cli::editor::{Analysis, occurrences};
+use fsm_cli::format;
 use fsm_dsl::diagnostic::{Diagnostic, Style};
-use fsm_dsl::editor::{Analysis, occurrences};
 use fsm_dsl::ir::{Program, TestStepKind};
 use fsm_dsl::source::{FileId, MemoryLoader, Sources};
-use fsm_dsl::{codegen, compile, format};
+use fsm_dsl::{codegen, compile};
 use fsm_interpreter::testing::run_test;
 use quote::quote;
 
@@ -71,9 +72,9 @@ fn back_ends(program: &Program, sources: &Sources, is_short: bool) {
 fn editor(files: &MemoryLoader) {
     let analysis = Analysis::new(Path::new("main.fsm"), files);
     let text = analysis.sources.text(FileId(0));
-    drop(analysis.outline());
+    analysis.outline().iter().for_each(|it| drop(analysis.detail(it)));
     for (offset, _) in text.char_indices().step_by(text.len() / 8 + 1) {
-        drop((analysis.completions(offset), analysis.hover(offset)));
+        drop((analysis.completions(offset, files), analysis.hover(offset)));
         drop(occurrences(&[&analysis], offset));
     }
 }

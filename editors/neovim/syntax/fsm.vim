@@ -7,6 +7,7 @@ syntax keyword fsmKeyword import enum type machine test clock param variant push
 syntax keyword fsmKeyword private event action timer var state parallel final initial choice random
 syntax keyword fsmKeyword enter exit tick when after every on for if else let raise history deep
 syntax keyword fsmKeyword in as within beyond set seed roll start stop step run by send expect forget
+syntax keyword fsmKeyword calls
 syntax keyword fsmType bool i32 u32 f32 time distance percent
 syntax keyword fsmConstant true false far elapsed dt done
 syntax match fsmType /\<\u\k*/

@@ -2,7 +2,7 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use fsm_dsl::format::format;
+use fsm_cli::format::format;
 use fsm_dsl::limits::FILE_BYTES;
 use fsm_dsl::source::{FileId, decode};
 use similar::{ChangeTag, TextDiff};

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use fsm_cli::editor::{Analysis, ROOT};
 use fsm_dsl::diagnostic as dsl;
-use fsm_dsl::editor::{Analysis, ROOT};
 use lsp_types::*;
 
 use super::Answer;

@@ -1,4 +1,4 @@
-//! The language server: the protocol's side of [`fsm_dsl::editor`].
+//! The language server: the protocol's side of [`fsm_cli::editor`].
 
 mod diagnostics;
 mod lines;

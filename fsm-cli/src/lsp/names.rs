@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use fsm_dsl::editor::{Analysis, Occurrence, ROOT, check_rename, occurrences};
+use fsm_cli::editor::{Analysis, Occurrence, ROOT, check_rename, occurrences};
 use fsm_dsl::source::Loader;
 use lsp_types::*;
 

@@ -1,7 +1,7 @@
 //! What the editor shows of one file: completion, hover, the outline, and the formatted text.
 
-use fsm_dsl::editor::{Description, Heading, Kind, ROOT};
-use fsm_dsl::format::format;
+use fsm_cli::editor::{Analysis, Declaration, Description, Kind, ROOT};
+use fsm_cli::format::format;
 use lsp_types::*;
 
 use super::Answer;
@@ -18,7 +18,7 @@ pub fn completion(workspace: &Workspace, params: CompletionParams) -> Answer<Com
         sort_text: Some(format!("{rank:05}")),
         ..CompletionItem::default()
     };
-    let items = analysis.completions(offset).into_iter().enumerate().map(item);
+    let items = analysis.completions(offset, workspace).into_iter().enumerate().map(item);
     Ok(Some(CompletionResponse::CompletionItemList(items.collect())))
 }
 
@@ -39,7 +39,11 @@ pub fn outline(
 ) -> Answer<DocumentSymbolRequest> {
     let analysis = workspace.analysis(workspace.document(&params.text_document.uri)?);
     let lines = Lines::new(analysis.sources.text(ROOT));
-    Ok(Some(DocumentSymbolResponse::DocumentSymbolList(symbols(analysis.outline(), &lines))))
+    Ok(Some(DocumentSymbolResponse::DocumentSymbolList(symbols(
+        &analysis,
+        analysis.outline(),
+        &lines,
+    ))))
 }
 
 /// A file with syntax errors gets no edit, and no complaint: its diagnostics say why.
@@ -56,18 +60,22 @@ pub fn formatting(
 }
 
 #[expect(deprecated, reason = "the field `deprecated` has no default")]
-fn symbols(headings: Vec<Heading>, lines: &Lines) -> Vec<DocumentSymbol> {
-    let symbol = |heading: Heading| DocumentSymbol {
-        name: heading.name,
-        detail: Some(heading.detail).filter(|detail| !detail.is_empty()),
-        kind: icons(heading.kind).1,
+fn symbols(
+    analysis: &Analysis,
+    declarations: &[Declaration],
+    lines: &Lines,
+) -> Vec<DocumentSymbol> {
+    let symbol = |it: &Declaration| DocumentSymbol {
+        name: it.name.clone(),
+        detail: Some(analysis.detail(it)).filter(|detail| !detail.is_empty()),
+        kind: icons(it.kind).1,
         tags: None,
         deprecated: None,
-        range: lines.range(heading.span.range()),
-        selection_range: lines.range(heading.name_span.range()),
-        children: Some(symbols(heading.children, lines)),
+        range: lines.range(it.span.range()),
+        selection_range: lines.range(it.name_span.range()),
+        children: Some(symbols(analysis, &it.children, lines)),
     };
-    headings.into_iter().map(symbol).collect()
+    declarations.iter().filter(|it| it.kind != Kind::Field).map(symbol).collect()
 }
 
 fn markdown(value: String) -> MarkupContent {
@@ -84,7 +92,7 @@ fn icons(kind: Kind) -> (CompletionItemKind, SymbolKind) {
         Kind::Test | Kind::Action => (Item::Function, Symbol::Function),
         Kind::Param => (Item::Constant, Symbol::Constant),
         Kind::Input | Kind::Sensor => (Item::Property, Symbol::Property),
-        Kind::Event | Kind::PrivateEvent => (Item::Event, Symbol::Event),
+        Kind::Event => (Item::Event, Symbol::Event),
         Kind::Field => (Item::Field, Symbol::Field),
         Kind::Timer | Kind::Var | Kind::Local => (Item::Variable, Symbol::Variable),
         Kind::State => (Item::Class, Symbol::Class),

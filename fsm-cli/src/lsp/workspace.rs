@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::{fs, io};
 
-use fsm_dsl::editor::{Analysis, ROOT};
+use fsm_cli::editor::{Analysis, ROOT};
 use fsm_dsl::source::file_system::FileSystem;
 use fsm_dsl::source::{Loader, Span, decode, normalise};
 use lsp_types::*;

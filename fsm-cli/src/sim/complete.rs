@@ -1,21 +1,9 @@
 //! The names that could stand at the cursor.
 
 use fsm_dsl::ir::{Machine, Program, StateId};
+use fsm_dsl::syntax::List;
 
 use super::COMMANDS;
-
-const STATEMENTS: [&str; 10] = [
-    "expect ",
-    "forget calls",
-    "roll ",
-    "run ",
-    "seed ",
-    "send ",
-    "set ",
-    "start",
-    "step ",
-    "stop",
-];
 
 /// Where the word that ends `before` begins, and what it could become.
 pub fn complete(program: &Program, machine: &Machine, before: &str) -> (usize, Vec<String>) {
@@ -39,7 +27,11 @@ fn candidates(program: &Program, machine: &Machine, lead: &str) -> Vec<String> {
     }
     let statement = lead.rsplit([';', '}']).next().unwrap_or_default().trim();
     match statement {
-        "" => [owned(&STATEMENTS), owned(&COMMANDS)].concat(),
+        "" => {
+            let takes_more = |word| List::Steps.example(word).is_some_and(|it| it.contains(' '));
+            let spaced = |word| format!("{word}{}", if takes_more(word) { " " } else { "" });
+            List::Steps.keywords().map(spaced).chain(owned(&COMMANDS)).collect()
+        }
         "set" => {
             let inputs = machine.inputs.values().map(|input| &input.name.text);
             inputs.chain(sensors).chain(params_and_vars(machine)).cloned().collect()

@@ -1,6 +1,6 @@
 //! `:test` and `:save`.
 
-use fsm_dsl::format::{appended, format};
+use fsm_cli::format::{appended, format};
 use fsm_dsl::source::{FileId, decode};
 use fsm_interpreter::testing::run_test;
 

@@ -98,7 +98,7 @@ fn the_encoding_the_mark_and_the_line_ends_are_kept() {
             // In UTF-16, each of these letters holds the byte of a line end.
             let old = save("/* 🦀\nĊĊĊčččč */\nmachine M{state A;}");
             let new = save("/* 🦀\nĊĊĊčččč */\nmachine M {\n    state A;\n}\n");
-            assert_eq!(fsm_dsl::format::format("a.fsm", &old).unwrap(), new);
+            assert_eq!(fsm_cli::format::format("a.fsm", &old).unwrap(), new);
         }
     }
 }

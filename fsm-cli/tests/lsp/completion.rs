@@ -59,7 +59,7 @@ fn members() {
             ("var x: $", "Weapon", Some("time")),
             ("var x: u32 = $", VALUES, Some("pick")),
             ("when $", VALUES, Some("in")),
-            ("when hea$", VALUES, Some("chance")),
+            ("when hea$", VALUES, Some("elapsed")),
             ("when health < 3 && !$ -> Dead;", VALUES, Some("true")),
             ("when health $", "", Some("for")),
             ("when sees for $", "sight Weapon", Some("min")),
@@ -69,7 +69,7 @@ fn members() {
             ("on $", "Hit Own", Some("done")),
             ("on Hit(damage, $", "from", None),
             ("on Hit(a, _) if $", &format!("a {VALUES}"), Some("abs")),
-            ("state S = $", "M Melee", None),
+            ("state S = $", "Melee", None),
             ("state S = Melee($", "reach", None),
             ("state S = Melee(reach: $", "sight Weapon", Some("far")),
             ("#[$", "", Some("was")),
@@ -84,7 +84,7 @@ fn members() {
 
 #[test]
 fn targets() {
-    let states = "Patrol Fight Alive Other Dead Alive.Patrol.Idle Other.Idle";
+    let states = "Patrol Fight Alive Other Dead Patrol.Idle Other.Idle";
     check(
         "MEMBER",
         &[
@@ -132,10 +132,43 @@ fn items_and_tests() {
             ("test \"a\" for M { send $ }", "Hit", None),
             ("test \"a\" for M { expect count($) }", "sees walk", None),
             ("test \"a\" for M { expect calls { $ } }", "walk", None),
-            ("test \"never closed\nmachine N { input a: bool; when $", "a", Some("in")),
+            ("test \"never closed\nmachine N { input a: bool; when $", "a Weapon", Some("in")),
             ("machine N { param p: f32 = 1; variant V { $ } }", "p", None),
             ("machine N { param p: f32 = 1; sensor s: f32 in 0..=$ }", "p Weapon", Some("max")),
             ("machine N { sensor s(a: f32): f32 $ }", "", Some("every")),
         ],
     );
+}
+
+#[test]
+fn only_what_may_stand_there_is_offered() {
+    let mut client = Client::new(&[]);
+    for (members, offered, refused) in [
+        ("event E; on $", "E", "done"),
+        ("state A { on $ }", "done", "when"),
+        ("state A { when $ }", "in", "chance pick dt done count"),
+        ("state A { after 1s when $ }", "elapsed", "chance"),
+        ("state A { every 1s if $ }", "chance pick", "dt"),
+        ("state A { when true $ }", "for as within", "if when every"),
+        ("state A { $ }", "state var when", "input param clock pushed machine"),
+        ("parallel A { $ }", "state tick", "initial final"),
+        ("final A { $ }", "enter exit", "tick when var state"),
+        ("state A = Leaf { $ }", "when var", "state initial"),
+        ("state A = $", "Leaf", "M User Outer"),
+        ("param a: i32 = 1; param b: i32 = $", "a", "b"),
+        ("pushed $", "input", "event"),
+        ("tick { $ }", "if let", "else"),
+        ("tick { if true {} else $ }", "if", "let else"),
+        ("input a: i32; action go(x: i32, y: i32); tick { go($ }", "a dt", "go"),
+        ("input a: i32; tick { if true {} else if min($ }", "a", "if"),
+        ("state A { choice Inner { else -> A; } } on E -> $", "A deep", "Inner A.Inner"),
+    ] {
+        let text = format!(
+            "machine Leaf {{ state L; }}\nmachine User {{ state U = M; }}
+machine Outer {{ state O = User; }}\nmachine M {{\n    {members}\n    state Last;\n}}"
+        );
+        let items = client.ask("completion", &text);
+        let has = |word| items.as_array().unwrap().iter().any(|it| it["label"] == word);
+        assert!(offered.split(' ').all(has) && !refused.split(' ').any(has), "{members}: {items}");
+    }
 }

@@ -1,10 +1,10 @@
-//! Holds the editor's own reading of a file against the compiler's. These go through the library,
-//! since they ask many thousands of questions.
+//! The editor's answers on damaged files. These go through the library, since they ask many
+//! thousands of questions.
 
 use std::fs;
 use std::path::Path;
 
-use fsm_dsl::editor::{Analysis, occurrences};
+use fsm_cli::editor::{Analysis, occurrences};
 use fsm_dsl::source::MemoryLoader;
 use fsm_random::{Knobs, Rng};
 use fsm_test_support::{case_files, corpus_folders};
@@ -23,11 +23,10 @@ fn texts() -> Vec<String> {
 }
 
 #[test]
-fn with_no_tree_each_name_still_means_what_the_compiler_says() {
+fn with_a_stray_brace_each_name_still_means_what_the_compiler_says() {
     let mut wrong = Vec::new();
     for text in texts() {
         let program = fsm_dsl::compile_text(&text).program.unwrap();
-        // The stray brace keeps the compiler from resolving anything.
         let broken = analyse(&format!("{text}\n}}"));
         for link in &program.references {
             let found = broken.definition(link.used_at.start as usize);
@@ -53,13 +52,13 @@ fn any_damage_leaves_every_answer_inside_the_file() {
             characters.splice(start..end, rng.pick(&scraps).chars());
         }
         let text: String = characters.into_iter().collect();
-        let analysis = analyse(&text);
+        let (analysis, files) = (analyse(&text), MemoryLoader::default().with("main.fsm", &*text));
         for heading in analysis.outline() {
             assert!(heading.span.contains(heading.name_span), "{text}");
         }
         let offsets = text.char_indices().map(|(offset, _)| offset).filter(|_| rng.chance(2));
         for offset in offsets.chain([0, text.len()]) {
-            assert!(analysis.completions(offset).iter().all(|it| !it.name.is_empty()));
+            assert!(analysis.completions(offset, &files).iter().all(|it| !it.name.is_empty()));
             if let Some((span, _)) = analysis.hover(offset) {
                 assert!(span.start as usize <= offset && offset <= span.end as usize);
             }

@@ -4,6 +4,7 @@ mod client;
 mod completion;
 mod corpus;
 mod diagnostics;
+mod keywords;
 mod names;
 mod session;
 mod views;

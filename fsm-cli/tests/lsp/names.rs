@@ -97,3 +97,10 @@ fn a_rename_that_would_change_the_meaning_is_refused() {
     assert_eq!(client.ask("prepareRename", on_keyword), Value::Null);
     assert_eq!(client.ask("prepareRename", text)["start"]["character"], 16);
 }
+
+#[test]
+fn a_rename_that_would_miss_a_use_behind_a_syntax_error_is_refused() {
+    let text = "machine M {\n  input $hp: u32;\n  state A {\n    when < 3 && hp > 1 -> A;\n  }\n}";
+    let refusal = rename(&mut Client::new(&[]), text, "life").unwrap_err();
+    assert!(refusal.contains("syntax error") && refusal.contains("line 4"), "{refusal}");
+}

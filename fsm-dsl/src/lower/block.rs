@@ -41,6 +41,7 @@ impl<'a> Builder<'_, 'a> {
         history: History,
         section: usize,
     ) -> Option<Target> {
+        self.offer_places(path, section, history == History::Ignored);
         let place = self.find_place(path, section)?;
         self.check_capture(path, place, section);
         let id = match place {
@@ -75,6 +76,7 @@ impl<'a> Builder<'_, 'a> {
         scope: &mut Scope<'a>,
         jumps: Jumps,
     ) -> Option<StatementKind> {
+        self.observe_statement(&written.kind, scope);
         Some(match &written.kind {
             tree::StatementKind::Call(call) => {
                 let (action, arguments) = self.action_call(call, scope)?;

@@ -156,11 +156,17 @@ impl<'a> Globals<'a> {
     }
 
     fn find<T: Copy>(&self, names: &Namespace<T>, name: &Name, report: &mut Report) -> Option<T> {
+        let all = names.iter().flat_map(|(text, all)| all.iter().map(|(at, _)| (*text, *at)));
+        report.offer_declared(name, all.filter(|(_, at)| self.sees(name.span.file, at.file)));
         let mut declarations = names.get(&*name.text)?.iter();
         let (span, found) =
             declarations.find(|(span, _)| self.visibility.sees(name.span.file, span.file))?;
         report.refer(name.span, *span);
         Some(*found)
+    }
+
+    pub fn sees(&self, file: FileId, other: FileId) -> bool {
+        self.visibility.sees(file, other)
     }
 
     fn names<'n, T>(

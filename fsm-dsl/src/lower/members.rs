@@ -148,6 +148,7 @@ impl<'a> Builder<'_, 'a> {
     }
 
     fn trigger(&mut self, rule: &'a tree::Rule, scope: &mut Scope<'a>) -> Option<Trigger> {
+        self.observe_trigger(&rule.trigger, scope);
         Some(match &rule.trigger {
             tree::Trigger::When { guard, sustain } => {
                 let tuning = Scope::new(scope.section, Context::Tuning("the time of a `for`"));

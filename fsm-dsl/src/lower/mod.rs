@@ -8,6 +8,7 @@ mod block;
 mod builder;
 mod checks;
 mod declarations;
+mod editing;
 mod expr;
 mod globals;
 mod graph;
@@ -26,23 +27,31 @@ use crate::ir::{Machine, Program};
 use crate::load::Unit;
 use crate::source::Sources;
 use builder::Builder;
+pub use editing::{Resolution, resolve};
 use globals::Globals;
 use report::Report;
 
 /// The program is whole only if all of the diagnostics are lints.
 pub fn lower(units: &[Unit], sources: &Sources) -> (Program, Vec<Diagnostic>) {
     let mut report = Report::new(units, sources);
+    let mut program = lower_with(units, &mut report);
+    let (references, diagnostics) = report.finish();
+    program.references = references;
+    (program, diagnostics)
+}
+
+fn lower_with<'a>(units: &'a [Unit], report: &mut Report<'a>) -> Program {
     let mut program = Program::default();
     program.texts.push(String::new());
-    attributes::lower_attributes(units, &mut program, &mut report);
+    attributes::lower_attributes(units, &mut program, report);
 
-    let globals = Globals::collect(units, &mut program, &mut report);
-    let uses = uses::resolve(&globals, &mut report);
-    let tests = test::by_machine(units, &globals, &mut report);
+    let globals = Globals::collect(units, &mut program, report);
+    let uses = uses::resolve(&globals, report);
+    let tests = test::by_machine(units, &globals, report);
     for (id, source) in globals.machines.iter() {
         let mut machine = Machine::default();
         if uses.is_within_limits[id] {
-            let mut builder = Builder::new(&globals, &uses, &mut program, &mut report);
+            let mut builder = Builder::new(&globals, &uses, &mut program, report);
             builder.build(source);
             tests[id].iter().for_each(|test| builder.lower_test(id, test));
             machine = builder.machine;
@@ -50,9 +59,6 @@ pub fn lower(units: &[Unit], sources: &Sources) -> (Program, Vec<Diagnostic>) {
         program.machines.push(machine);
     }
     program.tests.sort_by_key(|test| test.span);
-    checks::rust_names::check_call_site(&program, &mut report);
-
-    let (references, diagnostics) = report.finish();
-    program.references = references;
-    (program, diagnostics)
+    checks::rust_names::check_call_site(&program, report);
+    program
 }

@@ -126,6 +126,8 @@ impl<'a> Builder<'_, 'a> {
 
     fn find_param(&mut self, instance: usize, name: &Name) -> Option<ParamId> {
         let names = &self.instances[instance].names[Space::Values];
+        let params = names.iter().filter(|(_, it)| matches!(it.item, Item::Param(_)));
+        self.report.offer_declared(name, params.clone().map(|(name, it)| (*name, it.span)));
         match names.get(&*name.text).copied() {
             Some(Declared { span, item: Item::Param(id) }) => {
                 self.report.refer(name.span, span);
@@ -145,7 +147,6 @@ impl<'a> Builder<'_, 'a> {
                 );
             }
             None => {
-                let params = names.iter().filter(|(_, it)| matches!(it.item, Item::Param(_)));
                 let remedy = format!(
                     "declare it in `{}`: `param {}: f32 = 0;`",
                     self.instances[instance].tree.name.text, name.text

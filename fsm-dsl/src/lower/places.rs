@@ -68,7 +68,7 @@ impl Builder<'_, '_> {
     }
 
     /// What the path means in `section`, if it means one thing.
-    fn resolve_uniquely(&self, path: &[&str], section: usize) -> Option<StateOrChoice> {
+    pub fn resolve_uniquely(&self, path: &[&str], section: usize) -> Option<StateOrChoice> {
         let [places] = &self.resolve(path, section).ok()?[..] else { return None };
         places.last().copied()
     }
@@ -138,7 +138,7 @@ impl Builder<'_, '_> {
     }
 
     /// The shortest path of two names or more that means `place` in `section`, if there is one.
-    fn path_to(&self, place: StateOrChoice, section: usize) -> Option<String> {
+    pub fn path_to(&self, place: StateOrChoice, section: usize) -> Option<String> {
         let around = match place {
             StateOrChoice::State(id) => self.machine.states[id].parent?,
             StateOrChoice::Choice(id) => self.machine.choices[id].state,

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::editing::{Editing, built_in};
 use crate::diagnostic::{Code, Diagnostic, closest};
 use crate::ir::{Reference, Symbol};
 use crate::load::Unit;
@@ -22,6 +23,8 @@ pub struct Report<'a> {
     forgiven: HashSet<&'a str>,
     /// Sorted.
     skipped: Vec<Span>,
+    /// There if an editor asks.
+    pub editing: Option<Editing>,
 }
 
 /// Which words a name must not be.
@@ -43,6 +46,7 @@ impl<'a> Report<'a> {
             references: HashSet::new(),
             forgiven: damage.flat_map(|it| &it.words).map(String::as_str).collect(),
             skipped,
+            editing: None,
         }
     }
 
@@ -60,8 +64,19 @@ impl<'a> Report<'a> {
         let codes = self.codes.entry(error.span).or_default();
         if !codes.contains(&error.code) {
             codes.push(error.code);
-            self.errors.push(error);
+            let mut places = error.related.iter().map(|(span, _)| *span).chain([error.span]);
+            if !places.any(|span| self.starts_in_damage(span)) {
+                self.errors.push(error);
+            }
         }
+    }
+
+    /// What is left of an element with a syntax error is only a guess, so its errors may be false.
+    fn starts_in_damage(&self, span: Span) -> bool {
+        let next =
+            self.skipped.partition_point(|it| (it.file, it.start) <= (span.file, span.start));
+        let last = self.skipped[..next].last().filter(|it| it.file == span.file);
+        last.is_some_and(|it| span.start < it.end || it.contains(span))
     }
 
     pub fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
@@ -116,6 +131,9 @@ impl<'a> Report<'a> {
         candidates: impl IntoIterator<Item = &'n str>,
         remedy: &str,
     ) {
+        if self.is_cursor(name) {
+            return self.offer(built_in(candidates));
+        }
         if self.is_forgiven(&name.text) {
             return;
         }

@@ -81,6 +81,8 @@ impl Builder<'_, '_> {
     }
 
     fn find_variant(&mut self, name: &Name) -> Option<VariantId> {
+        let variants = self.machine.variants.values().map(|it| (&*it.name.text, it.name.span));
+        self.report.offer_declared(name, variants);
         let found = self.variant_names.get(&*name.text).copied();
         match found {
             Some(id) => self.report.refer(name.span, self.machine.variants[id].name.span),
@@ -117,6 +119,7 @@ impl Builder<'_, '_> {
         seed: &mut u64,
         scope: &Scope,
     ) -> Option<TestStepKind> {
+        self.observe_test_step(written, scope);
         Some(match written {
             Written::Start => return None,
             Written::Seed(value) => {

@@ -1,7 +1,8 @@
-//! Says which brace is missing or one too many, going by the indentation.
+//! Says which brace is missing or one too many, going by the indentation. Each mistake has a repair,
+//! but its error offers that as a fix only if the indentation is clear.
 
 use super::error;
-use super::repair::Mistake;
+use super::failure::Mistake;
 use super::tokens::Tokens;
 use crate::diagnostic::Fix;
 use crate::source::Span;
@@ -48,22 +49,20 @@ impl Suspects {
             tokens.indentation(index).is_some_and(|indentation| indentation < least)
         };
         let next = (opening.index + 1..tokens.len()).find(ends_it).unwrap_or(tokens.len());
-        let is_indented = |index| tokens.indentation(index).is_some_and(|depth| depth > 0);
-        if next == opening.index + 1 || !(0..tokens.len()).any(is_indented) {
-            return Mistake::unsure(error.help("add a `}` to it, or to a `{` inside it"));
+        let is_flat = (0..tokens.len()).all(|index| tokens.indentation(index).unwrap_or(0) == 0);
+        let last = tokens.before(if is_flat { tokens.len() } else { next }).span;
+        let span = Span { start: last.end, ..last };
+        let repair = Some(Fix { span, replacement: "}".to_owned() });
+        if next == opening.index + 1 || is_flat {
+            return Mistake { error: error.help("add a `}` to it, or to a `{` inside it"), repair };
         }
-        let last = tokens.before(next).span;
         let line = if tokens.line_start(next - 1) <= opening.index {
             " }".to_owned()
         } else {
             format!("\n{}}}", tokens.margin(opening.index))
         };
-        let span = Span { start: last.end, ..last };
         let error = error.related(last, "going by the indentation, it ends after this");
-        Mistake {
-            error: error.help("add a `}`").fix(span, line),
-            repair: Some(Fix { span, replacement: "}".to_owned() }),
-        }
+        Mistake { error: error.help("add a `}`").fix(span, line), repair }
     }
 
     /// `last` is the `}` that found nothing left to close.
@@ -72,7 +71,8 @@ impl Suspects {
         let span = tokens.get(closing).span;
         let Some(head) = end_of_bare_head(tokens, closing) else {
             let help = "remove it, or add the `{` that it belongs to";
-            return Mistake::unsure(error(span, "this `}` closes nothing").help(help));
+            let repair = Some(Fix { span, replacement: String::new() });
+            return Mistake { error: error(span, "this `}` closes nothing").help(help), repair };
         };
         let gap = Span { start: head.end, ..head };
         let error = error(head, "missing `{`").related(span, "this `}` closes nothing");

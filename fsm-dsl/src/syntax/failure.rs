@@ -2,9 +2,26 @@
 
 use std::ops::Range;
 
-use super::grammar::Rule;
-use super::recovery::List;
+use super::grammar::{List, Rule};
 use super::tokens::Tokens;
+use crate::diagnostic::{Diagnostic, Fix};
+
+pub struct Mistake {
+    pub error: Diagnostic,
+    /// Parsing goes on as though this had been written.
+    pub repair: Option<Fix>,
+}
+
+impl Mistake {
+    /// Its fix, if it has one, is certainly what was meant.
+    pub fn sure(error: Diagnostic) -> Self {
+        Self { repair: error.fix.clone(), error }
+    }
+
+    pub fn unsure(error: Diagnostic) -> Self {
+        Self { error, repair: None }
+    }
+}
 
 /// Where and how an element stopped fitting the grammar. Places are indices of tokens.
 pub struct Failure<'a> {

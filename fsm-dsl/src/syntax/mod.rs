@@ -1,38 +1,61 @@
 //! Text to tree.
 //!
 //! `scanner` cuts the text into tokens and blanks its comments, `nesting` makes sure that its
-//! brackets are safe to recurse over, pest parses it, and `build` makes the tree. What does not
-//! parse goes to `recovery`, `slips` explains it, and `repair` mends it for another try.
+//! brackets are safe to recurse over, pest parses it, and `build` makes the tree. An element that
+//! does not parse goes to `recovery`, which keeps what it can, and `hints` explains it.
 
 mod braces;
 mod build;
+mod cursor;
 mod failure;
 mod grammar;
+mod hints;
 mod host_type;
+pub mod keywords;
 mod literal;
 mod nesting;
 mod recovery;
-mod repair;
 mod scanner;
-mod slips;
 pub mod tokens;
 pub mod tree;
 
+use std::sync::Arc;
+
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{FileId, Span};
+pub use cursor::{CURSOR, Cursor};
+use failure::Mistake;
+pub use grammar::List;
+pub use scanner::is_name_part;
 use tree::File;
 
-/// Parses decoded text. With errors, the tree holds what did parse or could be repaired, and says
-/// what it lacks.
+/// Parses decoded text. With errors, the tree holds all that makes sense, and says where it is damaged.
 pub fn parse(file: FileId, text: &str) -> (File, Vec<Diagnostic>) {
     let mut diagnostics = Vec::new();
-    let mut tree = match scanner::scan(file, text, &mut diagnostics) {
-        Some(mut tokens) => File {
-            comments: std::mem::take(&mut tokens.comments),
-            ..repair::parse(&mut tokens, &mut diagnostics)
-        },
-        None => File::unusable(),
-    };
+    let scanned = scanner::scan(file, text, &mut diagnostics);
+    let is_scanned = scanned.is_some();
+    let tokens = scanned.or_else(|| scan_without_line(text, diagnostics.last()?.span));
+    let tokens = Arc::new(tokens.unwrap_or_else(|| tokens::Tokens { file, ..Default::default() }));
+
+    let mut mistakes = Vec::new();
+    let (balanced, is_sure) = nesting::balance(tokens.clone(), &mut mistakes).unwrap_or_default();
+    // Left over from an editor's trial.
+    grammar::take_limit_reached();
+    let (mut tree, in_elements) = build::file(tokens, balanced);
+    tree.damage.is_total |= !(is_scanned && is_sure);
+    if is_scanned {
+        mistakes.extend(in_elements.into_iter().filter(|_| is_sure));
+        add_without_echoes(mistakes, &tree.tokens, &mut diagnostics);
+    }
+    if let Some(cause) = grammar::take_limit_reached() {
+        let error = Diagnostic::new(
+            Code::Limit,
+            Span::new(file, 0..0),
+            format!("pest stopped parsing this file: {cause}"),
+        );
+        let help = "raise this program's `pest::set_call_limit`, or give the thread more stack";
+        return (File::unusable(), vec![error.help(help)]);
+    }
     diagnostics.sort_by_key(|error| error.span);
     diagnostics.truncate(MOST_ERRORS);
     if let Some(last) = diagnostics.get_mut(MOST_ERRORS - 1) {
@@ -41,6 +64,33 @@ pub fn parse(file: FileId, text: &str) -> (File, Vec<Diagnostic>) {
         tree.damage.is_total = true;
     }
     (tree, diagnostics)
+}
+
+/// For the editor's sake, a string or a comment that never ends costs only the rest of its line.
+fn scan_without_line(text: &str, start: Span) -> Option<tokens::Tokens> {
+    let (before, rest) = text.split_at(start.start as usize);
+    let length = rest.find('\n').unwrap_or(rest.len());
+    scanner::scan(
+        start.file,
+        &[before, &" ".repeat(length), &rest[length..]].concat(),
+        &mut Vec::new(),
+    )
+}
+
+/// A mistake with no repair, on a line that has been repaired, may only follow from that repair.
+fn add_without_echoes(
+    mistakes: Vec<Mistake>,
+    tokens: &tokens::Tokens,
+    errors: &mut Vec<Diagnostic>,
+) {
+    let (repaired, others): (Vec<_>, _) = mistakes.into_iter().partition(|it| it.repair.is_some());
+    errors.extend(repaired.into_iter().map(|it| it.error));
+    let repairs = errors.len();
+    for Mistake { error, .. } in others {
+        if !errors[..repairs].iter().any(|it| tokens.share_a_line(it.span, error.span)) {
+            errors.push(error);
+        }
+    }
 }
 
 /// The tokens that [`parse`] works on. Fails only if a string or a comment never ends.

@@ -1,11 +1,16 @@
-//! Checks that braces match and that no brackets nest too deeply, before anything recurses.
+//! Makes braces match and checks that no brackets nest too deeply, before anything recurses.
+
+use std::sync::Arc;
 
 use super::braces::{Brace, Suspects};
-use super::repair::Mistake;
+use super::failure::Mistake;
 use super::tokens::{Kind, Tokens};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::NESTING;
 use crate::source::Span;
+
+/// Each one costs a pass over the file.
+const MOST_BRACES_GUESSED: usize = 12;
 
 /// Each of these may nest [`NESTING`] deep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,12 +41,29 @@ struct Open<'a> {
     depths: [usize; 3],
 }
 
-pub struct Indentation {
-    /// Each `}` is indented as its `{` is.
-    pub is_tidy: bool,
+/// The tokens with matching braces, and whether any that were added or removed are surely right.
+pub fn balance(
+    mut tokens: Arc<Tokens>,
+    mistakes: &mut Vec<Mistake>,
+) -> Option<(Arc<Tokens>, bool)> {
+    let mut is_sure = true;
+    for guesses in 0..=MOST_BRACES_GUESSED {
+        let mistake = match check(&tokens) {
+            // Guesses go by the indentation, so they count only if all of it is tidy.
+            Ok(is_tidy) => return Some((tokens, is_sure && (is_tidy || guesses == 0))),
+            Err(mistake) => *mistake,
+        };
+        let (all, has_fix) = (0..tokens.len(), mistake.error.fix.is_some());
+        let fixed = mistake.repair.as_ref().and_then(|fix| tokens.fixed(all.clone(), &all, fix));
+        mistakes.extend(is_sure.then_some(mistake));
+        is_sure &= has_fix;
+        tokens = Arc::new(fixed?);
+    }
+    None
 }
 
-pub fn check(tokens: &Tokens) -> Result<Indentation, Box<Mistake>> {
+/// Gives whether each `}` is indented as its `{` is.
+fn check(tokens: &Tokens) -> Result<bool, Box<Mistake>> {
     let mut open: Vec<Open> = Vec::new();
     let mut suspects = Suspects::default();
     let mut keyword = None;
@@ -87,6 +109,6 @@ pub fn check(tokens: &Tokens) -> Result<Indentation, Box<Mistake>> {
     }
     match open.into_iter().rfind(|open| open.bracket == "{") {
         Some(last) => Err(suspects.blame_unclosed(tokens, last.place).into()),
-        None => Ok(Indentation { is_tidy: suspects.is_empty() }),
+        None => Ok(suspects.is_empty()),
     }
 }

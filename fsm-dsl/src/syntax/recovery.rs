@@ -1,189 +1,175 @@
-//! Reports the element of a list that does not parse, and finds where the next one starts.
+//! Reports an element that does not parse, and keeps as much of it in the tree as it can.
+//!
+//! If a hint is sure of what was meant, the element is read as though that had been written.
+//! Otherwise it is cut at the mistake and closed with placeholders, and its text counts as
+//! [damage](super::tree::Damage). Either way only that element is parsed again.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use pest::Parser;
-use pest::error::{Error, ErrorVariant, InputLocation};
-
-use super::build::{Builder, Pair};
-use super::failure::Failure;
-use super::grammar::{Grammar, Rule};
-use super::slips;
+use super::build::{Builder, Built};
+use super::failure::{Failure, Mistake};
+use super::grammar::{self, List, Pair};
 use super::tokens::{Kind, Tokens};
-use crate::diagnostic::closest;
-use crate::source::Span;
+use super::{hints, keywords};
+use crate::diagnostic::Code;
 
-/// A kind of list: all but the file itself stand in braces.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum List {
-    Items,
-    Members,
-    Statements,
-    Settings,
-    Branches,
-    WeightedBranches,
-    Steps,
-    Calls,
-}
+/// What is tried, in this order, to close an element that was cut. `_` stands for any name or value.
+const PLACEHOLDERS: &[&str] = &["}", "{}", ";", ")", "]", "_", "->", ":", "=", "(", "..="];
+const MOST_PLACEHOLDERS: usize = 32;
 
-impl List {
-    fn new(rule: Rule) -> Self {
-        match rule {
-            Rule::items => Self::Items,
-            Rule::members => Self::Members,
-            Rule::block => Self::Statements,
-            Rule::settings => Self::Settings,
-            Rule::branches => Self::Branches,
-            Rule::weighted_branches => Self::WeightedBranches,
-            Rule::steps => Self::Steps,
-            _ => Self::Calls,
+/// Builds an element and adds it to its list.
+pub type Add<'a> = &'a mut dyn FnMut(&mut Builder, Pair) -> Built<()>;
+
+impl Builder {
+    /// Adds an element that the grammar accepts.
+    pub fn element(&mut self, list: List, pair: Pair, add: Add) {
+        let extent = self.indices(&pair);
+        self.note_cursor(list, extent.clone());
+        let added = add(self, pair);
+        self.note_previous(extent.clone());
+        if let Err(error) = added {
+            let found = self.tokens.index_at(error.span.start as usize);
+            let found = found.clamp(extent.start, extent.end);
+            self.salvage(list, extent, found, Mistake::sure(*error), add);
         }
     }
 
-    fn element(self) -> Rule {
-        match self {
-            Self::Items => Rule::item,
-            Self::Members => Rule::member,
-            Self::Statements => Rule::statement,
-            Self::Settings => Rule::setting,
-            Self::Branches => Rule::branch,
-            Self::WeightedBranches => Rule::weighted_branch,
-            Self::Steps => Rule::test_step,
-            Self::Calls => Rule::expected_call,
-        }
-    }
-
-    /// The words that start its elements.
-    pub fn keywords(self) -> &'static [&'static str] {
-        match self {
-            Self::Items => &["machine", "enum", "type", "import", "test"],
-            Self::Members => &[
-                "state", "parallel", "final", "initial", "choice", "random", "enter", "exit",
-                "tick", "when", "after", "every", "on", "var", "param", "variant", "input",
-                "pushed", "sensor", "event", "private", "action", "timer", "clock",
-            ],
-            Self::Statements => &["if", "let", "raise"],
-            Self::Branches => &["if", "else"],
-            Self::Steps => {
-                &["set", "seed", "roll", "start", "stop", "step", "run", "send", "expect", "forget"]
-            }
-            Self::Settings | Self::WeightedBranches | Self::Calls => &[],
-        }
-    }
-
-    /// How many bytes of the text fit one element: `None` if all that the element needs do.
-    pub fn misfit(self, text: &str) -> Option<usize> {
-        Grammar::parse(self.element(), text).err().map(|error| offset_of(&error))
-    }
-
-    /// Whether the text is exactly one element.
-    pub fn accepts(self, text: &str) -> bool {
-        Grammar::parse(self.element(), text).is_ok_and(|pairs| pairs.as_str().len() == text.len())
-    }
-}
-
-impl<'a> Builder<'a> {
-    /// Parses `unparsed`, the rest of a list, element by element.
-    pub fn recover(
-        &mut self,
-        list: Rule,
-        unparsed: Span,
-        add: &mut dyn FnMut(&mut Self, Pair<'a>),
-    ) {
-        let tokens = self.tokens;
-        let list = List::new(list);
-        let mut start = tokens.index_at(unparsed.start as usize);
-        let end = tokens.index_at(unparsed.end as usize);
-        while start < end && !self.has_given_up() {
-            start = match parse_element(tokens, list, start..end) {
+    /// Parses the rest of a list element by element.
+    pub fn recover(&mut self, list: List, mut rest: Range<usize>, add: Add) {
+        let tokens = self.tokens.clone();
+        while !rest.is_empty() && !self.has_given_up() {
+            rest.start = match parse_element(&tokens, list, rest.clone()) {
                 Ok(pair) => {
-                    let next = tokens.index_at(self.span(&pair).end as usize);
-                    add(self, pair);
-                    next.max(start + 1)
+                    let next = self.indices(&pair).end;
+                    self.element(list, pair, add);
+                    next.max(rest.start + 1)
                 }
-                Err(failure) => self.pass_over(&failure, start..end),
+                Err(failure) if is_broken_else_if(&failure, &rest) => rest.start + 1,
+                Err(failure) => {
+                    let (mistake, found, next) = diagnose(&failure, &rest);
+                    self.note_cursor(list, rest.start..next);
+                    self.salvage(list, rest.start..next, found, mistake, add);
+                    next
+                }
             };
         }
-        self.damage.is_total |= start < end;
+        self.damage.is_total |= !rest.is_empty();
     }
 
-    /// Reports the first element of `rest`, and gives the start of the next.
-    fn pass_over(&mut self, failure: &Failure<'a>, rest: Range<usize>) -> usize {
-        let tokens = self.tokens;
-        if let Some(next) = missing_semicolon(failure, &rest) {
-            self.skip(tokens.span(rest.start..next), slips::missing_semicolon(failure, next));
-            return next;
+    /// `found` is the first token of the element that does not fit.
+    fn salvage(
+        &mut self,
+        list: List,
+        extent: Range<usize>,
+        found: usize,
+        mistake: Mistake,
+        add: Add,
+    ) {
+        let tokens = self.tokens.clone();
+        let (is_limit, repair) = (mistake.error.code == Code::Limit, mistake.repair.clone());
+        let is_new = self.report(mistake);
+        let may_parse = !is_limit && self.may_parse_again(tokens.text_of(extent.clone()).len());
+        // Hints look a little beyond an element, so its neighbours are copied with it.
+        let copied = extent.start.saturating_sub(1)..tokens.len().min(extent.end + 2);
+        let repair = repair.filter(|_| is_new && may_parse);
+        if let Some(edited) = repair.and_then(|fix| tokens.fixed(extent.clone(), &copied, &fix)) {
+            let inside = extent.start - copied.start..edited.len() - (copied.end - extent.end);
+            self.tokens = Arc::new(edited);
+            self.recover(list, inside, add);
+            self.tokens = tokens;
+            return;
         }
-        if let Some(unfinished) = cut_short(failure, &rest) {
-            self.skip(tokens.span(rest.start..unfinished.found), slips::unfinished(&unfinished));
-            return unfinished.found;
-        }
-        let next = next_element(failure, &rest);
-        let mistake = match broken_else_if(failure, &rest) {
-            Some(inner) => slips::explain(&inner),
-            None => slips::explain(failure),
-        };
-        self.skip(tokens.span(rest.start..next), mistake);
-        if let Some(body) = (failure.found..next).find(|&index| tokens.get(index).text == "{") {
-            self.check_body(failure, body..tokens.closing_brace(body) + 1);
-        }
-        next
-    }
 
-    /// Looks for further mistakes in the braces of an element whose head is wrong.
-    fn check_body(&mut self, failure: &Failure<'a>, body: Range<usize>) {
-        let text = self.tokens.text_of(body);
-        let parse = |rule| Grammar::parse(rule, text).ok().and_then(|mut pairs| pairs.next());
-        let word = self.tokens.get(failure.keyword).text;
-        let keywords = failure.list.keywords();
-        let is_keyword = keywords.contains(&word) || word == "if";
-        match if is_keyword { Some(word) } else { closest(word, keywords.iter().copied()) } {
-            Some("machine" | "state" | "parallel" | "final") => {
-                drop(parse(Rule::members).map(|list| self.list(list, Self::member)));
+        // What a lost import would have declared is not known.
+        let mut first = extent.clone().take(3).map(|index| tokens.get(index).text);
+        let is_import =
+            first.any(|it| it.contains(".fsm") || matches!(it, "import" | "use" | "include"));
+        self.damage.is_total |= is_import || is_limit;
+        let mut damaged = extent.clone();
+        if may_parse
+            && !is_import
+            && let Some((closed, end)) = close(&tokens, list, extent, found)
+        {
+            let closed = Arc::new(closed);
+            self.tokens = closed.clone();
+            let pair = grammar::parse(list.element(), &closed.text);
+            if pair.is_ok_and(|pair| add(self, pair).is_ok()) {
+                damaged.end = end;
             }
-            Some("when" | "after" | "every" | "on" | "enter" | "exit" | "tick" | "if") => {
-                drop(parse(Rule::block).map(|list| self.list(list, Self::statement)));
-            }
-            Some("test") => drop(parse(Rule::steps).map(|list| self.list(list, Self::test_step))),
-            _ => {}
+            self.tokens = tokens.clone();
+        }
+        self.damage.skipped.push(tokens.span(damaged));
+    }
+}
+
+/// The element up to `found`, closed with placeholders and with its own body if that fits. Also
+/// gives where its damage ends, which is before such a body.
+fn close(
+    tokens: &Tokens,
+    list: List,
+    extent: Range<usize>,
+    found: usize,
+) -> Option<(Tokens, usize)> {
+    // Only Rust can say what is left of a host type.
+    if found == extent.start || list == List::Items && tokens.get(extent.start).text == "type" {
+        return None;
+    }
+    let mut text = tokens.text_of(extent.start..found).to_owned();
+    let kept = text.len();
+    for _ in 0..MOST_PLACEHOLDERS {
+        let words = list.keywords().chain(keywords::INNER.iter().copied());
+        let longer = PLACEHOLDERS.iter().copied().chain(words).map(|next| format!("{text} {next}"));
+        text = longer.into_iter().find(|longer| list.may_start_with(longer))?;
+        if list.misfit(&text).is_none() {
+            let body = (found..extent.end).find(|&index| tokens.get(index).text == "{");
+            let (added, end) = match (text[kept..].strip_suffix("{}"), body) {
+                (Some(added), Some(body)) => (added, body),
+                _ => (&text[kept..], extent.end),
+            };
+            let mut closed = tokens.spliced(extent.start..found, found..found, added);
+            closed.append(tokens, end..extent.end, None);
+            return Some((closed, end));
         }
     }
+    None
+}
+
+/// Explains a failure. Also gives the token that does not fit, and the start of the next element.
+fn diagnose(failure: &Failure, rest: &Range<usize>) -> (Mistake, usize, usize) {
+    let (mistake, found) = if let Some(next) = missing_semicolon(failure, rest) {
+        (hints::missing_semicolon(failure, next), next)
+    } else if let Some(alone) = cut_short(failure, rest) {
+        return (hints::unfinished(&alone), alone.found, alone.found);
+    } else {
+        (hints::explain(failure), failure.found)
+    };
+    let repaired =
+        mistake.repair.as_ref().map(|fix| failure.tokens.index_at(fix.span.end as usize));
+    let next = next_element(failure, repaired.map_or(found, |end| end.max(found)), rest);
+    (mistake, found.min(next), next)
 }
 
 fn parse_element(tokens: &Tokens, list: List, rest: Range<usize>) -> Result<Pair<'_>, Failure<'_>> {
-    let bytes = tokens.row[rest.start].1.start as usize..tokens.row[rest.end - 1].1.end as usize;
-    let error = match Grammar::parse(list.element(), &tokens.text[bytes.clone()]) {
-        Ok(mut pairs) => return Ok(pairs.next().expect("an element's rule is not silent")),
-        Err(error) => error,
-    };
-    let offset = offset_of(&error);
-    let expected = match error.variant {
-        ErrorVariant::ParsingError { positives, .. } => positives,
-        ErrorVariant::CustomError { .. } => Vec::new(),
-    };
-    let found = tokens.index_at(bytes.start + offset);
-    let mut keyword = rest.start;
-    while tokens.get(keyword).text == "#" {
-        let Some(close) = (keyword..found).find(|&index| tokens.get(index).text == "]") else {
-            break;
-        };
-        keyword = close + 1;
-    }
-    Err(Failure { tokens, list, keyword, found, expected })
-}
-
-fn offset_of(error: &Error<Rule>) -> usize {
-    let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
-    offset
+    let text = tokens.text_of(rest.clone());
+    grammar::parse(list.element(), text).map_err(|mismatch| {
+        let found = tokens.indices_of(&text[..mismatch.offset]).end.max(rest.start);
+        let mut keyword = rest.start;
+        while tokens.get(keyword).text == "#"
+            && let Some(close) = (keyword..found).find(|&index| tokens.get(index).text == "]")
+        {
+            keyword = close + 1;
+        }
+        Failure { tokens, list, keyword, found, expected: mismatch.expected }
+    })
 }
 
 /// An `if` is whole without its `else`, so a mistake behind that shows as a stray `else`.
-fn broken_else_if<'a>(failure: &Failure<'a>, rest: &Range<usize>) -> Option<Failure<'a>> {
+fn is_broken_else_if(failure: &Failure, rest: &Range<usize>) -> bool {
     let Failure { tokens, list, .. } = *failure;
-    let is_else_if =
-        tokens.get(rest.start).text == "else" && tokens.get(rest.start + 1).text == "if";
-    (list == List::Statements && is_else_if)
-        .then(|| parse_element(tokens, list, rest.start + 1..rest.end).err())?
+    list == List::Statements
+        && [rest.start, rest.start + 1].map(|index| tokens.get(index).text) == ["else", "if"]
+        && parse_element(tokens, list, rest.start + 1..rest.end).is_err()
 }
 
 /// The failure of a half-typed element by itself, if the grammar has read on into a whole one below.
@@ -193,7 +179,7 @@ fn cut_short<'a>(failure: &Failure<'a>, rest: &Range<usize>) -> Option<Failure<'
     let is_sibling = next > keyword
         && next < rest.end
         && tokens.indentation(next) <= tokens.indentation(rest.start)
-        && list.keywords().contains(&tokens.get(next).text)
+        && list.has_keyword(tokens.get(next).text)
         && parse_element(tokens, list, next..rest.end).is_ok();
     let alone = is_sibling.then(|| parse_element(tokens, list, rest.start..next).err())?;
     alone.filter(|alone| alone.found == next)
@@ -220,8 +206,8 @@ fn missing_semicolon(failure: &Failure, rest: &Range<usize>) -> Option<usize> {
 }
 
 /// An element ends with `;` or braces, or where a line starts with a keyword and is not indented.
-fn next_element(failure: &Failure, rest: &Range<usize>) -> usize {
-    let Failure { tokens, list, found, .. } = *failure;
+fn next_element(failure: &Failure, found: usize, rest: &Range<usize>) -> usize {
+    let Failure { tokens, list, .. } = *failure;
     let margin = tokens.indentation(rest.start);
     let is_type = tokens.get(failure.keyword).text.eq_ignore_ascii_case("type");
     let mut square_depth = 0_usize;
@@ -230,7 +216,7 @@ fn next_element(failure: &Failure, rest: &Range<usize>) -> usize {
         let text = tokens.get(index).text;
         let is_past = index >= found;
         let is_outdented = || tokens.indentation(index).is_some_and(|own| Some(own) <= margin);
-        if is_past && index > failure.keyword && list.keywords().contains(&text) && is_outdented() {
+        if is_past && index > failure.keyword && list.has_keyword(text) && is_outdented() {
             return index;
         }
         match text {

@@ -19,7 +19,7 @@ const LONG_SYMBOLS: &[&str] = &[
 pub fn scan(file: FileId, source: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<Tokens> {
     let tokens = Tokens {
         file,
-        source: source.to_owned(),
+        source: source.into(),
         text: String::with_capacity(source.len()),
         ..Tokens::default()
     };
@@ -78,7 +78,8 @@ impl<'a> Scanner<'a> {
     /// Puts a token in place of the next `length` bytes, which are no fewer than its own.
     fn stand_in(&mut self, kind: Kind, text: &str, length: usize) {
         let start = self.offset() as u32;
-        self.tokens.row.push((kind, start..start + text.len() as u32));
+        let span = self.ahead(0..length);
+        self.tokens.row.push((kind, start..start + text.len() as u32, span));
         self.tokens.text.push_str(text);
         self.tokens.text.extend(std::iter::repeat_n(' ', length - text.len()));
     }

@@ -1,8 +1,11 @@
 //! A file as a row of tokens.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 pub use super::literal::name;
+use super::scanner::scan;
+use crate::diagnostic::Fix;
 use crate::source::{FileId, Span};
 
 const TAB_WIDTH: usize = 4;
@@ -34,11 +37,11 @@ pub struct Doc {
 #[derive(Debug, Default)]
 pub struct Tokens {
     pub file: FileId,
-    pub source: String,
-    /// The source, byte for byte in place, but with no comments, no white space other than spaces
-    /// and `\n`, and with the repairs of the mistakes that were reported.
+    pub source: Arc<str>,
+    /// What the grammar reads: the tokens, with only spaces and `\n` between them.
     pub text: String,
-    pub row: Vec<(Kind, Range<u32>)>,
+    /// Each token's bytes in `text`, and its place in the source.
+    pub row: Vec<(Kind, Range<u32>, Span)>,
     pub comments: Vec<Span>,
     pub docs: Vec<Doc>,
 }
@@ -53,37 +56,79 @@ impl Tokens {
     }
 
     pub fn get(&self, index: usize) -> Token<'_> {
-        let end = self.row.last().map_or(0, |(_, last)| last.end);
-        let (kind, range) = self.row.get(index).cloned().unwrap_or((Kind::End, end..end));
-        let bytes = range.start as usize..range.end as usize;
-        Token { kind, text: &self.text[bytes.clone()], span: self.in_source(bytes) }
+        if let Some((kind, bytes, span)) = self.row.get(index) {
+            let text = &self.text[bytes.start as usize..bytes.end as usize];
+            return Token { kind: *kind, text, span: *span };
+        }
+        let end = self.row.last().map_or(0, |(.., last)| last.end);
+        Token { kind: Kind::End, text: "", span: Span { file: self.file, start: end, end } }
     }
 
-    /// A repair may cover only a part of a character of the source, but a span never does.
-    pub fn in_source(&self, Range { mut start, mut end }: Range<usize>) -> Span {
-        while !self.source.is_char_boundary(start) {
-            start -= 1;
+    /// The tokens that end within a slice of `self.text`.
+    pub(super) fn indices_of(&self, slice: &str) -> Range<usize> {
+        let start = slice.as_ptr().addr() - self.text.as_ptr().addr();
+        let index = |offset| self.row.partition_point(|(_, bytes, _)| bytes.end as usize <= offset);
+        index(start)..index(start + slice.len())
+    }
+
+    /// A copy of the tokens `copied` with a fix applied, if that replaces whole tokens of `within`.
+    pub(super) fn fixed(
+        &self,
+        within: Range<usize>,
+        copied: &Range<usize>,
+        fix: &Fix,
+    ) -> Option<Self> {
+        let [start, end] =
+            [fix.span.start, fix.span.end].map(|offset| self.index_at(offset as usize));
+        let is_between =
+            |index, offset| index == self.len() || offset <= self.get(index).span.start;
+        let is_whole = is_between(start, fix.span.start) && is_between(end, fix.span.end);
+        (is_whole && within.start <= start && end <= within.end)
+            .then(|| self.spliced(copied.clone(), start..end, &fix.replacement))
+    }
+
+    /// A copy of the tokens `copied`, with new text for those `replaced`. The new tokens take the
+    /// old ones' place in the source, so every span still points into the user's file.
+    pub(super) fn spliced(&self, copied: Range<usize>, replaced: Range<usize>, text: &str) -> Self {
+        let gap = self.before(replaced.start).span.end.min(self.get(replaced.start).span.start);
+        let gap = Span { file: self.file, start: gap, end: gap };
+        let place = if replaced.is_empty() { gap } else { self.span(replaced.clone()) };
+        let new = scan(self.file, text, &mut Vec::new()).unwrap_or_default();
+        let mut copy = Self { file: self.file, source: self.source.clone(), ..Self::default() };
+        copy.append(self, copied.start..replaced.start, None);
+        copy.append(&new, 0..new.len(), Some(place));
+        copy.append(self, replaced.end..copied.end, None);
+        copy
+    }
+
+    pub(super) fn append(&mut self, other: &Self, indices: Range<usize>, place: Option<Span>) {
+        let row = &other.row[indices.clone()];
+        let Some((_, first, _)) = row.first() else { return };
+        let moved = |offset| offset - first.start + self.text.len() as u32;
+        for (kind, bytes, span) in row {
+            self.row.push((*kind, moved(bytes.start)..moved(bytes.end), place.unwrap_or(*span)));
         }
-        while !self.source.is_char_boundary(end) {
-            end += 1;
-        }
-        Span::new(self.file, start..end)
+        self.text.extend([other.text_of(indices), " "]);
     }
 
     /// The text from the first of some tokens to the last; empty if there are none.
     pub fn text_of(&self, indices: Range<usize>) -> &str {
         match self.row.get(indices.start..indices.end.min(self.len())) {
-            Some(row @ [(_, first), ..]) => {
+            Some(row @ [(_, first, _), ..]) => {
                 &self.text[first.start as usize..row[row.len() - 1].1.end as usize]
             }
-            _ => "",
+            _ => &self.text[..0],
         }
     }
 
     /// The string literal at this place, unmasked if it is a raw one.
     pub fn string(&self, span: Span) -> &str {
         let original = &self.source[span.range()];
-        if original.starts_with('r') { original } else { self.text[span.range()].trim_ascii_end() }
+        if original.starts_with('r') {
+            original
+        } else {
+            self.get(self.index_at(span.start as usize)).text
+        }
     }
 
     pub fn share_a_line(&self, one: Span, other: Span) -> bool {
@@ -95,9 +140,9 @@ impl Tokens {
         self.get(index.wrapping_sub(1))
     }
 
-    /// The token that holds the byte, or else the next one.
+    /// The token that holds this byte of the source, or else the next one.
     pub fn index_at(&self, offset: usize) -> usize {
-        self.row.partition_point(|(_, range)| range.end as usize <= offset)
+        self.row.partition_point(|(.., span)| span.end as usize <= offset)
     }
 
     pub fn within(&self, span: Span) -> impl Iterator<Item = Token<'_>> {

@@ -3,17 +3,22 @@
 //! Anything that can be long without brackets (operator chains, `else if`) is a flat list, so
 //! the depth of a tree is bounded by [`NESTING`](crate::limits::NESTING).
 
+use std::sync::Arc;
+
 pub use fsm_runtime::support::History;
 
+use super::Cursor;
+use super::tokens::Tokens;
 pub use crate::operator::{Arithmetic, Comparison};
 use crate::source::Span;
 
 #[derive(Default)]
 pub struct File {
     pub items: Vec<Item>,
-    /// Every comment, doc comments too, in order.
-    pub comments: Vec<Span>,
+    /// As written, with the comments.
+    pub tokens: Arc<Tokens>,
     pub damage: Damage,
+    pub cursor: Option<Cursor>,
 }
 
 impl File {
@@ -23,15 +28,17 @@ impl File {
     }
 }
 
-/// What a file's syntax errors left out of its tree, so that no later error follows from them.
+/// Where syntax errors make the tree a guess, so that no later error follows from them.
 #[derive(Default)]
 pub struct Damage {
-    /// The text that was skipped, in order.
+    /// The broken elements, in order. The tree has the start of each if that makes sense, closed
+    /// with placeholders whose spans are empty.
     pub skipped: Vec<Span>,
     /// The words in that text. Any of them may have been declared there.
     pub words: Vec<String>,
     /// The tree cannot be trusted at all: the file or an import is unreadable or past a limit, or
-    /// its braces do not match. Names and types are then not checked.
+    /// its braces do not match. Names and types are then not checked, but an editor can
+    /// still use the tree.
     pub is_total: bool,
 }
 

@@ -4,11 +4,10 @@
 
 mod corpus;
 mod encodings;
-mod generated;
+mod hints;
 mod host_types;
 mod limits;
 mod recovery;
-mod slips;
 
 use fsm_dsl::Compilation;
 use fsm_dsl::diagnostic::{Diagnostic, Fix};

@@ -122,7 +122,7 @@ fn a_repaired_tree_keeps_its_spans_and_comments() {
     let text = "// one\nMachine M { /* two */\n    state A // three\n}\n";
     let (file, errors) = parse(FileId(0), text);
     assert_eq!(errors.len(), 2);
-    let comments: Vec<&str> = file.comments.iter().map(|span| &text[span.range()]).collect();
+    let comments: Vec<&str> = file.tokens.comments.iter().map(|span| &text[span.range()]).collect();
     assert_eq!(comments, ["// one", "/* two */", "// three"]);
     assert_eq!(&text[file.items[0].span.range()], text["// one\n".len()..].trim_end());
 }
@@ -132,4 +132,26 @@ fn another_language_gives_a_hundred_errors_at_most() {
     let compilation = compile_text(&"int x = 1;\n".repeat(500));
     assert_eq!(compilation.diagnostics.len(), 100);
     assert!(compilation.diagnostics[99].notes[0].contains("the rest of this file is not checked"));
+}
+
+#[test]
+fn the_body_behind_a_broken_heading_is_still_checked() {
+    let text = "machine M {\n    state Look Around {\n        when < {\n            jump();\n        }\n    }\n}";
+    assert_eq!(summary(&compile_text(text)), ["2 syntax", "3 syntax", "4 unknown_name"]);
+}
+
+#[test]
+fn the_uses_of_a_broken_declaration_get_no_errors() {
+    for (declaration, usage) in [
+        ("event E(a: i32 b: i32);", "on E(a, b) { let c = a + b; }"),
+        ("action go(a: i32, ;", "tick { go(1, 2); }"),
+        ("input a: i32 in 0..4;", "when a < 50% -> A;"),
+        ("input a: i32 within 0..=4;", "when a < 50% -> A;"),
+        ("sensor s(a: i32) bool;", "when s(1) -> A;"),
+        ("var a: ;", "tick { a = 1; }"),
+        ("clock;", "after 2t -> A;"),
+    ] {
+        let text = format!("machine M {{\n    {declaration}\n    state A {{ {usage} }}\n}}");
+        assert_eq!(summary(&compile_text(&text)), ["2 syntax"], "{declaration}");
+    }
 }

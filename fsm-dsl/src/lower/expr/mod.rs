@@ -73,6 +73,7 @@ impl Builder<'_, '_> {
         hint: Option<Type>,
         scope: &Scope,
     ) -> Option<Expr> {
+        self.observe_expr(written, scope);
         let span = written.span;
         let value = match &written.kind {
             Written::Number(number) => self.number(number, false, hint, span, scope)?,

@@ -50,22 +50,22 @@ impl Operator {
 type Link = (Operator, Span, Expr);
 type Links = std::iter::Peekable<std::vec::IntoIter<Link>>;
 
-impl<'a> Builder<'a> {
-    pub(super) fn expr(&self, pair: Pair<'a>) -> Built<Expr> {
+impl Builder {
+    pub(super) fn expr(&self, pair: Pair) -> Built<Expr> {
         self.nested_expr(pair, 0)
     }
 
-    pub(super) fn optional_expr(&self, parts: &mut Parts<'a>) -> Built<Option<Expr>> {
+    pub(super) fn optional_expr(&self, parts: &mut Parts) -> Built<Option<Expr>> {
         parts.optional(Rule::expr).map(|pair| self.expr(pair)).transpose()
     }
 
     /// The expression that comes next, behind an `=` if there is one.
-    pub(super) fn assigned(&self, parts: &mut Parts<'a>) -> Built<Expr> {
+    pub(super) fn assigned(&self, parts: &mut Parts) -> Built<Expr> {
         parts.optional(Rule::equals);
         self.expr(parts.required())
     }
 
-    pub(super) fn call(&self, pair: Pair<'a>, depth: usize) -> Built<Call> {
+    pub(super) fn call(&self, pair: Pair, depth: usize) -> Built<Call> {
         let span = self.span(&pair);
         let mut parts = Parts::of(pair);
         let name = self.name(parts.required());
@@ -73,7 +73,7 @@ impl<'a> Builder<'a> {
         Ok(Call { name, arguments: arguments.transpose()?.unwrap_or_default(), span })
     }
 
-    pub(super) fn arguments(&self, pair: Pair<'a>, depth: usize) -> Built<Vec<Expr>> {
+    pub(super) fn arguments(&self, pair: Pair, depth: usize) -> Built<Vec<Expr>> {
         let depth = deeper(depth, self.span(&pair))?;
         let mut arguments = Vec::new();
         for argument in Parts::of(pair) {
@@ -83,7 +83,7 @@ impl<'a> Builder<'a> {
     }
 
     /// An expression, or two with `..` or `..=` between them.
-    pub(super) fn range(&self, pair: Pair<'a>, depth: usize) -> Built<Expr> {
+    pub(super) fn range(&self, pair: Pair, depth: usize) -> Built<Expr> {
         let span = self.span(&pair);
         let mut parts = Parts::of(pair);
         let start = self.nested_expr(parts.required(), depth)?;
@@ -93,7 +93,7 @@ impl<'a> Builder<'a> {
         Ok(Expr { kind: ExprKind::Range { start: Box::new(start), end, inclusive }, span })
     }
 
-    fn nested_expr(&self, pair: Pair<'a>, depth: usize) -> Built<Expr> {
+    fn nested_expr(&self, pair: Pair, depth: usize) -> Built<Expr> {
         let mut parts = Parts::of(pair);
         let first = self.operand(&mut parts, depth)?;
         let mut links = Vec::new();
@@ -152,13 +152,13 @@ impl<'a> Builder<'a> {
     }
 
     fn chained_comparison(&self, middle: Span, second_operator: Span) -> Diagnostic {
-        let repeated = format!("&& {}", &self.tokens.text[middle.range()]);
+        let repeated = format!("&& {}", &self.original.text[middle.range()]);
         error(second_operator, "comparisons cannot be chained")
             .help(format!("make two comparisons: put {} before this one", quoted(&repeated)))
             .fix(Span { start: middle.end, ..middle }, format!(" {repeated}"))
     }
 
-    fn operand(&self, parts: &mut Parts<'a>, mut depth: usize) -> Built<Expr> {
+    fn operand(&self, parts: &mut Parts, mut depth: usize) -> Built<Expr> {
         let mut prefixes = Vec::new();
         let mut primary = parts.required();
         while matches!(primary.as_rule(), Rule::not | Rule::negate) {
@@ -184,7 +184,7 @@ impl<'a> Builder<'a> {
         Ok(expr)
     }
 
-    fn primary(&self, pair: Pair<'a>, depth: usize) -> Built<Expr> {
+    fn primary(&self, pair: Pair, depth: usize) -> Built<Expr> {
         let span = self.span(&pair);
         let kind = match pair.as_rule() {
             Rule::call => ExprKind::Call(self.call(pair, depth)?),
@@ -197,7 +197,7 @@ impl<'a> Builder<'a> {
         Ok(Expr { kind, span })
     }
 
-    fn atom(&self, pair: Pair<'a>, span: Span) -> Built<ExprKind> {
+    fn atom(&self, pair: Pair, span: Span) -> Built<ExprKind> {
         Ok(match pair.as_rule() {
             Rule::number => ExprKind::Number(literal::number(written(&pair), span)?),
             Rule::string => ExprKind::Text(self.text(pair)?.value),

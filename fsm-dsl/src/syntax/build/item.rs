@@ -6,8 +6,8 @@ use crate::syntax::tree::{
 };
 use crate::syntax::{host_type, literal};
 
-impl<'a> Builder<'a> {
-    pub fn item(&mut self, pair: Pair<'a>) -> Built<Item> {
+impl Builder {
+    pub fn item(&mut self, pair: Pair) -> Built<Item> {
         let (preamble, item) = self.preamble(pair);
         let (rule, span) = (item.as_rule(), self.span(&item));
         let mut parts = Parts::of(item);
@@ -25,7 +25,7 @@ impl<'a> Builder<'a> {
             Rule::host_type => {
                 parts.optional(Rule::equals);
                 let rust_span = self.span(&parts.required());
-                let rust = host_type::check(self.tokens, rust_span)?;
+                let rust = host_type::check(&self.original, rust_span)?;
                 ItemKind::HostType(HostType { name: self.name(first), rust, rust_span })
             }
             Rule::machine => ItemKind::Machine(Machine {
@@ -42,7 +42,7 @@ impl<'a> Builder<'a> {
         Ok(Item { preamble, kind, span })
     }
 
-    pub fn test_step(&mut self, pair: Pair<'a>) -> Built<TestStep> {
+    pub fn test_step(&mut self, pair: Pair) -> Built<TestStep> {
         let span = self.span(&pair);
         let step = Parts::of(pair).required();
         let rule = step.as_rule();

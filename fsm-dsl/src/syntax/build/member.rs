@@ -7,8 +7,8 @@ use crate::syntax::tree::{
 };
 use crate::syntax::{error, literal};
 
-impl<'a> Builder<'a> {
-    pub fn member(&mut self, pair: Pair<'a>) -> Built<Member> {
+impl Builder {
+    pub fn member(&mut self, pair: Pair) -> Built<Member> {
         let (preamble, member) = self.preamble(pair);
         let (rule, span) = (member.as_rule(), self.span(&member));
         let parts = Parts::of(member);
@@ -24,7 +24,7 @@ impl<'a> Builder<'a> {
         Ok(Member { preamble, kind, span })
     }
 
-    fn hook(&mut self, rule: Rule, mut parts: Parts<'a>) -> MemberKind {
+    fn hook(&mut self, rule: Rule, mut parts: Parts) -> MemberKind {
         let block = self.block(parts.required());
         match rule {
             Rule::enter => MemberKind::Enter(block),
@@ -33,7 +33,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn declaration(&mut self, rule: Rule, mut parts: Parts<'a>) -> Built<MemberKind> {
+    fn declaration(&mut self, rule: Rule, mut parts: Parts) -> Built<MemberKind> {
         let is_pushed = parts.optional(Rule::pushed).is_some();
         let is_private = parts.optional(Rule::private).is_some();
         let first = parts.required();
@@ -79,18 +79,18 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn fields(&self, parts: &mut Parts<'a>) -> Vec<Field> {
+    fn fields(&self, parts: &mut Parts) -> Vec<Field> {
         let fields = parts.optional(Rule::fields).into_iter().flat_map(Parts::of);
         fields.map(|field| self.field(field)).collect()
     }
 
-    fn field(&self, pair: Pair<'a>) -> Field {
+    fn field(&self, pair: Pair) -> Field {
         let mut parts = Parts::of(pair);
         let (name, ty) = (self.name(parts.required()), self.name(parts.required()));
-        Field { docs: self.tokens.docs(name.span.start, name.span.start), name, ty }
+        Field { docs: self.original.docs(name.span.start, name.span.start), name, ty }
     }
 
-    fn bounds(&self, parts: &mut Parts<'a>) -> Built<Option<Bounds>> {
+    fn bounds(&self, parts: &mut Parts) -> Built<Option<Bounds>> {
         let Some(pair) = parts.optional(Rule::bounds) else { return Ok(None) };
         let span = self.span(&pair);
         let mut parts = Parts::of(pair);
@@ -99,25 +99,25 @@ impl<'a> Builder<'a> {
         Ok(Some(Bounds { low, high: self.optional_expr(&mut parts)?, span }))
     }
 
-    fn setting(&mut self, pair: Pair<'a>) -> Built<Setting> {
+    fn setting(&mut self, pair: Pair) -> Built<Setting> {
         let mut parts = Parts::of(pair);
         Ok(Setting { name: self.name(parts.required()), value: self.assigned(&mut parts)? })
     }
 
-    fn state(&mut self, keyword: StateKeyword, mut parts: Parts<'a>) -> Built<MemberKind> {
+    fn state(&mut self, keyword: StateKeyword, mut parts: Parts) -> Built<MemberKind> {
         let name = self.name(parts.required());
         let uses = parts.optional(Rule::equals).map(|_| self.used_machine(parts.required()));
         let members = parts.next().map_or_else(Vec::new, |body| self.list(body, Self::member));
         Ok(MemberKind::State(State { keyword, name, uses: uses.transpose()?, members }))
     }
 
-    fn used_machine(&mut self, pair: Pair<'a>) -> Built<Use> {
+    fn used_machine(&mut self, pair: Pair) -> Built<Use> {
         let mut parts = Parts::of(pair);
         let machine = self.name(parts.required());
         Ok(Use { machine, arguments: parts.map(|pair| self.setting(pair)).collect::<Built<_>>()? })
     }
 
-    fn choice(&mut self, is_random: bool, mut parts: Parts<'a>) -> Built<MemberKind> {
+    fn choice(&mut self, is_random: bool, mut parts: Parts) -> Built<MemberKind> {
         let name = self.name(parts.required());
         let skipped = self.damage.skipped.len();
         let branches = self.list(parts.required(), Self::branch);
@@ -126,7 +126,9 @@ impl<'a> Builder<'a> {
             return Err(error.help("a branch is a weight and a target: `3 -> Attack;`").into());
         }
         let is_else = |branch: &Branch| branch.weight.is_none() && branch.guard.is_none();
-        if let Some([otherwise, late]) = branches.windows(2).find(|pair| is_else(&pair[0])) {
+        if let Some([otherwise, late]) = branches.windows(2).find(|pair| is_else(&pair[0]))
+            && self.damage.skipped.len() == skipped
+        {
             let error = error(late.span, "no branch may follow the `else` of a choice")
                 .related(otherwise.span, "this takes all that is left");
             return Err(error.help("move the `else` to the end").into());
@@ -134,7 +136,7 @@ impl<'a> Builder<'a> {
         Ok(MemberKind::Choice(Choice { is_random, name, branches }))
     }
 
-    fn branch(&mut self, pair: Pair<'a>) -> Built<Branch> {
+    fn branch(&mut self, pair: Pair) -> Built<Branch> {
         let (is_weighted, span) = (pair.as_rule() == Rule::weighted_branch, self.span(&pair));
         let mut parts = Parts::of(pair);
         let weight = if is_weighted { self.optional_expr(&mut parts)? } else { None };
@@ -142,14 +144,14 @@ impl<'a> Builder<'a> {
         Ok(Branch { weight, guard, jump: self.jump(parts.required()), span })
     }
 
-    fn rule(&mut self, mut parts: Parts<'a>) -> Built<MemberKind> {
+    fn rule(&mut self, mut parts: Parts) -> Built<MemberKind> {
         let trigger = parts.required();
         let trigger_span = self.span(&trigger);
         let effect = self.effect(parts.required());
         Ok(MemberKind::Rule(tree::Rule { trigger: self.trigger(trigger)?, trigger_span, effect }))
     }
 
-    fn trigger(&self, pair: Pair<'a>) -> Built<Trigger> {
+    fn trigger(&self, pair: Pair) -> Built<Trigger> {
         let rule = pair.as_rule();
         let mut parts = Parts::of(pair);
         let first = parts.required();

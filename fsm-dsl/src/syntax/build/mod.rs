@@ -5,106 +5,128 @@ mod item;
 mod member;
 mod statement;
 
-use pest::Parser;
+use std::ops::Range;
+use std::sync::Arc;
 
-use super::grammar::{Grammar, Rule};
-use super::repair::Mistake;
+use super::cursor::{CURSOR, Cursor};
+use super::failure::Mistake;
+use super::grammar::{self, List, Pair, Rule};
 use super::tokens::{Kind, Tokens};
 use super::tree::{Attribute, Damage, File, Name, Path, Preamble, Text};
 use super::{MOST_ERRORS, error, literal, quoted};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
-pub type Pair<'a> = pest::iterators::Pair<'a, Rule>;
+/// So that a huge file with many mistakes is still refused quickly.
+const MOST_BYTES_PARSED_AGAIN: usize = 2 << 20;
 
-/// An error costs the element of a list that it is found in.
+/// An error damages the element of a list that it is found in.
 pub type Built<T> = Result<T, Box<Diagnostic>>;
 
-pub struct Builder<'a> {
-    pub tokens: &'a Tokens,
+#[derive(Default)]
+pub struct Builder {
+    /// The file as written.
+    original: Arc<Tokens>,
+    /// What pest is reading: the file, or a repaired copy of one element.
+    pub tokens: Arc<Tokens>,
     mistakes: Vec<Mistake>,
     pub damage: Damage,
+    bytes_parsed_again: usize,
+    /// Where the source has [`CURSOR`].
+    marker: Option<usize>,
+    /// The text of the last element of this list, if there is a marker.
+    previous: String,
+    cursor: Option<Cursor>,
 }
 
-pub fn file(tokens: &Tokens) -> (File, Vec<Mistake>) {
-    let mut builder = Builder { tokens, mistakes: Vec::new(), damage: Damage::default() };
-    let items = Grammar::parse(Rule::file, &tokens.text).ok().and_then(|mut pairs| pairs.next());
-    let items = builder.list(items.expect("with matching braces, any text parses"), Builder::item);
-    let mut damage = builder.damage;
-    damage.skipped.sort();
+/// `tokens` are the original's, with matching braces.
+pub fn file(original: Arc<Tokens>, tokens: Arc<Tokens>) -> (File, Vec<Mistake>) {
+    let marker = original.text.find(CURSOR);
+    let mut builder = Builder { original, tokens: tokens.clone(), marker, ..Builder::default() };
+    // With matching braces any text parses, unless pest reaches a limit.
+    let items = grammar::parse(Rule::file, &tokens.text).map(|it| Parts::of(it).required());
+    let items = items.map(|items| builder.list(items, Builder::item)).unwrap_or_default();
+    let Builder { original: tokens, mut damage, mistakes, cursor, .. } = builder;
+    damage.skipped.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
     damage.skipped.dedup_by(|inner, outer| outer.contains(*inner));
     let skipped = damage.skipped.iter().flat_map(|&span| tokens.within(span));
     let words = skipped.filter(|token| token.kind == Kind::Word);
     damage.words = words.map(|token| literal::name(token.text)).collect();
-    damage.words.sort();
-    damage.words.dedup();
-    (File { items, comments: Vec::new(), damage }, builder.mistakes)
+    (File { items, tokens, damage, cursor }, mistakes)
 }
 
-impl<'a> Builder<'a> {
-    /// Builds the elements of a list, leaving out those with errors.
-    pub fn list<T>(
-        &mut self,
-        list: Pair<'a>,
-        build: fn(&mut Self, Pair<'a>) -> Built<T>,
-    ) -> Vec<T> {
-        let kind = list.as_rule();
+impl Builder {
+    /// Builds the elements of a list, and what can be kept of those with errors.
+    pub fn list<T>(&mut self, list: Pair, build: fn(&mut Self, Pair) -> Built<T>) -> Vec<T> {
+        let kind = List::new(list.as_rule());
         let mut elements = Vec::new();
-        let mut add = |builder: &mut Self, pair: Pair<'a>| {
-            let span = builder.span(&pair);
-            match build(builder, pair) {
-                Ok(element) => elements.push(element),
-                Err(error) => builder.skip(span, Mistake::sure(*error)),
-            }
-        };
+        let mut add =
+            |builder: &mut Self, pair: Pair| build(builder, pair).map(|it| elements.push(it));
+        self.previous.clear();
         for pair in Parts::of(list) {
             if pair.as_rule() == Rule::unparsed {
-                self.recover(kind, self.span(&pair), &mut add);
+                self.recover(kind, self.indices(&pair), &mut add);
             } else {
-                add(self, pair);
+                self.element(kind, pair, &mut add);
             }
         }
         elements
     }
 
-    pub fn skip(&mut self, span: Span, mistake: Mistake) {
-        // What a lost import would have declared is not known.
-        let is_import = self.tokens.within(span).take(3).any(|token| {
-            token.text.contains(".fsm") || matches!(token.text, "import" | "use" | "include")
-        });
-        self.damage.is_total |= is_import || mistake.error.code == Code::Limit;
-        self.damage.skipped.push(span);
-        if self.has_given_up() {
-            self.damage.is_total = true;
-        } else {
-            self.mistakes.push(mistake);
-        }
+    /// False if this place has its error already, or the file has too many.
+    pub fn report(&mut self, mistake: Mistake) -> bool {
+        let is_known = self.mistakes.iter().any(|it| it.error.span == mistake.error.span);
+        let is_new = !is_known && !self.has_given_up();
+        self.mistakes.extend(is_new.then_some(mistake));
+        is_new
     }
 
     pub fn has_given_up(&self) -> bool {
         self.mistakes.len() >= MOST_ERRORS
     }
 
-    /// Works for a pair from any slice of the text, and leaves out the white space behind it.
-    pub fn span(&self, pair: &Pair<'a>) -> Span {
-        let text = written(pair);
-        let start = text.as_ptr().addr() - self.tokens.text.as_ptr().addr();
-        self.tokens.in_source(start..start + text.len())
+    pub fn may_parse_again(&mut self, bytes: usize) -> bool {
+        self.bytes_parsed_again += bytes;
+        self.bytes_parsed_again <= MOST_BYTES_PARSED_AGAIN && !self.has_given_up()
     }
 
-    fn name(&self, pair: Pair<'a>) -> Name {
+    /// Outer elements come first, so the innermost one that holds the marker stays.
+    pub fn note_cursor(&mut self, list: List, element: Range<usize>) {
+        let marker = self.marker.map(|offset| self.tokens.index_at(offset));
+        if let Some(marker) = marker.filter(|marker| element.contains(marker)) {
+            let typed = self.tokens.text_of(element.start..marker).to_owned();
+            self.cursor = Some(Cursor { list, typed, previous: self.previous.clone() });
+        }
+    }
+
+    pub fn note_previous(&mut self, element: Range<usize>) {
+        if self.marker.is_some() {
+            self.tokens.text_of(element).clone_into(&mut self.previous);
+        }
+    }
+
+    pub fn indices(&self, pair: &Pair) -> Range<usize> {
+        self.tokens.indices_of(pair.as_str())
+    }
+
+    fn span(&self, pair: &Pair) -> Span {
+        let Range { start, end } = self.indices(pair);
+        self.tokens.span(start..end.max(start + 1))
+    }
+
+    fn name(&self, pair: Pair) -> Name {
         Name { text: literal::name(written(&pair)), span: self.span(&pair) }
     }
 
-    fn names(&self, pair: Pair<'a>) -> Vec<Name> {
+    fn names(&self, pair: Pair) -> Vec<Name> {
         Parts::of(pair).map(|name| self.name(name)).collect()
     }
 
-    fn path(&self, pair: Pair<'a>) -> Path {
+    fn path(&self, pair: Pair) -> Path {
         Path { span: self.span(&pair), names: self.names(pair) }
     }
 
-    fn text(&self, pair: Pair<'a>) -> Built<Text> {
+    fn text(&self, pair: Pair) -> Built<Text> {
         let span = self.span(&pair);
         let string = self.tokens.string(span);
         let value = literal::unescape(string).map_err(|escape| {
@@ -118,7 +140,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Splits an element into what stands before it and the thing itself.
-    fn preamble(&self, element: Pair<'a>) -> (Preamble, Pair<'a>) {
+    fn preamble<'a>(&self, element: Pair<'a>) -> (Preamble, Pair<'a>) {
         let start = self.span(&element).start;
         let mut parts = Parts::of(element);
         let mut attributes = Vec::new();
@@ -128,7 +150,7 @@ impl<'a> Builder<'a> {
             attributes.push(Attribute { name: arguments.remove(0), arguments, span });
         }
         let subject = parts.required();
-        let docs = self.tokens.docs(start, self.span(&subject).start);
+        let docs = self.original.docs(start, self.span(&subject).start);
         (Preamble { docs, attributes }, subject)
     }
 }

@@ -3,19 +3,19 @@
 use super::{Builder, Built, Pair, Parts, Rule};
 use crate::syntax::tree::{Arithmetic, Block, Effect, History, Jump, Statement, StatementKind};
 
-impl<'a> Builder<'a> {
-    pub(super) fn block(&mut self, pair: Pair<'a>) -> Block {
+impl Builder {
+    pub(super) fn block(&mut self, pair: Pair) -> Block {
         Block { span: self.span(&pair), statements: self.list(pair, Self::statement) }
     }
 
-    pub(super) fn effect(&mut self, pair: Pair<'a>) -> Effect {
+    pub(super) fn effect(&mut self, pair: Pair) -> Effect {
         match pair.as_rule() {
             Rule::jump => Effect::Jump(self.jump(pair)),
             _ => Effect::Block(self.block(pair)),
         }
     }
 
-    pub(super) fn jump(&mut self, pair: Pair<'a>) -> Jump {
+    pub(super) fn jump(&mut self, pair: Pair) -> Jump {
         let whole = self.span(&pair);
         let mut parts = Parts::of(pair);
         let history = if parts.optional(Rule::deep_history).is_some() {
@@ -30,7 +30,7 @@ impl<'a> Builder<'a> {
         Jump { history, span: whole.to(target.span), target, block }
     }
 
-    pub fn statement(&mut self, pair: Pair<'a>) -> Built<Statement> {
+    pub fn statement(&mut self, pair: Pair) -> Built<Statement> {
         let span = self.span(&pair);
         let statement = Parts::of(pair).required();
         let kind = match statement.as_rule() {
@@ -41,7 +41,7 @@ impl<'a> Builder<'a> {
         Ok(Statement { kind, span })
     }
 
-    fn conditional(&mut self, mut parts: Parts<'a>) -> Built<StatementKind> {
+    fn conditional(&mut self, mut parts: Parts) -> Built<StatementKind> {
         let mut arms = Vec::new();
         while let Some(guard) = self.optional_expr(&mut parts)? {
             arms.push((guard, self.effect(parts.required())));
@@ -49,7 +49,7 @@ impl<'a> Builder<'a> {
         Ok(StatementKind::If { arms, otherwise: parts.next().map(|effect| self.effect(effect)) })
     }
 
-    fn simple_statement(&self, pair: Pair<'a>) -> Built<StatementKind> {
+    fn simple_statement(&self, pair: Pair) -> Built<StatementKind> {
         let rule = pair.as_rule();
         if rule == Rule::call {
             return Ok(StatementKind::Call(self.call(pair, 0)?));

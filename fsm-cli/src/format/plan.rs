@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::syntax::tokens::Tokens;
+use fsm_dsl::syntax::tokens::Tokens;
 
 pub struct Plan {
     /// The one before each token, and one before the end of the file.

@@ -10,19 +10,17 @@ mod timers;
 
 use std::ops::Range;
 
-use super::failure::Failure;
-use super::grammar::Rule;
-use super::recovery::List;
-use super::repair::Mistake;
+use super::failure::{Failure, Mistake};
+use super::grammar::{List, Rule};
 use super::tokens::{Kind, Token};
 use super::{error, quoted};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
-type Slip = fn(&Failure) -> Option<Mistake>;
+type Hint = fn(&Failure) -> Option<Mistake>;
 
 /// The first that recognises the mistake explains it.
-const SLIPS: &[Slip] = &[
+const HINTS: &[Hint] = &[
     structure::merge_conflict,
     structure::foreign_comment,
     structure::stray_semicolon,
@@ -52,7 +50,7 @@ const SLIPS: &[Slip] = &[
 ];
 
 pub fn explain(failure: &Failure) -> Mistake {
-    SLIPS.iter().find_map(|slip| slip(failure)).unwrap_or_else(|| expectation::fallback(failure))
+    HINTS.iter().find_map(|hint| hint(failure)).unwrap_or_else(|| expectation::fallback(failure))
 }
 
 /// Points at the token before the gap, which ends at `next`.

@@ -2,8 +2,8 @@
 
 use super::Planner;
 use crate::format::plan::{Breaks, Role};
-use crate::source::Span;
-use crate::syntax::tree::*;
+use fsm_dsl::source::Span;
+use fsm_dsl::syntax::tree::*;
 
 impl Planner<'_> {
     /// An expression whose keyword starts a line of a long heading.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::gap::{Gap, gaps, realigned};
 use super::plan::{Breaks, Joint, Plan, Role};
-use crate::syntax::tokens::Tokens;
+use fsm_dsl::syntax::tokens::Tokens;
 
 const WIDTH: usize = 100;
 const INDENT: &str = "    ";

@@ -34,7 +34,7 @@ pub fn broken_name(failure: &Failure) -> Option<Mistake> {
     let is_name =
         before.kind == Kind::Word && here == failure.keyword + 2 && !TYPES.contains(&before.text);
     let is_declared =
-        failure.list.keywords().contains(&failure.first().text) && !failure.expects(Rule::operator);
+        failure.list.has_keyword(failure.first().text) && !failure.expects(Rule::operator);
     let (length, what) = match found.text {
         "-" if failure.at(1).kind == Kind::Word => (2, "`-`"),
         word if found.kind == Kind::Word

@@ -4,52 +4,6 @@ use super::{Failure, Kind, List, Mistake, Rule, error, quoted};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
-/// A whole element for each word that starts one.
-const EXAMPLES: &[&str] = &[
-    "machine Guard { state Idle; }",
-    "enum Weapon { Sword, Bow }",
-    "type Target = Option<Entity>;",
-    "import \"parts/melee.fsm\";",
-    "test \"wakes up\" for Guard { expect in(Idle); }",
-    "clock 60hz;",
-    "param sight: f32 = 12;",
-    "variant Sniper { sight = 40; }",
-    "input health: i32 in 0..=100;",
-    "pushed input alarm: bool;",
-    "sensor sees_player: bool every 100ms;",
-    "event Hit(damage: i32);",
-    "private event Reloaded;",
-    "action walk(speed: f32);",
-    "timer cooldown;",
-    "var ammo: u32 = 6;",
-    "state Idle { after 1s -> Patrol; }",
-    "parallel Alive { state Legs; state Gun; }",
-    "final Dead;",
-    "initial Idle;",
-    "choice Plan { if hurt -> Flee; else -> Attack; }",
-    "random Mood { 3 -> Idle; 1 -> Patrol; }",
-    "enter { draw(); }",
-    "exit { holster(); }",
-    "tick { walk(2); }",
-    "when health < 20 -> Flee;",
-    "after 2s -> Patrol;",
-    "every 500ms { shoot(); }",
-    "on Hit(damage) if damage > 5 -> Stagger;",
-    "if ammo == 0 { reload(); }",
-    "let half = health / 2;",
-    "raise Hit(5);",
-    "set health = 100;",
-    "seed 7;",
-    "roll 0.25;",
-    "start;",
-    "stop;",
-    "step 16ms;",
-    "run 2s by 100ms;",
-    "send Hit(5);",
-    "expect in(Idle);",
-    "forget calls;",
-];
-
 const OPERATOR_MARKS: [char; 10] = ['!', '<', '>', '=', '+', '-', '*', '/', '&', '|'];
 
 /// Suggests adding or removing one mark if that is enough, and else shows what is right.
@@ -77,11 +31,9 @@ pub fn fallback(failure: &Failure) -> Mistake {
 
 impl Failure<'_> {
     pub(super) fn example(&self) -> &'static str {
-        let word = self.first().text;
-        let is_for_word = |example: &&&str| example.split([' ', ';']).next() == Some(word);
-        match (self.list, EXAMPLES.iter().find(is_for_word)) {
+        match (self.list, self.list.example(self.first().text)) {
+            (_, Some(example)) => example,
             (List::Branches, _) => "if hurt -> Flee;",
-            (_, Some(example)) if self.list.keywords().contains(&word) => example,
             (List::Items, _) => "machine Guard { state Idle; }",
             (List::Members, _) => "state Idle { when near -> Attack; }",
             (List::Statements | List::Calls, _) => "walk(2);",

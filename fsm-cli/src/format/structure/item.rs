@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::Planner;
 use crate::format::plan::Breaks;
-use crate::source::Span;
-use crate::syntax::tree::*;
+use fsm_dsl::source::Span;
+use fsm_dsl::syntax::tree::*;
 
 impl Planner<'_> {
     pub(super) fn item(&mut self, item: &Item) {

@@ -1,14 +1,13 @@
 //! All the places that name one thing, over many files, and whether it can take another name.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::{Analysis, ROOT};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::source::{FileId, Loader, Span};
-use crate::syntax::{scan, tokens};
+use super::{Analysis, Edited, ROOT};
+use fsm_dsl::diagnostic::{Code, Diagnostic};
+use fsm_dsl::source::{FileId, Loader, Span};
+use fsm_dsl::syntax::{scan, tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Occurrence<'a> {
@@ -37,7 +36,8 @@ pub fn occurrences<'a>(analyses: &[&'a Analysis], offset: usize) -> Vec<Occurren
     let mut neighbours: BTreeMap<_, Vec<_>> = BTreeMap::new();
     let mut found = BTreeMap::new();
     for analysis in analyses {
-        for link in analysis.links(&name) {
+        let links = analysis.resolution().references.iter();
+        for link in links.filter(|it| analysis.is_called(it.used_at, &name)) {
             let ends = [link.used_at, link.declared_at].map(|span| analysis.occurrence(span));
             for [from, to] in [ends, [ends[1], ends[0]]] {
                 neighbours.entry((from.path, from.start)).or_default().push(to);
@@ -65,6 +65,8 @@ pub fn check_rename(
     if !scan(ROOT, name).is_ok_and(is_word) {
         return Err(format!("`{name}` is not a name"));
     }
+    let old_name =
+        occurrences.first().map_or(String::new(), |it| tokens::name(&it.text[it.range()]));
     let mut edited = Edited { loader, texts: BTreeMap::new() };
     for occurrence in occurrences.iter().rev() {
         let text =
@@ -76,6 +78,7 @@ pub fn check_rename(
         if let Some(root) = old.sources.path(ROOT)
             && paths.any(|path| edited.texts.contains_key(path))
         {
+            old.refuse_unread(&old_name)?;
             compare(old, &Analysis::new(root, &edited), name)?;
         }
     }
@@ -89,7 +92,7 @@ fn compare(old: &Analysis, new: &Analysis, name: &str) -> Result<(), String> {
     }
     let (before, after) = (old.wiring(), new.wiring());
     // The new name may be the very one that an error was missing.
-    if before == after || (old.has_errors() && before.is_subset(&after)) {
+    if before == after || (!known.is_empty() && before.is_subset(&after)) {
         return Ok(());
     }
     Err(format!("`{name}` already means something else where this is used"))
@@ -105,12 +108,30 @@ impl Analysis {
             start: span.start as usize,
             end: span.end as usize,
             text: self.sources.text(span.file),
-            is_declaration: self.declared_at(span).is_some(),
+            is_declaration: self.declaration_of(span) == Some(span),
+        }
+    }
+
+    fn is_called(&self, span: Span, name: &str) -> bool {
+        tokens::name(self.sources.snippet(span)) == name
+    }
+
+    /// A name behind a syntax error in the same element has no known meaning, and would be missed.
+    fn refuse_unread(&self, name: &str) -> Result<(), String> {
+        let damaged = self.units.iter().flat_map(|unit| &unit.file.damage.skipped);
+        let mut words = damaged.flat_map(|&it| self.tokens(it.file).within(it)).map(|it| it.span);
+        match words.find(|&it| self.is_called(it, name) && self.declaration_of(it).is_none()) {
+            Some(word) => {
+                let (file, (line, _)) =
+                    (self.sources.name(word.file), self.sources.line_column(word));
+                Err(format!("first mend the syntax error around `{name}` in {file}, line {line}"))
+            }
+            None => Ok(()),
         }
     }
 
     fn place(&self, span: Span) -> Place {
-        (span.file, self.sketch(span.file).tokens.index_at(span.start as usize))
+        (span.file, self.tokens(span.file).index_at(span.start as usize))
     }
 
     fn errors(&self) -> impl Iterator<Item = ((Place, Code), &Diagnostic)> {
@@ -119,24 +140,7 @@ impl Analysis {
     }
 
     fn wiring(&self) -> BTreeSet<[Place; 2]> {
-        let links = self.references.iter();
+        let links = self.resolution().references.iter();
         links.map(|link| [link.used_at, link.declared_at].map(|span| self.place(span))).collect()
-    }
-}
-
-/// A loader with some files' text replaced.
-struct Edited<'a> {
-    loader: &'a dyn Loader,
-    texts: BTreeMap<&'a Path, String>,
-}
-
-impl Loader for Edited<'_> {
-    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
-        self.loader.identify(path)
-    }
-
-    fn read(&self, identity: &Path) -> io::Result<Vec<u8>> {
-        let edited = self.texts.get(identity).map(|text| Ok(text.clone().into_bytes()));
-        edited.unwrap_or_else(|| self.loader.read(identity))
     }
 }

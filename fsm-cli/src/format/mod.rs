@@ -10,10 +10,10 @@ mod print;
 mod saved;
 mod structure;
 
-use crate::diagnostic::{Code, Diagnostic};
-use crate::limits::FILE_BYTES;
-use crate::source::{FileId, Sources, Span, decode};
-use crate::syntax;
+use fsm_dsl::diagnostic::{Code, Diagnostic};
+use fsm_dsl::limits::FILE_BYTES;
+use fsm_dsl::source::{FileId, Sources, Span, decode};
+use fsm_dsl::syntax;
 use saved::SavedAs;
 
 const FILE: FileId = FileId(0);
@@ -53,9 +53,8 @@ fn format_text(text: &str) -> Result<String, Vec<Diagnostic>> {
     if !errors.is_empty() {
         return Err(errors);
     }
-    let tokens = syntax::scan(FILE, text)?;
-    let plan = structure::plan(&tree, &tokens);
-    Ok(print::print(text, &tokens, plan).replace("\r\n", "\n"))
+    let plan = structure::plan(&tree, &tree.tokens);
+    Ok(print::print(text, &tree.tokens, plan).replace("\r\n", "\n"))
 }
 
 fn within_limit(bytes: Vec<u8>) -> Result<Vec<u8>, Vec<Diagnostic>> {

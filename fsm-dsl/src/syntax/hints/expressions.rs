@@ -141,5 +141,7 @@ pub fn single_quotes(failure: &Failure) -> Option<Mistake> {
     let inside = tokens.source[span.range()].trim_matches('\'');
     let error =
         error(span, "a string cannot stand in single quotes").help("use double quotes: `\"`");
-    Some(Mistake::sure(error.fix(span, format!("\"{}\"", inside.replace('"', "\\\"")))))
+    let error = error.fix(span, format!("\"{}\"", inside.replace('"', "\\\"")));
+    // An error in an escape must be found at the same place as in the source.
+    Some(if inside.contains('"') { Mistake::unsure(error) } else { Mistake::sure(error) })
 }

@@ -2,12 +2,7 @@
 
 use super::{Failure, Kind, List, Mistake, advise, quoted};
 use crate::diagnostic::closest;
-
-/// Keywords that stand inside an element.
-const INNER: &[&str] = &[
-    "within", "beyond", "for", "when", "every", "if", "in", "as", "by", "calls", "input", "event",
-    "history", "deep",
-];
+use crate::syntax::keywords::INNER;
 
 /// Words of other languages and tools, and what they are here.
 const FOREIGN: &[(&[&str], &str)] = &[
@@ -42,14 +37,14 @@ const SUPERFLUOUS: &[(&str, &str, bool)] = &[
 
 impl Failure<'_> {
     /// Where a keyword may have been meant, and which.
-    fn keyword_places(&self) -> impl Iterator<Item = (usize, &'static [&'static str])> {
+    fn keyword_places(&self) -> impl Iterator<Item = (usize, Vec<&'static str>)> {
         let places = [
-            (self.keyword, self.list.keywords()),
-            (self.found, INNER),
-            (self.found.wrapping_sub(1), INNER),
+            (self.keyword, self.list.keywords().collect()),
+            (self.found, INNER.to_vec()),
+            (self.found.wrapping_sub(1), INNER.to_vec()),
         ];
-        places.into_iter().filter(|&(index, keywords)| {
-            let token = self.tokens.get(index);
+        places.into_iter().filter(|(index, keywords)| {
+            let token = self.tokens.get(*index);
             token.kind == Kind::Word && !keywords.contains(&token.text)
         })
     }
@@ -88,7 +83,7 @@ pub fn foreign(failure: &Failure) -> Option<Mistake> {
             ("when" | "send" | "raise", _) => format!("`{word}` cannot stand here"),
             _ => format!("unknown keyword `{word}`"),
         };
-        let is_keyword = failure.list.keywords().contains(&right) || right == "->";
+        let is_keyword = failure.list.has_keyword(right) || right == "->";
         // A function with a result or a body is no action.
         let is_alike = right != "action" || failure.is_mended_by(first.clone(), right);
         (is_keyword && is_alike).then(|| failure.rewrite(first.clone(), right, &message))?
@@ -132,9 +127,8 @@ pub fn test_in_machine(failure: &Failure) -> Option<Mistake> {
 pub fn wrong_place(failure: &Failure) -> Option<Mistake> {
     let first = failure.first();
     let word = first.text;
-    let starts = |list: List| {
-        list != failure.list && list.keywords().contains(&word) && failure.belongs_in(list)
-    };
+    let starts =
+        |list: List| list != failure.list && list.has_keyword(word) && failure.belongs_in(list);
     let (place, help) = match failure.list {
         _ if starts(List::Items) => ("inside braces", "move it to the top level of the file"),
         List::Items if starts(List::Members) => {

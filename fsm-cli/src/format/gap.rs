@@ -1,6 +1,6 @@
 //! What the author put between two tokens: comments, and the line ends around them.
 
-use crate::syntax::tokens::Tokens;
+use fsm_dsl::syntax::tokens::Tokens;
 
 pub struct Gap<'a> {
     /// Each with the number of line ends before it.

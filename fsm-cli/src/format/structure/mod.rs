@@ -6,9 +6,9 @@ mod item;
 use std::ops::Range;
 
 use super::plan::{Breaks, Plan, Role};
-use crate::source::Span;
-use crate::syntax::tokens::Tokens;
-use crate::syntax::tree::{Attribute, File};
+use fsm_dsl::source::Span;
+use fsm_dsl::syntax::tokens::Tokens;
+use fsm_dsl::syntax::tree::{Attribute, File};
 
 pub fn plan(file: &File, tokens: &Tokens) -> Plan {
     let mut planner = Planner {
