@@ -5,7 +5,7 @@ use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
 use fsm_runtime::Drive;
 
-use crate::agenda::Runnable;
+use crate::scheduler::Runnable;
 
 /// One entity, as its machine sees it. Implement the machine's `Host` for this.
 ///

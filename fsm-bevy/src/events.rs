@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use bevy_ecs::prelude::*;
 
-use crate::agenda::{Agenda, Runnable};
+use crate::scheduler::{Runnable, Scheduler};
 
 /// Trigger this to send a machine's `Event` to the [`Brain`](crate::Brain) of an entity.
 ///
@@ -143,14 +143,14 @@ pub(crate) fn announce<M: Runnable>(world: &mut World) {
     // An event has no key until its first observer is added.
     let is_observed = world.event_key::<Entered<M::Leaf>>().is_some()
         || world.event_key::<Exited<M::Leaf>>().is_some();
-    let changes = &mut world.resource_mut::<Agenda<M>>().into_inner().changes;
+    let changes = &mut world.resource_mut::<Scheduler<M>>().into_inner().changes;
     if changes.pauses > 0 {
         return;
     } else if !is_observed {
         return changes.queue.clear();
     }
     changes.pauses += 1;
-    while let Some(change) = world.resource_mut::<Agenda<M>>().changes.queue.pop_front() {
+    while let Some(change) = world.resource_mut::<Scheduler<M>>().changes.queue.pop_front() {
         match change {
             Change::Entered(event) => world.trigger(event),
             Change::Exited(event) => world.trigger(event),
@@ -162,6 +162,6 @@ pub(crate) fn announce<M: Runnable>(world: &mut World) {
 
 /// A command that ends one pause of the announcements.
 pub(crate) fn resume<M: Runnable>(world: &mut World) {
-    let changes = &mut world.resource_mut::<Agenda<M>>().into_inner().changes;
+    let changes = &mut world.resource_mut::<Scheduler<M>>().into_inner().changes;
     changes.pauses = changes.pauses.saturating_sub(1);
 }

@@ -42,7 +42,7 @@
 //! ```
 #![warn(missing_docs)]
 
-/// The hidden first lines of an example. That of the crate shows them.
+/// The hidden first lines of each example. The crate's own example shows them.
 macro_rules! turret_app {
     () => {
         "# use {bevy_app::prelude::*, bevy_ecs::prelude::*, fsm_bevy::*};
@@ -66,11 +66,11 @@ macro_rules! turret_app {
     };
 }
 
-mod agenda;
 mod agent;
 mod brain;
 mod events;
 mod plugin;
+mod scheduler;
 mod systems;
 
 pub use agent::Agent;
@@ -78,7 +78,7 @@ pub use brain::Brain;
 pub use events::{BrainEvent, Entered, Exited};
 pub use plugin::{FsmPlugin, StepBrains};
 
-// The manual lies elsewhere in a package than in the repository, and cargo knows where.
+// The manual has another path in a published package than in the repository. Cargo knows which.
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Manual;

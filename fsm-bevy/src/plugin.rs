@@ -12,7 +12,7 @@ use bevy_ecs::system::{ParamBuilder, ParamSetBuilder, QueryParamBuilder, SystemP
 use fsm_runtime::support::Leaves;
 use fsm_runtime::{Drive, Machine};
 
-use crate::agenda::Agenda;
+use crate::scheduler::Scheduler;
 use crate::{Agent, Brain, systems};
 
 /// The system set in which every [`FsmPlugin`] steps its brains.
@@ -93,21 +93,21 @@ where
     fn build(&self, app: &mut App) {
         // Bevy only refuses a second plugin with the same `D` and `P`.
         assert!(
-            !app.world().contains_resource::<Agenda<M>>(),
+            !app.world().contains_resource::<Scheduler<M>>(),
             "an `FsmPlugin` for `{}` was already added, and a second would double its time",
             type_name::<M>(),
         );
-        let mut agenda = Agenda::<M>::new();
+        let mut scheduler = Scheduler::<M>::new();
         let mut earlier = QueryBuilder::<Entity, With<Brain<M>>>::new(app.world_mut());
         include_disabled(&mut earlier);
-        earlier.build().iter(app.world()).for_each(|entity| agenda.add(entity));
+        earlier.build().iter(app.world()).for_each(|entity| scheduler.add(entity));
 
         let brains = || ParamSetBuilder((ParamBuilder, QueryParamBuilder::new(include_disabled)));
         let observer = || (brains(), ParamBuilder);
         let step = (brains(), ParamBuilder, ParamBuilder, ParamBuilder, ParamBuilder, ParamBuilder)
             .build_system(systems::step::<M, D, P>)
             .in_set(StepBrains);
-        app.insert_resource(agenda)
+        app.insert_resource(scheduler)
             .add_systems(self.schedule, self.sets.iter().fold(step, |step, &set| step.in_set(set)))
             .add_systems(PreUpdate, systems::announce_starts::<M>.before(StepBrains))
             .add_systems(PostUpdate, systems::announce_starts::<M>.before(StepBrains))

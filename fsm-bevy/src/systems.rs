@@ -13,10 +13,10 @@ use bevy_ecs::system::{StaticSystemParam, SystemParam};
 use fsm_runtime::crowd::WakeCheck;
 use fsm_runtime::{Drive, Machine, Time};
 
-use crate::agenda::{Agenda, Frame, Runnable};
 use crate::agent::{Agent, RunsOn};
 use crate::brain::{Brain, stop_replaced};
 use crate::events::{BrainEvent, announce, resume};
+use crate::scheduler::{Frame, Runnable, Scheduler};
 
 /// If more than one brain in so many is due, going through all is faster than looking each up.
 const SWEEP_SHARE: usize = 6;
@@ -36,7 +36,7 @@ type Brains<'w, 's, M, D> = ParamSet<
 
 /// The other parameters of an observer. It must run even while `P` is missing a resource.
 type Context<'w, 's, M, P> = (
-    ResMut<'w, Agenda<M>>,
+    ResMut<'w, Scheduler<M>>,
     Commands<'w, 's>,
     Option<StaticSystemParam<'w, 's, P>>,
     Commands<'w, 's>,
@@ -45,7 +45,7 @@ type Context<'w, 's, M, P> = (
 pub(crate) fn step<M: RunsOn<D, P>, D: IterQueryData + 'static, P: SystemParam + 'static>(
     mut brains: Brains<M, D>,
     time: Res<bevy_time::Time>,
-    agenda: ResMut<Agenda<M>>,
+    scheduler: ResMut<Scheduler<M>>,
     mut due: Local<Vec<Entity>>,
     mut commands: Commands,
     shared: StaticSystemParam<P>,
@@ -54,32 +54,32 @@ pub(crate) fn step<M: RunsOn<D, P>, D: IterQueryData + 'static, P: SystemParam +
     if dt.is_zero() {
         return;
     }
-    let (agenda, mut shared) = (agenda.into_inner(), shared.into_inner());
+    let (scheduler, mut shared) = (scheduler.into_inner(), shared.into_inner());
     // An observer that panicked may have left the announcements paused.
-    agenda.changes.pauses = 0;
-    prepare(brains.p1(), agenda);
+    scheduler.changes.pauses = 0;
+    prepare(brains.p1(), scheduler);
 
     let mut brains = brains.p0();
-    let mut waiting: Vec<Entity> = agenda.inboxes.keys().copied().collect();
+    let mut waiting: Vec<Entity> = scheduler.inboxes.keys().copied().collect();
     waiting.sort_unstable();
     for entity in waiting {
         if let Ok((_, brain, data)) = brains.get_mut(entity) {
-            deliver(brain, Agent::new(entity, data, &mut shared), None, agenda);
+            deliver(brain, Agent::new(entity, data, &mut shared), None, scheduler);
         }
     }
     if const { WakeCheck::is_on::<M>() } {
-        if agenda.unchecked.is_empty() {
-            agenda.unchecked.extend(&agenda.members);
+        if scheduler.unchecked.is_empty() {
+            scheduler.unchecked.extend(&scheduler.members);
         }
-        let rest = agenda.unchecked.len().saturating_sub(WakeCheck::AGENTS_PER_STEP);
-        for entity in agenda.unchecked.split_off(rest) {
+        let rest = scheduler.unchecked.len().saturating_sub(WakeCheck::AGENTS_PER_STEP);
+        for entity in scheduler.unchecked.split_off(rest) {
             if let Ok((_, brain, data)) = brains.get_mut(entity) {
-                brain.check_wake(entity, &Agent::new(entity, data, &mut shared), dt, agenda);
+                brain.check_wake(entity, &Agent::new(entity, data, &mut shared), dt, scheduler);
             }
         }
     }
 
-    let frame = agenda.advance(dt, &mut due);
+    let frame = scheduler.advance(dt, &mut due);
     let matched = brains.iter().size_hint().1.unwrap_or(usize::MAX);
     if !M::FSM_CAN_SLEEP || due.len() > matched / SWEEP_SHARE {
         // `for` and `for_each` both measured slower.
@@ -87,36 +87,39 @@ pub(crate) fn step<M: RunsOn<D, P>, D: IterQueryData + 'static, P: SystemParam +
             (),
             #[inline(always)]
             |(), (entity, brain, data)| {
-                visit(brain, Agent::new(entity, data, &mut shared), frame, agenda);
+                visit(brain, Agent::new(entity, data, &mut shared), frame, scheduler);
             },
         );
-        if D::IS_ARCHETYPAL && matched == agenda.members.len() {
+        if D::IS_ARCHETYPAL && matched == scheduler.members.len() {
             due.clear();
         }
     }
     due.retain(|&entity| match brains.get_mut(entity) {
         Ok((_, brain, data)) => {
-            visit(brain, Agent::new(entity, data, &mut shared), frame, agenda);
+            visit(brain, Agent::new(entity, data, &mut shared), frame, scheduler);
             false
         }
         Err(_) => true,
     });
-    agenda.keep_due(&mut due);
-    queue_announcement(agenda, &mut commands);
+    scheduler.keep_due(&mut due);
+    queue_announcement(scheduler, &mut commands);
 }
 
 /// The part of a step that concerns brains that cannot run too.
-fn prepare<M: Runnable, D: IterQueryData>(mut brains: BrainQuery<M, D>, agenda: &mut Agenda<M>) {
-    for entity in agenda.shared.requests().read.drain(..) {
+fn prepare<M: Runnable, D: IterQueryData>(
+    mut brains: BrainQuery<M, D>,
+    scheduler: &mut Scheduler<M>,
+) {
+    for entity in scheduler.shared.requests().read.drain(..) {
         if let Ok((_, mut brain, _)) = brains.get_mut(entity) {
             brain.bypass_change_detection().drop_copy();
         }
     }
     let version = M::fsm_version();
-    if mem::replace(&mut agenda.version, version) != version {
+    if mem::replace(&mut scheduler.version, version) != version {
         brains.iter_mut().for_each(|(_, mut brain, _)| brain.bypass_change_detection().wake());
     }
-    agenda.drop_stale_alarms(|entity, at| brains.get(entity).is_ok_and(|it| it.1.is_due_at(at)));
+    scheduler.drop_stale_alarms(|entity, at| brains.get(entity).is_ok_and(|it| it.1.is_due_at(at)));
 }
 
 // Without the attribute, the optimiser makes a call for each entity.
@@ -125,7 +128,7 @@ fn visit<'a, M: Runnable + Drive<Agent<'a, D, P>>, D, P>(
     mut brain: Mut<Brain<M>>,
     mut agent: Agent<'a, D, P>,
     frame: Frame,
-    agenda: &mut Agenda<M>,
+    scheduler: &mut Scheduler<M>,
 ) {
     if !brain.needs_step(frame.end) {
         return;
@@ -134,12 +137,12 @@ fn visit<'a, M: Runnable + Drive<Agent<'a, D, P>>, D, P>(
     if !brain.is_synced() {
         // Lending a moved agent lets the usual path keep its own in registers.
         let mut moved = agent;
-        if brain.bypass_change_detection().sync(entity, &mut moved, frame.start, agenda) {
+        if brain.bypass_change_detection().sync(entity, &mut moved, frame.start, scheduler) {
             brain.set_changed();
         }
         agent = moved;
     }
-    if brain.bypass_change_detection().step(entity, &mut agent, frame, agenda) {
+    if brain.bypass_change_detection().step(entity, &mut agent, frame, scheduler) {
         brain.set_changed();
     }
 }
@@ -148,28 +151,28 @@ fn deliver<'a, M: Runnable + Drive<Agent<'a, D, P>>, D, P>(
     mut brain: Mut<Brain<M>>,
     mut agent: Agent<'a, D, P>,
     event: Option<M::Event>,
-    agenda: &mut Agenda<M>,
+    scheduler: &mut Scheduler<M>,
 ) {
-    if brain.bypass_change_detection().send(agent.entity, &mut agent, event, agenda) {
+    if brain.bypass_change_detection().send(agent.entity, &mut agent, event, scheduler) {
         brain.set_changed();
     }
 }
 
-fn queue_announcement<M: Runnable>(agenda: &Agenda<M>, commands: &mut Commands) {
-    if !agenda.changes.is_empty() {
+fn queue_announcement<M: Runnable>(scheduler: &Scheduler<M>, commands: &mut Commands) {
+    if !scheduler.changes.is_empty() {
         commands.queue(announce::<M>);
     }
 }
 
 /// Reports the first states of new brains, if no step, event or stop has done so yet.
-pub(crate) fn announce_starts<M: Runnable>(agenda: Res<Agenda<M>>, mut commands: Commands) {
-    queue_announcement(&agenda, &mut commands);
+pub(crate) fn announce_starts<M: Runnable>(scheduler: Res<Scheduler<M>>, mut commands: Commands) {
+    queue_announcement(&scheduler, &mut commands);
 }
 
 pub(crate) fn start<M: RunsOn<D, P>, D: IterQueryData + 'static, P: SystemParam + 'static>(
     inserted: On<Insert<Brain<M>>>,
     mut brains: Brains<M, D>,
-    (mut agenda, _, mut shared, mut last_commands): Context<M, P>,
+    (mut scheduler, _, mut shared, mut last_commands): Context<M, P>,
 ) {
     let mut all = brains.p1();
     let Ok((entity, mut brain, data)) = all.get_mut(inserted.entity) else { return };
@@ -179,32 +182,32 @@ pub(crate) fn start<M: RunsOn<D, P>, D: IterQueryData + 'static, P: SystemParam 
     }
     // This unlinks one that was swapped out of another entity.
     *brain = brain.clone();
-    agenda.add(entity);
-    agenda.inboxes.remove(&entity);
+    scheduler.add(entity);
+    scheduler.inboxes.remove(&entity);
     let Some(shared) = shared.as_deref_mut() else { return };
     // The entity's own observers are added after its brain, so nothing is announced here, not even
     // for an event that an `enter` block triggers.
-    agenda.changes.pauses += 1;
+    scheduler.changes.pauses += 1;
     last_commands.queue(resume::<M>);
     if let (None, Some(data)) = (brain.get(), data) {
-        stop_replaced(entity, Some(&mut Agent::new(entity, data, shared)), &mut agenda);
+        stop_replaced(entity, Some(&mut Agent::new(entity, data, shared)), &mut scheduler);
     }
     if let Ok((_, mut brain, data)) = brains.p0().get_mut(entity) {
-        brain.sync(entity, &mut Agent::new(entity, data, shared), agenda.now, &mut agenda);
+        brain.sync(entity, &mut Agent::new(entity, data, shared), scheduler.now, &mut scheduler);
     }
 }
 
 pub(crate) fn send<M: RunsOn<D, P>, D: IterQueryData + 'static, P: SystemParam + 'static>(
     sent: On<BrainEvent<<M as Machine>::Event>>,
     mut brains: Brains<M, D>,
-    (mut agenda, mut commands, mut shared, _): Context<M, P>,
+    (mut scheduler, mut commands, mut shared, _): Context<M, P>,
 ) {
     let BrainEvent { entity, event } = *sent.event();
     if let (Ok((_, brain, data)), Some(shared)) = (brains.p0().get_mut(entity), &mut shared) {
-        deliver(brain, Agent::new(entity, data, &mut **shared), Some(event), &mut agenda);
-        queue_announcement(&agenda, &mut commands);
-    } else if agenda.members.contains(&entity) {
-        let inbox = agenda.inboxes.entry(entity).or_default();
+        deliver(brain, Agent::new(entity, data, &mut **shared), Some(event), &mut scheduler);
+        queue_announcement(&scheduler, &mut commands);
+    } else if scheduler.members.contains(&entity) {
+        let inbox = scheduler.inboxes.entry(entity).or_default();
         if inbox.len() < MOST_WAITING_EVENTS {
             inbox.push(event);
         } else {
@@ -220,14 +223,14 @@ pub(crate) fn send<M: RunsOn<D, P>, D: IterQueryData + 'static, P: SystemParam +
 pub(crate) fn stop<M: RunsOn<D, P>, D: IterQueryData + 'static, P: SystemParam + 'static>(
     removed: On<Remove<Brain<M>>>,
     mut brains: Brains<M, D>,
-    (mut agenda, mut commands, mut shared, _): Context<M, P>,
+    (mut scheduler, mut commands, mut shared, _): Context<M, P>,
 ) {
     let mut all = brains.p1();
     let Ok((entity, mut brain, data)) = all.get_mut(removed.entity) else { return };
     let parts = data.zip(shared.as_deref_mut());
     let mut agent = parts.map(|(data, shared)| Agent::new(entity, data, shared));
-    brain.stop(entity, agent.as_mut(), &mut agenda);
-    agenda.members.remove(&entity);
-    agenda.inboxes.remove(&entity);
-    queue_announcement(&agenda, &mut commands);
+    brain.stop(entity, agent.as_mut(), &mut scheduler);
+    scheduler.members.remove(&entity);
+    scheduler.inboxes.remove(&entity);
+    queue_announcement(&scheduler, &mut commands);
 }

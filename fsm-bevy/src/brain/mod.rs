@@ -10,7 +10,7 @@ use bevy_ecs::entity::{ComponentCloneCtx, SourceComponent};
 use bevy_ecs::prelude::*;
 use fsm_runtime::{Machine, Time};
 
-use crate::agenda::{Replaced, Shared};
+use crate::scheduler::{Replaced, Shared};
 pub(crate) use run::stop_replaced;
 
 /// A machine `M` on an entity. An [`FsmPlugin`](crate::FsmPlugin) for `M` runs it.
@@ -34,7 +34,7 @@ pub(crate) use run::stop_replaced;
 #[component(clone_behavior = Custom(clone_or_move::<M>))]
 pub struct Brain<M: Machine + Send + Sync + 'static> {
     life: Life<M>,
-    /// The agenda's time up to which the machine's clocks have been moved.
+    /// The scheduler's time up to which the machine's clocks have been moved.
     clocks_at: Time,
     /// When its sleep ends, or ended.
     due: Time,

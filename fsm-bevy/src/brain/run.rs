@@ -8,7 +8,7 @@ use bevy_ecs::prelude::*;
 use fsm_runtime::{Drive, Time};
 
 use super::{Brain, Life, Link};
-use crate::agenda::{Agenda, Frame, Replaced, Runnable};
+use crate::scheduler::{Frame, Replaced, Runnable, Scheduler};
 
 impl<M: Runnable> Brain<M> {
     #[inline]
@@ -29,14 +29,14 @@ impl<M: Runnable> Brain<M> {
         self.link.as_ref().is_some_and(|link| link.entity == entity)
     }
 
-    /// Takes up what the game has done to the brain. A new one begins at the agenda's time `at`.
+    /// Takes up what the game has done to the brain. A new one begins at the scheduler's time `at`.
     #[inline(never)]
     pub(crate) fn sync<H>(
         &mut self,
         entity: Entity,
         host: &mut H,
         at: Time,
-        agenda: &mut Agenda<M>,
+        scheduler: &mut Scheduler<M>,
     ) -> bool
     where
         M: Drive<H>,
@@ -45,21 +45,21 @@ impl<M: Runnable> Brain<M> {
             return false;
         }
         if let Life::Unstarted { seed } = self.life {
-            stop_replaced(entity, Some(&mut *host), agenda);
+            stop_replaced(entity, Some(&mut *host), scheduler);
             self.life = Life::Running(M::start(host, seed));
         }
         let announced = match &mut self.link {
             Some(link) => link.announced.take(),
             None => {
-                let (shared, copy) = (Arc::clone(&agenda.shared), OnceLock::new());
+                let (shared, copy) = (Arc::clone(&scheduler.shared), OnceLock::new());
                 self.link = Some(Box::new(Link { entity, shared, copy, announced: None }));
                 (self.clocks_at, self.due) = (at, Time::ZERO);
-                agenda.wake_check.reserve::<M>(entity.index_u32() as usize);
-                agenda.shared.requests().replaced.remove(&entity).map(|old| old.announced)
+                scheduler.wake_check.reserve::<M>(entity.index_u32() as usize);
+                scheduler.shared.requests().replaced.remove(&entity).map(|old| old.announced)
             }
         };
         self.is_synced = true;
-        agenda.changes.compare(entity, leaves(announced.as_ref()), leaves(self.stored()))
+        scheduler.changes.compare(entity, leaves(announced.as_ref()), leaves(self.stored()))
     }
 
     #[inline(always)]
@@ -68,7 +68,7 @@ impl<M: Runnable> Brain<M> {
         entity: Entity,
         host: &mut H,
         frame: Frame,
-        agenda: &mut Agenda<M>,
+        scheduler: &mut Scheduler<M>,
     ) -> bool
     where
         M: Drive<H>,
@@ -77,16 +77,16 @@ impl<M: Runnable> Brain<M> {
         let Some(machine) = self.caught_up(start) else { return false };
         let before = machine.fsm_active();
         machine.step(host, dt);
-        let has_changed = agenda.changes.compare(entity, before, machine.fsm_active());
+        let has_changed = scheduler.changes.compare(entity, before, machine.fsm_active());
         if M::FSM_CAN_SLEEP {
             let sleep = machine.fsm_sleep(host).unwrap_or(Time::MAX);
             if sleep <= dt {
                 self.due = Time::ZERO;
-                agenda.awake.push(entity);
+                scheduler.awake.push(entity);
             } else {
                 self.due = now + sleep;
-                agenda.set_alarm(entity, self.due);
-                agenda.wake_check.record::<M, H>(entity.index_u32() as usize, host);
+                scheduler.set_alarm(entity, self.due);
+                scheduler.wake_check.record::<M, H>(entity.index_u32() as usize, host);
             }
         }
         self.clocks_at = now;
@@ -99,17 +99,17 @@ impl<M: Runnable> Brain<M> {
         entity: Entity,
         host: &mut H,
         event: Option<M::Event>,
-        agenda: &mut Agenda<M>,
+        scheduler: &mut Scheduler<M>,
     ) -> bool
     where
         M: Drive<H>,
     {
-        let mut has_changed = self.sync(entity, host, agenda.now, agenda);
+        let mut has_changed = self.sync(entity, host, scheduler.now, scheduler);
         let Some(machine) = self.woken() else { return false };
-        for event in agenda.inboxes.remove(&entity).into_iter().flatten().chain(event) {
+        for event in scheduler.inboxes.remove(&entity).into_iter().flatten().chain(event) {
             let before = machine.fsm_active();
             machine.send(host, event);
-            has_changed |= agenda.changes.compare(entity, before, machine.fsm_active());
+            has_changed |= scheduler.changes.compare(entity, before, machine.fsm_active());
         }
         has_changed
     }
@@ -119,18 +119,22 @@ impl<M: Runnable> Brain<M> {
         &mut self,
         entity: Entity,
         mut host: Option<&mut H>,
-        agenda: &mut Agenda<M>,
+        scheduler: &mut Scheduler<M>,
     ) where
         M: Drive<H>,
     {
         if self.stored().is_none() {
-            stop_replaced(entity, host.as_deref_mut(), agenda);
-        } else if let Some(old) = agenda.shared.requests().replaced.remove(&entity) {
-            agenda.changes.compare(entity, old.announced.fsm_active(), []);
+            stop_replaced(entity, host.as_deref_mut(), scheduler);
+        } else if let Some(old) = scheduler.shared.requests().replaced.remove(&entity) {
+            scheduler.changes.compare(entity, old.announced.fsm_active(), []);
         }
         let unlinked = self.clone();
         if let Some(link) = self.link.take() {
-            agenda.changes.compare(entity, leaves(link.announced.as_ref().or(self.stored())), []);
+            scheduler.changes.compare(
+                entity,
+                leaves(link.announced.as_ref().or(self.stored())),
+                [],
+            );
         }
         *self = unlinked;
         if let Some(machine) = self.snapshot() {
@@ -139,13 +143,13 @@ impl<M: Runnable> Brain<M> {
     }
 
     /// Warns if the brain will miss a step that it needs, because the game forgot to wake it.
-    pub(crate) fn check_wake<H>(&self, entity: Entity, host: &H, dt: Time, agenda: &Agenda<M>)
+    pub(crate) fn check_wake<H>(&self, entity: Entity, host: &H, dt: Time, scheduler: &Scheduler<M>)
     where
         M: Drive<H>,
     {
-        if let Some(machine) = self.snapshot().filter(|_| self.due > agenda.now + dt) {
+        if let Some(machine) = self.snapshot().filter(|_| self.due > scheduler.now + dt) {
             let name = format_args!("entity {entity}");
-            agenda.wake_check.check(entity.index_u32() as usize, &name, &machine, host, dt);
+            scheduler.wake_check.check(entity.index_u32() as usize, &name, &machine, host, dt);
         }
     }
 }
@@ -154,11 +158,11 @@ impl<M: Runnable> Brain<M> {
 pub(crate) fn stop_replaced<M: Runnable + Drive<H>, H>(
     entity: Entity,
     host: Option<&mut H>,
-    agenda: &mut Agenda<M>,
+    scheduler: &mut Scheduler<M>,
 ) {
-    let replaced = agenda.shared.requests().replaced.remove(&entity);
+    let replaced = scheduler.shared.requests().replaced.remove(&entity);
     if let Some(Replaced { machine, announced }) = replaced {
-        agenda.changes.compare(entity, announced.fsm_active(), []);
+        scheduler.changes.compare(entity, announced.fsm_active(), []);
         run_exits(machine, entity, host);
     }
 }

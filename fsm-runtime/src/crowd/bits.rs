@@ -1,6 +1,6 @@
 use alloc::vec::Vec;
 
-/// The bits of a word. The agents whose indices share a word are a *squad*.
+/// The number of bits in a word. The agents whose indices share a word are a *block*.
 pub(super) const WORD: usize = u64::BITS as usize;
 
 /// The positions of the set bits of a word, lowest first.
@@ -52,8 +52,8 @@ impl IndexSet {
         self.words[index / WORD] &= !(1 << (index % WORD));
     }
 
-    /// Marks every word in the summary.
-    pub fn suspect_all(&mut self) {
+    /// Marks every word as one that may be other than zero.
+    pub fn mark_all_words(&mut self) {
         (0..self.words.len()).for_each(|word| self.summary[word / WORD] |= 1 << (word % WORD));
     }
 

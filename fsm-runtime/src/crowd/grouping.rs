@@ -1,8 +1,8 @@
-//! Sorts a squad's agents by state. Most of the cost of a `tick` in a mixed crowd is the
+//! Sorts a block's agents by state. Most of the cost of a `tick` in a mixed crowd is the
 //! mispredicted jump to it, and agents in one state all jump the same way.
 
 use super::bits::WORD;
-use super::seat::Seat;
+use super::slot::Slot;
 use crate::Machine;
 
 /// Of eight pairs of neighbours, so many must differ in state.
@@ -14,21 +14,21 @@ pub(super) struct States {
 }
 
 impl States {
-    /// The states of a squad, if it is worth sorting.
+    /// The states of a block, if it is worth sorting.
     #[inline(always)]
-    pub fn if_mixed<M: Machine>(squad: &[Seat<M>; WORD]) -> Option<Self> {
-        let state = |member: usize| squad[member].brain.fsm_main_tag();
+    pub fn if_mixed<M: Machine>(block: &[Slot<M>; WORD]) -> Option<Self> {
+        let state = |member: usize| block[member].brain.fsm_main_tag();
         let differing = (0..8).filter(|pair| state(pair * 8) != state(pair * 8 + 1)).count();
-        (differing >= WORTHWHILE_PAIRS).then(|| Self::of(squad))
+        (differing >= WORTHWHILE_PAIRS).then(|| Self::of(block))
     }
 
     #[inline]
-    fn of<M: Machine>(squad: &[Seat<M>; WORD]) -> Self {
+    fn of<M: Machine>(block: &[Slot<M>; WORD]) -> Self {
         let used = M::FSM_STATES.next_power_of_two().ilog2() as usize;
         let mut planes = [0; 8];
-        for (row, seats) in squad.as_chunks::<8>().0.iter().enumerate() {
+        for (row, slots) in block.as_chunks::<8>().0.iter().enumerate() {
             let ids =
-                u64::from_le_bytes(seats.each_ref().map(|seat| seat.brain.fsm_main_tag() as u8));
+                u64::from_le_bytes(slots.each_ref().map(|slot| slot.brain.fsm_main_tag() as u8));
             for (bit, plane) in planes.iter_mut().enumerate().take(used) {
                 *plane |= low_bits(ids >> bit) << (row * 8);
             }

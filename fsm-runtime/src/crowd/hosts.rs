@@ -61,7 +61,7 @@ pub trait Hosts<M> {
 /// assert_eq!(shared.turns, 3);
 /// ```
 pub trait Turn<M>: Sealed {
-    /// Does it.
+    /// Runs the agent with this host.
     fn run<H: ?Sized>(self, host: &mut H)
     where
         M: Drive<H>;

@@ -30,22 +30,22 @@
 //! assert_eq!(mines.get(ids[1]).unwrap().state(), State::Spent);
 //! ```
 
+mod allocator;
 mod bits;
+mod block;
 mod error;
 mod grouping;
 mod hosts;
 mod id;
-mod line;
 mod mail;
 mod memory;
 mod moment;
 #[cfg(feature = "rayon")]
 mod parallel;
-mod register;
+mod queue;
 mod report;
 mod schedule;
-mod seat;
-mod squad;
+mod slot;
 mod sweep;
 mod turns;
 mod visit;
@@ -66,15 +66,14 @@ pub use report::Report;
 pub use wake_check::WakeCheck;
 
 use crate::{Drive, Machine, Time};
-use register::Register;
+use allocator::IdAllocator;
 use schedule::Schedule;
 
 /// Runs many machines of type `M`, and lets those sleep that only wait.
 ///
 /// Each agent takes the same actions on the same frames as if it were stepped on every frame. The
-/// crowd keeps count of the time that a sleeper is owed, and pays it before the agent is run or
-/// read. The one duty left to the game is to call [`wake`](Self::wake) when a pushed input or a
-/// param changes.
+/// crowd brings a sleeper's clocks up to date before the agent is run or read. Call
+/// [`wake`](Self::wake) when a pushed input or a param changes; a debug build warns if you forget.
 ///
 /// A clone runs on exactly as the original does, with the same ids, which serves for rollback:
 ///
@@ -87,7 +86,7 @@ use schedule::Schedule;
 /// ```
 #[derive(Clone)]
 pub struct Crowd<M> {
-    register: Register,
+    allocator: IdAllocator,
     schedule: Schedule<M>,
     /// The version of the machine at the last step. Only hot reload changes it.
     version: u64,
@@ -105,7 +104,12 @@ impl<M> Crowd<M> {
     /// ```
     #[must_use]
     pub const fn new() -> Self {
-        Self { register: Register::new(), schedule: Schedule::new(), version: 0, next_to_check: 0 }
+        Self {
+            allocator: IdAllocator::new(),
+            schedule: Schedule::new(),
+            version: 0,
+            next_to_check: 0,
+        }
     }
 
     /// An empty crowd with room for so many agents.
@@ -118,8 +122,8 @@ impl<M> Crowd<M> {
     #[must_use]
     pub fn with_capacity(agents: usize) -> Self {
         let mut crowd = Self::new();
-        crowd.register.reserve(agents);
-        crowd.schedule.seats.reserve_exact(agents);
+        crowd.allocator.reserve(agents);
+        crowd.schedule.slots.reserve_exact(agents);
         crowd
     }
 
@@ -132,7 +136,7 @@ impl<M> Crowd<M> {
     /// ```
     #[must_use]
     pub fn len(&self) -> usize {
-        self.register.len()
+        self.allocator.len()
     }
 
     /// Whether there are no agents.
@@ -156,7 +160,7 @@ impl<M> Crowd<M> {
     /// ```
     #[must_use]
     pub fn count_awake(&self) -> usize {
-        self.schedule.called.count()
+        self.schedule.ready.count()
     }
 
     /// Whether `id` names an agent that is still here.
@@ -168,7 +172,7 @@ impl<M> Crowd<M> {
     /// ```
     #[must_use]
     pub fn contains(&self, id: AgentId<M>) -> bool {
-        self.register.contains(id)
+        self.allocator.contains(id)
     }
 
     /// The id that the next agent will get, for a host that needs it while its machine starts.
@@ -184,7 +188,7 @@ impl<M> Crowd<M> {
     /// ```
     #[must_use]
     pub fn next_id(&self) -> AgentId<M> {
-        self.register.next_id()
+        self.allocator.next_id()
     }
 
     /// The agent that now has this [index](AgentId::index), if any.
@@ -195,7 +199,7 @@ impl<M> Crowd<M> {
     /// ```
     #[must_use]
     pub fn id_at(&self, index: usize) -> Option<AgentId<M>> {
-        self.register.current(index)
+        self.allocator.current(index)
     }
 
     /// The ids of all agents, by rising index.
@@ -206,7 +210,7 @@ impl<M> Crowd<M> {
     /// assert!(mines.ids().eq([ids[0], ids[2]]));
     /// ```
     pub fn ids(&self) -> impl Iterator<Item = AgentId<M>> {
-        (0..self.register.end()).filter_map(|index| self.id_at(index))
+        (0..self.allocator.end()).filter_map(|index| self.id_at(index))
     }
 }
 
@@ -228,8 +232,8 @@ impl<M: Machine> Crowd<M> {
         let brain = M::start(host, seed);
         let sleep = turns::sleep_of(&brain, host);
         let id = self.insert(brain);
-        self.register.wake_check.record::<M, H>(id.index(), host);
-        self.schedule.rest(id.index(), sleep);
+        self.allocator.wake_check.record::<M, H>(id.index(), host);
+        self.schedule.put_to_sleep(id.index(), sleep);
         id
     }
 
@@ -246,8 +250,8 @@ impl<M: Machine> Crowd<M> {
     /// # Panics
     /// If the crowd would hold 2^31 agents.
     pub fn insert(&mut self, brain: M) -> AgentId<M> {
-        let id = self.register.take();
-        self.register.wake_check.reserve::<M>(id.index());
+        let id = self.allocator.allocate();
+        self.allocator.wake_check.reserve::<M>(id.index());
         self.schedule.occupy(id.index(), brain);
         id
     }
@@ -304,7 +308,7 @@ impl<M: Machine> Crowd<M> {
     {
         let dt = dt.into();
         self.prepare_step(hosts, dt);
-        self.schedule.step(&self.register, hosts, dt)
+        self.schedule.step(&self.allocator, hosts, dt)
     }
 
     /// Hands an event to one agent at once, and returns whether a rule fired for it.
@@ -329,13 +333,13 @@ impl<M: Machine> Crowd<M> {
         if !self.contains(id) {
             return Err(AgentError::Stale);
         }
-        // One that is awake stays so, since `wake` has promised it the next step.
-        let slept = !self.schedule.seats[id.index()].is_awake();
+        // An agent that is awake stays awake, because `wake` has promised it the next step.
+        let slept = !self.schedule.slots[id.index()].is_awake();
         let brain = self.schedule.wake(id.index());
         let (fired, sleep) = turns::send(hosts, id, brain, event).ok_or(AgentError::NoHost)?;
         if slept {
-            turns::record(hosts, id, &self.register.wake_check);
-            self.schedule.rest(id.index(), sleep);
+            turns::record(hosts, id, &self.allocator.wake_check);
+            self.schedule.put_to_sleep(id.index(), sleep);
         }
         Ok(fired)
     }
@@ -351,7 +355,7 @@ impl<M: Machine> Crowd<M> {
         S: Hosts<M> + ?Sized,
     {
         let mut report = Report::default();
-        for index in 0..self.register.end() {
+        for index in 0..self.allocator.end() {
             if let Some(id) = self.id_at(index) {
                 report.count(self.send(hosts, id, event));
             }
@@ -380,7 +384,7 @@ impl<M: Machine> Crowd<M> {
     /// assert_eq!(mines.count_awake(), 3);
     /// ```
     pub fn wake_all(&mut self) {
-        for index in 0..self.register.end() {
+        for index in 0..self.allocator.end() {
             if let Some(id) = self.id_at(index) {
                 self.wake(id);
             }
@@ -389,7 +393,7 @@ impl<M: Machine> Crowd<M> {
 
     /// An agent's machine as it is now; `None` if the id is stale.
     ///
-    /// For a sleeper this is a copy with its time paid, and the agent sleeps on.
+    /// For a sleeper this is a copy with its clocks up to date, and the agent sleeps on.
     ///
     /// ```
     #[doc = minefield!()]
@@ -433,12 +437,12 @@ impl<M: Machine> Crowd<M> {
             self.wake_all();
         }
         if const { WakeCheck::is_on::<M>() } {
-            let (end, step_end) = (self.register.end(), self.schedule.wheel.now().after(dt));
+            let (end, step_end) = (self.allocator.end(), self.schedule.wheel.now().after(dt));
             for _ in 0..end.min(WakeCheck::AGENTS_PER_STEP) {
-                let (index, seat) = (self.next_to_check, &self.schedule.seats[self.next_to_check]);
-                let is_left_out = !seat.is_awake() && step_end < seat.alarm;
+                let (index, slot) = (self.next_to_check, &self.schedule.slots[self.next_to_check]);
+                let is_left_out = !slot.is_awake() && step_end < slot.alarm;
                 if let Some(id) = self.id_at(index).filter(|_| is_left_out) {
-                    turns::check(hosts, id, &self.register.wake_check, &self.read(id), dt);
+                    turns::check(hosts, id, &self.allocator.wake_check, &self.read(id), dt);
                 }
                 self.next_to_check = (index + 1) % end;
             }
@@ -446,11 +450,11 @@ impl<M: Machine> Crowd<M> {
     }
 
     fn read(&self, id: AgentId<M>) -> Cow<'_, M> {
-        self.schedule.seats[id.index()].read(self.schedule.wheel.now())
+        self.schedule.slots[id.index()].read(self.schedule.wheel.now())
     }
 
     fn vacate(&mut self, id: AgentId<M>) {
-        self.register.give_back(id.index());
+        self.allocator.free(id.index());
         self.schedule.vacate(id.index());
     }
 }

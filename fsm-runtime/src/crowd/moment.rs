@@ -1,13 +1,13 @@
 use crate::Time;
 
-/// A point of time within an *era* of 2^32 units, about 71 minutes. Eight bytes would double the
+/// A point of time within an *epoch* of 2^32 units, about 71 minutes. Eight bytes would double the
 /// cost of a sleeper.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Moment(pub u32);
 
 impl Moment {
     pub const FIRST: Self = Self(0);
-    /// Not in this era. The present is always earlier.
+    /// Stands for any time after this epoch. The present is always earlier.
     pub const NEVER: Self = Self(u32::MAX);
 
     #[inline]
@@ -27,13 +27,18 @@ pub(super) struct Frame {
     pub dt: Time,
     pub before: Moment,
     pub now: Moment,
-    /// Whether `before` lies in the old era, and `now` is the start of a new one.
-    pub ends_era: bool,
+    /// Whether `before` lies in the old epoch, and `now` is the start of a new one.
+    pub ends_epoch: bool,
 }
 
 impl Frame {
     pub fn new(before: Moment, dt: Time) -> Self {
-        let ends_era = before.after(dt) == Moment::NEVER;
-        Self { dt, before, now: if ends_era { Moment::FIRST } else { before.after(dt) }, ends_era }
+        let ends_epoch = before.after(dt) == Moment::NEVER;
+        Self {
+            dt,
+            before,
+            now: if ends_epoch { Moment::FIRST } else { before.after(dt) },
+            ends_epoch,
+        }
     }
 }

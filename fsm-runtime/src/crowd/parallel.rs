@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use super::bits::WORD;
 use super::memory::prefetch;
 use super::moment::Frame;
-use super::sweep::{Agenda, Span, Sweep};
+use super::sweep::{Sink, Span, Sweep};
 use super::wheel::Alarm;
 use super::{AgentId, Crowd, Hosts, Mail, Report, Turn};
 use crate::{Drive, Machine, Time};
@@ -107,7 +107,7 @@ impl<M: Machine + Send> Crowd<M> {
     where
         M: Drive<H>,
     {
-        self.par_step_with(&Apart(PhantomData), hosts, &mut (), dt)
+        self.par_step_with(&IndependentHosts(PhantomData), hosts, &mut (), dt)
     }
 
     /// [`step`](Self::step) on rayon's threads, for hosts that read a shared world, change their
@@ -143,11 +143,11 @@ impl<M: Machine + Send> Crowd<M> {
         self.prepare_step(&mut world.hosts(bodies, outbox), dt);
         let schedule = &mut self.schedule;
         let frame = schedule.begin_step(dt);
-        let (seats, called) = (&mut schedule.seats, &mut schedule.called.words);
-        let squads_per_part = called.len().div_ceil(PARTS);
-        let span = Span { first_index: 0, seats, called, register: &self.register };
+        let (slots, ready) = (&mut schedule.slots, &mut schedule.ready.words);
+        let blocks_per_part = ready.len().div_ceil(PARTS);
+        let span = Span { first_index: 0, slots, ready, allocator: &self.allocator };
         let part = Part { world, bodies, outbox, first_index: 0 };
-        let (report, alarms) = part.sweep(span, frame, squads_per_part);
+        let (report, alarms) = part.sweep(span, frame, blocks_per_part);
         alarms.into_iter().flatten().for_each(|alarm| schedule.wheel.set(alarm));
         schedule.end_step();
         report
@@ -166,24 +166,24 @@ struct Part<'a, W: ?Sized, B, O> {
 }
 
 impl<W: ?Sized, B: Send, O: Outbox> Part<'_, W, B, O> {
-    fn sweep<M>(self, span: Span<'_, M>, frame: Frame, squads_per_part: usize) -> Swept
+    fn sweep<M>(self, span: Span<'_, M>, frame: Frame, blocks_per_part: usize) -> Swept
     where
         M: Machine + Send,
         W: ParHosts<M, Body = B, Outbox = O>,
     {
-        if span.called.len() <= squads_per_part {
+        if span.ready.len() <= blocks_per_part {
             return self.sweep_here(span, frame);
         }
         let Self { world, bodies, outbox, first_index } = self;
         let (early_span, late_span) = halves(span);
-        let (bodies, late_bodies) = bodies.split_at_mut(bodies.len().min(early_span.seats.len()));
+        let (bodies, late_bodies) = bodies.split_at_mut(bodies.len().min(early_span.slots.len()));
         let mut fork = outbox.fork();
         let early = Part { world, bodies, outbox: &mut *outbox, first_index };
         let first_index = late_span.first_index;
         let late = Part { world, bodies: late_bodies, outbox: &mut fork, first_index };
         let ((mut report, mut alarms), (late_report, late_alarms)) = rayon_core::join(
-            || early.sweep(early_span, frame, squads_per_part),
-            || late.sweep(late_span, frame, squads_per_part),
+            || early.sweep(early_span, frame, blocks_per_part),
+            || late.sweep(late_span, frame, blocks_per_part),
         );
         outbox.join(fork);
         report += late_report;
@@ -196,33 +196,33 @@ impl<W: ?Sized, B: Send, O: Outbox> Part<'_, W, B, O> {
         M: Machine,
         W: ParHosts<M, Body = B, Outbox = O>,
     {
-        let wanted = |&squad: &usize| frame.ends_era || span.called[squad] != 0;
-        let squads: Vec<usize> = (0..span.called.len()).filter(wanted).collect();
+        let wanted = |&block: &usize| frame.ends_epoch || span.ready[block] != 0;
+        let blocks: Vec<usize> = (0..span.ready.len()).filter(wanted).collect();
         let mut alarms = Vec::new();
-        let sweep = Sweep { span, hosts: &mut self, agenda: &mut alarms, frame };
-        (sweep.run(squads.into_iter()), alloc::vec![alarms])
+        let sweep = Sweep { span, hosts: &mut self, sink: &mut alarms, frame };
+        (sweep.run(blocks.into_iter()), alloc::vec![alarms])
     }
 }
 
 /// A part's alarms are filed once all parts have ended. The summary is left as it was.
-impl Agenda for Vec<Alarm> {
+impl Sink for Vec<Alarm> {
     #[inline]
     fn set_alarm(&mut self, alarm: Alarm) {
         self.push(alarm);
     }
 
     #[inline]
-    fn note_squad(&mut self, _squad: usize, _called: u64) {}
+    fn note_block(&mut self, _block: usize, _ready: u64) {}
 }
 
 fn halves<M>(span: Span<'_, M>) -> (Span<'_, M>, Span<'_, M>) {
-    let Span { first_index, seats, called, register } = span;
-    let (called, late_called) = called.split_at_mut(called.len() / 2);
-    let (seats, late_seats) = seats.split_at_mut(called.len() * WORD);
-    let middle = first_index + seats.len();
+    let Span { first_index, slots, ready, allocator } = span;
+    let (ready, late_ready) = ready.split_at_mut(ready.len() / 2);
+    let (slots, late_slots) = slots.split_at_mut(ready.len() * WORD);
+    let middle = first_index + slots.len();
     (
-        Span { first_index, seats, called, register },
-        Span { first_index: middle, seats: late_seats, called: late_called, register },
+        Span { first_index, slots, ready, allocator },
+        Span { first_index: middle, slots: late_slots, ready: late_ready, allocator },
     )
 }
 
@@ -243,9 +243,9 @@ impl<M, W: ParHosts<M> + ?Sized> Hosts<M> for Part<'_, W, W::Body, W::Outbox> {
 }
 
 /// The world of bodies that are their own hosts.
-struct Apart<H>(PhantomData<fn(H)>);
+struct IndependentHosts<H>(PhantomData<fn(H)>);
 
-impl<M: Drive<H>, H: Send> ParHosts<M> for Apart<H> {
+impl<M: Drive<H>, H: Send> ParHosts<M> for IndependentHosts<H> {
     type Body = H;
     type Outbox = ();
     const ANY_ORDER: bool = true;

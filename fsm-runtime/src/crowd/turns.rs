@@ -1,10 +1,10 @@
-//! The things that a crowd does with a host. Each function gives `None` if there was no host.
+//! The things that a crowd does with a host. A function returns `None` if there was no host.
 
 use super::hosts::Sealed;
 use super::{AgentId, Hosts, Turn, WakeCheck};
 use crate::{Drive, Machine, Time};
 
-/// In place of a state's id: the agent may be in any.
+/// Stands for a state's id when the agent may be in any state.
 pub(super) const ANY_STATE: usize = usize::MAX;
 
 /// How long a machine may sleep: zero if it must stay awake.
@@ -19,7 +19,7 @@ pub(super) fn sleep_of<M: Drive<H>, H: ?Sized>(brain: &M, host: &H) -> Time {
     }
 }
 
-/// Steps an agent, and gives its sleep.
+/// Steps an agent, and returns how long it may sleep.
 #[inline(always)]
 pub(super) fn step<const STATE: usize, M, S>(
     hosts: &mut S,
@@ -35,7 +35,7 @@ where
     sleep
 }
 
-/// Sends an event, and gives whether a rule fired and the agent's sleep.
+/// Sends an event, and returns whether a rule fired and how long the agent may sleep.
 #[inline]
 pub(super) fn send<M: Machine, S>(
     hosts: &mut S,
@@ -47,19 +47,19 @@ where
     S: Hosts<M> + ?Sized,
 {
     let mut outcome = None;
-    hosts.lend(id, Hand { brain, event, outcome: &mut outcome });
+    hosts.lend(id, SendEvent { brain, event, outcome: &mut outcome });
     outcome
 }
 
-/// Asks an agent for its next wake.
+/// Asks an agent how long it may sleep. The inner `None` means that there is no limit.
 #[inline]
 pub(super) fn ask<M, S>(hosts: &mut S, id: AgentId<M>, brain: &M) -> Option<Option<Time>>
 where
     S: Hosts<M> + ?Sized,
 {
-    let mut wake = None;
-    hosts.lend(id, Ask { brain, wake: &mut wake });
-    wake
+    let mut sleep = None;
+    hosts.lend(id, AskSleep { brain, sleep: &mut sleep });
+    sleep
 }
 
 pub(super) fn stop<M, S>(hosts: &mut S, id: AgentId<M>, brain: M) -> Option<()>
@@ -130,15 +130,15 @@ impl<M, const STATE: usize> Turn<M> for Step<'_, M, STATE> {
     }
 }
 
-struct Hand<'a, M, E> {
+struct SendEvent<'a, M, E> {
     brain: &'a mut M,
     event: E,
     outcome: &'a mut Option<(bool, Time)>,
 }
 
-impl<M, E> Sealed for Hand<'_, M, E> {}
+impl<M, E> Sealed for SendEvent<'_, M, E> {}
 
-impl<M: Machine<Event = E>, E> Turn<M> for Hand<'_, M, E> {
+impl<M: Machine<Event = E>, E> Turn<M> for SendEvent<'_, M, E> {
     #[inline]
     fn run<H: ?Sized>(self, host: &mut H)
     where
@@ -149,21 +149,21 @@ impl<M: Machine<Event = E>, E> Turn<M> for Hand<'_, M, E> {
     }
 }
 
-struct Ask<'a, M> {
+struct AskSleep<'a, M> {
     brain: &'a M,
-    wake: &'a mut Option<Option<Time>>,
+    sleep: &'a mut Option<Option<Time>>,
 }
 
-impl<M> Sealed for Ask<'_, M> {}
+impl<M> Sealed for AskSleep<'_, M> {}
 
-impl<M> Turn<M> for Ask<'_, M> {
+impl<M> Turn<M> for AskSleep<'_, M> {
     #[inline]
     fn run<H: ?Sized>(self, host: &mut H)
     where
         M: Drive<H>,
     {
-        // One that cannot sleep is only asked once it is done, and no alarm may call it then.
-        *self.wake = Some(self.brain.fsm_sleep(host).filter(|_| M::FSM_CAN_SLEEP));
+        // A machine that cannot sleep is only asked once it is done, and must then get no alarm.
+        *self.sleep = Some(self.brain.fsm_sleep(host).filter(|_| M::FSM_CAN_SLEEP));
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! An alarm that lies more than one turn ahead is passed over once a turn. With a few hundred
 //! agents to a bucket that is little work on any step, where a wheel of several levels would move
-//! most of its alarms down on a single frame. Nothing is ever cancelled: the seat says whether an
+//! most of its alarms down on a single frame. Nothing is ever cancelled: the slot says whether an
 //! alarm that rings still holds.
 
 use alloc::vec::Vec;
@@ -80,10 +80,10 @@ impl Wheel {
         self.now
     }
 
-    /// Whether the wheel should be built anew: it has too few buckets for so many agents, or one
-    /// alarm in nine must be stale. That bounds its memory at a constant cost for each alarm set.
+    /// Whether the wheel has too few buckets for so many agents, or so many alarms that one in nine
+    /// must be stale. Rebuilding it then bounds its memory, at a constant cost for each alarm set.
     #[inline]
-    pub fn is_unfit_for(&self, agents: usize) -> bool {
+    pub fn needs_rebuild(&self, agents: usize) -> bool {
         agents > self.buckets.len() * AGENTS_PER_BUCKET
             || self.full_chunks << self.chunk_bits > agents + agents / 8
     }
@@ -102,7 +102,7 @@ impl Wheel {
     /// Files an alarm that lies ahead.
     #[inline(always)]
     pub fn set(&mut self, alarm: Alarm) {
-        let number = slot(alarm.at) & (self.buckets.len() - 1);
+        let number = bucket_number(alarm.at) & (self.buckets.len() - 1);
         let Bucket { first, earliest } = self.buckets[number];
         let is_full = first.0 & ((1 << self.chunk_bits) - 1) == 0;
         let place = if is_full { self.open(first) } else { first.0 };
@@ -114,8 +114,8 @@ impl Wheel {
     #[inline]
     pub fn advance(&mut self, now: Moment, mut ring: impl FnMut(usize)) {
         let before = mem::replace(&mut self.now, now);
-        for slot in (slot(before)..slot(now) + 1).take(self.buckets.len()) {
-            let number = slot & (self.buckets.len() - 1);
+        for unwrapped in (bucket_number(before)..bucket_number(now) + 1).take(self.buckets.len()) {
+            let number = unwrapped & (self.buckets.len() - 1);
             if self.buckets[number].earliest <= now {
                 let bucket = mem::replace(&mut self.buckets[number], Bucket::EMPTY);
                 self.drain(bucket.first, &mut ring);
@@ -142,7 +142,7 @@ impl Wheel {
         }
     }
 
-    /// Puts an empty chunk before `full`, and gives its first place.
+    /// Puts an empty chunk before `full`, and returns its first place.
     #[cold]
     fn open(&mut self, full: End) -> u32 {
         if self.free == End::NONE {
@@ -177,6 +177,6 @@ impl Wheel {
 }
 
 #[inline]
-fn slot(moment: Moment) -> usize {
+fn bucket_number(moment: Moment) -> usize {
     (moment.0 >> WIDTH_BITS) as usize
 }

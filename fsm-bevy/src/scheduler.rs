@@ -28,7 +28,7 @@ impl<M: Machine<Event: Send + Sync> + Leaves + Send + Sync + 'static> Runnable f
 /// Each brain is in `awake`, in `Requests::woken` or in the wheel, unless it sleeps without limit.
 /// Entries may be stale or doubled, because the brain itself says whether it is due.
 #[derive(Resource)]
-pub(crate) struct Agenda<M: Runnable> {
+pub(crate) struct Scheduler<M: Runnable> {
     pub now: Time,
     pub members: EntityHashSet,
     pub awake: Vec<Entity>,
@@ -54,7 +54,7 @@ pub(crate) struct Frame {
     pub end: Time,
 }
 
-/// The part of the agenda that a brain can reach from any system.
+/// The part of the scheduler that a brain can reach from any system.
 pub(crate) struct Shared<M> {
     now: AtomicU64,
     requests: Mutex<Requests<M>>,
@@ -75,7 +75,7 @@ pub(crate) struct Replaced<M> {
     pub announced: M,
 }
 
-impl<M: Runnable> Agenda<M> {
+impl<M: Runnable> Scheduler<M> {
     pub fn new() -> Self {
         let requests = Requests { woken: Vec::new(), read: Vec::new(), replaced: <_>::default() };
         Self {

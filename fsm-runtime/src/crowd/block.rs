@@ -1,4 +1,4 @@
-//! Steps a squad of which many are called, state by state.
+//! Steps a block in which many agents are ready, state by state.
 //!
 //! A small machine gets a loop for each state. The compiler knows the state there, so it drops the
 //! machine's `match` and all the other arms.
@@ -6,14 +6,14 @@
 use super::Hosts;
 use super::bits::WORD;
 use super::grouping::States;
-use super::seat::Seat;
+use super::slot::Slot;
 use super::turns::ANY_STATE;
 use super::visit::Visitor;
 use crate::Machine;
 use crate::support::MOST_STATE_LOOPS;
 
-pub(super) struct Squad<'a, 'v, M, S: ?Sized> {
-    pub seats: &'a mut [Seat<M>; WORD],
+pub(super) struct Block<'a, 'v, M, S: ?Sized> {
+    pub slots: &'a mut [Slot<M>; WORD],
     pub first_index: usize,
     pub hosts: &'a mut S,
     pub visitor: &'a mut Visitor<'v>,
@@ -33,12 +33,12 @@ macro_rules! for_each_loop {
     )+};
 }
 
-impl<M: Machine, S: Hosts<M> + ?Sized> Squad<'_, '_, M, S> {
+impl<M: Machine, S: Hosts<M> + ?Sized> Block<'_, '_, M, S> {
     #[inline]
-    pub fn step(mut self, called: u64) {
-        match States::if_mixed(self.seats) {
-            Some(states) => self.step_by_state(called, &states),
-            None => self.step_by_index(called),
+    pub fn step(mut self, ready: u64) {
+        match States::if_mixed(self.slots) {
+            Some(states) => self.step_by_state(ready, &states),
+            None => self.step_by_index(ready),
         }
     }
 
@@ -73,13 +73,13 @@ impl<M: Machine, S: Hosts<M> + ?Sized> Squad<'_, '_, M, S> {
 
     #[inline(always)]
     fn state_of_first(&self, members: u64) -> usize {
-        self.seats[members.trailing_zeros() as usize % WORD].brain.fsm_main_tag()
+        self.slots[members.trailing_zeros() as usize % WORD].brain.fsm_main_tag()
     }
 
     #[inline(always)]
     fn step_while_in<const STATE: usize>(&mut self, members: u64) -> u64 {
         step_while_in::<STATE, M, S>(
-            self.seats,
+            self.slots,
             self.first_index,
             members,
             self.hosts,
@@ -88,12 +88,12 @@ impl<M: Machine, S: Hosts<M> + ?Sized> Squad<'_, '_, M, S> {
     }
 }
 
-/// Steps `members` up to the first that is in another state, and gives those left.
+/// Steps `members` up to the first that is in another state, and returns those that are left.
 ///
-/// As arguments of their own, the references are known not to overlap.
+/// Passing the references as separate arguments tells the optimiser that they do not overlap.
 #[inline(never)]
 fn step_while_in<const STATE: usize, M: Machine, S: Hosts<M> + ?Sized>(
-    seats: &mut [Seat<M>; WORD],
+    slots: &mut [Slot<M>; WORD],
     first_index: usize,
     mut members: u64,
     hosts: &mut S,
@@ -101,7 +101,7 @@ fn step_while_in<const STATE: usize, M: Machine, S: Hosts<M> + ?Sized>(
 ) -> u64 {
     while members != 0 {
         let member = members.trailing_zeros() as usize;
-        if !visitor.visit_in::<STATE, M, S>(hosts, &mut seats[member], first_index + member) {
+        if !visitor.visit_in::<STATE, M, S>(hosts, &mut slots[member], first_index + member) {
             break;
         }
         members &= members - 1;

@@ -8,15 +8,15 @@ use super::{AgentId, WakeCheck};
 
 /// Hands out ids, and knows which are current.
 #[derive(Clone)]
-pub(super) struct Register {
-    /// For each index, how often it has been taken or given back: odd while it is in use.
+pub(super) struct IdAllocator {
+    /// For each index, how often it has been allocated or freed. That is odd while it is in use.
     generations: Vec<u32>,
     free: BinaryHeap<Reverse<u32>>,
     len: usize,
     pub wake_check: WakeCheck,
 }
 
-impl Register {
+impl IdAllocator {
     pub const fn new() -> Self {
         Self {
             generations: Vec::new(),
@@ -61,7 +61,7 @@ impl Register {
         self.id(self.free.peek().map_or(self.end(), |&Reverse(index)| index as usize))
     }
 
-    pub fn take<M>(&mut self) -> AgentId<M> {
+    pub fn allocate<M>(&mut self) -> AgentId<M> {
         let id = self.next_id();
         if self.free.pop().is_none() {
             assert!(self.end() < i32::MAX as usize, "a crowd holds fewer than 2^31 agents");
@@ -73,7 +73,7 @@ impl Register {
         id
     }
 
-    pub fn give_back(&mut self, index: usize) {
+    pub fn free(&mut self, index: usize) {
         let count = &mut self.generations[index];
         *count = count.wrapping_add(1);
         // An index that has run out of generations is retired, so that no id comes back.
@@ -90,12 +90,12 @@ mod tests {
 
     #[test]
     fn an_index_that_runs_out_of_generations_is_not_used_again() {
-        let mut register = Register::new();
-        let first = register.take::<()>();
-        register.generations[0] = u32::MAX;
-        let last = register.id::<()>(0);
-        register.give_back(0);
-        assert_eq!(register.take::<()>().index(), 1);
-        assert!(!register.contains(first) && !register.contains(last));
+        let mut allocator = IdAllocator::new();
+        let first = allocator.allocate::<()>();
+        allocator.generations[0] = u32::MAX;
+        let last = allocator.id::<()>(0);
+        allocator.free(0);
+        assert_eq!(allocator.allocate::<()>().index(), 1);
+        assert!(!allocator.contains(first) && !allocator.contains(last));
     }
 }
