@@ -75,11 +75,8 @@ impl door::Host for Twin {
 
 #[test]
 fn a_disturbed_crowd_equals_machines_that_never_sleep() {
-    let (mut rig, mut random) = (Rig::new(), 1_u64);
-    let mut below = |bound: usize| {
-        random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (random >> 33) as usize % bound
-    };
+    let (mut rig, mut random) = (Rig::new(), fastrand::Rng::with_seed(1));
+    let mut below = |bound: usize| random.usize(..bound);
     let spawn = |seed| {
         let (entity, mut twin) =
             (rig.spawn((Doorway::default(), Brain::<Door>::new(seed))), Twin::default());

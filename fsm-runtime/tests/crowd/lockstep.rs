@@ -1,10 +1,10 @@
 //! A crowd beside the same agents stepped on every frame, under random use.
 
+use fastrand::Rng;
 use fsm_runtime::crowd::{AgentId, Crowd, Report};
 use fsm_runtime::{Drive, Machine, Time};
 
-use crate::rng::Rng;
-use crate::sentry::{Body, Event, Sentry, restless};
+use crate::sentry::{Body, Event, Sentry, random_time, restless};
 
 pub type Stepper<const SLEEPS: bool, const STATES: usize> =
     fn(&mut Crowd<Sentry<SLEEPS, STATES>>, &mut [Body], Time) -> Report;
@@ -18,7 +18,7 @@ pub struct Run {
     pub frame_bits: usize,
 }
 
-/// From frames within one bucket of the wheel to frames that leap over eras and saturate.
+/// From frames within one bucket of the wheel to frames that leap over epochs and saturate.
 pub const RUNS: [Run; 7] = [
     Run { agents: 3, frames: 1500, wait_bits: 6, frame_bits: 3 },
     Run { agents: 150, frames: 300, wait_bits: 18, frame_bits: 15 },
@@ -41,7 +41,7 @@ struct Twins<const SLEEPS: bool, const STATES: usize> {
 impl<const SLEEPS: bool, const STATES: usize> Twins<SLEEPS, STATES> {
     fn spawn(&mut self) {
         let index = self.crowd.next_id().index();
-        let seed = restless(self.run.wait_bits - self.rng.below(3), self.rng.below(1 << 24));
+        let seed = restless(self.run.wait_bits - self.rng.usize(..3), self.rng.usize(..1 << 24));
         self.bodies.resize(self.bodies.len().max(index + 1), Body::default());
         self.polled.resize(self.bodies.len(), None);
         self.bodies[index] = Body::default();
@@ -60,21 +60,21 @@ impl<const SLEEPS: bool, const STATES: usize> Twins<SLEEPS, STATES> {
     }
 
     fn event(&mut self) -> Event {
-        match self.rng.below(20) {
-            0..10 => Event::Wait(self.rng.time(self.run.wait_bits)),
+        match self.rng.usize(..20) {
+            0..10 => Event::Wait(random_time(&mut self.rng, self.run.wait_bits)),
             10..16 => Event::Poke(0),
             _ => Event::Ignored,
         }
     }
 
     fn meddle(&mut self) {
-        let index = self.rng.below(self.bodies.len() + 1);
+        let index = self.rng.usize(..self.bodies.len() + 1);
         let Some(id) = self.crowd.id_at(index) else {
             return self.spawn();
         };
-        let event = if self.rng.below(30) == 0 { Event::Die } else { self.event() };
+        let event = if self.rng.usize(..30) == 0 { Event::Die } else { self.event() };
         let (brain, body) = self.polled[index].as_mut().unwrap();
-        match self.rng.below(12) {
+        match self.rng.usize(..12) {
             0..5 => {
                 let fired = brain.send(body, event);
                 assert_eq!(self.crowd.send(&mut self.bodies, id, event), Ok(fired));
@@ -98,7 +98,7 @@ impl<const SLEEPS: bool, const STATES: usize> Twins<SLEEPS, STATES> {
     }
 
     fn meddle_with_all(&mut self) {
-        match self.rng.below(60) {
+        match self.rng.usize(..60) {
             0 => self.crowd.wake_all(),
             1 => self.crowd = self.crowd.clone(),
             2 => {
@@ -114,14 +114,15 @@ impl<const SLEEPS: bool, const STATES: usize> Twins<SLEEPS, STATES> {
 
     /// Often just as long as some agent waits, or a unit less.
     fn frame_length(&mut self) -> Time {
-        let someone = self.polled.get(self.rng.below(self.polled.len())).and_then(Option::as_ref);
-        match (self.rng.below(8), someone) {
+        let someone =
+            self.polled.get(self.rng.usize(..self.polled.len().max(1))).and_then(Option::as_ref);
+        match (self.rng.usize(..8), someone) {
             (short @ 0..2, Some((brain, _)))
                 if brain.left.as_units() >> self.run.frame_bits == 0 =>
             {
                 brain.left - Time::from_units(short as u64)
             }
-            _ => self.rng.time(self.run.frame_bits),
+            _ => random_time(&mut self.rng, self.run.frame_bits),
         }
     }
 
@@ -157,11 +158,11 @@ pub fn compare<const SLEEPS: bool, const STATES: usize>(
     seed: u64,
     stepper: Stepper<SLEEPS, STATES>,
 ) {
-    let (rng, crowd) = (Rng::new(seed), Crowd::new());
+    let (rng, crowd) = (Rng::with_seed(seed), Crowd::new());
     let mut twins = Twins { run, rng, crowd, bodies: Vec::new(), polled: Vec::new() };
     (0..run.agents).for_each(|_| twins.spawn());
     for frame in 0..run.frames {
-        (0..twins.rng.below(run.agents / 4 + 3)).for_each(|_| twins.meddle());
+        (0..twins.rng.usize(..run.agents / 4 + 3)).for_each(|_| twins.meddle());
         twins.meddle_with_all();
         twins.step(stepper, &format!("frame {frame} of {run:?}, seed {seed}"));
     }

@@ -7,5 +7,4 @@ mod mail;
 mod memory;
 #[cfg(feature = "rayon")]
 mod parallel;
-mod rng;
 mod sentry;

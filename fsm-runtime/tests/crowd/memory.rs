@@ -1,8 +1,8 @@
 use allocation_counter::measure;
+use fastrand::Rng;
 use fsm_runtime::Time;
 use fsm_runtime::crowd::{AgentId, Crowd, Hosts, Turn};
 
-use crate::rng::Rng;
 use crate::sentry::{Event, Host, Note, OBEDIENT, Sentry, restless};
 
 /// The host of all agents. It counts their deeds.
@@ -32,14 +32,14 @@ fn an_empty_crowd_allocates_nothing() {
 fn a_sleeper_costs_at_most_24_bytes_however_often_its_alarm_changes() {
     // The second is the worst size: the wheel has just grown.
     for agents in [30_000, 32_769] {
-        let (mut crowd, mut rng) = (Crowd::new(), Rng::new(1));
+        let (mut crowd, mut rng) = (Crowd::new(), Rng::with_seed(1));
         let used = measure(|| {
             crowd = Crowd::with_capacity(agents);
             for _ in 0..agents {
                 crowd.spawn(&mut Tally(0), OBEDIENT);
             }
             for index in (0..agents).cycle().take(5 * agents) {
-                let wait = Event::Wait(Time::from_millis(1 + rng.below(100_000) as u64));
+                let wait = Event::Wait(Time::from_millis(1 + rng.usize(..100_000) as u64));
                 crowd.send(&mut Tally(0), crowd.id_at(index).unwrap(), wait).unwrap();
             }
         });
@@ -55,16 +55,18 @@ fn a_sleeper_costs_at_most_24_bytes_however_often_its_alarm_changes() {
 fn ten_million_steps_with_churn_hold_memory_level() {
     const AGENTS: usize = 200;
     const STEPS: usize = 1_000_000;
-    let (mut crowd, mut tally, mut rng) = (Crowd::<Sentry>::new(), Tally(0), Rng::new(7));
+    let (mut crowd, mut tally, mut rng) = (Crowd::<Sentry>::new(), Tally(0), Rng::with_seed(7));
     let mut million_steps = || {
         for _ in 0..STEPS / 10 {
-            let wait = Event::Wait(Time::from_millis(rng.below(400_000) as u64));
-            match crowd.id_at(rng.below(AGENTS)) {
-                None => drop(crowd.spawn(&mut tally, restless(rng.below(2) * 16, rng.below(999)))),
-                Some(id) if rng.below(4) == 0 => crowd.despawn(&mut tally, id).unwrap(),
+            let wait = Event::Wait(Time::from_millis(rng.usize(..400_000) as u64));
+            match crowd.id_at(rng.usize(..AGENTS)) {
+                None => {
+                    _ = crowd.spawn(&mut tally, restless(rng.usize(..2) * 16, rng.usize(..999)));
+                }
+                Some(id) if rng.usize(..4) == 0 => crowd.despawn(&mut tally, id).unwrap(),
                 Some(id) => drop(crowd.send(&mut tally, id, wait)),
             }
-            let dt = Time::from_millis(rng.below(34) as u64);
+            let dt = Time::from_millis(rng.usize(..34) as u64);
             for _ in 0..10 {
                 crowd.step(&mut tally, dt);
             }

@@ -1,11 +1,11 @@
+use fastrand::Rng;
 use fsm_runtime::Time;
 use fsm_runtime::crowd::{AgentId, Crowd, Mail, ParHosts, Turn};
 use rayon_core::ThreadPoolBuilder;
 
 use crate::agents::obedient;
 use crate::lockstep::{RUNS, compare};
-use crate::rng::Rng;
-use crate::sentry::{Body, Deed, Event, Host, Note, Sentry, restless};
+use crate::sentry::{Body, Deed, Event, Host, Note, Sentry, random_time, restless};
 
 #[test]
 fn sleepers_on_several_cores_do_what_polled_agents_do() {
@@ -77,11 +77,11 @@ fn play<const ANY_ORDER: bool>(parallel: bool) -> (Vec<Body>, Vec<usize>, u64) {
     let (mut crowd, mut bodies) = (Crowd::new(), vec![Body::default(); 4500]);
     let spawn = |(number, body)| crowd.spawn(body, restless(16 + number % 3, number));
     let ids: Vec<_> = bodies.iter_mut().enumerate().map(spawn).collect();
-    let mut rng = Rng::new(5);
-    let map = Map::<ANY_ORDER>(ids.iter().map(|_| ids[rng.below(20)]).collect());
+    let mut rng = Rng::with_seed(5);
+    let map = Map::<ANY_ORDER>(ids.iter().map(|_| ids[rng.usize(..20)]).collect());
     let (mut outbox, mut refused) = ((Mail::with_limits(700, 0), Vec::new()), 0);
     for _ in 0..12 {
-        let dt = rng.time(16);
+        let dt = random_time(&mut rng, 16);
         if parallel {
             crowd.par_step_with(&map, &mut bodies, &mut outbox, dt);
         } else {

@@ -1,8 +1,7 @@
 //! A machine that waits in every way there is, and notes all that it does and when.
 
+use fastrand::Rng;
 use fsm_runtime::{Drive, Machine, Time};
-
-use crate::rng::Rng;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
@@ -92,14 +91,22 @@ pub fn restless(bits: usize, number: usize) -> u64 {
     (number << 8 | bits) as u64
 }
 
+/// A time below 2^`bits` units. Each magnitude is as likely as any other, and half of the times lie
+/// at or beside a power of two, where the wheel's buckets and epochs end.
+pub fn random_time(rng: &mut Rng, bits: usize) -> Time {
+    let power = 1_u64 << rng.usize(..bits);
+    Time::from_units(if rng.bool() { power - 1 + rng.u64(..3) } else { power + rng.u64(..power) })
+}
+
 impl<const SLEEPS: bool, const STATES: usize> Sentry<SLEEPS, STATES> {
     fn choose(&mut self) {
         use Duty::{Doze, Listen, Wait, Walk};
         (self.duty, self.left) = match self.bits {
             0 => (Listen, Time::ZERO),
-            bits => {
-                ([Wait, Wait, Wait, Doze, Walk, Listen][self.rng.below(6)], self.rng.time(bits))
-            }
+            bits => (
+                [Wait, Wait, Wait, Doze, Walk, Listen][self.rng.usize(..6)],
+                random_time(&mut self.rng, bits),
+            ),
         };
     }
 }
@@ -132,7 +139,7 @@ impl<const SLEEPS: bool, const STATES: usize, H: Host + ?Sized> Drive<H>
     for Sentry<SLEEPS, STATES>
 {
     fn start(host: &mut H, seed: u64) -> Self {
-        let (bits, rng) = (usize::from(seed as u8), Rng::new(seed));
+        let (bits, rng) = (usize::from(seed as u8), Rng::with_seed(seed));
         let mut sentry = Self { duty: Duty::Listen, left: Time::ZERO, age: Time::ZERO, bits, rng };
         sentry.choose();
         host.note((Deed::Start, Time::ZERO, Time::ZERO));
