@@ -58,7 +58,10 @@ fn any_damage_leaves_every_answer_inside_the_file() {
         }
         let offsets = text.char_indices().map(|(offset, _)| offset).filter(|_| rng.chance(2));
         for offset in offsets.chain([0, text.len()]) {
-            assert!(analysis.completions(offset, &files).iter().all(|it| !it.name.is_empty()));
+            // Each completion parses the file again.
+            if offset == text.len() || rng.chance(10) {
+                assert!(analysis.completions(offset, &files).iter().all(|it| !it.name.is_empty()));
+            }
             if let Some((span, _)) = analysis.hover(offset) {
                 assert!(span.start as usize <= offset && offset <= span.end as usize);
             }

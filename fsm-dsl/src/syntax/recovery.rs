@@ -17,6 +17,8 @@ use crate::diagnostic::Code;
 /// What is tried, in this order, to close an element that was cut. `_` stands for any name or value.
 const PLACEHOLDERS: &[&str] = &["}", "{}", ";", ")", "]", "_", "->", ":", "=", "(", "..="];
 const MOST_PLACEHOLDERS: usize = 32;
+/// Each try parses what is kept again.
+const MOST_BYTES_KEPT: usize = 2048;
 
 /// Builds an element and adds it to its list.
 pub type Add<'a> = &'a mut dyn FnMut(&mut Builder, Pair) -> Built<()>;
@@ -116,7 +118,7 @@ fn close(
         return None;
     }
     let mut text = tokens.text_of(extent.start..found).to_owned();
-    let kept = text.len();
+    let kept = Some(text.len()).filter(|&length| length <= MOST_BYTES_KEPT)?;
     for _ in 0..MOST_PLACEHOLDERS {
         let words = list.keywords().chain(keywords::INNER.iter().copied());
         let longer = PLACEHOLDERS.iter().copied().chain(words).map(|next| format!("{text} {next}"));
@@ -139,6 +141,9 @@ fn close(
 fn diagnose(failure: &Failure, rest: &Range<usize>) -> (Mistake, usize, usize) {
     let (mistake, found) = if let Some(next) = missing_semicolon(failure, rest) {
         (hints::missing_semicolon(failure, next), next)
+    } else if failure.found == rest.end && !matches!(failure.tokens.get(rest.end).text, "}" | "") {
+        // The copy of a repaired element ends before its neighbour.
+        return (hints::unfinished(failure), rest.end, rest.end);
     } else if let Some(alone) = cut_short(failure, rest) {
         return (hints::unfinished(&alone), alone.found, alone.found);
     } else {

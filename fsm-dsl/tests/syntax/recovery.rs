@@ -95,7 +95,17 @@ fn any_one_lost_mark_gives_one_error() {
 
 #[test]
 fn a_half_typed_line_does_not_swallow_the_state_below() {
-    for line in ["when", "when a", "when a &&", "when a ->", "after", "on", "state", "input b:"] {
+    for line in [
+        "when",
+        "when a",
+        "when a &&",
+        "when a and",
+        "when a ->",
+        "after",
+        "on",
+        "state",
+        "input b:",
+    ] {
         let text = format!(
             "machine M {{\n    input a: bool;\n    {line}\n    state A {{\n        when a -> B;\n        state B;\n    }}\n}}"
         );
@@ -153,5 +163,20 @@ fn the_uses_of_a_broken_declaration_get_no_errors() {
     ] {
         let text = format!("machine M {{\n    {declaration}\n    state A {{ {usage} }}\n}}");
         assert_eq!(summary(&compile_text(&text)), ["2 syntax"], "{declaration}");
+    }
+}
+
+/// A test's thread has the small stack that any new thread gets.
+#[test]
+fn mistakes_at_every_level_fit_the_stack() {
+    let depth = fsm_dsl::limits::NESTING - 1;
+    let brackets = format!("{}a{}", "(".repeat(depth), ")".repeat(depth));
+    for (state, arm) in [("state S x {\n", "if a {\n"), ("state S {\n", "if a = a {\n")] {
+        let (states, arms, ends) = (state.repeat(depth), arm.repeat(depth), "}".repeat(2 * depth));
+        let lines = "let b = a\n".repeat(30);
+        let text = format!(
+            "machine M {{ input a: bool;\n{states}tick {{\n{arms}{lines}let c = {brackets};{ends} }} }}"
+        );
+        assert_eq!(errors(&compile_text(&text)).len(), depth + 30);
     }
 }
