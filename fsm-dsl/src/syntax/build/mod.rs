@@ -17,9 +17,6 @@ use super::{MOST_ERRORS, error, literal, quoted};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
-/// So that a huge file with many mistakes is still refused quickly.
-const MOST_BYTES_PARSED_AGAIN: usize = 2 << 20;
-
 /// An error damages the element of a list that it is found in.
 pub type Built<T> = Result<T, Box<Diagnostic>>;
 
@@ -31,7 +28,8 @@ pub struct Builder {
     pub tokens: Arc<Tokens>,
     mistakes: Vec<Mistake>,
     pub damage: Damage,
-    bytes_parsed_again: usize,
+    /// How many more bytes recovery may parse again, so that any file is refused quickly.
+    spare_bytes: usize,
     /// Where the source has [`CURSOR`].
     marker: Option<usize>,
     /// The text of the last element of this list, if there is a marker.
@@ -42,7 +40,9 @@ pub struct Builder {
 /// `tokens` are the original's, with matching braces.
 pub fn file(original: Arc<Tokens>, tokens: Arc<Tokens>) -> (File, Vec<Mistake>) {
     let marker = original.text.find(CURSOR);
-    let mut builder = Builder { original, tokens: tokens.clone(), marker, ..Builder::default() };
+    let spare_bytes = (8 * original.text.len() + (128 << 10)).min(2 << 20);
+    let mut builder =
+        Builder { original, tokens: tokens.clone(), marker, spare_bytes, ..Builder::default() };
     // With matching braces any text parses, unless pest reaches a limit.
     let items = grammar::parse(Rule::file, &tokens.text).map(|it| Parts::of(it).required());
     let items = items.map(|items| builder.list(items, Builder::item)).unwrap_or_default();
@@ -86,8 +86,8 @@ impl Builder {
     }
 
     pub fn may_parse_again(&mut self, bytes: usize) -> bool {
-        self.bytes_parsed_again += bytes;
-        self.bytes_parsed_again <= MOST_BYTES_PARSED_AGAIN && !self.has_given_up()
+        self.spare_bytes = self.spare_bytes.saturating_sub(bytes);
+        self.spare_bytes > 0 && !self.has_given_up()
     }
 
     /// Outer elements come first, so the innermost one that holds the marker stays.
