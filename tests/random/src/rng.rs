@@ -1,24 +1,22 @@
-use std::cell::Cell;
+use std::cell::RefCell;
 
-/// SplitMix64. It draws through `&self`, so that draws can nest inside one expression.
+/// A seeded generator that draws through `&self`, so that draws can nest inside one expression.
 #[derive(Clone, Debug)]
-pub struct Rng(Cell<u64>);
+pub struct Rng(RefCell<fastrand::Rng>);
 
 impl Rng {
     pub fn new(seed: u64) -> Self {
-        Self(Cell::new(seed))
+        Self(RefCell::new(fastrand::Rng::with_seed(seed)))
     }
 
     pub fn bits(&self) -> u64 {
-        self.0.set(self.0.get().wrapping_add(0x9E37_79B9_7F4A_7C15));
-        let mix = |bits: u64, shift: u32, factor: u64| (bits ^ bits >> shift).wrapping_mul(factor);
-        let bits = mix(self.0.get(), 30, 0xBF58_476D_1CE4_E5B9);
-        mix(mix(bits, 27, 0x94D0_49BB_1331_11EB), 31, 1)
+        self.0.borrow_mut().u64(..)
     }
 
     /// A number in `0..limit`, or 0 if there is none.
     pub fn below(&self, limit: usize) -> usize {
-        (self.bits() % limit.max(1) as u64) as usize
+        // fastrand's `usize` gives another sequence on 32-bit targets.
+        self.0.borrow_mut().u64(..limit.max(1) as u64) as usize
     }
 
     /// A number in `low..=high`, or `high` if that is the lower.
@@ -28,7 +26,7 @@ impl Rng {
 
     /// True `percent` times in a hundred.
     pub fn chance(&self, percent: u32) -> bool {
-        self.bits() % 100 < percent.into()
+        self.0.borrow_mut().u32(..100) < percent
     }
 
     /// One of a list that is not empty.

@@ -23,7 +23,10 @@ impl Writer<'_> {
                 text += &self.initial(&scope).unwrap_or_default();
             }
             text += &self.rules(state, &scope.raising(0));
-            text += &rng.maybe(knobs.ticks, || self.tick(&scope));
+            // A used machine's own `tick` stops once it is done, and few machines would show that.
+            let is_final = |&child: &usize| self.tree.nodes[child].kind == Kind::Final;
+            let can_end = state == ROOT && node.children.iter().any(is_final);
+            text += &rng.maybe(knobs.ticks * if can_end { 4 } else { 1 }, || self.tick(&scope));
         }
         for (word, rank) in [("enter", node.enter_rank), ("exit", node.exit_rank)] {
             for percent in [40, 4] {
