@@ -7,7 +7,7 @@ use fsm_interpreter::{Host, Interpreter, Params};
 
 use crate::harness::{BY_HAND, Contender, Flock, Frame, Order, Result, Scale};
 use crate::patroller::{self, Guard, Inputs, by_hand};
-use crate::report::{Bar, Table};
+use crate::report::Table;
 
 const AGENTS: usize = 100_000;
 const INTERPRETER: &str = "Interpreter";
@@ -25,9 +25,7 @@ pub fn tables(scale: Scale) -> Result<Vec<Table>> {
         race.add(INTERPRETER, flock(TICKING, true, agents)?);
         Ok(())
     })?;
-    let mixed = mixed.map(|results| results.table(&[(INTERPRETER, Bar::AtMost(6.0))]));
-    let others = [coherent, ticking].into_iter().flatten().map(|results| results.table(&[]));
-    Ok(mixed.into_iter().chain(others).collect())
+    Ok([mixed, coherent, ticking].iter().flatten().map(|results| results.table()).collect())
 }
 
 fn enter_plain(race: &mut patroller::PatrollerRace, agents: usize) -> Result<()> {

@@ -16,6 +16,7 @@ pub mod report;
 mod step;
 mod tools;
 
+pub use crowd::sleeping_lights;
 use harness::{Result, Scale};
 use report::Table;
 

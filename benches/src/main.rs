@@ -4,7 +4,7 @@ use std::env;
 use std::process::ExitCode;
 
 use fsm_bench::harness::{Result, Scale, want_only};
-use fsm_bench::report::{self, Table};
+use fsm_bench::report;
 use fsm_bench::{GROUPS, Group, TOOL_GROUPS};
 
 const USAGE: &str = "\
@@ -12,7 +12,7 @@ usage: cargo run --release --manifest-path benches/Cargo.toml -- [OPTION]... [GR
 
 options:
   --only TEXT   runs only the rows whose titles hold the text
-  --quick       tiny sizes: checks that the rows agree, and judges no figure
+  --quick       tiny sizes: only checks that the rows agree
   --write-docs  puts the results into docs/performance.md
 
 groups (all, if none is named):";
@@ -66,11 +66,11 @@ fn run(options: &Options) -> Result<()> {
         all_groups().for_each(|group| println!("  {:<12}  {}", group.name, group.about));
         return Ok(());
     }
-    let judged = options.scale == Scale::Full;
-    if judged && cfg!(debug_assertions) {
+    let is_full = options.scale == Scale::Full;
+    if is_full && cfg!(debug_assertions) {
         return Err("a debug build's times mean nothing\nhelp: pass `--release` to cargo".into());
     }
-    if options.write_docs && !judged {
+    if options.write_docs && !is_full {
         return Err("the figures of `--quick` are not fit for `--write-docs`".into());
     }
     if let Some(text) = &options.only {
@@ -80,22 +80,19 @@ fn run(options: &Options) -> Result<()> {
         want_only(text);
     }
 
-    let mut all_tables: Vec<Table> = Vec::new();
+    let mut has_rows = false;
     for group in &options.groups {
         let mut tables = (group.run)(options.scale)?;
         tables.retain(|table| !table.rows.is_empty());
-        tables.iter().for_each(|table| println!("\n{}", report::markdown(table, judged)));
+        tables.iter().for_each(|table| println!("\n{}", report::markdown(table)));
         if options.write_docs {
             report::write_docs(group.name, &tables)?;
         }
-        all_tables.extend(tables);
+        has_rows |= !tables.is_empty();
     }
-    if all_tables.is_empty() {
+    if !has_rows {
         return Err("no row's title holds the text of `--only`".into());
     }
     println!("All checksums agree.");
-    if judged {
-        print!("{}", report::verdict(&all_tables));
-    }
     Ok(())
 }

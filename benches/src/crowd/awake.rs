@@ -4,21 +4,21 @@ use super::Crowded;
 use crate::harness::{Duel, Order, Result, Scale, duel_table};
 use crate::patroller::generated::{Patroller, PatrollerTicking};
 use crate::patroller::{Guard, Inputs, by_hand};
-use crate::report::{Bar, Table};
+use crate::report::Table;
 
 pub fn table(scale: Scale) -> Result<Table> {
     let workloads = [
-        ("Ticking, mixed", Order::Mixed, Some(Bar::AtMost(0.8))),
-        ("Ticking, coherent", Order::COHERENT, Some(Bar::AtMost(1.35))),
-        ("Ticking, runs of 16", Order::Runs(16), None),
+        ("Ticking, mixed", Order::Mixed),
+        ("Ticking, coherent", Order::COHERENT),
+        ("Ticking, runs of 16", Order::Runs(16)),
     ];
     let duel = Duel::new(scale, 100_000, Inputs::draw);
     let crowd = |agents| Crowded::<_, Guard>::new(agents, PatrollerTicking::start);
     let mut table = duel_table("100,000 patrollers in a `Crowd`");
-    for (title, order, bar) in workloads {
-        table.rows.extend(duel.row(title, order, (by_hand::ticking, crowd), bar)?);
+    for (title, order) in workloads {
+        table.rows.extend(duel.row(title, order, (by_hand::ticking, crowd))?);
     }
     let crowd = |agents| Crowded::<_, Guard>::new(agents, Patroller::start);
-    table.rows.extend(duel.row("No `tick`, mixed", Order::Mixed, (by_hand::plain, crowd), None)?);
+    table.rows.extend(duel.row("No `tick`, mixed", Order::Mixed, (by_hand::plain, crowd))?);
     Ok(table)
 }

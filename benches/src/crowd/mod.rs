@@ -1,7 +1,6 @@
 //! `Crowd`: awake agents beside a hand-written `match`, and sleepers beside polling.
 
 mod awake;
-mod heap;
 mod lights;
 mod signal;
 
@@ -12,9 +11,10 @@ use fsm_lang::{Drive, Time};
 
 use crate::harness::{Body, Contender, Frame, Result, Scale, checksum};
 use crate::report::Table;
+pub use lights::sleeping_lights;
 
 pub fn tables(scale: Scale) -> Result<Vec<Table>> {
-    Ok(vec![awake::table(scale)?, lights::speed_table(scale)?, lights::memory_table(scale)])
+    Ok(vec![awake::table(scale)?, lights::speed_table(scale)?, lights::memory_table(scale)?])
 }
 
 /// A crowd beside an array of bodies.

@@ -2,7 +2,7 @@
 
 use fsm_lang::{Time, fsm};
 
-use crate::harness::{Body, Rng, hash_with};
+use crate::harness::{Body, hash_with, rng_for};
 pub use traffic_light::TrafficLight;
 use traffic_light::{Host, Params};
 
@@ -26,7 +26,7 @@ impl<const SLOWNESS: u32> Signal<SLOWNESS> {
     /// The frames that a light has run when the race begins, split at its changes. They are
     /// random, so the lights that come due are scattered over memory.
     fn head_start(seed: u64) -> [u32; 3] {
-        let mut left = Rng::new(seed).below(Self::CYCLE);
+        let mut left = rng_for(seed).u32(..Self::CYCLE);
         Self::PHASES.map(|phase| {
             let spent = phase.min(left);
             left -= spent;

@@ -2,7 +2,7 @@
 
 use fsm_lang::{Time, fsm};
 
-use crate::harness::{Body, Contender, Flock, Frame, Rng, checksum, hash_with};
+use crate::harness::{Body, Contender, Draw, Flock, Frame, Rng, checksum, hash_with};
 pub use temple_boss::Host;
 use temple_boss::TempleBoss;
 
@@ -22,7 +22,7 @@ impl Inputs {
     /// Bosses wake at different times, and few of them die.
     pub fn draw(rng: &mut Rng) -> Self {
         Self {
-            health: if rng.chance(0.002) { 0 } else { rng.int(1, 5000) },
+            health: if rng.chance(0.002) { 0 } else { rng.i32(1..=5000) },
             player: rng.float(0.0, 150.0),
             at_perch: rng.chance(0.3),
         }

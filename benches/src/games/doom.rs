@@ -2,7 +2,7 @@
 
 use fsm_lang::fsm;
 
-use crate::harness::{Body, Contender, Flock, Frame, Rng, checksum, hash_with};
+use crate::harness::{Body, Contender, Draw, Flock, Frame, Rng, checksum, hash_with, rng_for};
 use doom_monster::{DoomMonster, Params};
 pub use doom_monster::{Event, Host};
 
@@ -36,9 +36,9 @@ impl Inputs {
     /// A level in mid-fight: some sleep, most hunt, and the dead are often raised.
     pub fn draw(rng: &mut Rng) -> Self {
         let attackers = [Attacker::Player, Attacker::Monster, Attacker::Nobody, Attacker::ArchVile];
-        let from = attackers[rng.below(10).saturating_sub(6) as usize];
-        let event = match rng.below(100) {
-            0..30 => Some(Event::Damage { amount: rng.int(3, 50), from }),
+        let from = attackers[rng.u32(..10).saturating_sub(6) as usize];
+        let event = match rng.u32(..100) {
+            0..30 => Some(Event::Damage { amount: rng.i32(3..=50), from }),
             30..60 => Some(Event::Stopped),
             60..85 => Some(Event::Resurrect),
             _ => None,
@@ -76,8 +76,8 @@ impl Body for Thing {
     const HZ: u32 = 35;
 
     fn new(index: usize) -> Self {
-        let mut rng = Rng::new(!(index as u64));
-        let kind = rng.below(KINDS.len() as u32) as u8;
+        let mut rng = rng_for(index as u64);
+        let kind = rng.u32(..KINDS.len() as u32) as u8;
         Self { kind, ambush: rng.chance(0.3), ..Self::default() }
     }
 

@@ -1,7 +1,9 @@
 //! The monster as one struct, a table of kinds, and a count of tics down to the next thing to do.
 
+use fsm_lang::support::Dice;
+
 use super::doom::{Attacker, Event, Host, Inputs, Ranged, Thing};
-use crate::harness::{Contender, Flock, Frame, Rng};
+use crate::harness::{Contender, Flock, Frame};
 
 const MELEE_RANGE: f32 = 60.0;
 
@@ -112,7 +114,8 @@ enum State {
 }
 
 struct Monster {
-    dice: Rng,
+    /// The machine's own generator, so that both monsters draw the same numbers at the same cost.
+    dice: Dice,
     health: i32,
     state: State,
     /// Until the state's next deed.
@@ -132,7 +135,7 @@ fn kind_of(thing: &Thing) -> &'static Kind {
 impl Monster {
     fn start(thing: &mut Thing, seed: u64) -> Self {
         let mut monster = Self {
-            dice: Rng::new(seed),
+            dice: Dice::new(seed),
             health: kind_of(thing).spawn_health,
             state: State::Spawn,
             tics: 0,
@@ -175,7 +178,7 @@ impl Monster {
             }
             State::Aim => self.release(thing),
             State::Stream => {
-                let persists = self.dice.chance(kind.persistence);
+                let persists = self.dice.draw(None) < kind.persistence;
                 if persists || thing.target_alive() && thing.sees_target() {
                     thing.fire();
                     self.tics = LAP_TICS;
@@ -229,7 +232,7 @@ impl Monster {
             }
         }
         if self.just_fired || self.steps_left == 0 || thing.blocked() {
-            self.steps_left = self.dice.below(16) as u8;
+            self.steps_left = (self.dice.draw(None) * 16.0) as u8;
             thing.new_heading();
         } else {
             self.steps_left -= 1;
@@ -247,7 +250,7 @@ impl Monster {
         self.fight_back
             || self.reaction == 0
                 && (kind.closest_shot..=kind.farthest_shot).contains(&range)
-                && !self.dice.chance(doubt / 256.0)
+                && self.dice.draw(None) >= doubt / 256.0
     }
 
     fn release(&mut self, thing: &mut Thing) {
@@ -296,7 +299,7 @@ impl Monster {
         self.health -= amount;
         if self.health <= 0 {
             let gibbed = kind.can_gib && self.health < -kind.spawn_health;
-            let cut = self.dice.below(4) as u8;
+            let cut = (self.dice.draw(None) * 4.0) as u8;
             return self.enter(State::Dying, if gibbed { kind.gib } else { kind.death } - cut);
         }
         self.reaction = 0;
@@ -306,7 +309,7 @@ impl Monster {
             self.grudge = 100;
             thing.target_attacker();
         }
-        if self.dice.chance(kind.pain_chance) && self.state != State::Charge {
+        if self.dice.draw(None) < kind.pain_chance && self.state != State::Charge {
             self.fight_back = true;
             self.enter(State::Pause, kind.pain);
         } else if provoked && self.state == State::Spawn && !self.second_idle_frame {

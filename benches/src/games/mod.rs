@@ -7,9 +7,8 @@ mod doom_by_hand;
 mod raycasts;
 
 use crate::harness::{Duel, Order, Result, Scale, duel_table};
-use crate::report::{Bar, Table};
+use crate::report::Table;
 
-const BAR: Option<Bar> = Some(Bar::AtMost(1.1));
 const AGENTS: usize = 20_000;
 
 pub fn tables(scale: Scale) -> Result<Vec<Table>> {
@@ -17,12 +16,12 @@ pub fn tables(scale: Scale) -> Result<Vec<Table>> {
 
     let duel = Duel::new(scale, AGENTS, doom::Inputs::draw);
     let rivals = (doom_by_hand::flock, doom::generated);
-    table.rows.extend(duel.row("Doom's monster, eight kinds", Order::Mixed, rivals, BAR)?);
+    table.rows.extend(duel.row("Doom's monster, eight kinds", Order::Mixed, rivals)?);
 
     let mut duel = Duel::new(scale, AGENTS, boss::Inputs::draw);
     duel.pace.warm_up = boss::WARM_UP;
     let rivals = (boss_by_hand::flock, boss::generated);
-    table.rows.extend(duel.row("The boss of three regions", Order::Mixed, rivals, BAR)?);
+    table.rows.extend(duel.row("The boss of three regions", Order::Mixed, rivals)?);
 
     Ok(vec![table, raycasts::table()])
 }

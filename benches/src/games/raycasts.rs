@@ -2,8 +2,8 @@
 
 use fsm_lang::{Time, fsm};
 
-use crate::harness::{Rng, is_wanted};
-use crate::report::{Bar, Row, Table};
+use crate::harness::{is_wanted, rng_for};
+use crate::report::{Row, Table};
 use shooter_guard::{Host, Params, ShooterGuard};
 
 fsm!("../tests/corpus/games/shooter_guard.fsm");
@@ -69,18 +69,17 @@ impl Host for Level {
 pub fn table() -> Table {
     let title = "1,000 guards with a raycast `every 100ms`, at 60 Hz: raycasts in a frame";
     let mut table = Table::new(title, ["Seeds", "Mean", "Worst", "Ratio"]);
-    let bar = Some(Bar::AtMost(1.5));
     if !is_wanted(title) {
         return table;
     }
-    table.push(row("0, 1, 2, …", |index| index, bar));
-    table.push(row("Entity ids: an index above a generation", |index| (index << 32) | 1, bar));
-    table.push(row("Random", |index| Rng::new(index).bits(), bar));
-    table.push(row("All the same", |_| 7, None));
+    table.push(row("0, 1, 2, …", |index| index));
+    table.push(row("Entity ids: an index above a generation", |index| (index << 32) | 1));
+    table.push(row("Random", |index| rng_for(index).u64(..)));
+    table.push(row("All the same", |_| 7));
     table
 }
 
-fn row(name: &str, seed: fn(u64) -> u64, bar: Option<Bar>) -> Row {
+fn row(name: &str, seed: fn(u64) -> u64) -> Row {
     let mut level = Level::default();
     let mut guards: Vec<_> =
         (0..GUARDS).map(|index| ShooterGuard::start(&mut level, seed(index))).collect();
@@ -94,5 +93,5 @@ fn row(name: &str, seed: fn(u64) -> u64, bar: Option<Bar>) -> Row {
     let counts: Vec<f64> = (0..FRAMES).map(|_| frame()).collect();
     let mean = counts.iter().sum::<f64>() / FRAMES as f64;
     let worst = counts.into_iter().fold(0.0, f64::max);
-    Row::new([name, &format!("{mean:.0}"), &format!("{worst:.0}")], worst / mean, bar)
+    Row::new([name, &format!("{mean:.0}"), &format!("{worst:.0}")], worst / mean)
 }

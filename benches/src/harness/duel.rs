@@ -1,7 +1,7 @@
 //! A hand-written brain against a generated one, as one row of a table.
 
 use super::{Contender, Frame, Order, Pace, Race, Result, Rng, Scale, Script, is_wanted};
-use crate::report::{Bar, Row, Table};
+use crate::report::{Row, Table};
 
 /// The name of the baseline's row.
 pub const BY_HAND: &str = "Hand-written `match`";
@@ -27,7 +27,6 @@ impl<I: Copy> Duel<I> {
         title: &str,
         order: Order,
         (by_hand, generated): (impl Fn(usize) -> A, impl Fn(usize) -> B),
-        bar: Option<Bar>,
     ) -> Result<Option<Row>> {
         if !is_wanted(title) {
             return Ok(None);
@@ -38,7 +37,7 @@ impl<I: Copy> Duel<I> {
         let results = race.run(self.pace, Script::new(self.agents, order, self.draw))?;
         let (baseline, nanos) = (results.baseline(), results.nanos[1].1);
         let cells = [title, &format!("{baseline:.2} ns"), &format!("{nanos:.2} ns")];
-        Ok(Some(Row::new(cells, nanos / baseline, bar)))
+        Ok(Some(Row::new(cells, nanos / baseline)))
     }
 }
 

@@ -16,7 +16,7 @@ pub use duel::{BY_HAND, Duel, GENERATED, duel_table};
 pub use filter::{is_wanted, want_only};
 pub use flock::Flock;
 pub use race::{Contender, Lap, Pace, Race, Results};
-pub use rng::Rng;
+pub use rng::{Draw, Rng, rng_for};
 pub use script::{Frame, Order, Script};
 
 use std::path::Path;
@@ -57,4 +57,14 @@ pub fn cargo(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO"));
     command.current_dir(folder);
     command
+}
+
+/// Runs a command to its end, and returns what it printed.
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = command.output()?;
+    if !output.status.success() {
+        let message = String::from_utf8_lossy(&output.stderr);
+        return Err(format!("{command:?} failed:\n{message}").into());
+    }
+    Ok(String::from_utf8(output.stdout)?)
 }

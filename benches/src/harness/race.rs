@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::script::WARM_UP;
 use super::{Result, Scale, stopwatch};
-use crate::report::{Bar, Row, Table};
+use crate::report::{Row, Table};
 
 /// One version of a behaviour, run on frames of type `F`.
 pub trait Contender<F> {
@@ -138,12 +138,11 @@ impl Results {
         self.nanos[0].1
     }
 
-    /// A table of each time over the baseline's, with bars for the rows that are named.
-    pub fn table(&self, bars: &[(&str, Bar)]) -> Table {
+    /// A table of each time over the baseline's.
+    pub fn table(&self) -> Table {
         let mut table = Table::new(&self.title, ["", "Time per step", "Ratio"]);
         for (name, nanos) in &self.nanos {
-            let bar = bars.iter().find(|(row, _)| row == name).map(|&(_, bar)| bar);
-            table.push(Row::new([name, &format!("{nanos:.2} ns")], nanos / self.baseline(), bar));
+            table.push(Row::new([name, &format!("{nanos:.2} ns")], nanos / self.baseline()));
         }
         table
     }

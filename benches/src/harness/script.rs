@@ -1,6 +1,6 @@
 //! The seeded inputs that every contender of a race gets.
 
-use super::Rng;
+use super::{Draw, Rng};
 
 /// The frames that a crowd runs, untimed, before it is spread over its states.
 pub(super) const WARM_UP: usize = 120;
@@ -51,14 +51,14 @@ pub struct Script<I> {
 
 impl<I> Script<I> {
     pub fn new(agents: usize, order: Order, draw: fn(&mut Rng) -> I) -> Self {
-        Self { agents, order, draw, rng: Rng::new(1), frame: 0 }
+        Self { agents, order, draw, rng: Rng::with_seed(1), frame: 0 }
     }
 
     fn swaps(&mut self) -> Vec<(usize, usize)> {
         if self.order != Order::Shuffled {
             return Vec::new();
         }
-        (1..self.agents).map(|agent| (agent, self.rng.below(agent as u32 + 1) as usize)).collect()
+        (1..self.agents).map(|agent| (agent, self.rng.u32(..=agent as u32) as usize)).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The patroller's inputs and actions, which every version of its brain shares.
 
-use crate::harness::{Body, Rng, checksum, hash_with};
+use crate::harness::{Body, Draw, Rng, checksum, hash_with, rng_for};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Inputs {
@@ -11,12 +11,12 @@ pub struct Inputs {
 impl Inputs {
     /// A fresh situation. The odds spread a crowd over all six states.
     pub fn draw(rng: &mut Rng) -> Self {
-        let (hp, dist) = match rng.below(100) {
-            0..41 => (rng.int(50, 100), rng.float(28.0, 90.0)),
-            41..58 => (rng.int(25, 100), rng.float(6.0, 22.0)),
-            58..69 => (rng.int(25, 100), rng.float(0.0, 6.0)),
-            69..87 => (rng.int(1, 24), rng.float(0.0, 24.0)),
-            _ => (rng.int(-10, 0), rng.float(0.0, 60.0)),
+        let (hp, dist) = match rng.u32(..100) {
+            0..41 => (rng.i32(50..=100), rng.float(28.0, 90.0)),
+            41..58 => (rng.i32(25..=100), rng.float(6.0, 22.0)),
+            58..69 => (rng.i32(25..=100), rng.float(0.0, 6.0)),
+            69..87 => (rng.i32(1..=24), rng.float(0.0, 24.0)),
+            _ => (rng.i32(-10..=0), rng.float(0.0, 60.0)),
         };
         Self { hp, dist }
     }
@@ -81,7 +81,7 @@ impl Body for Guard {
     type Inputs = Inputs;
 
     fn new(index: usize) -> Self {
-        Self { veteran: Rng::new(index as u64).chance(0.5), ..Self::default() }
+        Self { veteran: rng_for(index as u64).chance(0.5), ..Self::default() }
     }
 
     fn sense(&mut self, inputs: Inputs) {

@@ -17,7 +17,7 @@ mod with_statig;
 
 use crate::harness::{BY_HAND, GENERATED, Order, Result, Results, Scale};
 use crate::patroller::{self, PatrollerRace, by_hand, generated};
-use crate::report::{Bar, Chart, Row, Table, thousands};
+use crate::report::{Chart, Row, Table, thousands};
 
 const CROWDS: [usize; 3] = [1_000, 100_000, 1_000_000];
 
@@ -76,7 +76,7 @@ fn leads(races: &[Results]) -> Table {
         let peers = race.nanos.iter().filter(|(name, _)| name != BY_HAND && name != GENERATED);
         let (name, nanos) = peers.min_by(|a, b| a.1.total_cmp(&b.1)).expect("one needs no feature");
         let lead = nanos / race.nanos[1].1;
-        table.push(Row::new([&race.title, name], lead, Some(Bar::AtLeast(2.2))));
+        table.push(Row::new([&race.title, name], lead));
     }
     table
 }

@@ -16,7 +16,7 @@ pub fn write_docs(group: &str, tables: &[Table]) -> Result<()> {
     for chart in tables.iter().filter_map(|table| table.chart.as_ref()) {
         fs::write(path.with_file_name(chart.file), chart.svg())?;
     }
-    let tables: Vec<String> = tables.iter().map(|table| markdown(table, true)).collect();
+    let tables: Vec<String> = tables.iter().map(markdown).collect();
     let page = replace_block(&page, group, &tables.join("\n"))?;
     let page = replace_block(&page, "hardware", &hardware()?)?;
     Ok(fs::write(path, page)?)

@@ -6,4 +6,4 @@ mod table;
 
 pub use chart::Chart;
 pub use docs::write_docs;
-pub use table::{Bar, Row, Table, markdown, thousands, verdict};
+pub use table::{Row, Table, markdown, thousands};

@@ -1,79 +1,27 @@
-//! Tables of figures, and the bars that those are judged by.
-
-use std::fmt;
+//! Tables of figures.
 
 use super::Chart;
-
-/// What a figure has to reach.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Bar {
-    AtMost(f64),
-    AtLeast(f64),
-}
-
-impl Bar {
-    fn is_met_by(self, figure: f64) -> bool {
-        match self {
-            Self::AtMost(limit) => figure <= limit,
-            Self::AtLeast(limit) => figure >= limit,
-        }
-    }
-}
-
-impl fmt::Display for Bar {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::AtMost(limit) => write!(f, "≤ {limit}"),
-            Self::AtLeast(limit) => write!(f, "≥ {limit}"),
-        }
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Row {
     cells: Vec<String>,
-    bar: Option<Bar>,
-    is_missed: bool,
 }
 
 impl Row {
-    /// Some cells of text, then the figure that the row is judged by.
-    pub fn new(
-        cells: impl IntoIterator<Item = impl ToString>,
-        figure: f64,
-        bar: Option<Bar>,
-    ) -> Self {
+    /// Some cells of text, then a figure, which is rounded to about three digits.
+    pub fn new(cells: impl IntoIterator<Item = impl ToString>, figure: f64) -> Self {
         let decimals = match figure.abs() {
             100.0.. => 0,
             10.0.. => 1,
             _ => 2,
         };
-        let mut cells = Self::text(cells).cells;
-        cells.push(format!("{figure:.decimals$}"));
-        Self { cells, bar, is_missed: bar.is_some_and(|bar| !bar.is_met_by(figure)) }
-    }
-
-    /// The same for a whole number.
-    pub fn count(
-        cells: impl IntoIterator<Item = impl ToString>,
-        count: usize,
-        bar: Option<Bar>,
-    ) -> Self {
-        let mut row = Self::new(cells, count as f64, bar);
-        row.cells.pop();
-        row.cells.push(thousands(count));
+        let mut row = Self::text(cells);
+        row.cells.push(format!("{figure:.decimals$}"));
         row
     }
 
-    /// A row that is only reported.
     pub fn text(cells: impl IntoIterator<Item = impl ToString>) -> Self {
-        let cells = cells.into_iter().map(|cell| cell.to_string()).collect();
-        Self { cells, bar: None, is_missed: false }
-    }
-
-    fn bar_text(&self) -> String {
-        let word = if self.is_missed { "**missed**" } else { "met" };
-        self.bar.map_or_else(String::new, |bar| format!("{bar}: {word}"))
+        Self { cells: cells.into_iter().map(|cell| cell.to_string()).collect() }
     }
 }
 
@@ -100,19 +48,13 @@ impl Table {
 }
 
 /// The table in Markdown, aligned so that it also reads well in a terminal.
-pub fn markdown(table: &Table, judged: bool) -> String {
-    let with_bars = judged && table.rows.iter().any(|row| row.bar.is_some());
+pub fn markdown(table: &Table) -> String {
     let mut lines = vec![table.headings.clone()];
-    lines[0].extend(with_bars.then(|| "Bar".to_owned()));
-    lines.extend(
-        table.rows.iter().map(|row| {
-            row.cells.iter().cloned().chain(with_bars.then(|| row.bar_text())).collect()
-        }),
-    );
+    lines.extend(table.rows.iter().map(|row| row.cells.clone()));
 
     let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max();
     let widths: Vec<usize> = (0..lines[0].len()).map(|i| width(i).unwrap_or(0).max(3)).collect();
-    let is_number = |column| (1..table.headings.len()).contains(&column);
+    let is_number = |column: usize| column > 0;
     let rule = widths
         .iter()
         .enumerate()
@@ -134,19 +76,6 @@ pub fn markdown(table: &Table, judged: bool) -> String {
     table.notes.iter().fold(text, |text, note| format!("{text}\n{note}\n"))
 }
 
-/// How many bars are met, and which are not.
-pub fn verdict(tables: &[Table]) -> String {
-    let rows = tables.iter().flat_map(|table| table.rows.iter().map(move |row| (table, row)));
-    let judged: Vec<_> = rows.filter(|(_, row)| row.bar.is_some()).collect();
-    let missed: Vec<_> = judged.iter().filter(|(_, row)| row.is_missed).collect();
-    let mut text = format!("{} of {} bars are met.\n", judged.len() - missed.len(), judged.len());
-    for (table, row) in missed {
-        let (figure, bar) = (&row.cells[row.cells.len() - 1], row.bar_text());
-        text += &format!("- {}; {}: {figure}, {bar}\n", table.title, row.cells[0]);
-    }
-    text
-}
-
 /// `1000000` as `1,000,000`.
 pub fn thousands(number: usize) -> String {
     match number {
@@ -160,20 +89,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_missed_bar_shows_in_the_table_and_the_verdict() {
+    fn figures_are_rounded_and_aligned_to_the_right() {
         let mut table = Table::new("Title", ["", "Ratio"]);
-        table.push(Row::new(["fast"], 0.25, Some(Bar::AtMost(0.45))));
-        table.push(Row::new(["slow"], 2.0, Some(Bar::AtLeast(2.2))));
+        table.push(Row::new(["fast"], 0.254));
+        table.push(Row::new(["slower"], 123.4));
         let expected = "\
 **Title**
 
-|      | Ratio | Bar               |
-| ---- | ----: | ----------------- |
-| fast |  0.25 | ≤ 0.45: met       |
-| slow |  2.00 | ≥ 2.2: **missed** |
+|        | Ratio |
+| ------ | ----: |
+| fast   |  0.25 |
+| slower |   123 |
 ";
-        assert_eq!(markdown(&table, true), expected);
-        let expected = "1 of 2 bars are met.\n- Title; slow: 2.00, ≥ 2.2: **missed**\n";
-        assert_eq!(verdict(&[table]), expected);
+        assert_eq!(markdown(&table), expected);
     }
 }

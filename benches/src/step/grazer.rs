@@ -2,7 +2,7 @@
 
 use fsm_lang::fsm;
 
-use crate::harness::{Body, Contender, Flock, Frame, Rng, checksum, hash_with};
+use crate::harness::{Body, Contender, Draw, Flock, Frame, Rng, checksum, hash_with};
 use grazer::Grazer;
 pub use grazer::Host;
 
@@ -18,14 +18,14 @@ pub struct Inputs {
 
 impl Inputs {
     pub fn draw(rng: &mut Rng) -> Self {
-        let health = match rng.below(100) {
+        let health = match rng.u32(..100) {
             0..8 => 0,
-            8..24 => rng.int(1, 71),
-            24..34 => rng.int(72, 143),
-            _ => rng.int(144, 240),
+            8..24 => rng.i32(1..=71),
+            24..34 => rng.i32(72..=143),
+            _ => rng.i32(144..=240),
         };
         let threat = if rng.chance(0.3) { rng.float(0.0, 20.0) } else { rng.float(20.0, 90.0) };
-        Self { health, threat, hunger: rng.unit(), at_grass: rng.chance(0.6) }
+        Self { health, threat, hunger: rng.f32(), at_grass: rng.chance(0.6) }
     }
 }
 

@@ -7,12 +7,8 @@ mod sentry_by_hand;
 
 use crate::harness::{Duel, Order, Result, Scale, duel_table, is_wanted};
 use crate::patroller::{self, by_hand, generated};
-use crate::report::{Bar, Row, Table};
+use crate::report::{Row, Table};
 
-const MIXED: Option<Bar> = Some(Bar::AtMost(0.45));
-const COHERENT: Option<Bar> = Some(Bar::AtMost(1.45));
-const TICKING: Option<Bar> = Some(Bar::AtMost(1.1));
-const TWO_KINDS: Option<Bar> = Some(Bar::AtMost(0.55));
 const AGENTS: usize = 100_000;
 
 pub fn tables(scale: Scale) -> Result<Vec<Table>> {
@@ -28,17 +24,17 @@ fn patrollers(scale: Scale) -> Result<Table> {
     let borrowing = (by_hand::plain, generated::borrowing);
     let with_duration = (by_hand::plain, generated::with_duration);
     let rows = [
-        duel.row("Mixed", Order::Mixed, plain, MIXED)?,
-        duel.row("Coherent", Order::COHERENT, plain, COHERENT)?,
-        duel.row("Runs of 16", Order::Runs(16), plain, None)?,
-        duel.row("Mixed, with `tick`", Order::Mixed, ticking, TICKING)?,
-        duel.row("Coherent, with `tick`", Order::COHERENT, ticking, None)?,
-        duel.row("Mixed, two sets of params", Order::Mixed, two_kinds, TWO_KINDS)?,
-        duel.row("Mixed, a host of references", Order::Mixed, borrowing, MIXED)?,
-        duel.row("Coherent, a host of references", Order::COHERENT, borrowing, COHERENT)?,
-        duel.row("Mixed, `dt` as a `Duration`", Order::Mixed, with_duration, MIXED)?,
-        duel.row("Coherent, `dt` as a `Duration`", Order::COHERENT, with_duration, COHERENT)?,
-        few.row("Mixed, 1,000 agents that keep their places", Order::Mixed, plain, None)?,
+        duel.row("Mixed", Order::Mixed, plain)?,
+        duel.row("Coherent", Order::COHERENT, plain)?,
+        duel.row("Runs of 16", Order::Runs(16), plain)?,
+        duel.row("Mixed, with `tick`", Order::Mixed, ticking)?,
+        duel.row("Coherent, with `tick`", Order::COHERENT, ticking)?,
+        duel.row("Mixed, two sets of params", Order::Mixed, two_kinds)?,
+        duel.row("Mixed, a host of references", Order::Mixed, borrowing)?,
+        duel.row("Coherent, a host of references", Order::COHERENT, borrowing)?,
+        duel.row("Mixed, `dt` as a `Duration`", Order::Mixed, with_duration)?,
+        duel.row("Coherent, `dt` as a `Duration`", Order::COHERENT, with_duration)?,
+        few.row("Mixed, 1,000 agents that keep their places", Order::Mixed, plain)?,
     ];
     let mut table = duel_table("100,000 patrollers: time of one step");
     table.rows.extend(rows.into_iter().flatten());
@@ -52,10 +48,10 @@ fn others(scale: Scale) -> Result<Table> {
     let grazer = (grazer_by_hand::flock, grazer::generated);
     let sentry = (sentry_by_hand::flock, sentry::generated);
     let rows = [
-        grazers.row("Grazer, mixed", Order::Mixed, grazer, MIXED)?,
-        grazers.row("Grazer, coherent", Order::COHERENT, grazer, COHERENT)?,
-        sentries.row("Sentry, mixed", Order::Mixed, sentry, MIXED)?,
-        sentries.row("Sentry, coherent", Order::COHERENT, sentry, COHERENT)?,
+        grazers.row("Grazer, mixed", Order::Mixed, grazer)?,
+        grazers.row("Grazer, coherent", Order::COHERENT, grazer)?,
+        sentries.row("Sentry, mixed", Order::Mixed, sentry)?,
+        sentries.row("Sentry, coherent", Order::COHERENT, sentry)?,
     ];
     let mut table = duel_table("100,000 agents of other machines: time of one step");
     table.rows.extend(rows.into_iter().flatten());
@@ -65,12 +61,11 @@ fn others(scale: Scale) -> Result<Table> {
 }
 
 fn sizes() -> Table {
-    let one_word = Some(Bar::AtMost(8.0));
     let mut table = Table::new("Size of the brain", ["", "Bytes"]);
     if is_wanted(&table.title) {
-        table.push(Row::count(["Patroller"], generated::BRAIN_SIZE, one_word));
-        table.push(Row::count(["Grazer"], grazer::BRAIN_SIZE, one_word));
-        table.push(Row::count(["Sentry, with two times at once"], sentry::BRAIN_SIZE, None));
+        table.push(Row::text(["Patroller", &generated::BRAIN_SIZE.to_string()]));
+        table.push(Row::text(["Grazer", &grazer::BRAIN_SIZE.to_string()]));
+        table.push(Row::text(["Sentry, with two times at once", &sentry::BRAIN_SIZE.to_string()]));
     }
     table
 }

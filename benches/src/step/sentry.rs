@@ -2,7 +2,7 @@
 
 use fsm_lang::fsm;
 
-use crate::harness::{Body, Contender, Flock, Frame, Rng, hash_with};
+use crate::harness::{Body, Contender, Draw, Flock, Frame, Rng, hash_with};
 pub use sentry::Host;
 use sentry::Sentry;
 
@@ -18,7 +18,7 @@ pub struct Inputs {
 
 impl Inputs {
     pub fn draw(rng: &mut Rng) -> Self {
-        let intruder = match rng.below(100) {
+        let intruder = match rng.u32(..100) {
             0..14 => rng.float(0.0, 3.0),
             14..28 => rng.float(3.0, 25.0),
             _ => rng.float(25.0, 90.0),

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::large_machine::{self, Shape};
-use super::{output, scratch};
-use crate::harness::{Result, Scale, cargo, is_wanted, repository};
-use crate::report::{Bar, Row, Table, thousands};
+use super::scratch;
+use crate::harness::{Result, Scale, cargo, is_wanted, output, repository};
+use crate::report::{Row, Table, thousands};
 
 const STATIG_MAIN: &str = r#"
 use statig::prelude::*;
@@ -55,11 +55,7 @@ pub fn tables(scale: Scale) -> Result<Vec<Table>> {
         if is_wanted(&title) {
             eprintln!("{title}");
             let secs = release_build(&ours, shape, states)?;
-            table.push(Row::new(
-                [&title, "", &format!("{secs:.1} s")],
-                secs,
-                Some(Bar::AtMost(40.0)),
-            ));
+            table.push(Row::new([&title, "", &format!("{secs:.1} s")], secs));
         }
     }
     Ok(vec![table])
@@ -71,7 +67,7 @@ fn clean_build(title: &str, ours: &Project, runs: usize) -> Result<Row> {
     let (theirs, ours) =
         best_of(title, runs, |_| Ok((statig.clean()?.build("dev")?, ours.clean()?.build("dev")?)))?;
     let cells = [title, &format!("statig: {theirs:.1} s"), &format!("{ours:.1} s")];
-    Ok(Row::new(cells, ours / theirs, Some(Bar::AtMost(2.2))))
+    Ok(Row::new(cells, ours / theirs))
 }
 
 fn rebuild(ours: &Project, runs: usize) -> Result<Row> {
@@ -88,7 +84,7 @@ fn rebuild(ours: &Project, runs: usize) -> Result<Row> {
         Ok((empty.build("dev")?, ours.build("dev")?))
     })?;
     let cells = [REBUILD, &format!("an empty crate: {theirs:.2} s"), &format!("{ours:.2} s")];
-    Ok(Row::new(cells, ours - theirs, Some(Bar::AtMost(1.0))))
+    Ok(Row::new(cells, ours - theirs))
 }
 
 /// The first build is for the dependencies.

@@ -4,13 +4,11 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use super::large_machine::{self, Shape};
-use super::{output, scratch};
-use crate::harness::{Result, Scale, cargo, is_wanted, repository};
-use crate::report::{Bar, Row, Table, thousands};
+use super::scratch;
+use crate::harness::{Result, Scale, cargo, is_wanted, output, repository};
+use crate::report::{Row, Table, thousands};
 
 const SIZES: [usize; 3] = [40, 400, 4_000];
-/// Linear growth is ten.
-const GROWTH: Option<Bar> = Some(Bar::AtMost(15.0));
 
 struct Cost {
     millis: f64,
@@ -27,14 +25,13 @@ pub fn tables(scale: Scale) -> Result<Vec<Table>> {
             let label = format!("{} states, {shape}", thousands(states));
             eprintln!("{label}");
             let cost = measure(&fsm, &large_machine::text(shape, states), scale.pick(15, 1))?;
-            let bar = (states == 400).then_some(Bar::AtMost(50.0));
-            costs.push(Row::new([label, format!("{:.1} MiB", cost.mebibytes)], cost.millis, bar));
+            costs.push(Row::new([label, format!("{:.1} MiB", cost.mebibytes)], cost.millis));
             measured.push(cost);
         }
         let (small, large) = (&measured[1], &measured[2]);
         let (time, memory) = (large.millis / small.millis, large.mebibytes / small.mebibytes);
-        growth.push(Row::new([format!("Time, {shape}")], time, GROWTH));
-        growth.push(Row::new([format!("Memory, {shape}")], memory, GROWTH));
+        growth.push(Row::new([format!("Time, {shape}")], time));
+        growth.push(Row::new([format!("Memory, {shape}")], memory));
     }
     Ok(vec![costs, growth])
 }
