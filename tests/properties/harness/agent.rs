@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use fsm_dsl::ir::*;
-use fsm_interpreter::{self, Brain, Interpreter};
+use fsm_interpreter::{Brain, Interpreter};
 use fsm_lang::Time;
 use fsm_lang::trace::Tracer;
 
@@ -40,7 +40,7 @@ pub struct Body<P> {
 pub struct Interpreted {
     pub interpreter: Interpreter,
     pub brain: Brain,
-    body: Body<interpreter::Params>,
+    body: Body<fsm_interpreter::Params>,
 }
 
 impl Interpreted {
@@ -110,8 +110,8 @@ impl Agent for Interpreted {
     }
 }
 
-impl interpreter::Host for Body<interpreter::Params> {
-    fn params(&self) -> &interpreter::Params {
+impl fsm_interpreter::Host for Body<fsm_interpreter::Params> {
+    fn params(&self) -> &fsm_interpreter::Params {
         &self.params
     }
 
