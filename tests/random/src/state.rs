@@ -26,7 +26,10 @@ impl Writer<'_> {
             // A used machine's own `tick` stops once it is done, and few machines would show that.
             let is_final = |&child: &usize| self.tree.nodes[child].kind == Kind::Final;
             let can_end = state == ROOT && node.children.iter().any(is_final);
-            text += &rng.maybe(knobs.ticks * if can_end { 4 } else { 1 }, || self.tick(&scope));
+            text += &match can_end {
+                true => rng.maybe(knobs.ticks * 4, || self.tick(&scope) + "tick { mark(0); }\n"),
+                false => rng.maybe(knobs.ticks, || self.tick(&scope)),
+            };
         }
         for (word, rank) in [("enter", node.enter_rank), ("exit", node.exit_rank)] {
             for percent in [40, 4] {
