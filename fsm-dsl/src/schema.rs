@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use fsm_runtime::support::{self as rt, Name, RuleRow, Schema, Slot, StateInfo, StateRow, Timing};
+use fsm_runtime::support::{self as rt, Name, RuleRow, Schema, Slot, StateInfo, StateRow};
 
 use crate::ir::*;
 use crate::source::{Sources, Span};
@@ -104,11 +104,16 @@ fn timed_rules(machine: &Machine, layout: &Layout, sources: &Sources) -> Vec<Rul
     let rules = machine.states.ids().flat_map(|state| machine.rules_of(state));
     let row = |(id, rule): (RuleId, &Rule)| {
         let clock = layout.rules[id]?.id().index();
-        let timing = match (layout.rules[id]?, &rule.trigger) {
-            (RuleClock::Shared { mark, .. }, _) => Timing::Fixed { delay: mark },
-            (_, Trigger::When { .. }) => Timing::Sustained { clock },
-            (_, Trigger::Every { .. }) => Timing::Every { clock },
-            _ => Timing::After { clock, can_be_spent: !machine.always_leaves(rule) },
+        let timing = match (&rule.timing, layout.rules[id]?) {
+            (Timing::Once { .. }, RuleClock::Shared { mark, .. }) => {
+                rt::Timing::Fixed { delay: mark }
+            }
+            (Timing::Once { .. }, RuleClock::Own(_)) => {
+                rt::Timing::After { clock, can_be_spent: machine.parks_clock(rule) }
+            }
+            (Timing::Sustained { .. }, _) => rt::Timing::Sustained { clock },
+            (Timing::Periodic { .. }, _) => rt::Timing::Every { clock },
+            (Timing::EachStep | Timing::Event { .. } | Timing::Completion, _) => return None,
         };
         // Without the target, so that renaming a state does not reset the rules that lead to it.
         let span = match &rule.effect {

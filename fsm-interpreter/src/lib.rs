@@ -1,4 +1,4 @@
-//! Runs a machine from its model, exactly as its generated code would.
+//! Runs a machine from its IR, exactly as its generated code would.
 //!
 //! An [`Interpreter`] serves any number of agents, each of which has a [`Brain`] and a [`Host`].
 //! It takes its layout, clocks, dice and arithmetic from the same places as generated code. It
@@ -36,7 +36,7 @@ use fsm_dsl::source::Sources;
 
 /// A machine that is ready to run, and the working memory for one call into it.
 ///
-/// It borrows nothing from the model. Clones share the machine, so each thread can have one.
+/// It borrows nothing from the IR. Clones share the machine, so each thread can have one.
 /// Brains and params fit only the interpreter that made them, and its clones. Of the calls that
 /// run a brain only `start` allocates, and only the brain, unless there is a tracer.
 #[derive(Debug)]

@@ -14,7 +14,7 @@ pub(super) struct Scratch {
     /// A stack, since an argument may ask a sensor that has arguments.
     pub arguments: Vec<Value>,
     pub weights: Vec<f64>,
-    /// The branches taken by the jump that was settled last.
+    /// The branches taken on the way to the target that was resolved last.
     pub branches_taken: Vec<(ChoiceId, usize)>,
     pub queue: VecDeque<Queued>,
     /// The fields of the queued events, in order.

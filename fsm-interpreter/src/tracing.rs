@@ -6,14 +6,13 @@ use fsm_runtime::support::{self, Note, Traced};
 
 use super::Host;
 use fsm_dsl::ir::*;
-use fsm_dsl::legend::{self, Legend, Site, Sites};
+use fsm_dsl::legend::{self, Legend};
 use fsm_dsl::source::{Sources, Span};
 
 #[derive(Debug)]
 pub(super) struct Tracing {
     legend: Legend,
-    /// One for each site.
-    pub guards: Vec<TracedGuard>,
+    pub guards: Table<SiteId, TracedGuard>,
     actions: Table<ActionId, Signature>,
     events: Table<EventId, Signature>,
     variants: Table<EnumId, Vec<String>>,
@@ -39,15 +38,17 @@ struct Verbatim(String);
 
 impl Tracing {
     pub fn new(program: &Program, machine: &Machine, sources: &Sources) -> Self {
-        let sites = Sites::of(machine);
+        let guard = |(site, guard): (SiteId, &Option<&Expr>)| {
+            guard.map(|it| TracedGuard::new(machine.sites[site], it, sources)).unwrap_or_default()
+        };
         let signature = |name: &Symbol, fields: &[Field]| Signature {
             name: name.text.clone(),
             types: fields.iter().map(|field| field.ty).collect(),
         };
         let names = |it: &Enum| it.variants.iter().map(|name| name.text.clone()).collect();
         Self {
-            legend: sites.legend(machine, sources),
-            guards: sites.all().iter().map(|site| TracedGuard::new(site, sources)).collect(),
+            legend: Legend::of(machine, sources),
+            guards: machine.guards().iter().map(guard).collect(),
             actions: machine.actions.map(|action| signature(&action.name, &action.fields)),
             events: machine.events.map(|event| signature(&event.name, &event.fields)),
             variants: program.enums.map(names),
@@ -71,15 +72,21 @@ impl Tracing {
     }
 
     /// Tells what the guard of `site` got for `expr`, if that is a thing to tell.
-    pub fn tell_read(&self, host: &mut (impl Host + ?Sized), site: u32, expr: &Expr, got: Value) {
-        let reads = &self.guards[site as usize].reads;
+    pub fn tell_read(
+        &self,
+        host: &mut (impl Host + ?Sized),
+        site: SiteId,
+        expr: &Expr,
+        got: Value,
+    ) {
+        let reads = &self.guards[site].reads;
         // A cast or a factor that lowering put in has the span of its operand.
         if !expr.is_operator()
             && expr.constant().is_none()
             && let Ok(index) = reads.binary_search_by_key(&expr.span, |(span, _)| *span)
         {
             let value = self.describe(host, expr.ty, got);
-            self.tell(host, Note::Read(site, &reads[index].1, value.traced()));
+            self.tell(host, Note::Read(site.0, &reads[index].1, value.traced()));
         }
     }
 
@@ -106,13 +113,12 @@ impl Tracing {
 }
 
 impl TracedGuard {
-    fn new(site: &Site<'_>, sources: &Sources) -> Self {
-        let Some(guard) = site.guard else { return Self::default() };
+    fn new(site: Site, guard: &Expr, sources: &Sources) -> Self {
         let parts = conjuncts(guard).into_iter();
         let parts = parts.map(|part| (part.clone(), legend::text(part.span, sources))).collect();
         let mut reads = Vec::new();
         guard.walk(&mut |expr| {
-            if site.tells(expr) {
+            if legend::shows_value(site, expr) {
                 reads.push((expr.span, legend::text(expr.span, sources)));
             }
         });
@@ -123,10 +129,8 @@ impl TracedGuard {
 
 /// The operands of a guard's `&&`, or else the guard.
 pub(super) fn conjuncts(guard: &Expr) -> Vec<&Expr> {
-    match &guard.kind {
-        ExprKind::All(operands) => operands.iter().flat_map(conjuncts).collect(),
-        _ => vec![guard],
-    }
+    let ExprKind::All(operands) = &guard.kind else { return vec![guard] };
+    operands.iter().flat_map(conjuncts).collect()
 }
 
 impl Described {

@@ -145,7 +145,7 @@ fn probe(watch: &Watch<'_>) -> Probe {
             let expr = expr.clone();
             Box::new(move |at| Truth::of(at.value(&expr).is_true()))
         }
-        Watch::SensorCache(sensor, ref inner) => {
+        Watch::Cached(sensor, ref inner) => {
             let inner = probe(inner);
             Box::new(move |at| if at.has_answer(sensor) { inner(at) } else { Truth::Either })
         }

@@ -155,7 +155,7 @@ fn a_quick_guard_gives_what_its_expression_gives() {
                 "machine M {{ input x: f32 in 0..=8; event E; state A {{ on E if {guard} {{}} }} }}"
             ));
             let mut agent = Agent::start(&program);
-            let expr = agent.diary.machine.rules[RuleId(0)].trigger.guard().unwrap();
+            let expr = agent.diary.machine.rules[RuleId(0)].guard.as_ref().unwrap();
             for x in [f32::NAN, f32::NEG_INFINITY, 2f32.next_down(), 2.0, 2f32.next_up()] {
                 agent.diary.inputs[InputId(0)] = Value::F32(x);
                 let expected = expr.evaluate(&mut |_| Some(Value::F32(x))).unwrap().is_true();

@@ -54,7 +54,7 @@ fn the_default_seeds_use_every_feature() {
 fn of_expr(expr: &Expr) -> Vec<String> {
     let ty = expr.ty;
     let name = match &expr.kind {
-        _ if expr.as_hundredfold().is_some() => "share".to_owned(),
+        ExprKind::Hundredfold(_) => "share".to_owned(),
         ExprKind::Sensor(_, arguments) if !arguments.is_empty() => "question".to_owned(),
         ExprKind::Compare(comparison, ..) => format!("{comparison:?}"),
         ExprKind::Function(function, ..) => format!("{function:?}"),
@@ -69,13 +69,13 @@ fn of_expr(expr: &Expr) -> Vec<String> {
 }
 
 fn of_rule(machine: &Machine, rule: &Rule) -> Vec<String> {
-    let trigger = match rule.trigger {
-        Trigger::When { sustain: None, .. } => "when",
-        Trigger::When { .. } => "when_for",
-        Trigger::After { .. } => "after",
-        Trigger::Every { .. } => "every",
-        Trigger::On { .. } => "on",
-        Trigger::Done { .. } => "done",
+    let trigger = match rule.timing {
+        Timing::EachStep => "when",
+        Timing::Sustained { .. } => "when_for",
+        Timing::Once { .. } => "after",
+        Timing::Periodic { .. } => "every",
+        Timing::Event { .. } => "on",
+        Timing::Completion => "done",
     };
     let jumps = rule.effect.jumps();
     let targets = jumps.iter().map(|jump| match jump.target {
@@ -83,12 +83,12 @@ fn of_rule(machine: &Machine, rule: &Rule) -> Vec<String> {
         Target::Choice(_) => "to_choice".to_owned(),
     });
     let traits = present([
-        ("random_span", rule.trigger.time().is_some_and(Expr::is_draw)),
+        ("random_span", rule.timing.time().is_some_and(Expr::is_draw)),
         ("holds", machine.could_hold(rule)),
         ("overshoot", machine.hands_on_overshoot(rule)),
         ("jump_from_block", rule.effect.target().is_none() && !jumps.is_empty()),
     ]);
-    let guard = if rule.trigger.guard().is_some() { "_if" } else { "" };
+    let guard = if rule.guard.as_ref().is_some() { "_if" } else { "" };
     targets.chain(traits).chain([format!("{trigger}{guard}")]).collect()
 }
 

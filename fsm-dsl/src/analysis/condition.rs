@@ -1,7 +1,7 @@
 //! A guard as logic over thresholds. The warnings, the quiet bounds and the interpreter's quick
 //! tests all read guards through this.
 
-use crate::ir::{Comparison, Expr, ExprKind};
+use crate::ir::{Comparison, Expr, ExprKind, Origin};
 
 /// Operands keep the order in which they are worked out.
 #[derive(Clone, Debug)]
@@ -36,17 +36,19 @@ impl<'a> Condition<'a> {
         if guard.is_tuning() {
             return Self::Tuning(guard);
         }
-        match &guard.kind {
-            ExprKind::Not(operand) => Self::Not(Box::new(Self::of(operand))),
-            ExprKind::All(operands) => Self::All(operands.iter().map(Self::of).collect()),
-            ExprKind::Any(operands) => Self::Any(operands.iter().map(Self::of).collect()),
-            ExprKind::Compare(comparison, left, right) => {
-                Threshold::of(guard, left, *comparison, right)
-                    .or_else(|| Threshold::of(guard, right, comparison.flipped(), left))
-                    .map_or(Self::Opaque(guard), Self::Threshold)
+        use ExprKind::*;
+        match (&guard.kind, guard.origin()) {
+            (Not(operand), _) => Self::Not(Box::new(Self::of(operand))),
+            (All(operands), _) => Self::All(operands.iter().map(Self::of).collect()),
+            (Any(operands), _) => Self::Any(operands.iter().map(Self::of).collect()),
+            (Compare(comparison, left, right), _) => Threshold::of(guard, left, *comparison, right)
+                .or_else(|| Threshold::of(guard, right, comparison.flipped(), left))
+                .map_or(Self::Opaque(guard), Self::Threshold),
+            (_, Origin::Quantity) => Self::Flag(guard),
+            // Nothing is assumed of an opaque condition, so this is sound for any expression.
+            (_, Origin::Tuning | Origin::Operator | Origin::Draw | Origin::Count) => {
+                Self::Opaque(guard)
             }
-            _ if is_quantity(guard) => Self::Flag(guard),
-            _ => Self::Opaque(guard),
         }
     }
 
@@ -65,13 +67,16 @@ impl<'a> Condition<'a> {
 
 impl<'a> Threshold<'a> {
     fn of(expr: &'a Expr, side: &'a Expr, comparison: Comparison, limit: &'a Expr) -> Option<Self> {
-        let share_of = side.as_hundredfold();
-        let quantity = share_of.unwrap_or(side);
+        let (quantity, factor) = if let ExprKind::Hundredfold(quantity) = &side.kind {
+            (&**quantity, 100.0)
+        } else {
+            (side, 1.0)
+        };
         (is_quantity(quantity) && limit.is_tuning()).then_some(Self {
             quantity,
             comparison,
             limit,
-            factor: if share_of.is_some() { 100.0 } else { 1.0 },
+            factor,
             expr,
         })
     }
@@ -79,18 +84,5 @@ impl<'a> Threshold<'a> {
 
 /// Whether `expr` is one reading of something that varies as the machine runs.
 pub fn is_quantity(expr: &Expr) -> bool {
-    use ExprKind::*;
-    matches!(
-        expr.kind,
-        Input(_)
-            | Sensor(..)
-            | Var(_)
-            | Local(_)
-            | Elapsed(_)
-            | Dt
-            | In(_)
-            | Done(_)
-            | TimerReady(_)
-            | TimerRemaining(_)
-    )
+    expr.origin() == Origin::Quantity
 }

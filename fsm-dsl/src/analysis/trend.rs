@@ -1,6 +1,10 @@
 //! How a value moves as time passes and nothing else changes.
+//!
+//! Sleep searches for the moment at which a comparison turns, which is sound only if it turns at
+//! most once. Rounding, saturation, `min` and `max` can make a value stand still, but never make it
+//! turn back. Whatever might turn back is [`Trend::Wild`], and keeps its state awake.
 
-use crate::ir::{Arithmetic, Expr, ExprKind, Function, Type};
+use crate::ir::{Arithmetic as Operator, Expr, ExprKind, Function, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trend {
@@ -14,33 +18,52 @@ pub enum Trend {
 
 impl Trend {
     pub fn of(expr: &Expr) -> Self {
+        use ExprKind::*;
         match &expr.kind {
-            ExprKind::Elapsed(_) => Self::Rising,
-            ExprKind::TimerRemaining(_) => Self::Falling,
-            ExprKind::TimerReady(_) => Self::Wild,
-            ExprKind::Cast(operand) => Self::of(operand),
-            ExprKind::Negate(operand) => Self::of(operand).reversed(),
-            ExprKind::Function(Function::Min | Function::Max, first, second) => {
+            Elapsed(_) => Self::Rising,
+            TimerRemaining(_) => Self::Falling,
+            TimerReady(_) => Self::Wild,
+            Cast(operand) | Hundredfold(operand) => Self::of(operand),
+            Negate(operand) => Self::of(operand).reversed(),
+            Function(self::Function::Min | self::Function::Max, first, second) => {
                 Self::of(first).plus(Self::of(second))
             }
-            ExprKind::Arithmetic(first, rest) => {
+            Arithmetic(first, rest) => {
                 // A float that crosses zero is NaN there if an infinity multiplies it.
                 let mut crosses_no_zero = is_time(first);
                 rest.iter().fold(Self::of(first), |trend, (operator, operand)| {
                     let is_safe = std::mem::take(&mut crosses_no_zero) || expr.ty != Type::F32;
                     let other = Self::of(operand);
                     match operator {
-                        Arithmetic::Add => trend.plus(other),
-                        Arithmetic::Subtract => trend.plus(other.reversed()),
+                        Operator::Add => trend.plus(other),
+                        Operator::Subtract => trend.plus(other.reversed()),
                         _ if other == Self::Flat => trend.scaled(operand, is_safe),
-                        Arithmetic::Multiply if rest.len() == 1 && trend == Self::Flat => {
+                        Operator::Multiply if rest.len() == 1 && trend == Self::Flat => {
                             other.scaled(first, is_time(operand) || expr.ty != Type::F32)
                         }
-                        _ => Self::Wild,
+                        Operator::Multiply | Operator::Divide => Self::Wild,
                     }
                 })
             }
-            _ => {
+            // Time alone changes none of these, unless it changes an operand.
+            Constant(_)
+            | Param(_)
+            | Input(_)
+            | Sensor(..)
+            | Var(_)
+            | Local(_)
+            | Dt
+            | In(_)
+            | Done(_)
+            | Not(_)
+            | All(_)
+            | Any(_)
+            | Compare(..)
+            | Function(..)
+            | Abs(_)
+            | Chance(_)
+            | Pick { .. }
+            | Count(_) => {
                 let mut is_flat = true;
                 expr.visit_operands(&mut |operand| is_flat &= Self::of(operand) == Self::Flat);
                 if is_flat { Self::Flat } else { Self::Wild }
@@ -53,7 +76,7 @@ impl Trend {
         match self {
             Self::Rising => Self::Falling,
             Self::Falling => Self::Rising,
-            _ => self,
+            Self::Flat | Self::OneWay | Self::Wild => self,
         }
     }
 

@@ -9,6 +9,10 @@
 //! wake.if_possible(met.and(|| acts));
 //! held = held.or(|| met.and(|| holds));
 //! ```
+//!
+//! Waking too early only costs a step that does nothing, while waking too late would change what
+//! the machine does. So the plan errs one way only: whatever it does not understand, or finds too
+//! large, becomes [`Watch::Polled`] or [`Watch::Now`], and both keep the machine awake.
 
 use super::trend::Trend;
 use crate::ir::*;
@@ -36,7 +40,7 @@ pub enum Watch<'a> {
     /// `wake.now()`: it asks a sensor or draws.
     Now,
     /// `wake.kept(…)` for the sensor; then the watch if there is an answer, else `Truth::Either`.
-    SensorCache(SensorId, Box<Self>),
+    Cached(SensorId, Box<Self>),
     Active(StateId),
     Done(StateId),
     /// `held`.
@@ -101,12 +105,14 @@ impl<'a> Watches<'a> {
         }
     }
 
+    /// False only if `watch` is certain never to be known as `wanted`. A wrong `true` just leaves
+    /// the question to run time.
     fn may_be(&self, watch: &Watch, wanted: bool, active: StateId) -> bool {
         let may_be = |watch, wanted| self.may_be(watch, wanted, active);
         match watch {
             Watch::Known(value) => *value == wanted,
             Watch::Polled | Watch::Now => false,
-            Watch::SensorCache(_, inner) => may_be(inner, wanted),
+            Watch::Cached(_, inner) => may_be(inner, wanted),
             Watch::Active(state) if self.machine.is_within(active, *state) => wanted,
             Watch::Active(state) => !wanted || self.machine.can_coexist(active, *state),
             Watch::Sustained { guard, .. } => may_be(guard, true) || may_be(guard, false),
@@ -118,7 +124,13 @@ impl<'a> Watches<'a> {
                     parts.iter().all(|part| may_be(part, wanted))
                 }
             }
-            _ => true,
+            Watch::Stable(_)
+            | Watch::Done(_)
+            | Watch::Held
+            | Watch::Reached(_)
+            | Watch::Ready(_)
+            | Watch::Elapsed { .. }
+            | Watch::Monotone(..) => true,
         }
     }
 }
@@ -182,7 +194,7 @@ impl<'a> Planner<'a, '_> {
         }
         let mut reactions = Vec::new();
         let mut may_be_held = false;
-        for (rule, _) in self.machine.rules_of(id).filter(|(_, rule)| rule.trigger.is_polled()) {
+        for rule in self.machine.polled_rules(id) {
             let reaction = self.rule(rule, may_be_held);
             may_be_held |= !reaction.holds.is_known(false);
             reactions.push(reaction);
@@ -195,44 +207,47 @@ impl<'a> Planner<'a, '_> {
     fn runs_anything(&self, block: &'a [Statement]) -> Watch<'a> {
         Watch::any(block.iter().map(|statement| match &statement.kind {
             StatementKind::If { arms, otherwise } if otherwise.is_empty() => {
-                Watch::any(arms.iter().map(|(guard, _)| self.guard(guard)))
+                Watch::any(arms.iter().map(|arm| self.guard(&arm.guard)))
             }
-            _ => Watch::Known(true),
+            StatementKind::Call(..)
+            | StatementKind::Assign(..)
+            | StatementKind::Let(..)
+            | StatementKind::Raise(..)
+            | StatementKind::Timer(..)
+            | StatementKind::If { .. }
+            | StatementKind::Jump(_) => Watch::Known(true),
         }))
     }
 
-    fn rule(&self, id: RuleId, may_be_held: bool) -> Reaction<'a> {
-        let rule = &self.machine.rules[id];
-        let retired = rule.stops_when_done.then_some(Watch::Done(rule.state));
+    fn rule(&self, rule: &'a Rule, may_be_held: bool) -> Reaction<'a> {
+        let stopped = rule.stops_when_done.then_some(Watch::Done(rule.state));
         let outranked = (may_be_held && rule.yields_to_hold()).then_some(Watch::Held);
-        let tried = Watch::any(retired.into_iter().chain(outranked)).negated();
-        let guard = self.optional_guard(rule.trigger.guard());
-        let (trigger, target) = match (&rule.trigger, self.layout.rules[id]) {
-            (Trigger::When { sustain: Some(length), .. }, Some(clock)) => {
+        let tried = Watch::any(stopped.into_iter().chain(outranked)).negated();
+        let (guard, target) = (self.optional_guard(rule.guard.as_ref()), rule.effect.target());
+        let clock = || self.layout.clock_of(rule);
+        let (trigger, target) = match &rule.timing {
+            Timing::EachStep => (Watch::all([tried, guard]), target),
+            Timing::Sustained { length } => {
                 let guard = Box::new(Watch::all([tried, guard]));
-                (Watch::Sustained { clock: clock.id(), guard, length }, rule.effect.target())
+                (Watch::Sustained { clock: clock().id(), guard, length }, target)
             }
+            Timing::Once { .. } => (Watch::all([tried, Watch::Reached(clock()), guard]), target),
             // A beat moves the clock on whatever the guard says.
-            (Trigger::Every { .. }, Some(clock)) => {
-                (Watch::all([tried, Watch::Reached(clock)]), None)
-            }
-            (_, clock) => {
-                let due = clock.map_or(Watch::Known(true), Watch::Reached);
-                (Watch::all([tried, due, guard]), rule.effect.target())
-            }
+            Timing::Periodic { .. } => (Watch::all([tried, Watch::Reached(clock())]), None),
+            Timing::Event { .. } | Timing::Completion => (Watch::Known(false), None),
         };
         let holder = self.machine.could_hold(rule).then_some(rule.state);
-        let way = |holding, budget: &mut usize| match target {
-            Some(&target) => self.way(target, holder, holding, budget),
+        let outcome = |holding, budget: &mut usize| match target {
+            Some(&target) => self.outcome(target, holder, holding, budget),
             None => Watch::Known(!holding),
         };
-        let [acts, holds] = [false, true].map(|holding| way(holding, &mut { MOST_PARTS }));
+        let [acts, holds] = [false, true].map(|holding| outcome(holding, &mut { MOST_PARTS }));
         Reaction { trigger, acts, holds }
     }
 
-    /// Whether settling `target` ends in a hold by a rule of `holder`; or, if not `holding`,
+    /// Whether resolving `target` ends in a hold by a rule of `holder`; or, if not `holding`,
     /// whether it ends in a transition or a draw.
-    fn way(
+    fn outcome(
         &self,
         target: Target,
         holder: Option<StateId>,
@@ -256,7 +271,7 @@ impl<'a> Planner<'a, '_> {
             let guard = self.optional_guard(branch.guard.as_ref());
             let onward = match &branch.weight {
                 Some(weight) => self.opens(weight),
-                None => self.way(branch.jump.target, holder, holding, budget),
+                None => self.outcome(branch.jump.target, holder, holding, budget),
             };
             let taken = Watch::all([guard.clone(), onward]);
             let passed = if choice.is_random { Watch::Known(true) } else { guard.negated() };
@@ -281,49 +296,67 @@ impl<'a> Planner<'a, '_> {
     }
 
     fn guard(&self, guard: &'a Expr) -> Watch<'a> {
+        use ExprKind::*;
         let is_stable = || Trend::of(guard) == Trend::Flat && !self.is_polled(guard);
+        let stable_or = |otherwise: &dyn Fn() -> Watch<'a>| {
+            self.reading(guard, || if is_stable() { Watch::Stable(guard) } else { otherwise() })
+        };
         match &guard.kind {
-            ExprKind::Constant(value) => Watch::Known(value.is_true()),
-            ExprKind::In(state) => Watch::Active(*state),
-            ExprKind::TimerReady(timer) => Watch::Ready(*timer),
+            Constant(value) => Watch::Known(value.is_true()),
+            In(state) => Watch::Active(*state),
+            TimerReady(timer) => Watch::Ready(*timer),
             _ if guard.is_pure() && is_stable() => Watch::Stable(guard),
-            ExprKind::Not(operand) => self.guard(operand).negated(),
-            ExprKind::All(operands) => Watch::all(operands.iter().map(|it| self.guard(it))),
-            ExprKind::Any(operands) => Watch::any(operands.iter().map(|it| self.guard(it))),
-            _ => self.reading(guard, || match &guard.kind {
-                _ if is_stable() => Watch::Stable(guard),
-                ExprKind::Compare(comparison, left, right) => {
-                    self.comparison(left, *comparison, right)
-                }
-                _ => Watch::Polled,
-            }),
+            Not(operand) => self.guard(operand).negated(),
+            All(operands) => Watch::all(operands.iter().map(|it| self.guard(it))),
+            Any(operands) => Watch::any(operands.iter().map(|it| self.guard(it))),
+            Compare(comparison, left, right) => {
+                stable_or(&|| self.comparison(left, *comparison, right))
+            }
+            Param(_)
+            | Input(_)
+            | Sensor(..)
+            | Var(_)
+            | Local(_)
+            | Elapsed(_)
+            | Dt
+            | Done(_)
+            | TimerRemaining(_)
+            | Negate(_)
+            | Hundredfold(_)
+            | Arithmetic(..)
+            | Cast(_)
+            | Function(..)
+            | Abs(_)
+            | Chance(_)
+            | Pick { .. }
+            | Count(_) => stable_or(&|| Watch::Polled),
         }
     }
 
     /// Wraps `inner` in what it takes to work `expr` out without asking or drawing.
     fn reading(&self, expr: &'a Expr, inner: impl FnOnce() -> Watch<'a>) -> Watch<'a> {
         let (mut kept, mut asks) = (Vec::new(), false);
-        expr.walk(&mut |part| match part.kind {
-            ExprKind::Sensor(id, _) if self.machine.sensors[id].kept_period().is_none() => {
+        expr.walk(&mut |part| {
+            asks |= part.is_draw();
+            let ExprKind::Sensor(id, _) = part.kind else { return };
+            if self.machine.sensors[id].kept_period().is_none() {
                 asks = true;
-            }
-            ExprKind::Sensor(id, _) if kept.len() <= MOST_PARTS && !kept.contains(&id) => {
+            } else if kept.len() <= MOST_PARTS && !kept.contains(&id) {
                 kept.push(id);
             }
-            _ => asks |= part.is_draw(),
         });
         if asks || kept.len() > MOST_PARTS {
             return Watch::Now;
         }
         let inner = if self.is_polled(expr) { Watch::Polled } else { inner() };
-        kept.into_iter().fold(inner, |inner, sensor| Watch::SensorCache(sensor, Box::new(inner)))
+        kept.into_iter().fold(inner, |inner, sensor| Watch::Cached(sensor, Box::new(inner)))
     }
 
+    /// Whether `expr` reads something that can change during sleep without a wake-up.
     fn is_polled(&self, expr: &Expr) -> bool {
-        let is_polled = |part: &Expr| match part.kind {
-            ExprKind::Input(input) => !self.machine.inputs[input].is_pushed,
-            ExprKind::Dt => true,
-            _ => false,
+        let is_polled = |part: &Expr| {
+            matches!(part.kind, ExprKind::Input(input) if !self.machine.inputs[input].is_pushed)
+                || matches!(part.kind, ExprKind::Dt)
         };
         expr.find(is_polled).is_some()
     }

@@ -1,7 +1,7 @@
 //! The words on a chart, in the author's own spelling.
 
 use crate::ir::{
-    Branch, Effect, Expr, ExprKind, Jump, Machine, Rule, Statement, StatementKind, walk_block,
+    Arm, Branch, Effect, Expr, ExprKind, Jump, Machine, Rule, Statement, StatementKind, walk_block,
 };
 use crate::legend;
 use crate::source::{Sources, Span};
@@ -49,16 +49,20 @@ impl<'a> Labels<'a> {
                         if count > MOST_NEGATED {
                             return format!("{way}\nelse");
                         }
-                        let negated = arms[..count].iter().map(|(guard, _)| self.negated(guard));
+                        let negated = arms[..count].iter().map(|arm| self.negated(&arm.guard));
                         negated.fold(way.to_owned(), |way, guard| format!("{way}\nif {guard}"))
                     };
-                    for (index, (guard, block)) in arms.iter().enumerate() {
+                    for (index, Arm { guard, block, .. }) in arms.iter().enumerate() {
                         let taken = format!("{}\nif {}", way_past(index), self.text(guard.span));
                         self.find_jumps(block, &taken, found);
                     }
                     self.find_jumps(otherwise, &way_past(arms.len()), found);
                 }
-                _ => {}
+                StatementKind::Call(..)
+                | StatementKind::Assign(..)
+                | StatementKind::Let(..)
+                | StatementKind::Raise(..)
+                | StatementKind::Timer(..) => {}
             }
         }
     }
@@ -79,7 +83,11 @@ impl<'a> Labels<'a> {
                 StatementKind::Raise(event, _) => {
                     format!("raise {}", self.machine.events[event].name.text)
                 }
-                _ => return,
+                StatementKind::Assign(..)
+                | StatementKind::Let(..)
+                | StatementKind::Timer(..)
+                | StatementKind::If { .. }
+                | StatementKind::Jump(_) => return,
             };
             if !deeds.contains(&deed) {
                 deeds.push(deed);

@@ -3,7 +3,7 @@
 mod label;
 
 use self::label::Labels;
-use crate::ir::{History, Id, Jump, Machine, RuleId, State, StateKind, Symbol, Target, Trigger};
+use crate::ir::{History, Id, Jump, Machine, RuleId, State, StateKind, Symbol, Target};
 use crate::source::Sources;
 use fsm_chart::{Arrow, Chart, Node, Note, Shape};
 
@@ -78,7 +78,7 @@ impl Builder<'_> {
             let mut competing = Vec::new();
             for (rule_id, rule) in machine.rules_of(id) {
                 for (jump, label) in self.labels.jumps(rule) {
-                    if matches!(rule.trigger, Trigger::When { .. }) {
+                    if rule.timing.is_when() {
                         competing.push(self.chart.arrows.len());
                     }
                     self.add_jump(id.index(), jump, label, Some(rule_id));

@@ -55,20 +55,24 @@ impl Code {
 #[derive(Clone, Copy)]
 pub struct Writer<'m, 'a> {
     module: &'m Module<'a>,
-    place: ExprContext,
+    context: ExprContext,
     /// The site whose guard this is part of, and whether no operator but `&&` lies between.
-    traced: Option<(u32, bool)>,
+    traced: Option<(SiteId, bool)>,
 }
 
 impl<'a> Module<'a> {
-    pub fn at(&self, place: ExprContext) -> Writer<'_, 'a> {
-        Writer { module: self, place, traced: None }
+    pub fn at(&self, context: ExprContext) -> Writer<'_, 'a> {
+        Writer { module: self, context, traced: None }
     }
 
     /// The guard of a rule or a branch, traced, as an operand of `&&`.
-    pub fn guard(&self, guard: &Expr) -> TokenStream {
-        let traced = self.sites.of_guard(guard).map(|site| (site, true));
+    pub fn guard(&self, site: Option<SiteId>, guard: &Expr) -> TokenStream {
+        let traced = site.map(|site| (site, true));
         Writer { traced, ..self.at(ExprContext::Run) }.code(guard).at(Binding::And)
+    }
+
+    pub fn rule_guard(&self, rule: &Rule) -> Option<TokenStream> {
+        rule.guard.as_ref().map(|guard| self.guard(Some(rule.site()), guard))
     }
 
     pub fn expr(&self, expr: &Expr) -> TokenStream {
@@ -104,7 +108,7 @@ impl Writer<'_, '_> {
 
     pub fn comparison(self, left: &Expr, comparison: Comparison, right: &Expr) -> TokenStream {
         // Rust borrows such a left side, and a sensor, a draw or a trace on the right needs its owner.
-        let must_copy = self.place == ExprContext::Run
+        let must_copy = self.context == ExprContext::Run
             && (self.traced.is_some() || !right.is_pure())
             && matches!(left.ty, Type::Time | Type::Percent | Type::Enum(_) | Type::Host(_))
             && left.find(|it| matches!(it.kind, ExprKind::Var(_) | ExprKind::Param(_))).is_some();
@@ -112,7 +116,7 @@ impl Writer<'_, '_> {
             let code = self.code(side);
             // Traits cannot be called in a `const fn`.
             let plain = match side.ty {
-                _ if self.place != ExprContext::Params => None,
+                _ if self.context != ExprContext::Params => None,
                 Type::Time => Some(quote!(.as_units())),
                 Type::Percent => Some(quote!(.get())),
                 Type::Enum(_) => Some(quote!(as u32)),
@@ -146,7 +150,9 @@ impl Writer<'_, '_> {
     }
 
     fn untraced(self, expr: &Expr) -> Code {
-        let ty = self.module.rust_type(expr.ty);
+        let Self { module, context, .. } = self;
+        let (machine, ty) = (module.machine, module.rust_type(expr.ty));
+        let brain = if context == ExprContext::Test { quote!(brain) } else { quote!(self) };
         let kind = self.module.program.type_name(expr.ty);
         Code::tight(match &expr.kind {
             ExprKind::Constant(value) => return self.constant(*value, expr.ty),
@@ -165,6 +171,12 @@ impl Writer<'_, '_> {
                 return Code(self.comparison(left, *comparison, right), Binding::Comparison);
             }
             ExprKind::Arithmetic(first, rest) => return self.arithmetic(first, rest),
+            ExprKind::Hundredfold(operand) => {
+                let cast = format_ident!("{}_to_f64", self.module.program.type_name(operand.ty));
+                let (value, hundred) =
+                    (self.call(quote!(fsm_rt::#cast), &[operand]), names::digits(100.0_f64));
+                return Code(quote!(#value * #hundred), Binding::Product);
+            }
             ExprKind::Cast(operand) if operand.ty == expr.ty => return self.code(operand),
             ExprKind::Negate(operand) => self.call(quote!(i32::saturating_neg), &[operand]),
             ExprKind::Abs(operand) => match expr.ty {
@@ -192,59 +204,50 @@ impl Writer<'_, '_> {
                 let (start, end, draw) = (self.expr(start), self.expr(end), draw());
                 quote!(<#ty as fsm_rt::Pick>::pick(#start, #end, #inclusive, || #draw))
             }
-            _ => self.reading(expr),
-        })
-    }
-
-    /// Something that the host or the brain holds.
-    fn reading(self, expr: &Expr) -> TokenStream {
-        let Self { module, place, .. } = self;
-        let machine = module.machine;
-        let brain = if place == ExprContext::Test { quote!(brain) } else { quote!(self) };
-        match expr.kind {
-            ExprKind::Input(id) => {
+            &ExprKind::Input(id) => {
                 let name = names::of(&machine.inputs[id].name);
                 quote!(Host::#name(host))
             }
-            ExprKind::Sensor(id, _) if place != ExprContext::Run => {
+            &ExprKind::Sensor(id, _) if context != ExprContext::Run => {
                 module.sensor_name("fsm_kept_", id).into_token_stream()
             }
-            ExprKind::Sensor(id, ref arguments) if arguments.is_empty() => {
+            &ExprKind::Sensor(id, ref arguments) if arguments.is_empty() => {
                 let (sense, context) = (module.sensor_name("fsm_sense_", id), module.context());
                 quote!(self.#sense(#context))
             }
-            ExprKind::Sensor(id, ref arguments) => {
+            &ExprKind::Sensor(id, ref arguments) => {
                 let name = names::of(&machine.sensors[id].name);
                 self.with_arguments(arguments, |values| quote!(Host::#name(host, #(#values),*)))
             }
-            ExprKind::Var(id) => {
+            &ExprKind::Var(id) => {
                 let field = module.var_field(id);
                 quote!(#brain.#field)
             }
-            ExprKind::Local(id) => module.local_name(id).into_token_stream(),
-            ExprKind::Elapsed(state) => {
+            &ExprKind::Local(id) => module.local_name(id).into_token_stream(),
+            &ExprKind::Elapsed(state) => {
                 let clock = module.layout.states[state].clock.map(|it| names::clock(it.id));
-                let ahead = (place == ExprContext::Ahead).then(|| quote!(.saturating_add(ahead)));
+                let ahead = (context == ExprContext::Ahead).then(|| quote!(.saturating_add(ahead)));
                 quote!(#brain.#clock.elapsed() #ahead)
             }
-            ExprKind::In(state) => module.is_active(&brain, state),
-            ExprKind::Done(state) => module.is_done(&brain, state),
-            ExprKind::TimerReady(id) | ExprKind::TimerRemaining(id) => {
+            &ExprKind::In(state) => module.is_active(&brain, state),
+            &ExprKind::Done(state) => module.is_done(&brain, state),
+            &ExprKind::TimerReady(id) => {
                 let timer = module.timer_field(id);
-                match expr.kind {
-                    ExprKind::TimerReady(_) => quote!(#brain.#timer.is_ready()),
-                    _ if place == ExprContext::Ahead => {
-                        quote!(#brain.#timer.remaining_after(ahead))
-                    }
-                    _ => quote!(#brain.#timer.remaining()),
+                quote!(#brain.#timer.is_ready())
+            }
+            &ExprKind::TimerRemaining(id) => {
+                let timer = module.timer_field(id);
+                match context == ExprContext::Ahead {
+                    true => quote!(#brain.#timer.remaining_after(ahead)),
+                    false => quote!(#brain.#timer.remaining()),
                 }
             }
-            ExprKind::Count(counted) => {
+            &ExprKind::Count(counted) => {
                 let count = module.count_field(counted);
                 quote!(world.#count)
             }
-            _ => quote!(dt),
-        }
+            ExprKind::Dt => quote!(dt),
+        })
     }
 
     fn call(self, function: TokenStream, operands: &[&Expr]) -> TokenStream {
@@ -254,7 +257,7 @@ impl Writer<'_, '_> {
 
     fn param(self, id: ParamId) -> Code {
         let (param, field) = (&self.module.machine.params[id], self.module.param_field(id));
-        match (param.default.constant(), self.place) {
+        match (param.default.constant(), self.context) {
             (Some(value), _) if !param.is_public => self.constant(value, param.ty),
             (_, ExprContext::Params) => Code::tight(quote!(self.#field)),
             (_, ExprContext::Test) => Code::tight(quote!(world.params.#field)),

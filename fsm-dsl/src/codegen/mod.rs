@@ -12,10 +12,9 @@ mod call_site;
 mod docs;
 mod expr;
 mod extras;
-
 mod module;
 mod names;
-
+mod plan;
 mod routes;
 mod run;
 mod tests;

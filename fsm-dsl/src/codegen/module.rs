@@ -4,12 +4,13 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::names::number;
+use super::plan::{CallPlan, MovePlan};
 use super::routes::Routes;
 use super::{Options, allowed_lints};
 use crate::analysis::quiet::QuietBounds;
 use crate::analysis::watch::Watches;
 use crate::ir::*;
-use crate::legend::Sites;
+
 use crate::source::Sources;
 
 /// Up to here a machine's functions are inlined into one another. In a larger machine that makes
@@ -27,21 +28,15 @@ pub struct Module<'a> {
     pub routes: Routes,
     pub quiet: Option<QuietBounds<'a>>,
     pub watches: Watches<'a>,
-    pub sites: Sites<'a>,
+    pub moves: MovePlan,
+    pub call: CallPlan,
     /// Whether track 0 lives in the spare bits of clock 0.
     pub packs_tag: bool,
-    /// Whether `in()` can see a transition half done, so that tracks must follow each of its steps.
-    pub shows_each_move: bool,
     pub hands_on_overshoot: bool,
     pub draws: bool,
     /// Those without arguments that some expression asks.
     pub reused_sensors: Vec<SensorId>,
     pub periodic_sensors: Vec<SensorId>,
-    /// Whether each state's entry or leaving has anything to do.
-    pub has_entry: Table<StateId, bool>,
-    pub has_leaving: Table<StateId, bool>,
-    /// Whether a call into the machine has anything to carry.
-    pub has_call: bool,
     /// Whether more than an `Event` can be queued.
     pub has_signal_type: bool,
 }
@@ -55,37 +50,30 @@ impl<'a> Module<'a> {
         options: Options,
     ) -> Self {
         let layout = if options.serde { Layout::saved(machine) } else { Layout::of(machine) };
-        let mut shows_each_move = false;
-        machine.visit_exprs(&mut |expr| shows_each_move |= matches!(expr.kind, ExprKind::In(_)));
-        let mut module = Self {
+        let routes = Routes::of(machine, &layout);
+        Self {
             program,
             sources,
             machine,
             is_test_copy,
             options,
-            routes: Routes::of(machine, &layout),
+            call: CallPlan::of(machine, &routes),
+            routes,
             quiet: QuietBounds::of(machine, &layout),
             watches: Watches::of(machine, &layout),
-            sites: Sites::of(machine),
+            moves: MovePlan::of(machine, &layout),
             packs_tag: !layout.clocks.is_empty()
                 && machine.states.len() <= fsm_runtime::support::Clock::TAGS,
             layout,
-            shows_each_move,
+
             hands_on_overshoot: machine.rules.values().any(|rule| machine.hands_on_overshoot(rule)),
             // An edit may add a draw, and each saved agent must then still have dice of its own.
             draws: machine.draws() || options.serde,
             reused_sensors: machine.reused_sensors(),
             periodic_sensors: machine.periodic_sensors(),
-            has_entry: Table::default(),
-            has_leaving: Table::default(),
-            has_call: false,
-            has_signal_type: false,
-        };
-        module.has_entry = machine.states.ids().map(|id| module.entry_does_anything(id)).collect();
-        module.has_leaving = module.any_within(|id| module.exit_does_anything(id));
-        module.has_signal_type = module.needs_signal_type();
-        module.has_call = !module.call_fields().is_empty();
-        module
+            has_signal_type: machine.events.values().any(|event| event.is_private)
+                || machine.has_completions(),
+        }
     }
 
     pub fn body(&self, runtime: &TokenStream, tests: &[&Test]) -> TokenStream {
@@ -110,17 +98,6 @@ impl<'a> Module<'a> {
 
             #api #run #trace #extras #tests
         }
-    }
-
-    /// For each state, whether `test` accepts it or a state inside it.
-    pub fn any_within(&self, test: impl Fn(StateId) -> bool) -> Table<StateId, bool> {
-        let mut found: Table<StateId, bool> = self.machine.states.ids().map(test).collect();
-        for (id, state) in self.machine.states.iter().rev() {
-            if let Some(parent) = state.parent {
-                found[parent] |= found[id];
-            }
-        }
-        found
     }
 
     pub fn is_small(&self) -> bool {

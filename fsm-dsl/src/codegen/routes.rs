@@ -14,18 +14,18 @@ pub enum TransitionKind {
 }
 
 pub struct Routes {
-    /// Whether entry can be on its way to a state here or inside that only run time knows.
+    /// Whether entry can pass through the state towards a target that is known only at run time.
     pub is_aimed: Table<StateId, bool>,
     /// Whether a turn further out can have entered the state in the same step.
     pub may_be_fresh: Table<StateId, bool>,
-    pub has_open_passage: bool,
+    pub has_open_transition: bool,
     pub has_fresh: bool,
 }
 
 impl TransitionKind {
     pub fn of(machine: &Machine, source: StateId, target: &Target) -> Self {
         let ends = machine.ends(target);
-        let mut passages = ends.iter().map(|end| match machine.static_scope(source, end.state) {
+        let mut kinds = ends.iter().map(|end| match machine.static_scope(source, end.state) {
             StaticScope::Outward { leave, .. } if ends.len() == 1 || !machine.is_region(leave) => {
                 Self::Leaves(leave)
             }
@@ -35,10 +35,10 @@ impl TransitionKind {
             {
                 Self::Inward
             }
-            _ => Self::Open,
+            StaticScope::Outward { .. } | StaticScope::Inward => Self::Open,
         });
-        let first = passages.next().unwrap_or(Self::Open);
-        if passages.all(|passage| passage == first) { first } else { Self::Open }
+        let first = kinds.next().unwrap_or(Self::Open);
+        if kinds.all(|kind| kind == first) { first } else { Self::Open }
     }
 }
 
@@ -47,7 +47,7 @@ impl Routes {
         let mut routes = Self {
             is_aimed: machine.states.map(|_| false),
             may_be_fresh: machine.states.map(|_| false),
-            has_open_passage: false,
+            has_open_transition: false,
             has_fresh: false,
         };
         for rule in machine.rules.values() {
@@ -71,12 +71,12 @@ impl Routes {
         if TransitionKind::of(machine, rule.state, &jump.target) != TransitionKind::Open {
             return;
         }
-        self.has_open_passage = true;
+        self.has_open_transition = true;
         for end in machine.ends(&jump.target) {
             self.aim_at(machine, end.state);
             let inside =
                 machine.path_up(end.state).take_while(|&it| machine.is_inside(it, rule.state));
-            for state in inside.filter(|_| rule.trigger.is_polled()) {
+            for state in inside.filter(|_| rule.timing.is_polled()) {
                 self.may_be_fresh[state] = true;
                 self.has_fresh = true;
             }

@@ -15,7 +15,7 @@ use crate::legend::{self, Legend};
 impl Module<'_> {
     pub fn trace_items(&self) -> TokenStream {
         let Legend { states, files, rules, first_branch, chart } =
-            self.sites.legend(self.machine, self.sources);
+            Legend::of(self.machine, self.sources);
         let rules = rules.iter().map(|(state, file, line, text)| {
             let numbers = [(*state).into(), (*file).into(), *line].map(Literal::u32_unsuffixed);
             quote!((#(#numbers,)* #text))
@@ -65,7 +65,7 @@ impl Module<'_> {
             quote!(#pattern => { #tell; })
         });
         let (host, signal) = (host_parameter(), self.signal());
-        let done = self.has_completions().then(|| quote!(FsmSignal::Done(..) => {}));
+        let done = self.machine.has_completions().then(|| quote!(FsmSignal::Done(..) => {}));
         quote!(#[inline] fn event(#host, event: #signal) { match event { #(#arms)* #done } })
     }
 
@@ -100,20 +100,20 @@ impl Module<'_> {
         quote!(FsmTrace::exited(host, #tag, #outer);)
     }
 
-    pub fn trace_fired(&self, site: u32) -> TokenStream {
+    pub fn trace_fired(&self, site: SiteId) -> TokenStream {
         let site = site_number(site);
         quote!(FsmTrace::fired(host, #site);)
     }
 
     /// `verdict` is a variant of `Note`.
     pub fn trace_verdict(&self, rule: &Rule, verdict: &TokenStream) -> TokenStream {
-        let site = site_number(self.sites.of_rule(rule));
+        let site = site_number(rule.site());
         quote!(FsmTrace::tell(host, fsm_rt::Note::#verdict(#site));)
     }
 
     /// Wraps the code of an expression in a guard, if a tracer is to hear of it.
-    pub fn trace_read(&self, site: u32, expr: &Expr, code: &TokenStream) -> Option<TokenStream> {
-        self.sites.all()[site as usize].tells(expr).then(|| {
+    pub fn trace_read(&self, site: SiteId, expr: &Expr, code: &TokenStream) -> Option<TokenStream> {
+        legend::shows_value(self.machine.sites[site], expr).then(|| {
             let (site, text) = (site_number(site), legend::text(expr.span, self.sources));
             let ty = self.rust_type(expr.ty);
             let read = match (&expr.kind, expr.ty) {
@@ -128,20 +128,20 @@ impl Module<'_> {
         })
     }
 
-    pub fn trace_part(&self, site: u32, part: &Expr, code: &TokenStream) -> TokenStream {
+    pub fn trace_part(&self, site: SiteId, part: &Expr, code: &TokenStream) -> TokenStream {
         let (site, text) = (site_number(site), legend::text(part.span, self.sources));
         quote!(FsmTrace::part(#code, host, #site, #text))
     }
 
     /// The guard of an `if` statement.
-    pub fn traced_arm(&self, guard: &Expr) -> TokenStream {
-        let (code, site) = (self.guard(guard), self.sites.of_guard(guard).map(site_number));
+    pub fn traced_arm(&self, arm: &Arm) -> TokenStream {
+        let (code, site) = (self.guard(arm.site, &arm.guard), arm.site.map(site_number));
         site.map_or(code.clone(), |site| quote!(FsmTrace::arm(#code, host, #site)))
     }
 }
 
-pub fn site_number(site: u32) -> Literal {
-    number(site as usize)
+pub fn site_number(site: SiteId) -> Literal {
+    number(site.index())
 }
 
 /// Names for the fields, and the expression that tells of a call with those.

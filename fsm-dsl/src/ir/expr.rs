@@ -31,10 +31,12 @@ pub enum ExprKind {
     Negate(Box<Expr>),
     All(Vec<Expr>),
     Any(Vec<Expr>),
-    /// Both sides have one type. `health < p` is in `f64`: `health * 100 < p * max`, where each
-    /// side is an `Arithmetic` of one multiplication whose operands are casts or constants.
-    /// [`Expr::as_hundredfold`] recognises the first.
+    /// Both sides have one type.
     Compare(Comparison, Box<Expr>, Box<Expr>),
+    /// A hundred times a quantity that is compared with a percentage, as an `f64`. `health < p`
+    /// is `Hundredfold(health) < p * max`, where `max` ends the range of `health`. With no
+    /// division, `health == 25%` is exact.
+    Hundredfold(Box<Expr>),
     /// Each step has two operands of one type, or a time and an `f64`.
     Arithmetic(Box<Expr>, Vec<(Arithmetic, Expr)>),
     /// To the type of this expression.
@@ -53,6 +55,20 @@ pub enum ExprKind {
     Count(Counted),
 }
 
+/// Where the value of an expression comes from, leaving its operands aside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// A constant or a param.
+    Tuning,
+    /// One reading of something that varies as the machine runs.
+    Quantity,
+    /// Its operands alone.
+    Operator,
+    Draw,
+    /// A test's count of calls.
+    Count,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Function {
     Min,
@@ -68,25 +84,25 @@ pub enum Counted {
 
 impl Expr {
     pub fn constant(&self) -> Option<Value> {
-        match self.kind {
-            ExprKind::Constant(value) => Some(value),
-            _ => None,
-        }
+        if let ExprKind::Constant(value) = self.kind { Some(value) } else { None }
     }
 
-    /// The input or sensor, if this is the side of a comparison that stands against a percentage.
-    pub fn as_hundredfold(&self) -> Option<&Expr> {
-        match &self.kind {
-            ExprKind::Arithmetic(first, _) if self.ty == Type::F64 => match &first.kind {
-                ExprKind::Cast(value) if value.ty != Type::Percent => Some(value),
-                _ => None,
-            },
-            _ => None,
+    #[inline]
+    pub fn origin(&self) -> Origin {
+        use ExprKind::*;
+        match self.kind {
+            Constant(_) | Param(_) => Origin::Tuning,
+            Input(_) | Sensor(..) | Var(_) | Local(_) | Elapsed(_) | Dt | In(_) | Done(_)
+            | TimerReady(_) | TimerRemaining(_) => Origin::Quantity,
+            Not(_) | Negate(_) | All(_) | Any(_) | Compare(..) | Hundredfold(_)
+            | Arithmetic(..) | Cast(_) | Function(..) | Abs(_) => Origin::Operator,
+            Chance(_) | Pick { .. } => Origin::Draw,
+            Count(_) => Origin::Count,
         }
     }
 
     pub fn is_draw(&self) -> bool {
-        matches!(self.kind, ExprKind::Chance(_) | ExprKind::Pick { .. })
+        self.origin() == Origin::Draw
     }
 
     /// Visits the operands, in the order in which they are worked out.
@@ -95,7 +111,8 @@ impl Expr {
         match &self.kind {
             Constant(_) | Param(_) | Input(_) | Var(_) | Local(_) | Elapsed(_) | Dt | In(_)
             | Done(_) | TimerReady(_) | TimerRemaining(_) | Count(_) => {}
-            Not(operand) | Negate(operand) | Cast(operand) | Abs(operand) | Chance(operand) => {
+            Not(operand) | Negate(operand) | Hundredfold(operand) | Cast(operand)
+            | Abs(operand) | Chance(operand) => {
                 visit(operand);
             }
             Sensor(_, operands) | All(operands) | Any(operands) => operands.iter().for_each(visit),
@@ -136,47 +153,33 @@ impl Expr {
 
     /// Whether it reads only constants and params.
     pub fn is_tuning(&self) -> bool {
-        let varies = |expr: &Expr| {
-            !expr.is_operator() && !matches!(expr.kind, ExprKind::Constant(_) | ExprKind::Param(_))
-        };
-        self.find(varies).is_none()
+        self.find(|expr| !matches!(expr.origin(), Origin::Tuning | Origin::Operator)).is_none()
     }
 
     /// Whether its value follows from its operands alone.
     pub fn is_operator(&self) -> bool {
-        use ExprKind::*;
-        matches!(
-            self.kind,
-            Not(_)
-                | Negate(_)
-                | All(_)
-                | Any(_)
-                | Compare(..)
-                | Arithmetic(..)
-                | Cast(_)
-                | Function(..)
-                | Abs(_)
-        )
+        self.origin() == Origin::Operator
     }
 
     /// Its value, if it reads only constants and params.
     pub fn evaluate_with(&self, params: &Table<ParamId, Value>) -> Option<Value> {
-        self.evaluate(&mut |leaf| match leaf.kind {
-            ExprKind::Param(id) => Some(params[id]),
-            _ => None,
+        self.evaluate(&mut |leaf| {
+            if let ExprKind::Param(id) = leaf.kind { Some(params[id]) } else { None }
         })
     }
 
     /// Its value, where `read` gives that of each part that is no constant and no operator.
     pub fn evaluate(&self, read: &mut dyn FnMut(&Expr) -> Option<Value>) -> Option<Value> {
+        use ExprKind::*;
         Some(match &self.kind {
-            ExprKind::Constant(value) => *value,
-            ExprKind::Not(operand) => Value::Bool(!operand.evaluate(read)?.is_true()),
-            ExprKind::Negate(operand) => operand.evaluate(read)?.negate(),
-            ExprKind::Abs(operand) => operand.evaluate(read)?.abs(),
-            ExprKind::Cast(operand) => operand.evaluate(read)?.cast(self.ty),
-            ExprKind::All(operands) | ExprKind::Any(operands) => {
-                let decisive = matches!(self.kind, ExprKind::Any(_));
+            Constant(value) => *value,
+            Not(operand) => Value::Bool(!operand.evaluate(read)?.is_true()),
+            Negate(operand) => operand.evaluate(read)?.negate(),
+            Abs(operand) => operand.evaluate(read)?.abs(),
+            Hundredfold(operand) => operand.evaluate(read)?.hundredfold(),
+            Cast(operand) => operand.evaluate(read)?.cast(self.ty),
+            All(operands) | Any(operands) => {
+                let decisive = matches!(self.kind, Any(_));
                 for operand in operands {
                     if operand.evaluate(read)?.is_true() == decisive {
                         return Some(Value::Bool(decisive));
@@ -184,20 +187,33 @@ impl Expr {
                 }
                 Value::Bool(!decisive)
             }
-            ExprKind::Compare(comparison, left, right) => {
+            Compare(comparison, left, right) => {
                 Value::Bool(left.evaluate(read)?.compare(*comparison, right.evaluate(read)?))
             }
-            ExprKind::Function(function, first, second) => {
+            Function(function, first, second) => {
                 first.evaluate(read)?.apply(*function, second.evaluate(read)?)
             }
-            ExprKind::Arithmetic(first, rest) => {
+            Arithmetic(first, rest) => {
                 let mut value = first.evaluate(read)?;
                 for (operator, operand) in rest {
                     value = value.arithmetic(*operator, operand.evaluate(read)?);
                 }
                 value
             }
-            _ => return read(self),
+            Param(_)
+            | Input(_)
+            | Sensor(..)
+            | Var(_)
+            | Local(_)
+            | Elapsed(_)
+            | Dt
+            | In(_)
+            | Done(_)
+            | TimerReady(_)
+            | TimerRemaining(_)
+            | Chance(_)
+            | Pick { .. }
+            | Count(_) => return read(self),
         })
     }
 }

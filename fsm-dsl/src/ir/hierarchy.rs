@@ -1,6 +1,6 @@
 //! Questions about the tree of states.
 
-use super::{Machine, State, StateId, StateKind};
+use super::{Machine, State, StateId, StateKind, Table};
 
 impl StateId {
     /// The machine itself.
@@ -47,12 +47,23 @@ impl Machine {
         (state.0..=self.states[state].last.0).map(StateId)
     }
 
-    /// The child of `outer` that is or holds `inner`.
+    /// For each state, whether `test` accepts it or a state inside it.
+    pub fn any_within(&self, test: impl Fn(StateId) -> bool) -> Table<StateId, bool> {
+        let mut found: Table<StateId, bool> = self.states.ids().map(test).collect();
+        for (id, state) in self.states.iter().rev() {
+            if let Some(parent) = state.parent {
+                found[parent] |= found[id];
+            }
+        }
+        found
+    }
+
+    /// The child of `outer` that is or contains `inner`.
     pub fn child_towards(&self, outer: StateId, inner: StateId) -> Option<StateId> {
         self.path_up(inner).find(|&state| self.states[state].parent == Some(outer))
     }
 
-    /// The innermost state that is or holds both.
+    /// The innermost state that is or contains both.
     pub fn common_ancestor(&self, first: StateId, second: StateId) -> StateId {
         self.path_up(first).find(|&outer| self.is_within(second, outer)).unwrap_or(StateId::ROOT)
     }
@@ -93,7 +104,9 @@ impl Machine {
             StateKind::Parallel => {
                 self.states[state].children.iter().all(|&it| self.can_be_done(it))
             }
-            _ => self.finals_of(state).next().is_some(),
+            StateKind::Leaf | StateKind::Final | StateKind::Compound => {
+                self.finals_of(state).next().is_some()
+            }
         }
     }
 

@@ -48,6 +48,8 @@ ids! {
     StateId,
     RuleId,
     ChoiceId,
+    /// See [`Site`](super::Site).
+    SiteId,
     /// See [`Layout`](super::Layout).
     TrackId,
     /// See [`Layout`](super::Layout).
@@ -81,6 +83,10 @@ impl<I: Id, T> Table<I, T> {
 
     pub fn values(&self) -> std::slice::Iter<'_, T> {
         self.rows.iter()
+    }
+
+    pub fn values_mut(&mut self) -> std::slice::IterMut<'_, T> {
+        self.rows.iter_mut()
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (I, &T)> + Clone {

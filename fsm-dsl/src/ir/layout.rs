@@ -17,7 +17,7 @@ pub struct Layout {
     pub track_count: usize,
     pub clocks: Table<ClockId, ClockSlot>,
     pub states: Table<StateId, StateLayout>,
-    /// Set for `after`, `every` and `when … for`.
+    /// Set for the rules that have a [time](Timing::time).
     pub rules: Table<RuleId, Option<RuleClock>>,
 }
 
@@ -91,6 +91,11 @@ impl Layout {
         (0..self.track_count).map(TrackId::from_index)
     }
 
+    /// The clock of a rule that has a time.
+    pub fn clock_of(&self, rule: &Rule) -> RuleClock {
+        self.rules[rule.id].expect("each rule with a time is given a clock")
+    }
+
     fn new(machine: &Machine, keeps_all_elapsed: bool) -> Self {
         let blank = StateLayout { track: TrackId(0), clock: None, remembers: false };
         let mut layout = Self {
@@ -142,33 +147,22 @@ impl Layout {
         state: StateId,
         free: &mut Free,
     ) {
-        let shared_delay = |rule: &Rule| match &rule.trigger {
-            Trigger::After {
-                delay: Expr { kind: ExprKind::Constant(Value::Time(delay)), .. },
-                ..
-            } => machine.always_leaves(rule).then_some(*delay),
-            _ => None,
+        let shared_delay = |rule: &Rule| {
+            let Timing::Once { delay } = &rule.timing else { return None };
+            delay.constant().filter(|_| !machine.parks_clock(rule)).map(Value::time)
         };
-        let delays = machine.rules_of(state).filter_map(|(_, rule)| shared_delay(rule));
+        let delays = machine.polled_rules(state).filter_map(shared_delay);
         let delay = delays.chain(reads_elapsed.then_some(Time::ZERO)).min();
         let clock =
             delay.map(|delay| StateClock { id: self.take_clock(state, false, free), delay });
         self.states[state].clock = clock;
 
-        for (id, rule) in machine.rules_of(state).filter(|(_, rule)| rule.trigger.time().is_some())
-        {
-            self.rules[id] = Some(match (clock, shared_delay(rule)) {
+        for rule in machine.polled_rules(state).filter(|rule| rule.timing.time().is_some()) {
+            self.rules[rule.id] = Some(match (clock, shared_delay(rule)) {
                 (Some(clock), Some(delay)) => {
                     RuleClock::Shared { id: clock.id, mark: delay - clock.delay }
                 }
-                _ => {
-                    let parks = match rule.trigger {
-                        Trigger::After { .. } => !machine.always_leaves(rule),
-                        Trigger::When { .. } => true,
-                        _ => false,
-                    };
-                    RuleClock::Own(self.take_clock(state, parks, free))
-                }
+                _ => RuleClock::Own(self.take_clock(state, machine.parks_clock(rule), free)),
             });
         }
     }

@@ -30,6 +30,7 @@ pub struct Machine {
     pub states: Table<StateId, State>,
     pub rules: Table<RuleId, Rule>,
     pub choices: Table<ChoiceId, Choice>,
+    pub sites: Table<SiteId, Site>,
     /// The most events and completions that can wait at once. A completion is queued only for a
     /// state that has an `on done` rule.
     pub queue_length: usize,
@@ -138,8 +139,14 @@ pub struct State {
     pub tick: Block,
     /// Whether a `tick` was written, even an empty one.
     pub has_tick: bool,
-    /// In the order in which they are tried.
+    /// In the order written. [`Machine::add_rule`] also puts each in one of the next three lists.
     pub rules: Vec<RuleId>,
+    /// Tried in this order in the state's turn.
+    pub polled_rules: Vec<RuleId>,
+    /// Tried in this order when an event comes to the state.
+    pub event_rules: Vec<RuleId>,
+    /// Tried in this order when the state becomes done.
+    pub completion_rules: Vec<RuleId>,
     pub choices: Vec<ChoiceId>,
 }
 
@@ -193,7 +200,7 @@ impl Machine {
             var.initialiser.walk(visit);
         }
         for rule in self.rules.values() {
-            rule.trigger.exprs().for_each(|expr| expr.walk(visit));
+            rule.exprs().for_each(|expr| expr.walk(visit));
         }
         for branch in self.choices.values().flat_map(|choice| &choice.branches) {
             branch.guard.iter().chain(&branch.weight).for_each(|expr| expr.walk(visit));
@@ -253,6 +260,18 @@ impl Machine {
         ids.sort();
         ids.dedup();
         ids
+    }
+
+    /// Whether some state has an `on done` rule.
+    pub fn has_completions(&self) -> bool {
+        self.states.ids().any(|state| self.has_on_done(state))
+    }
+
+    /// Whether an event or a completion can be queued.
+    pub fn has_queue(&self) -> bool {
+        let mut raises = false;
+        self.visit_statements(&mut |it| raises |= matches!(it.kind, StatementKind::Raise(..)));
+        raises || self.has_completions()
     }
 
     /// Whether the machine needs dice.

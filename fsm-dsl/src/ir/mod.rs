@@ -1,14 +1,19 @@
-//! A checked program: typed ids in place of names, and used machines copied in.
+//! The intermediate representation: a checked program, with typed ids in place of names and used
+//! machines copied in.
 //!
-//! The analyses and both back ends read this, and nothing of the syntax tree.
+//! The analyses and both back ends read this, and nothing of the syntax tree. Syntax that is only
+//! convenient is lowered before this point, so they never learn of it.
 
 mod expr;
 mod hierarchy;
 mod id;
 mod layout;
 mod machine;
+mod print;
 mod program;
 mod rule;
+mod site;
+mod statement;
 mod test;
 mod value;
 
@@ -19,6 +24,8 @@ pub use layout::*;
 pub use machine::*;
 pub use program::*;
 pub use rule::*;
+pub use site::*;
+pub use statement::*;
 pub use test::*;
 pub use value::*;
 

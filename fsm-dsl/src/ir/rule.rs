@@ -1,56 +1,49 @@
-//! Rules, choices and statements.
+//! Rules and choices.
 
 use super::*;
 use crate::source::Span;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Rule {
+    pub id: RuleId,
     pub state: StateId,
     /// The trigger, and the target if there is one; not the block.
     pub span: Span,
-    pub trigger: Trigger,
+    pub timing: Timing,
+    /// A `when` always has one.
+    pub guard: Option<Expr>,
     pub effect: Effect,
     /// A top-level rule of a used machine, which is not tried while `state` is done.
     pub stops_when_done: bool,
 }
 
-/// A random span is an [`ExprKind::Pick`].
-#[derive(Debug)]
-pub enum Trigger {
-    /// `sustain` is the `D` of `for D`. It reads only params, and is read on each try.
-    When {
-        guard: Expr,
-        sustain: Option<Expr>,
-    },
-    After {
-        delay: Expr,
-        guard: Option<Expr>,
-    },
-    Every {
-        period: Expr,
-        guard: Option<Expr>,
-    },
-    /// One binding for each field of the event.
-    On {
-        event: EventId,
-        bindings: Vec<Option<LocalId>>,
-        guard: Option<Expr>,
-    },
-    Done {
-        guard: Option<Expr>,
-    },
+/// When a rule is tried. A random span of time is an [`ExprKind::Pick`].
+#[derive(Clone, Debug)]
+pub enum Timing {
+    /// `when C`.
+    EachStep,
+    /// `when C for D`. The length reads only params, and is read on each try.
+    Sustained { length: Expr },
+    /// `after D`.
+    Once { delay: Expr },
+    /// `every D`.
+    Periodic { period: Expr },
+    /// `on E`, with one binding for each field of the event.
+    Event { event: EventId, bindings: Vec<Option<LocalId>> },
+    /// `on done`.
+    Completion,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Effect {
     Jump(Jump),
     Block(Block),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Jump {
     pub target: Target,
-    /// Holds no jump.
+    /// Contains no jump.
     pub block: Block,
     /// From `->` to the end of the target.
     pub span: Span,
@@ -68,7 +61,7 @@ pub struct ResolvedTarget {
     pub history: History,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Choice {
     pub name: Symbol,
     pub span: Span,
@@ -77,53 +70,31 @@ pub struct Choice {
     pub is_random: bool,
     pub branches: Vec<Branch>,
     pub can_fail: bool,
-    /// Where its ways end, through any further choices; sorted and without repeats.
+    /// The states that it can lead to, through any further choices; sorted and without repeats.
     pub ends: Vec<ResolvedTarget>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Branch {
+    pub site: SiteId,
     pub guard: Option<Expr>,
-    /// An `f64`, set exactly in a `random`. It is worked out after the guard, if that holds.
+    /// An `f64`, set exactly in a `random`. It is worked out after the guard, if that is true.
     pub weight: Option<Expr>,
     pub jump: Jump,
     pub span: Span,
 }
 
-pub type Block = Vec<Statement>;
-
-#[derive(Debug)]
-pub struct Statement {
-    pub kind: StatementKind,
-    pub span: Span,
-}
-
-#[derive(Debug)]
-pub enum StatementKind {
-    Call(ActionId, Vec<Expr>),
-    /// `+=` and `-=` are spelled out.
-    Assign(VarId, Expr),
-    Let(LocalId, Expr),
-    Raise(EventId, Vec<Expr>),
-    Timer(TimerId, TimerCommand),
-    If {
-        arms: Vec<(Expr, Block)>,
-        otherwise: Block,
-    },
-    Jump(Jump),
-}
-
-#[derive(Debug)]
-pub enum TimerCommand {
-    Start(Expr),
-    Stop,
-    Pause,
-    Resume,
-}
-
 impl ResolvedTarget {
     pub fn at(state: StateId) -> Self {
         Self { state, history: History::Ignored }
+    }
+}
+
+impl Choice {
+    /// Whether a branch has a block, or leads to a choice that may.
+    pub fn may_run_block(&self) -> bool {
+        let mut jumps = self.branches.iter().map(|branch| &branch.jump);
+        jumps.any(|jump| !jump.block.is_empty() || matches!(jump.target, Target::Choice(_)))
     }
 }
 
@@ -135,39 +106,50 @@ impl Branch {
 }
 
 impl Rule {
+    pub fn site(&self) -> SiteId {
+        SiteId(self.id.0)
+    }
+
+    /// Its time and its guard.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        self.timing.time().into_iter().chain(&self.guard)
+    }
+
     /// Whether it goes untried once an earlier `when` beside it holds.
     pub fn yields_to_hold(&self) -> bool {
-        matches!(self.trigger, Trigger::When { .. }) && self.effect.target().is_some()
+        self.timing.is_when() && self.effect.target().is_some()
     }
 }
 
-impl Trigger {
-    pub fn guard(&self) -> Option<&Expr> {
-        match self {
-            Self::When { guard, .. } => Some(guard),
-            Self::After { guard, .. }
-            | Self::Every { guard, .. }
-            | Self::On { guard, .. }
-            | Self::Done { guard } => guard.as_ref(),
-        }
-    }
-
-    /// The `D` of `for`, `after` or `every`.
+impl Timing {
+    /// The `D` of `for`, `after` or `every`. A rule has a clock exactly if it has this.
     pub fn time(&self) -> Option<&Expr> {
         match self {
-            Self::When { sustain, .. } => sustain.as_ref(),
-            Self::After { delay: time, .. } | Self::Every { period: time, .. } => Some(time),
-            Self::On { .. } | Self::Done { .. } => None,
+            Self::Sustained { length: time }
+            | Self::Once { delay: time }
+            | Self::Periodic { period: time } => Some(time),
+            Self::EachStep | Self::Event { .. } | Self::Completion => None,
         }
     }
 
-    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
-        self.time().into_iter().chain(self.guard())
+    /// Whether the rule is tried in its state's turn, rather than for an event or a completion.
+    pub fn is_polled(&self) -> bool {
+        match self {
+            Self::EachStep | Self::Sustained { .. } | Self::Once { .. } | Self::Periodic { .. } => {
+                true
+            }
+            Self::Event { .. } | Self::Completion => false,
+        }
     }
 
-    /// Whether the rule is tried in its state's turn, rather than for an event.
-    pub fn is_polled(&self) -> bool {
-        matches!(self, Self::When { .. } | Self::After { .. } | Self::Every { .. })
+    /// Whether the rule is a `when`, with or without `for`.
+    pub fn is_when(&self) -> bool {
+        match self {
+            Self::EachStep | Self::Sustained { .. } => true,
+            Self::Once { .. } | Self::Periodic { .. } | Self::Event { .. } | Self::Completion => {
+                false
+            }
+        }
     }
 }
 
@@ -201,38 +183,29 @@ impl Effect {
     }
 }
 
-impl Statement {
-    /// Its own expressions, not those of statements inside it.
-    pub fn exprs(&self) -> Vec<&Expr> {
-        match &self.kind {
-            StatementKind::Call(_, arguments) | StatementKind::Raise(_, arguments) => {
-                arguments.iter().collect()
-            }
-            StatementKind::Assign(_, value)
-            | StatementKind::Let(_, value)
-            | StatementKind::Timer(_, TimerCommand::Start(value)) => vec![value],
-            StatementKind::If { arms, .. } => arms.iter().map(|(guard, _)| guard).collect(),
-            StatementKind::Timer(..) | StatementKind::Jump(_) => Vec::new(),
-        }
-    }
-}
-
-/// Visits each statement of `block` and of the blocks inside it, in the order written.
-pub fn walk_block<'a>(block: &'a [Statement], visit: &mut dyn FnMut(&'a Statement)) {
-    for statement in block {
-        visit(statement);
-        match &statement.kind {
-            StatementKind::If { arms, otherwise } => {
-                arms.iter().for_each(|(_, block)| walk_block(block, visit));
-                walk_block(otherwise, visit);
-            }
-            StatementKind::Jump(jump) => walk_block(&jump.block, visit),
-            _ => {}
-        }
-    }
-}
-
 impl Machine {
+    /// The id that the next rule to be added must have.
+    pub fn next_rule_id(&self) -> RuleId {
+        RuleId::from_index(self.rules.len())
+    }
+
+    /// Adds a rule after those that its state has.
+    pub fn add_rule(&mut self, rule: Rule) {
+        debug_assert_eq!(rule.id, self.next_rule_id());
+        let state = &mut self.states[rule.state];
+        state.rules.push(rule.id);
+        let list = match rule.timing {
+            Timing::EachStep
+            | Timing::Sustained { .. }
+            | Timing::Once { .. }
+            | Timing::Periodic { .. } => &mut state.polled_rules,
+            Timing::Event { .. } => &mut state.event_rules,
+            Timing::Completion => &mut state.completion_rules,
+        };
+        list.push(rule.id);
+        self.rules.push(rule);
+    }
+
     /// The states that `target` can turn out to be.
     pub fn ends<'a>(&'a self, target: &'a Target) -> &'a [ResolvedTarget] {
         match target {
@@ -247,20 +220,36 @@ impl Machine {
 
     /// Whether the rule's transitions give the states that they enter a head start.
     pub fn hands_on_overshoot(&self, rule: &Rule) -> bool {
-        match (&rule.trigger, &rule.effect) {
-            (Trigger::After { guard: None, .. }, Effect::Jump(jump)) => !self.can_fail(jump.target),
-            (Trigger::After { guard: None, .. }, Effect::Block(_)) | (Trigger::Done { .. }, _) => {
-                true
+        match rule.timing {
+            // With a guard, or a target that can fail, it may fire long after it came due.
+            Timing::Once { .. } => {
+                rule.guard.is_none() && !rule.effect.target().is_some_and(|&it| self.can_fail(it))
             }
-            _ => false,
+            Timing::Completion => true,
+            Timing::EachStep
+            | Timing::Sustained { .. }
+            | Timing::Periodic { .. }
+            | Timing::Event { .. } => false,
+        }
+    }
+
+    /// Whether the rule's clock can be parked: a `for` that is not counting, or an `after` that
+    /// has fired while its state stays active.
+    pub fn parks_clock(&self, rule: &Rule) -> bool {
+        match rule.timing {
+            Timing::Sustained { .. } => true,
+            Timing::Once { .. } => !self.always_leaves(rule),
+            Timing::EachStep
+            | Timing::Periodic { .. }
+            | Timing::Event { .. }
+            | Timing::Completion => false,
         }
     }
 
     /// Whether the rule is a `when` that can point inside its own state.
     pub fn could_hold(&self, rule: &Rule) -> bool {
         let ends = rule.effect.target().map_or(&[][..], |target| self.ends(target));
-        matches!(rule.trigger, Trigger::When { .. })
-            && ends.iter().any(|end| self.is_inside(end.state, rule.state))
+        rule.timing.is_when() && ends.iter().any(|end| self.is_inside(end.state, rule.state))
     }
 
     /// Whether firing the rule always leaves or restarts its state.
@@ -274,14 +263,25 @@ impl Machine {
         self.states[state].rules.iter().map(|&id| (id, &self.rules[id]))
     }
 
+    pub fn polled_rules(&self, state: StateId) -> impl Iterator<Item = &Rule> + Clone {
+        self.states[state].polled_rules.iter().map(|&id| &self.rules[id])
+    }
+
+    pub fn event_rules(&self, state: StateId) -> impl Iterator<Item = &Rule> + Clone {
+        self.states[state].event_rules.iter().map(|&id| &self.rules[id])
+    }
+
+    pub fn completion_rules(&self, state: StateId) -> impl Iterator<Item = &Rule> + Clone {
+        self.states[state].completion_rules.iter().map(|&id| &self.rules[id])
+    }
+
     /// Whether a step has anything to try or to run in the state.
     pub fn has_turn(&self, state: StateId) -> bool {
-        !self.states[state].tick.is_empty()
-            || self.rules_of(state).any(|(_, rule)| rule.trigger.is_polled())
+        !(self.states[state].tick.is_empty() && self.states[state].polled_rules.is_empty())
     }
 
     /// Whether a completion of `state` has to be queued.
     pub fn has_on_done(&self, state: StateId) -> bool {
-        self.rules_of(state).any(|(_, rule)| matches!(rule.trigger, Trigger::Done { .. }))
+        !self.states[state].completion_rules.is_empty()
     }
 }

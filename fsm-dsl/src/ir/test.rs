@@ -54,9 +54,8 @@ impl Test {
     /// needs no more memory than a short one.
     pub fn most_calls(&self) -> usize {
         const BEYOND_THOSE_EXPECTED: usize = 20;
-        let expected = self.steps.iter().map(|step| match &step.kind {
-            TestStepKind::ExpectCalls(calls) => calls.len(),
-            _ => 0,
+        let expected = self.steps.iter().map(|step| {
+            if let TestStepKind::ExpectCalls(calls) = &step.kind { calls.len() } else { 0 }
         });
         expected.max().unwrap_or(0) + BEYOND_THOSE_EXPECTED
     }

@@ -172,6 +172,12 @@ impl Value {
 
     #[inline]
     #[must_use]
+    pub fn hundredfold(self) -> Self {
+        Self::F64(self.as_f64() * 100.0)
+    }
+
+    #[inline]
+    #[must_use]
     pub fn negate(self) -> Self {
         match self {
             Self::I32(value) => Self::I32(value.saturating_neg()),

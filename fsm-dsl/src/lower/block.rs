@@ -104,10 +104,11 @@ impl<'a> Builder<'_, 'a> {
             tree::StatementKind::If { arms, otherwise } => {
                 let mut lowered = Vec::new();
                 for (guard, effect) in arms {
-                    lowered.push((
-                        self.typed_or_placeholder(guard, Type::Bool, scope),
-                        self.arm(effect, scope, jumps),
-                    ));
+                    lowered.push(Arm {
+                        site: Some(SiteId::UNNUMBERED),
+                        guard: self.typed_or_placeholder(guard, Type::Bool, scope),
+                        block: self.arm(effect, scope, jumps),
+                    });
                 }
                 let otherwise = otherwise.as_ref().map(|effect| self.arm(effect, scope, jumps));
                 StatementKind::If { arms: lowered, otherwise: otherwise.unwrap_or_default() }

@@ -143,6 +143,7 @@ impl<'b, 'a> Builder<'b, 'a> {
         self.declare_all();
         self.lower_tuning();
         self.lower_members();
+        self.machine.number_sites();
 
         let choice_order =
             checks::choices::settle(&mut self.machine, &self.damaged_choices, self.report);

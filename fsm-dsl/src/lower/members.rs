@@ -58,8 +58,7 @@ impl<'a> Builder<'_, 'a> {
             MemberKind::Tick(block) => self.lower_tick(section, block),
             MemberKind::Rule(rule) => {
                 if let Some(rule) = self.rule(rule, &mut scope) {
-                    let id = self.machine.rules.push(rule);
-                    self.machine.states[state].rules.push(id);
+                    self.machine.add_rule(rule);
                 }
             }
             _ => {}
@@ -73,7 +72,8 @@ impl<'a> Builder<'_, 'a> {
         if self.stops_when_done(section) && !block.is_empty() {
             let done = Expr { kind: ExprKind::Done(state), ty: Type::Bool, span };
             let running = Expr { kind: ExprKind::Not(Box::new(done)), ty: Type::Bool, span };
-            let kind = StatementKind::If { arms: vec![(running, block)], otherwise: Vec::new() };
+            let arms = vec![Arm { site: None, guard: running, block }];
+            let kind = StatementKind::If { arms, otherwise: Vec::new() };
             block = vec![Statement { kind, span }];
         }
         self.machine.states[state].tick.extend(block);
@@ -113,6 +113,7 @@ impl<'a> Builder<'_, 'a> {
             });
             match self.jump(&branch.jump, &mut scope) {
                 Some(jump) => self.machine.choices[id].branches.push(Branch {
+                    site: SiteId::UNNUMBERED,
                     guard,
                     weight,
                     jump,
@@ -131,7 +132,8 @@ impl<'a> Builder<'_, 'a> {
     }
 
     fn rule(&mut self, rule: &'a tree::Rule, scope: &mut Scope<'a>) -> Option<Rule> {
-        let trigger = self.trigger(rule, scope);
+        let timing = self.timing(rule, scope);
+        let guard = self.guard(written_guard(&rule.trigger), scope);
         let (effect, span) = match &rule.effect {
             tree::Effect::Jump(jump) => {
                 (self.jump(jump, scope).map(Effect::Jump), rule.trigger_span.to(jump.span))
@@ -144,37 +146,30 @@ impl<'a> Builder<'_, 'a> {
         };
         let (state, stops_when_done) =
             (self.sections[scope.section].state, self.stops_when_done(scope.section));
-        Some(Rule { state, span, trigger: trigger?, effect: effect?, stops_when_done })
+        let id = self.machine.next_rule_id();
+        Some(Rule { id, state, span, timing: timing?, guard, effect: effect?, stops_when_done })
     }
 
-    fn trigger(&mut self, rule: &'a tree::Rule, scope: &mut Scope<'a>) -> Option<Trigger> {
+    fn timing(&mut self, rule: &'a tree::Rule, scope: &mut Scope<'a>) -> Option<Timing> {
         self.observe_trigger(&rule.trigger, scope);
         Some(match &rule.trigger {
-            tree::Trigger::When { guard, sustain } => {
+            tree::Trigger::When { sustain: None, .. } => Timing::EachStep,
+            tree::Trigger::When { sustain: Some(length), .. } => {
                 let tuning = Scope::new(scope.section, Context::Tuning("the time of a `for`"));
-                let sustain = sustain
-                    .as_ref()
-                    .map(|time| self.typed_or_placeholder(time, Type::Time, &tuning));
-                Trigger::When {
-                    guard: self.typed_or_placeholder(guard, Type::Bool, scope),
-                    sustain,
-                }
+                Timing::Sustained { length: self.typed_or_placeholder(length, Type::Time, &tuning) }
             }
-            tree::Trigger::After { delay, guard } => Trigger::After {
-                delay: self.time_span(delay, scope),
-                guard: self.guard(guard.as_ref(), scope),
-            },
-            tree::Trigger::Every { period, guard } => Trigger::Every {
-                period: self.time_span(period, scope),
-                guard: self.guard(guard.as_ref(), scope),
-            },
-            tree::Trigger::On { event, bindings, guard } => {
+            tree::Trigger::After { delay, .. } => {
+                Timing::Once { delay: self.time_span(delay, scope) }
+            }
+            tree::Trigger::Every { period, .. } => {
+                Timing::Periodic { period: self.time_span(period, scope) }
+            }
+            tree::Trigger::On { event, bindings, .. } => {
                 let id = self.find_event(event, scope);
                 let bindings = self.bind_fields(id, bindings, scope);
-                Trigger::On { guard: self.guard(guard.as_ref(), scope), event: id?, bindings }
+                Timing::Event { event: id?, bindings }
             }
-            tree::Trigger::Done { guard } => {
-                let guard = self.guard(guard.as_ref(), scope);
+            tree::Trigger::Done { .. } => {
                 if self.sections[scope.section].parent.is_none() {
                     let help = "a machine that is done stays done; wrap its states in one that has the `on done`";
                     self.report.misplaced(
@@ -184,7 +179,7 @@ impl<'a> Builder<'_, 'a> {
                     );
                     return None;
                 }
-                Trigger::Done { guard }
+                Timing::Completion
             }
         })
     }
@@ -254,5 +249,15 @@ impl<'a> Builder<'_, 'a> {
             self.report.misplaced(name.span, message, help);
         }
         is_swapped
+    }
+}
+
+fn written_guard(trigger: &tree::Trigger) -> Option<&tree::Expr> {
+    use tree::Trigger::*;
+    match trigger {
+        When { guard, .. } => Some(guard),
+        After { guard, .. } | Every { guard, .. } | On { guard, .. } | Done { guard } => {
+            guard.as_ref()
+        }
     }
 }

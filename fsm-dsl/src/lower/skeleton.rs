@@ -42,6 +42,9 @@ impl<'a> Builder<'_, 'a> {
             tick: Vec::new(),
             has_tick: false,
             rules: Vec::new(),
+            polled_rules: Vec::new(),
+            event_rules: Vec::new(),
+            completion_rules: Vec::new(),
             choices: Vec::new(),
         });
         if let Some(parent) = parent {

@@ -10,7 +10,7 @@ use expect_test::expect_file;
 use fsm_dsl::codegen::{Options, generate};
 use fsm_dsl::diagnostic::Style;
 use fsm_dsl::ir::Program;
-use fsm_dsl::legend::Sites;
+use fsm_dsl::legend::Legend;
 use fsm_dsl::source::{Loader, Sources, normalise};
 use quote::quote;
 
@@ -52,9 +52,10 @@ impl Compiled {
     fn expansion(&self, options: Options) -> String {
         let Self(program, sources) = self;
         let code = generate(program, sources, &quote!(::fsm_lang), options).to_string();
-        program.machines.values().fold(code, |code, machine| {
-            code.replace(&Sites::of(machine).legend(machine, sources).chart[..16], "")
-        })
+        program
+            .machines
+            .values()
+            .fold(code, |code, machine| code.replace(&Legend::of(machine, sources).chart[..16], ""))
     }
 }
 
@@ -73,6 +74,15 @@ fn sorted_names(folder: &Path) -> Vec<String> {
 /// FNV-1a.
 fn digest(text: &str) -> u32 {
     text.bytes().fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+#[test]
+fn the_cases_lower_as_before() {
+    for name in ["rules", "nesting"] {
+        let Compiled(program, _) = Compiled::case(name);
+        let machine = program.machines.values().find(|machine| machine.is_named).unwrap();
+        expect_file![format!("cases/{name}.ir")].assert_eq(&program.print(machine));
+    }
 }
 
 #[test]

@@ -1,24 +1,23 @@
-//! A machine in the form that is quickest to run. Its ids are those of the model.
+//! A machine in the form that is quickest to run: the IR's own rules and blocks, and beside them
+//! what would be slow to look up or work out on each step.
 
 mod build;
 mod guard;
 
 use fsm_runtime::Time;
-use fsm_runtime::support::ResolvedTarget;
+
 pub(super) use guard::{Guard, LimitId};
 
 use super::Brain;
 use super::tracing::Tracing;
 use super::wake::WakePlan;
-use fsm_dsl::ir::{
-    ActionId, ChoiceId, ClockId, EventId, Expr, LocalId, RuleClock, RuleId, SensorId, StateClock,
-    StateId, StateKind, Table, TimerId, TrackId, VarId,
-};
+use fsm_dsl::ir::*;
 
 #[derive(Debug)]
 pub(super) struct Prepared {
     pub states: Table<StateId, State>,
     pub choices: Table<ChoiceId, Choice>,
+    pub guards: Table<SiteId, Guard>,
     /// Initialisers.
     pub vars: Table<VarId, Expr>,
     /// Where a periodic sensor lies in `periods`, and among a brain's kept answers.
@@ -65,95 +64,18 @@ pub(super) struct State {
     pub enter: Block,
     pub exit: Block,
     pub tick: Block,
-    pub polled: Box<[Polled]>,
-    pub on_events: Box<[OnEvent]>,
-    pub on_done: Box<[Rule]>,
+    pub polled: Box<[PreparedRule]>,
+    pub on_events: Box<[PreparedRule]>,
+    pub on_done: Box<[PreparedRule]>,
 }
 
 #[derive(Debug)]
-pub(super) struct Rule {
-    pub id: RuleId,
-    pub guard: Guard,
-    pub stops_when_done: bool,
-    pub effect: Effect,
-}
-
-/// A rule that is tried in its state's turn.
-#[derive(Debug)]
-pub(super) struct Polled {
-    pub timing: Timing,
+pub(super) struct PreparedRule {
     pub rule: Rule,
-}
-
-#[derive(Debug)]
-pub(super) enum Timing {
-    When,
-    Sustained { clock: ClockId, length: Box<Expr> },
-    After { clock: RuleClock, delay: Box<Expr>, parks: bool, hands_on_overshoot: bool },
-    Every { clock: ClockId, period: Box<Expr> },
-}
-
-#[derive(Debug)]
-pub(super) struct OnEvent {
-    pub event: EventId,
-    pub bindings: Box<[Option<LocalId>]>,
-    pub rule: Rule,
-}
-
-#[derive(Debug)]
-pub(super) enum Effect {
-    Jump(Jump),
-    Block(Block),
-}
-
-#[derive(Debug)]
-pub(super) struct Jump {
-    pub target: Target,
-    pub block: Block,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Target {
-    State(ResolvedTarget),
-    Choice(ChoiceId),
-}
-
-#[derive(Debug)]
-pub(super) struct Choice {
-    pub is_random: bool,
-    pub branches: Box<[Branch]>,
-}
-
-#[derive(Debug)]
-pub(super) struct Branch {
-    pub site: u32,
     pub guard: Guard,
-    pub weight: Option<Expr>,
-    pub jump: Jump,
-}
-
-pub(super) type Block = Box<[Statement]>;
-
-#[derive(Debug)]
-pub(super) enum Statement {
-    Call(ActionId, Box<[Expr]>),
-    Assign(VarId, Expr),
-    Let(LocalId, Expr),
-    Raise(EventId, Box<[Expr]>),
-    StartTimer(TimerId, Expr),
-    StopTimer(TimerId),
-    PauseTimer(TimerId),
-    ResumeTimer(TimerId),
-    If(Box<[Arm]>),
-    Jump(Jump),
-}
-
-/// An `else` is an arm whose guard always holds, and which has no site.
-#[derive(Debug)]
-pub(super) struct Arm {
-    pub site: Option<u32>,
-    pub guard: Guard,
-    pub block: Block,
+    clock: Option<RuleClock>,
+    pub parks_clock: bool,
+    pub hands_on_overshoot: bool,
 }
 
 impl State {
@@ -184,11 +106,10 @@ impl Prepared {
     }
 }
 
-impl Polled {
-    /// Whether the rule is passed over once an earlier one beside it holds.
+impl PreparedRule {
+    /// For a rule that has a time.
     #[inline]
-    pub fn yields_to_hold(&self) -> bool {
-        matches!(self.timing, Timing::When | Timing::Sustained { .. })
-            && matches!(self.rule.effect, Effect::Jump(_))
+    pub fn clock(&self) -> RuleClock {
+        self.clock.expect("each rule with a time is given a clock")
     }
 }

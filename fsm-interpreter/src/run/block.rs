@@ -5,12 +5,12 @@ use fsm_runtime::support::Note;
 
 use super::Run;
 use crate::Host;
-use crate::prepared::{Arm, Statement};
+
 use crate::scratch::{Queued, Scratch};
-use fsm_dsl::ir::{ActionId, EventId, Expr};
+use fsm_dsl::ir::{ActionId, Arm, EventId, Expr, Statement, StatementKind, TimerCommand};
 
 impl<H: Host + ?Sized> Run<'_, H> {
-    /// Runs a block that holds no jump.
+    /// Runs a block that contains no jump.
     #[inline]
     pub(super) fn run(&mut self, block: &[Statement]) {
         if !block.is_empty() {
@@ -25,26 +25,29 @@ impl<H: Host + ?Sized> Run<'_, H> {
 
     #[inline]
     fn execute(&mut self, statement: &Statement, head_start: Time) -> bool {
-        match statement {
-            Statement::Call(action, arguments) => self.call(*action, arguments),
-            Statement::Raise(event, fields) => self.raise(*event, fields),
-            Statement::Assign(var, value) => {
+        match &statement.kind {
+            StatementKind::Call(action, arguments) => self.call(*action, arguments),
+            StatementKind::Raise(event, fields) => self.raise(*event, fields),
+            StatementKind::Assign(var, value) => {
                 let value = self.value(value);
                 self.brain.set_var(*var, value);
             }
-            Statement::Let(local, value) => self.scratch.locals[*local] = self.value(value),
-            Statement::StartTimer(timer, length) => {
-                let length = self.value(length).time();
-                self.brain.timer_mut(*timer).start(length);
+            StatementKind::Let(local, value) => self.scratch.locals[*local] = self.value(value),
+            StatementKind::Timer(timer, command) => match command {
+                TimerCommand::Start(length) => {
+                    let length = self.value(length).time();
+                    self.brain.timer_mut(*timer).start(length);
+                }
+                TimerCommand::Stop => self.brain.timer_mut(*timer).stop(),
+                TimerCommand::Pause => self.brain.timer_mut(*timer).pause(),
+                TimerCommand::Resume => self.brain.timer_mut(*timer).resume(),
+            },
+            StatementKind::If { arms, otherwise } => {
+                let block =
+                    arms.iter().find(|arm| self.takes(arm)).map_or(otherwise, |arm| &arm.block);
+                return !block.is_empty() && self.run_jumping(block, head_start);
             }
-            Statement::StopTimer(timer) => self.brain.timer_mut(*timer).stop(),
-            Statement::PauseTimer(timer) => self.brain.timer_mut(*timer).pause(),
-            Statement::ResumeTimer(timer) => self.brain.timer_mut(*timer).resume(),
-            Statement::If(arms) => {
-                let taken = arms.iter().find(|arm| self.takes(arm));
-                return taken.is_some_and(|arm| self.run_jumping(&arm.block, head_start));
-            }
-            Statement::Jump(jump) => {
+            StatementKind::Jump(jump) => {
                 if let Some(aim) = self.resolve_choice(jump.target) {
                     self.transition(jump, aim, head_start);
                     return true;
@@ -55,10 +58,10 @@ impl<H: Host + ?Sized> Run<'_, H> {
     }
 
     fn takes(&mut self, arm: &Arm) -> bool {
-        let Some(site) = arm.site else { return self.is_true(&arm.guard) };
-        let passes = self.passes(&arm.guard, site);
+        let Some(site) = arm.site else { return self.value(&arm.guard).is_true() };
+        let passes = self.passes_at(site);
         if passes {
-            self.tell(Note::Fired(site));
+            self.tell(Note::Fired(site.0));
         }
         passes
     }

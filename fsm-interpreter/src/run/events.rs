@@ -4,9 +4,9 @@ use fsm_runtime::Time;
 
 use super::{MAIN_TRACK, Outcome, Run};
 use crate::Host;
-use crate::prepared::Rule;
+use crate::prepared::PreparedRule;
 use crate::scratch::{Queued, Scratch};
-use fsm_dsl::ir::{EventId, StateId, TrackId};
+use fsm_dsl::ir::{EventId, StateId, Timing, TrackId};
 
 impl<H: Host + ?Sized> Run<'_, H> {
     pub(super) fn drain_queue(&mut self) {
@@ -52,27 +52,36 @@ impl<H: Host + ?Sized> Run<'_, H> {
     }
 
     fn offer_to_state(&mut self, state: StateId, event: EventId) -> bool {
-        let rules = self.machine.states[state].on_events.iter();
-        rules.filter(|on| on.event == event).any(|on| {
-            for (binding, &field) in on.bindings.iter().zip(&self.scratch.fields) {
+        self.machine.states[state].on_events.iter().any(|prepared| {
+            let Timing::Event { event: wanted, bindings } = &prepared.rule.timing else {
+                return false;
+            };
+            if *wanted != event {
+                return false;
+            }
+            for (binding, &field) in bindings.iter().zip(&self.scratch.fields) {
                 if let Some(local) = *binding {
                     self.scratch.locals[local] = field;
                 }
             }
-            self.try_rule(&on.rule, state, Time::ZERO)
+            self.try_rule(prepared, Time::ZERO)
         })
     }
 
     fn complete(&mut self, state: StateId, head_start: Time) {
         if self.machine.is_done(self.brain, state) {
             let mut rules = self.machine.states[state].on_done.iter();
-            rules.any(|rule| self.try_rule(rule, state, head_start));
+            rules.any(|rule| self.try_rule(rule, head_start));
         }
     }
 
-    fn try_rule(&mut self, rule: &Rule, state: StateId, head_start: Time) -> bool {
-        !self.is_stopped(rule, state)
-            && self.passes(&rule.guard, rule.id.0)
+    fn try_rule(
+        &mut self,
+        PreparedRule { rule, guard, .. }: &PreparedRule,
+        head_start: Time,
+    ) -> bool {
+        !self.is_stopped(rule)
+            && self.passes(guard, rule.site())
             && self.fire(rule, head_start) != Outcome::NoWay
     }
 }

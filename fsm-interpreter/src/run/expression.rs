@@ -75,6 +75,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
             Not(operand) => Bool(!self.value(operand).is_true()),
             Negate(operand) => self.value(operand).negate(),
             Abs(operand) => self.value(operand).abs(),
+            Hundredfold(operand) => self.value(operand).hundredfold(),
             Cast(operand) => self.value(operand).cast(expr.ty),
             All(operands) => Bool(operands.iter().all(|it| self.value(it).is_true())),
             Any(operands) => Bool(operands.iter().any(|it| self.value(it).is_true())),

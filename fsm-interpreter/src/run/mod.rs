@@ -12,10 +12,10 @@ use fsm_runtime::Time;
 use fsm_runtime::support::{Note, ResolvedTarget};
 
 use super::brain::Phase;
-use super::prepared::{Effect, Prepared, Rule};
+use super::prepared::Prepared;
 use super::scratch::Scratch;
 use super::{Brain, Host};
-use fsm_dsl::ir::{EventId, StateId, TrackId, Value};
+use fsm_dsl::ir::{Effect, EventId, Rule, SiteId, StateId, TrackId, Value};
 
 const MAIN_TRACK: TrackId = TrackId(0);
 
@@ -28,7 +28,7 @@ pub(super) struct Run<'a, H: ?Sized> {
     /// Whether any state has been entered in this call.
     has_moved: bool,
     /// Whose guard is being worked out for a tracer.
-    traced_site: Option<u32>,
+    traced_site: Option<SiteId>,
 }
 
 /// What came of a rule whose trigger and guard were met.
@@ -101,8 +101,8 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
 
     /// Whether the rule belongs to a used machine that is done.
     #[inline]
-    fn is_stopped(&self, rule: &Rule, state: StateId) -> bool {
-        rule.stops_when_done && self.machine.is_done(self.brain, state)
+    fn is_stopped(&self, rule: &Rule) -> bool {
+        rule.stops_when_done && self.machine.is_done(self.brain, rule.state)
     }
 
     fn no_way(&mut self, rule: &Rule) -> Outcome {
@@ -133,6 +133,6 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     }
 }
 
-fn aimed_at(aim: ResolvedTarget) -> StateId {
+fn state_of(aim: ResolvedTarget) -> StateId {
     StateId(aim.state.into())
 }

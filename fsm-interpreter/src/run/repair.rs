@@ -5,8 +5,8 @@ use fsm_runtime::support::{Repair, ResolvedTarget};
 
 use super::Run;
 use crate::Host;
-use crate::prepared::Timing;
-use fsm_dsl::ir::{RuleId, StateId, VarId};
+
+use fsm_dsl::ir::{RuleId, StateId, Timing, VarId};
 
 impl<H: Host + ?Sized> Run<'_, H> {
     pub fn repair(&mut self, repairs: &[Repair]) {
@@ -30,19 +30,14 @@ impl<H: Host + ?Sized> Run<'_, H> {
 
     fn time_again(&mut self, rule: RuleId) {
         let machine = self.machine;
-        let mut polled = machine
-            .states
-            .iter()
-            .flat_map(|(id, state)| state.polled.iter().map(move |it| (id, it)));
-        let Some((state, polled)) = polled.find(|(_, polled)| polled.rule.id == rule) else {
-            return;
-        };
-        let elapsed = machine.elapsed(self.brain, state);
-        let Timing::Every { clock, period } = &polled.timing else {
-            return self.start_clock(&polled.timing, elapsed);
+        let mut polled = machine.states.values().flat_map(|state| &state.polled);
+        let Some(polled) = polled.find(|polled| polled.rule.id == rule) else { return };
+        let elapsed = machine.elapsed(self.brain, polled.rule.state);
+        let Timing::Periodic { period } = &polled.rule.timing else {
+            return self.start_clock(polled, elapsed);
         };
         let period = self.value(period).time();
-        let clock = self.brain.clock_mut(*clock);
+        let clock = self.brain.clock_mut(polled.clock().id());
         clock.start(elapsed, period);
         if clock.is_due() {
             clock.next_beat(period);

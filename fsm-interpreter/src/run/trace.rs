@@ -1,5 +1,6 @@
 //! Telling the host's tracer. For a host type that has none, all of this compiles to nothing.
 
+use fsm_dsl::ir::SiteId;
 use fsm_runtime::support::Note;
 
 use super::Run;
@@ -8,7 +9,7 @@ use crate::prepared::Guard;
 use crate::tracing::Tracing;
 
 impl<'a, H: Host + ?Sized> Run<'a, H> {
-    /// Something only if there is a tracer to tell.
+    /// `None` unless the host has a tracer.
     #[inline]
     pub(super) fn tracing(&mut self) -> Option<&'a Tracing> {
         self.host.tracer().and(self.machine.tracing.as_ref())
@@ -21,22 +22,27 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         }
     }
 
-    /// Whether the guard of a rule or a branch holds.
+    /// Whether the guard of a rule or a branch is true.
     #[inline]
-    pub(super) fn passes(&mut self, guard: &Guard, site: u32) -> bool {
+    pub(super) fn passes(&mut self, guard: &Guard, site: SiteId) -> bool {
         match self.tracing() {
             None => self.is_true(guard),
             Some(tracing) => self.passes_traced(tracing, site),
         }
     }
 
-    fn passes_traced(&mut self, tracing: &Tracing, site: u32) -> bool {
+    #[inline]
+    pub(super) fn passes_at(&mut self, site: SiteId) -> bool {
+        self.passes(&self.machine.guards[site], site)
+    }
+
+    fn passes_traced(&mut self, tracing: &Tracing, site: SiteId) -> bool {
         self.traced_site = Some(site);
-        let mut parts = tracing.guards[site as usize].parts.iter();
+        let mut parts = tracing.guards[site].parts.iter();
         let false_part = parts.find(|(part, _)| !self.value(part).is_true());
         self.traced_site = None;
         if let Some((_, text)) = false_part {
-            self.tell(Note::False(site, text));
+            self.tell(Note::False(site.0, text));
         }
         false_part.is_none()
     }

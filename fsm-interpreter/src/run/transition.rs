@@ -1,14 +1,14 @@
-//! Settling the way through choices, leaving states and entering them.
+//! Resolving choices, leaving states and entering them.
 
 use fsm_runtime::Time;
 use fsm_runtime::support::{Note, ResolvedTarget, weighted_branch};
 
-use super::{Run, aimed_at};
+use super::{Run, state_of};
 use crate::Host;
 use crate::brain::Phase;
-use crate::prepared::{Branch, Jump, State, Target, Timing};
+use crate::prepared::{PreparedRule, State};
 use crate::scratch::Queued;
-use fsm_dsl::ir::{RuleClock, StateId, StateKind, TrackId};
+use fsm_dsl::ir::{Branch, Jump, RuleClock, StateId, StateKind, Target, Timing, TrackId};
 
 impl<H: Host + ?Sized> Run<'_, H> {
     /// Where `target` leads, if anywhere. The branches taken stay in the scratch.
@@ -17,16 +17,18 @@ impl<H: Host + ?Sized> Run<'_, H> {
         self.scratch.branches_taken.clear();
         loop {
             let id = match target {
-                Target::State(aim) => return Some(aim),
+                Target::State(it) => {
+                    return Some(ResolvedTarget { state: it.state.0 as u16, history: it.history });
+                }
                 Target::Choice(id) => id,
             };
             let choice = &self.machine.choices[id];
             let taken = if choice.is_random {
                 self.draw_branch(&choice.branches)
             } else {
-                choice.branches.iter().position(|branch| self.passes(&branch.guard, branch.site))
+                choice.branches.iter().position(|branch| self.passes_at(branch.site))
             }?;
-            self.tell(Note::Fired(choice.branches[taken].site));
+            self.tell(Note::Fired(choice.branches[taken].site.0));
             self.scratch.branches_taken.push((id, taken));
             target = choice.branches[taken].jump.target;
         }
@@ -35,17 +37,17 @@ impl<H: Host + ?Sized> Run<'_, H> {
     fn draw_branch(&mut self, branches: &[Branch]) -> Option<usize> {
         self.scratch.weights.clear();
         for branch in branches {
-            let weight = branch.weight.as_ref().filter(|_| self.passes(&branch.guard, branch.site));
+            let weight = branch.weight.as_ref().filter(|_| self.passes_at(branch.site));
             let weight = weight.map_or(0.0, |weight| self.value(weight).as_f64());
             self.scratch.weights.push(weight);
         }
         weighted_branch(&self.scratch.weights, || self.brain.dice_mut().draw(self.host.roll()))
     }
 
-    /// Takes a jump that has just been settled.
+    /// Takes a jump whose target has just been resolved.
     pub(super) fn transition(&mut self, jump: &Jump, aim: ResolvedTarget, head_start: Time) {
         let states = &self.machine.states;
-        let mut outermost = aimed_at(aim);
+        let mut outermost = state_of(aim);
         while !self.machine.is_active(self.brain, states[outermost].parent) {
             outermost = states[outermost].parent;
         }
@@ -103,7 +105,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
             StateKind::Leaf => {}
             StateKind::Final => self.queue_completions(state.parent, head_start),
             StateKind::Compound => {
-                let aim = if aimed_at(aim) == id { self.onward(state, aim) } else { Some(aim) };
+                let aim = if state_of(aim) == id { self.onward(state, aim) } else { Some(aim) };
                 if let Some(aim) = aim {
                     self.enter(self.child_towards(id, aim), aim, head_start);
                 }
@@ -134,19 +136,20 @@ impl<H: Host + ?Sized> Run<'_, H> {
         }
         self.run(&state.enter);
         for polled in &state.polled {
-            self.start_clock(&polled.timing, head_start);
+            self.start_clock(polled, head_start);
         }
     }
 
-    pub(super) fn start_clock(&mut self, timing: &Timing, head_start: Time) {
-        match timing {
-            Timing::When | Timing::After { clock: RuleClock::Shared { .. }, .. } => {}
-            Timing::Sustained { clock, .. } => self.brain.clock_mut(*clock).park(),
-            Timing::After { clock: RuleClock::Own(clock), delay, .. }
-            | Timing::Every { clock, period: delay } => {
-                let delay = self.value(delay).time();
-                self.brain.clock_mut(*clock).start(head_start, delay);
+    pub(super) fn start_clock(&mut self, prepared: &PreparedRule, head_start: Time) {
+        match &prepared.rule.timing {
+            Timing::Sustained { .. } => self.brain.clock_mut(prepared.clock().id()).park(),
+            Timing::Once { delay } | Timing::Periodic { period: delay } => {
+                if let RuleClock::Own(clock) = prepared.clock() {
+                    let delay = self.value(delay).time();
+                    self.brain.clock_mut(clock).start(head_start, delay);
+                }
             }
+            Timing::EachStep | Timing::Event { .. } | Timing::Completion => {}
         }
     }
 
@@ -161,7 +164,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
     }
 
     fn child_towards(&self, outer: StateId, aim: ResolvedTarget) -> StateId {
-        let mut child = aimed_at(aim);
+        let mut child = state_of(aim);
         while self.machine.states[child].parent > outer {
             child = self.machine.states[child].parent;
         }

@@ -3,10 +3,10 @@
 use fsm_runtime::Time;
 use fsm_runtime::support::{Clock, Note};
 
-use super::{Outcome, Run, aimed_at};
+use super::{Outcome, Run, state_of};
 use crate::Host;
-use crate::prepared::{Effect, Polled, Rule, Timing};
-use fsm_dsl::ir::{StateId, TrackId};
+use crate::prepared::PreparedRule;
+use fsm_dsl::ir::{Effect, Rule, StateId, Timing, TrackId};
 
 impl<H: Host + ?Sized> Run<'_, H> {
     #[inline]
@@ -38,16 +38,16 @@ impl<H: Host + ?Sized> Run<'_, H> {
         let mut is_held = false;
         let mut untried = state.polled.iter();
         while let Some(polled) = untried.next() {
-            if is_held && polled.yields_to_hold() || self.is_stopped(&polled.rule, id) {
+            if is_held && yields_to_hold(&polled.rule) || self.is_stopped(&polled.rule) {
                 self.end_count(polled);
                 continue;
             }
-            match self.poll(polled, id) {
+            match self.poll(polled) {
                 Some(Outcome::Held) => is_held = true,
                 // The clocks of a state that was left may belong to another by now.
                 Some(Outcome::Moved) if !self.is_undisturbed(id) => return,
                 Some(Outcome::Moved) => untried.by_ref().for_each(|later| self.end_count(later)),
-                _ => {}
+                Some(Outcome::NoWay | Outcome::Ran) | None => {}
             }
         }
         if !state.tick.is_empty() && self.brain.is_running() {
@@ -56,54 +56,55 @@ impl<H: Host + ?Sized> Run<'_, H> {
     }
 
     /// A `for` count ends on a step on which its rule is not tried.
-    fn end_count(&mut self, polled: &Polled) {
-        if let Timing::Sustained { clock, .. } = polled.timing {
-            self.brain.clock_mut(clock).park();
+    fn end_count(&mut self, polled: &PreparedRule) {
+        if let Timing::Sustained { .. } = polled.rule.timing {
+            self.brain.clock_mut(polled.clock().id()).park();
         }
     }
 
     #[inline]
-    fn poll(&mut self, Polled { timing, rule }: &Polled, state: StateId) -> Option<Outcome> {
-        match *timing {
-            Timing::When => {
-                self.passes(&rule.guard, rule.id.0).then(|| self.fire_when(rule, state))
-            }
-            Timing::Sustained { clock, ref length } => {
-                let (holds, length) =
-                    (self.passes(&rule.guard, rule.id.0), self.value(length).time());
-                let clock = self.brain.clock_mut(clock);
-                if !clock.sustain(holds, length) {
+    fn poll(&mut self, polled: &PreparedRule) -> Option<Outcome> {
+        let PreparedRule { rule, guard, .. } = polled;
+        match &rule.timing {
+            Timing::EachStep => self.passes(guard, rule.site()).then(|| self.fire_when(rule)),
+            Timing::Sustained { length } => {
+                let (is_met, length) = (self.passes(guard, rule.site()), self.value(length).time());
+                let clock = self.brain.clock_mut(polled.clock().id());
+                if !clock.sustain(is_met, length) {
                     let reading = *clock;
-                    return if holds { self.not_due(rule, reading, length) } else { None };
+                    return if is_met { self.not_due(rule, reading, length) } else { None };
                 }
                 if matches!(rule.effect, Effect::Block(_)) {
                     clock.drop_periods(length);
                 }
-                Some(self.fire_when(rule, state))
+                Some(self.fire_when(rule))
             }
-            Timing::After { clock, parks, hands_on_overshoot, .. } => {
+            Timing::Once { .. } => {
+                let clock = polled.clock();
                 let reading = self.brain.clock(clock.id());
                 if !reading.has_reached(clock.mark()) {
                     return self.not_due(rule, reading, clock.mark());
                 }
-                if !self.passes(&rule.guard, rule.id.0) {
+                if !self.passes(guard, rule.site()) {
                     return None;
                 }
-                let most = if hands_on_overshoot { self.dt } else { Time::ZERO };
+                let most = if polled.hands_on_overshoot { self.dt } else { Time::ZERO };
                 Some(self.fire_with(rule, reading.overshoot(clock.mark(), most), |brain| {
-                    if parks {
+                    if polled.parks_clock {
                         brain.clock_mut(clock.id()).park();
                     }
                 }))
             }
-            Timing::Every { clock, ref period } => {
+            Timing::Periodic { period } => {
+                let clock = polled.clock().id();
                 if !self.brain.clock(clock).is_due() {
                     return self.not_due(rule, self.brain.clock(clock), Time::ZERO);
                 }
                 let period = self.value(period).time();
                 self.brain.clock_mut(clock).next_beat(period);
-                self.passes(&rule.guard, rule.id.0).then(|| self.fire(rule, Time::ZERO))
+                self.passes(guard, rule.site()).then(|| self.fire(rule, Time::ZERO))
             }
+            Timing::Event { .. } | Timing::Completion => None,
         }
     }
 
@@ -113,10 +114,10 @@ impl<H: Host + ?Sized> Run<'_, H> {
         None
     }
 
-    fn fire_when(&mut self, rule: &Rule, state: StateId) -> Outcome {
+    fn fire_when(&mut self, rule: &Rule) -> Outcome {
         let Effect::Jump(jump) = &rule.effect else { return self.fire(rule, Time::ZERO) };
         let Some(aim) = self.resolve_choice(jump.target) else { return self.no_way(rule) };
-        let target = aimed_at(aim);
+        let (state, target) = (rule.state, state_of(aim));
         let is_inside = state < target && target <= self.machine.states[state].last;
         if is_inside && self.machine.is_active(self.brain, target) {
             self.tell(Note::Held(rule.id.0));
@@ -126,4 +127,12 @@ impl<H: Host + ?Sized> Run<'_, H> {
         self.transition(jump, aim, Time::ZERO);
         Outcome::Moved
     }
+}
+
+/// Whether the rule is passed over once an earlier one beside it holds. This does not ask
+/// [`Rule::yields_to_hold`], which generated code follows, so that each checks the other.
+#[inline]
+fn yields_to_hold(rule: &Rule) -> bool {
+    matches!(rule.timing, Timing::EachStep | Timing::Sustained { .. })
+        && matches!(rule.effect, Effect::Jump(_))
 }

@@ -43,7 +43,7 @@ fn edit(text: &str, machine: &Machine, attempt: u32, rng: &Rng) -> Option<String
             rng.choose(machine.timers.values().chain(machine.sensors.values().map(|it| &it.name)))?,
         ),
         5 | 6 => replace(
-            rng.choose(machine.rules.values().filter_map(|it| it.trigger.time()))?.span,
+            rng.choose(machine.rules.values().filter_map(|it| it.timing.time()))?.span,
             "777ms",
         ),
         7 => replace(state.span, &format!("state {};", state.name.text)),

@@ -36,8 +36,8 @@ impl Landmarks {
 
     fn note(&mut self, subject: &Expr, threshold: Option<Value>) {
         let Some(threshold) = threshold.filter(|_| !subject.is_tuning()) else { return };
-        let mark =
-            threshold.as_f64() / if subject.as_hundredfold().is_some() { 100.0 } else { 1.0 };
+        let mark = threshold.as_f64()
+            / if matches!(subject.kind, ExprKind::Hundredfold(_)) { 100.0 } else { 1.0 };
         subject.walk(&mut |part| match part.kind {
             ExprKind::Input(id) => self.inputs[id].push(mark),
             ExprKind::Sensor(id, _) => self.sensors[id].push(mark),

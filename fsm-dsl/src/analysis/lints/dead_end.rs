@@ -50,7 +50,7 @@ impl Exits<'_> {
     fn add(&mut self, rule: &Rule, end: StateId) {
         let machine = self.machine;
         // A state that is done has nothing but finals active inside it.
-        let own = i64::from(!matches!(rule.trigger, Trigger::Done { .. }));
+        let own = i64::from(!matches!(rule.timing, Timing::Completion));
         match machine.static_scope(rule.state, end) {
             StaticScope::Outward { leave, .. } => {
                 self.mark(rule.state, own);
@@ -62,7 +62,7 @@ impl Exits<'_> {
             }
             StaticScope::Inward => {
                 // A `when` holds, where other rules restart their target.
-                self.mark(end, if matches!(rule.trigger, Trigger::When { .. }) { 0 } else { own });
+                self.mark(end, if rule.timing.is_when() { 0 } else { own });
                 for inner in machine.path_up(end).take_while(|&it| it != rule.state) {
                     if !machine.is_region(inner) {
                         self.mark_siblings(inner, own);

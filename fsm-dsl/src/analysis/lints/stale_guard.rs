@@ -10,11 +10,11 @@ use crate::source::Span;
 pub fn check(survey: &Survey, found: &mut Vec<Diagnostic>) {
     survey.refill();
     for rule in survey.machine.rules.values() {
-        let help = |jump: &Jump, choice: &str| match (&rule.effect, &rule.trigger) {
+        let help = |jump: &Jump, choice: &str| match (&rule.effect, &rule.timing) {
             (Effect::Block(_), _) => {
                 format!("make the change before {}, not in its block", survey.quote(jump.span))
             }
-            (_, Trigger::When { .. }) => format!(
+            (_, Timing::EachStep | Timing::Sustained { .. }) => format!(
                 "act first and jump from the block, which an `after` can: `after 0s when … {{ …; -> {choice}; }}`"
             ),
             _ => format!("act first and jump from the block: `{{ …; -> {choice}; }}`"),

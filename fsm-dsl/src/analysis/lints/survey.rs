@@ -147,7 +147,7 @@ impl<'a> Survey<'a> {
         block.iter().any(|statement| match &statement.kind {
             StatementKind::Jump(jump) => !self.machine.can_fail(jump.target),
             StatementKind::If { arms, otherwise } => {
-                self.surely_jumps(otherwise) && arms.iter().all(|(_, arm)| self.surely_jumps(arm))
+                self.surely_jumps(otherwise) && arms.iter().all(|arm| self.surely_jumps(&arm.block))
             }
             _ => false,
         })
@@ -156,7 +156,7 @@ impl<'a> Survey<'a> {
     fn note_events(&mut self) {
         let mut event_writes = self.machine.events.map(|_| Touches::NOTHING);
         for rule in self.machine.rules.values() {
-            let Trigger::On { event, ref bindings, .. } = rule.trigger else { continue };
+            let Timing::Event { event, ref bindings } = rule.timing else { continue };
             let bound = bindings.iter().zip(0..).filter_map(|(it, at)| Some(((*it)?, (event, at))));
             self.fields.extend(bound);
             event_writes[event] |= match rule.effect.jumps().is_empty() {

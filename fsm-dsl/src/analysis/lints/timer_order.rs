@@ -15,7 +15,7 @@ pub fn check(survey: &Survey, found: &mut Vec<Diagnostic>) {
             // The `after`s with only a block that are written below the one in hand.
             let mut below: Vec<(&Rule, &Expr)> = Vec::new();
             for rule in machine.states[state].rules.iter().rev().map(|&id| &machine.rules[id]) {
-                let Trigger::After { delay, .. } = &rule.trigger else { continue };
+                let Timing::Once { delay } = &rule.timing else { continue };
                 if survey.surely_leaves(rule) && survey.spend(below.len()) {
                     found.extend(check_exit(&logic, rule, delay, &below));
                 } else if rule.effect.target().is_none() {

@@ -122,7 +122,7 @@ impl Walk<'_> {
         }
         let (machine, state) = (self.machine, &self.machine.states[id]);
         let survey = self.survey;
-        self.follow_rules(id, &|trigger| why_never_tried(survey, trigger).is_none());
+        self.follow_rules(id, &|timing| why_never_tried(survey, timing).is_none());
         // An unused choice has a warning of its own.
         for &choice in
             state.choices.iter().filter(|&&it| !self.named.contains(&machine.choices[it].name.span))
@@ -138,12 +138,12 @@ impl Walk<'_> {
             if waits || std::mem::replace(&mut self.done[outer], true) {
                 break;
             }
-            self.follow_rules(outer, &|trigger| matches!(trigger, Trigger::Done { .. }));
+            self.follow_rules(outer, &|timing| matches!(timing, Timing::Completion));
         }
     }
 
-    fn follow_rules(&mut self, state: StateId, wanted: &dyn Fn(&Trigger) -> bool) {
-        for (_, rule) in self.machine.rules_of(state).filter(|(_, rule)| wanted(&rule.trigger)) {
+    fn follow_rules(&mut self, state: StateId, wanted: &dyn Fn(&Timing) -> bool) {
+        for (_, rule) in self.machine.rules_of(state).filter(|(_, rule)| wanted(&rule.timing)) {
             let jumps = rule.effect.jumps().into_iter();
             self.waiting.extend(jumps.map(|jump| Task::Follow(state, jump.target)));
         }
@@ -151,10 +151,10 @@ impl Walk<'_> {
 }
 
 /// Why the rule is not tried just because its state is active.
-fn why_never_tried(survey: &Survey, trigger: &Trigger) -> Option<String> {
-    match *trigger {
-        Trigger::Done { .. } => Some("its state never gets to a `final`".to_owned()),
-        Trigger::On { event, .. }
+fn why_never_tried(survey: &Survey, timing: &Timing) -> Option<String> {
+    match *timing {
+        Timing::Completion => Some("its state never gets to a `final`".to_owned()),
+        Timing::Event { event, .. }
             if survey.machine.events[event].is_private && !survey.is_raised[event] =>
         {
             Some(format!(
@@ -189,7 +189,7 @@ fn arrows_to_unreached(
     };
     for rule in machine.rules.values() {
         for jump in rule.effect.jumps() {
-            add(rule.state, jump, &|| why_never_tried(survey, &rule.trigger));
+            add(rule.state, jump, &|| why_never_tried(survey, &rule.timing));
         }
     }
     for choice in machine.choices.values() {

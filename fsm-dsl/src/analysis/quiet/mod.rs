@@ -1,7 +1,11 @@
-//! For each state, what must hold for a step to do nothing but move time on.
+//! For each state, what must be true for a step to do nothing but move time on.
 //!
 //! Generated code turns this into a table of boxes, and runs its rules only outside the box.
-//! Asking for more than is needed only costs speed; asking for less would change behaviour.
+//!
+//! A constraint is sufficient, and need not be necessary. If it asks for too much, a step tries
+//! the rules and finds that none fires, which only costs time. So every approximation here makes a
+//! constraint stronger: of several ways to be quiet it keeps one, and whatever it cannot express
+//! becomes [`Constraint::Impossible`].
 
 mod row;
 
@@ -18,7 +22,7 @@ const MOST_SWITCHES: usize = 4;
 
 #[derive(Debug)]
 pub struct QuietBounds<'a> {
-    /// What the boxes bound. With none, each need is either impossible or nothing.
+    /// What the boxes bound. With none, each constraint is either impossible or nothing.
     pub lanes: Vec<Lane>,
     /// What picks one of a state's boxes: a `bool`, or a clock, which is on until it is due. That
     /// is cheaper than a range test, and tells apart cases that no one box holds.
@@ -197,7 +201,7 @@ impl<'a> Constraint<'a> {
         if self.is_impossible() { other() } else { self }
     }
 
-    /// The same need, where only `lanes` can be tested.
+    /// The same constraint, or a stronger one, where only `lanes` can be tested.
     fn within(&self, lanes: &[Lane]) -> Self {
         match self {
             Self::Bound(bound) if lanes.contains(&bound.lane) => self.clone(),

@@ -9,7 +9,7 @@ use crate::ir::*;
 /// A state with more rules than this on and around it is never quiet, which bounds the work.
 const MOST_RULES: usize = 32;
 
-/// One track holding `state`. It answers for that state and those around it on the same track.
+/// The case that a track is at `state`. It covers that state and those around it on the same track.
 pub(super) struct Row<'a, 'l> {
     pub machine: &'a Machine,
     pub layout: &'l Layout,
@@ -36,21 +36,20 @@ impl<'a> Row<'a, '_> {
         let is_done = child.is_some_and(|child| machine.states[child].kind == StateKind::Final);
         let mut needs = vec![Constraint::that(machine.states[id].tick.is_empty())];
         let (mut is_held, mut may_be_held) = (false, false);
-        let mut rules = machine.rules_of(id);
-        while let Some((rule_id, rule)) = rules.next() {
-            let clock = self.layout.rules[rule_id];
-            needs.push(match &rule.trigger {
-                Trigger::On { .. } | Trigger::Done { .. } => continue,
+        let mut rules = machine.polled_rules(id);
+        while let Some(rule) = rules.next() {
+            let (guard, clock) = (rule.guard.as_ref(), self.layout.rules[rule.id]);
+            if is_held && rule.yields_to_hold() || rule.stops_when_done && is_done {
                 // The count of a `for` that is not tried must have been ended.
-                Trigger::When { .. }
-                    if is_held && rule.yields_to_hold() || rule.stops_when_done && is_done =>
-                {
-                    clock.map_or(Constraint::NOTHING, |clock| self.not_due(clock))
-                }
-                _ if rule.stops_when_done && is_done => continue,
-                Trigger::When { guard, sustain } if self.holds(rule) => {
-                    let outranks = rules.clone().any(|(_, later)| later.yields_to_hold());
-                    let held = match sustain.as_ref().zip(clock) {
+                needs.extend(clock.filter(|_| rule.timing.is_when()).map(|it| self.not_due(it)));
+                continue;
+            }
+            let not_due = || self.not_due(self.layout.clock_of(rule));
+            needs.push(match &rule.timing {
+                Timing::EachStep | Timing::Sustained { .. } if self.is_target_active(rule) => {
+                    let sustain = rule.timing.time().zip(clock);
+                    let outranks = rules.clone().any(Rule::yields_to_hold);
+                    let held = match sustain {
                         // An earlier hold would end this count.
                         Some(_) if may_be_held => Constraint::Impossible,
                         Some((_, clock)) if self.is_due(clock) == Some(false) => {
@@ -58,47 +57,53 @@ impl<'a> Row<'a, '_> {
                         }
                         sustain => self.held(guard, sustain),
                     };
-                    if guard.is_pure() && sustain.is_none() && (!outranks || held.is_impossible()) {
+                    // A `when` that holds does nothing, so its guard matters only to the rules that it outranks.
+                    if guard.is_none_or(Expr::is_pure)
+                        && sustain.is_none()
+                        && (!outranks || held.is_impossible())
+                    {
                         may_be_held = true;
                         continue;
                     }
                     is_held = !held.is_impossible();
                     held.or_else(|| self.idle(guard, clock))
                 }
-                Trigger::When { guard, sustain } => match sustain.as_ref().zip(clock) {
-                    Some((length, clock)) if self.is_due(clock) == Some(true) && !may_be_held => {
-                        self.counting(guard, length, clock)
-                    }
-                    _ => self.idle(guard, clock),
-                },
-                Trigger::After { delay, guard: Some(guard) } => {
+                Timing::Sustained { length }
+                    if self.is_due(self.layout.clock_of(rule)) == Some(true) && !may_be_held =>
+                {
+                    self.counting(guard, length, self.layout.clock_of(rule))
+                }
+                Timing::EachStep | Timing::Sustained { .. } => self.idle(guard, clock),
+                Timing::Once { delay } => {
                     let is_at_once = delay.constant() == Some(Value::Time(Time::ZERO));
-                    let barred = || self.force(&Condition::of(guard), false);
-                    let early =
-                        || clock.map_or(Constraint::Impossible, |clock| self.not_due(clock));
+                    let barred = || self.force_guard(guard, false);
                     if is_at_once && clock.is_some_and(|it| self.is_due(it).is_none()) {
-                        barred().or_else(early)
+                        barred().or_else(not_due)
                     } else {
-                        early().or_else(barred)
+                        not_due().or_else(barred)
                     }
                 }
-                Trigger::After { .. } | Trigger::Every { .. } => {
-                    clock.map_or(Constraint::Impossible, |clock| self.not_due(clock))
-                }
+                // A beat moves the clock on whatever the guard says.
+                Timing::Periodic { .. } => not_due(),
+                Timing::Event { .. } | Timing::Completion => Constraint::NOTHING,
             });
         }
         Constraint::all(needs)
     }
 
     /// Whether the rule's target is certain to be an active state inside the rule's own.
-    fn holds(&self, rule: &Rule) -> bool {
+    fn is_target_active(&self, rule: &Rule) -> bool {
         matches!(rule.effect.target(), Some(Target::State(aim))
             if self.machine.is_inside(aim.state, rule.state)
                 && self.machine.is_within(self.state, aim.state))
     }
 
     /// A `when` that points at an active state is met.
-    fn held(&self, guard: &'a Expr, sustain: Option<(&'a Expr, RuleClock)>) -> Constraint<'a> {
+    fn held(
+        &self,
+        guard: Option<&'a Expr>,
+        sustain: Option<(&'a Expr, RuleClock)>,
+    ) -> Constraint<'a> {
         let counted = sustain.map(|(length, clock)| {
             Constraint::bound(
                 Lane::Clock(clock.id()),
@@ -106,20 +111,25 @@ impl<'a> Row<'a, '_> {
                 Limit::Tuning(length),
             )
         });
-        Constraint::all(counted.into_iter().chain([self.force(&Condition::of(guard), true)]))
+        Constraint::all(counted.into_iter().chain([self.force_guard(guard, true)]))
     }
 
     /// A `when` is not met, and is not counting.
-    fn idle(&self, guard: &'a Expr, clock: Option<RuleClock>) -> Constraint<'a> {
+    fn idle(&self, guard: Option<&'a Expr>, clock: Option<RuleClock>) -> Constraint<'a> {
         let parked = clock.map(|clock| self.not_due(clock));
-        Constraint::all(parked.into_iter().chain([self.force(&Condition::of(guard), false)]))
+        Constraint::all(parked.into_iter().chain([self.force_guard(guard, false)]))
     }
 
     /// A `when … for` has begun its count, goes on with it, and has not reached its end.
-    fn counting(&self, guard: &'a Expr, length: &'a Expr, clock: RuleClock) -> Constraint<'a> {
+    fn counting(
+        &self,
+        guard: Option<&'a Expr>,
+        length: &'a Expr,
+        clock: RuleClock,
+    ) -> Constraint<'a> {
         let early =
             Constraint::bound(Lane::Clock(clock.id()), Comparison::Less, Limit::Tuning(length));
-        Constraint::all([early, self.force(&Condition::of(guard), true)])
+        Constraint::all([early, self.force_guard(guard, true)])
     }
 
     /// Whether `lane` is on in this row, if it is a switch.
@@ -139,6 +149,10 @@ impl<'a> Row<'a, '_> {
             Some(is_due) => Constraint::that(!is_due),
             None => Constraint::bound(Lane::Clock(clock.id()), Comparison::Less, mark),
         }
+    }
+
+    fn force_guard(&self, guard: Option<&'a Expr>, wanted: bool) -> Constraint<'a> {
+        guard.map_or(Constraint::that(wanted), |guard| self.force(&Condition::of(guard), wanted))
     }
 
     /// What makes `condition` come out as `wanted`, with no sensor asked and nothing drawn.
@@ -175,7 +189,8 @@ impl<'a> Row<'a, '_> {
         }
     }
 
-    /// One operand decides. It must be reached before any sensor or draw is.
+    /// An `&&` is false, or an `||` true, if any one operand is, so it is enough to force one. That
+    /// one must come before any sensor or draw, since a quiet step would leave those out.
     fn force_one(&self, operands: &[Condition<'a>], wanted: bool) -> Constraint<'a> {
         let reached =
             operands.iter().position(|it| !it.is_pure()).map_or(operands.len(), |it| it + 1);

@@ -5,7 +5,7 @@ use quote::quote;
 
 use crate::codegen::module::Module;
 use crate::codegen::names::{self, number};
-use crate::ir::{Expr, ExprKind, StateId, Trigger};
+use crate::ir::{Expr, ExprKind, StateId, Timing};
 
 impl Module<'_> {
     pub(super) fn trait_impls(&self) -> TokenStream {
@@ -66,10 +66,9 @@ impl Module<'_> {
 
     /// A machine with no `when … for` keeps the trait's default.
     fn skip_unobserved(&self) -> Option<TokenStream> {
-        let rules = self.machine.rules.iter();
-        let rules = rules.filter(|(_, rule)| matches!(rule.trigger, Trigger::When { .. }));
-        let clocks: Vec<_> =
-            rules.filter_map(|(id, it)| Some((it.state, self.layout.rules[id]?.id()))).collect();
+        let rules =
+            self.machine.rules.values().filter(|it| matches!(it.timing, Timing::Sustained { .. }));
+        let clocks: Vec<_> = rules.map(|it| (it.state, self.layout.clock_of(it).id())).collect();
         let keep = clocks.iter().map(|&(state, clock)| {
             let (is_active, clock) = (self.is_active(&quote!(self), state), names::clock(clock));
             quote!(if #is_active { self.#clock = before.#clock; })

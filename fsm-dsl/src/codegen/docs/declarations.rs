@@ -68,7 +68,7 @@ impl Module<'_> {
     pub fn event_docs(&self) -> impl Iterator<Item = TokenStream> {
         let mut handlers = self.machine.events.map(|_| Vec::new());
         for (_, rule) in self.machine.states.ids().flat_map(|id| self.machine.rules_of(id)) {
-            if let Trigger::On { event, .. } = rule.trigger {
+            if let Timing::Event { event, .. } = rule.timing {
                 handlers[event].push(rule.state);
             }
         }

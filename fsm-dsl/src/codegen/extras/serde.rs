@@ -212,7 +212,7 @@ impl Module<'_> {
         });
         let call = self.begin_call();
         let repair = quote!(match *repair { #(#vars)* #(#rules)* #(#states)* _ => {} });
-        if !self.has_queue() {
+        if !self.call.has_queue {
             return quote!(#call for repair in repairs { #repair });
         }
         // Many states can be entered at once here, so what they raise waits in a longer queue.
@@ -232,14 +232,17 @@ impl Module<'_> {
         let RuleClock::Own(clock) = self.layout.rules[id]? else { return None };
         let (clock, elapsed) =
             (names::clock(clock), names::clock(self.layout.states[rule.state].clock?.id));
-        let skip_beats = match rule.trigger {
-            Trigger::After { .. } => None,
-            Trigger::Every { .. } => {
+        let skip_beats = match rule.timing {
+            Timing::Once { .. } => None,
+            Timing::Periodic { .. } => {
                 Some(quote!(if self.#clock.is_due() { self.#clock.next_beat(time); }))
             }
-            _ => return None,
+            Timing::EachStep
+            | Timing::Sustained { .. }
+            | Timing::Event { .. }
+            | Timing::Completion => return None,
         };
-        let (index, time) = (number(id.index()), self.expr(rule.trigger.time()?));
+        let (index, time) = (number(id.index()), self.expr(rule.timing.time()?));
         Some(quote!(fsm_rt::Repair::Rule(#index) => {
             let time = #time;
             self.#clock.start(self.#elapsed.elapsed(), time);

@@ -17,7 +17,7 @@ const LONGEST_IF: usize = 32;
 type Jumper<'j> = &'j dyn Fn(&Jump) -> TokenStream;
 
 impl Module<'_> {
-    /// A block that holds no jump.
+    /// A block that contains no jump.
     pub(super) fn block(&self, block: &[Statement]) -> TokenStream {
         self.jumping_block(block, &|_| TokenStream::new())
     }
@@ -35,8 +35,7 @@ impl Module<'_> {
                     arguments,
                     |it| quote!(FsmTraceAndCall::#name(host, #(#it),*);),
                 );
-                let forget =
-                    self.briefly_kept_sensors().next().map(|_| quote!(call.forget_answers();));
+                let forget = self.call.sensors.first().map(|_| quote!(call.forget_answers();));
                 quote!(#call #forget)
             }
             StatementKind::Assign(var, value) => {
@@ -69,14 +68,9 @@ impl Module<'_> {
         }
     }
 
-    fn conditional(
-        &self,
-        arms: &[(Expr, Block)],
-        otherwise: &Block,
-        jumper: Jumper,
-    ) -> TokenStream {
-        let guards = arms.iter().map(|(guard, _)| self.traced_arm(guard));
-        let blocks = arms.iter().map(|(_, block)| self.jumping_block(block, jumper));
+    fn conditional(&self, arms: &[Arm], otherwise: &Block, jumper: Jumper) -> TokenStream {
+        let guards = arms.iter().map(|arm| self.traced_arm(arm));
+        let blocks = arms.iter().map(|arm| self.jumping_block(&arm.block, jumper));
         let last = self.jumping_block(otherwise, jumper);
         if arms.len() > LONGEST_IF {
             return quote!(match () { #(() if #guards => { #blocks })* () => { #last } });

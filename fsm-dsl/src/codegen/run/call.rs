@@ -7,16 +7,16 @@ use crate::codegen::module::Module;
 use crate::codegen::names::{self, none, number, some};
 use crate::ir::*;
 
-pub struct CallField {
+struct CallField {
     name: Ident,
     ty: TokenStream,
     initial: TokenStream,
 }
 
 impl Module<'_> {
-    pub fn call_fields(&self) -> Vec<CallField> {
+    fn call_fields(&self) -> Vec<CallField> {
         let mut fields = Vec::new();
-        for id in self.briefly_kept_sensors() {
+        for &id in &self.call.sensors {
             let (name, ty) = (self.sensor_name("answer_", id), self.machine.sensors[id].ty);
             let ty = self.rust_type(ty);
             fields.push(CallField {
@@ -25,16 +25,16 @@ impl Module<'_> {
                 initial: none(),
             });
         }
-        for id in self.machine.choices.ids().filter(|&id| self.has_way(id)) {
+        for &id in &self.call.choices {
             let name = self.choice_name("branch_", id);
             fields.push(CallField { name, ty: quote!(usize), initial: quote!(0) });
         }
-        if self.has_queue() {
+        if self.call.has_queue {
             let (signal, length) = (self.signal(), number(self.queue_capacity()));
             let (name, initial) = (format_ident!("queue"), quote!(fsm_rt::Queue::EMPTY));
             fields.push(CallField { name, ty: quote!(fsm_rt::Queue<#signal, #length>), initial });
         }
-        if self.routes.has_fresh {
+        if self.call.has_fresh {
             // For each track, the least depth at which this step has entered a state.
             let (name, tracks) = (format_ident!("fresh_from"), number(self.layout.track_count));
             fields.push(CallField {
@@ -48,7 +48,8 @@ impl Module<'_> {
 
     fn queue_capacity(&self) -> usize {
         let machine = self.machine;
-        // `restore` can take a way in that no transition does, so it gets room for any.
+        // `restore` can enter states in a way that no transition does, so the queue has room for all
+        // that could be raised.
         let mut on_entry = 0;
         if self.options.serde {
             machine.visit_statements(&mut |it| {
@@ -60,13 +61,13 @@ impl Module<'_> {
     }
 
     pub(super) fn call_type(&self) -> TokenStream {
-        if !self.has_call {
+        if self.call.is_empty() {
             return TokenStream::new();
         }
         let fields = self.call_fields();
         let declared = fields.iter().map(|CallField { name, ty, .. }| quote!(#name: #ty));
         let initial = fields.iter().map(|CallField { name, initial, .. }| quote!(#name: #initial));
-        let answers = self.briefly_kept_sensors().map(|id| self.sensor_name("answer_", id));
+        let answers = self.call.sensors.iter().map(|&id| self.sensor_name("answer_", id));
         let none = none();
         quote! {
             struct FsmCall { #(#declared),* }
@@ -83,14 +84,7 @@ impl Module<'_> {
 
     /// The first statement of each public method that runs rules or blocks.
     pub fn begin_call(&self) -> Option<TokenStream> {
-        self.has_call.then(|| quote!(let call = &mut FsmCall::new();))
-    }
-
-    /// Those whose answer may be good only until the next action.
-    pub(super) fn briefly_kept_sensors(&self) -> impl Iterator<Item = SensorId> {
-        self.reused_sensors.iter().copied().filter(|&id| {
-            self.machine.sensors[id].kept_period().is_none_or(|period| period.constant().is_none())
-        })
+        (!self.call.is_empty()).then(|| quote!(let call = &mut FsmCall::new();))
     }
 
     /// Those whose answer the brain keeps, with the period.

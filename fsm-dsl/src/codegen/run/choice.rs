@@ -1,4 +1,5 @@
-//! Choices. One function settles the way, and another later runs the blocks along it.
+//! Choices. One function resolves a choice to a state. Once the old states have been left, another
+//! runs the blocks of the branches that were taken.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -10,13 +11,11 @@ use crate::ir::*;
 
 impl Module<'_> {
     pub(super) fn choice_fns(&self) -> TokenStream {
-        self.machine.choices.ids().flat_map(|id| [self.settle_fn(id), self.way_fn(id)]).collect()
-    }
-
-    /// Whether some way through the choice may have a block.
-    pub(super) fn has_way(&self, id: ChoiceId) -> bool {
-        let mut jumps = self.machine.choices[id].branches.iter().map(|branch| &branch.jump);
-        jumps.any(|jump| !jump.block.is_empty() || matches!(jump.target, Target::Choice(_)))
+        self.machine
+            .choices
+            .ids()
+            .flat_map(|id| [self.resolve_fn(id), self.blocks_fn(id)])
+            .collect()
     }
 
     /// The `ResolvedTarget` of `target`, in an `Option` if it can fail.
@@ -31,27 +30,30 @@ impl Module<'_> {
                 }
             }
             Target::Choice(id) => {
-                let (settle, context) = (self.choice_name("fsm_settle_", id), self.context());
-                quote!(self.#settle(#context))
+                let (resolve, context) = (self.choice_name("fsm_settle_", id), self.context());
+                quote!(self.#resolve(#context))
             }
         }
     }
 
-    /// Runs the blocks of the branches that settling `target` took.
+    /// Runs the blocks of the branches that resolving `target` took.
     pub(super) fn run_branches_taken(&self, target: Target) -> Option<TokenStream> {
         let Target::Choice(id) = target else { return None };
-        let (way, context) = (self.choice_name("fsm_way_", id), self.context());
-        self.has_way(id).then(|| quote!(self.#way(#context);))
+        let (blocks, context) = (self.choice_name("fsm_way_", id), self.context());
+        self.machine.choices[id].may_run_block().then(|| quote!(self.#blocks(#context);))
     }
 
-    fn settle_fn(&self, id: ChoiceId) -> TokenStream {
+    fn resolve_fn(&self, id: ChoiceId) -> TokenStream {
         let choice = &self.machine.choices[id];
-        let (record, some) = (self.has_way(id).then(|| self.choice_name("branch_", id)), some());
+        let (record, some) = (
+            self.machine.choices[id].may_run_block().then(|| self.choice_name("branch_", id)),
+            some(),
+        );
         let mut takes = choice.branches.iter().enumerate().map(|(index, branch)| {
             let (index, aim) = (number(index), self.resolve_choice(branch.jump.target));
             let record = record.as_ref().map(|field| quote!(call.#field = #index;));
             let aim = if choice.can_fail { quote!(#some(#aim)) } else { aim };
-            let taken = self.trace_fired(self.sites.of_branch(branch));
+            let taken = self.trace_fired(branch.site);
             quote!(#taken #record #aim)
         });
         let fallback = choice.can_fail.then(none).or_else(|| takes.next_back());
@@ -67,7 +69,7 @@ impl Module<'_> {
             }
         } else {
             let guards = choice.branches.iter().map(|branch| match &branch.guard {
-                Some(guard) => self.guard(guard),
+                Some(guard) => self.guard(Some(branch.site), guard),
                 None => quote!(true),
             });
             let arms: TokenStream = quote!(#(() if #guards => { #takes })*);
@@ -85,14 +87,14 @@ impl Module<'_> {
 
     fn weight(&self, branch: &Branch) -> TokenStream {
         let weight = branch.weight.as_ref().map(|weight| self.expr(weight));
-        match branch.guard.as_ref().map(|guard| self.guard(guard)) {
+        match branch.guard.as_ref().map(|guard| self.guard(Some(branch.site), guard)) {
             Some(guard) => quote!(if #guard { #weight } else { 0.0 }),
             None => quote!(#weight),
         }
     }
 
-    fn way_fn(&self, id: ChoiceId) -> TokenStream {
-        if !self.has_way(id) {
+    fn blocks_fn(&self, id: ChoiceId) -> TokenStream {
+        if !self.machine.choices[id].may_run_block() {
             return TokenStream::new();
         }
         let branches = self.machine.choices[id].branches.iter().enumerate();

@@ -27,8 +27,9 @@ impl Module<'_> {
             let method = |verb, parameters: &TokenStream, body| {
                 self.method(&self.state_fn(verb, id), parameters, None, &body)
             };
-            functions
-                .extend(self.has_entry[id].then(|| method("enter", &head_start, self.entry(id))));
+            functions.extend(
+                self.moves.has_entry[id].then(|| method("enter", &head_start, self.entry(id))),
+            );
             if !state.is_leaf() {
                 functions.extend(method("begin", &head_start, self.beginning(id)));
                 let parameters = quote!(aim: fsm_rt::ResolvedTarget, #head_start);
@@ -40,19 +41,6 @@ impl Module<'_> {
         functions
     }
 
-    pub fn entry_does_anything(&self, id: StateId) -> bool {
-        let state = &self.machine.states[id];
-        self.writes_tag(id)
-            || !(state.vars.is_empty() && state.enter.is_empty())
-            || self.layout.states[id].clock.is_some()
-            || state.rules.iter().any(|&rule| self.layout.rules[rule].is_some())
-            || state.parent.is_some_and(|parent| self.layout.states[parent].remembers)
-    }
-
-    fn writes_tag(&self, id: StateId) -> bool {
-        self.machine.states[id].kind != StateKind::Compound || self.shows_each_move
-    }
-
     pub(super) fn head_start_parameter(&self) -> TokenStream {
         if self.hands_on_overshoot { quote!(head_start: fsm_rt::Time) } else { quote!() }
     }
@@ -60,7 +48,7 @@ impl Module<'_> {
     pub(super) fn head_start(&self, head_start: HeadStart) -> TokenStream {
         match head_start {
             HeadStart::Given if self.hands_on_overshoot => quote!(head_start),
-            _ => quote!(fsm_rt::Time::ZERO),
+            HeadStart::Given | HeadStart::Zero => quote!(fsm_rt::Time::ZERO),
         }
     }
 
@@ -77,7 +65,7 @@ impl Module<'_> {
     }
 
     pub fn enter(&self, id: StateId, head_start: HeadStart) -> Option<TokenStream> {
-        self.has_entry[id]
+        self.moves.has_entry[id]
             .then(|| self.call_entering(&self.state_fn("enter", id), &quote!(), head_start))
             .or_else(|| self.trace_entry(id))
     }
@@ -98,8 +86,8 @@ impl Module<'_> {
         (!self.machine.states[id].is_leaf()).then_some(aim)
     }
 
-    /// Enters the states inside `scope` that lead to `target`, whose `ResolvedTarget`, if it is a choice, is
-    /// in the local `aim`. Of a `parallel` scope, only the one region is entered.
+    /// Enters the states inside `scope` that lead to `target`. A choice has been resolved into the
+    /// local `aim` by then. Of a `parallel` scope, only the one region is entered.
     pub(super) fn enter_towards(
         &self,
         scope: StateId,
@@ -128,7 +116,7 @@ impl Module<'_> {
         let (state, layout) = (&self.machine.states[id], self.layout.states[id]);
         let (own_id, head_start) = (self.id(id), self.head_start(HeadStart::Given));
         let track = self.track_field(layout.track);
-        let tag = self.writes_tag(id).then(|| quote!(self.#track.set_tag(#own_id);));
+        let tag = self.moves.writes_tag[id].then(|| quote!(self.#track.set_tag(#own_id);));
         // The child that was entered last is the one that was active when its parent was left.
         let memory =
             state.parent.filter(|&parent| self.layout.states[parent].remembers).map(|parent| {
@@ -145,22 +133,23 @@ impl Module<'_> {
             quote!(self.#field = #value;)
         });
         let block = self.block(&state.enter);
-        let rule_clocks = state.rules.iter().filter_map(|&rule| self.start_clock(rule));
+        let rule_clocks = self.machine.polled_rules(id).filter_map(|rule| self.start_clock(rule));
         let completions = (state.kind == StateKind::Final).then(|| self.completions(id));
         let trace = self.trace_entry(id);
         quote!(#trace #tag #memory #clock #(#vars)* #block #(#rule_clocks)* #completions)
     }
 
-    fn start_clock(&self, rule: RuleId) -> Option<TokenStream> {
-        let RuleClock::Own(clock) = self.layout.rules[rule]? else { return None };
+    fn start_clock(&self, rule: &Rule) -> Option<TokenStream> {
+        let RuleClock::Own(clock) = self.layout.rules[rule.id]? else { return None };
         let (clock, head_start) = (names::clock(clock), self.head_start(HeadStart::Given));
-        Some(match &self.machine.rules[rule].trigger {
-            Trigger::After { delay, .. } | Trigger::Every { period: delay, .. } => {
+        match &rule.timing {
+            Timing::Once { delay } | Timing::Periodic { period: delay } => {
                 let delay = self.expr(delay);
-                quote!(let delay = #delay; self.#clock.start(#head_start, delay);)
+                Some(quote!(let delay = #delay; self.#clock.start(#head_start, delay);))
             }
-            _ => quote!(self.#clock.park();),
-        })
+            Timing::Sustained { .. } => Some(quote!(self.#clock.park();)),
+            Timing::EachStep | Timing::Event { .. } | Timing::Completion => None,
+        }
     }
 
     fn completions(&self, final_state: StateId) -> TokenStream {
@@ -180,12 +169,12 @@ impl Module<'_> {
             let enter = |&it| [self.enter(it, HeadStart::Given), self.begin(it, HeadStart::Given)];
             return state.children.iter().flat_map(enter).flatten().collect();
         };
-        let settle = matches!(initial, Target::Choice(_)).then(|| {
-            let (aim, way) = (self.resolve_choice(*initial), self.run_branches_taken(*initial));
-            quote!(let aim = #aim; #way)
+        let resolve = matches!(initial, Target::Choice(_)).then(|| {
+            let (aim, blocks) = (self.resolve_choice(*initial), self.run_branches_taken(*initial));
+            quote!(let aim = #aim; #blocks)
         });
         let enter = self.enter_towards(id, initial, HeadStart::Given);
-        quote!(#settle #enter)
+        quote!(#resolve #enter)
     }
 
     fn aiming(&self, id: StateId) -> TokenStream {

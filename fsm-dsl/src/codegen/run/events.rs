@@ -12,21 +12,6 @@ use crate::codegen::names::{self, some};
 use crate::ir::*;
 
 impl Module<'_> {
-    pub fn has_completions(&self) -> bool {
-        self.machine.rules.values().any(|rule| matches!(rule.trigger, Trigger::Done { .. }))
-    }
-
-    pub fn has_queue(&self) -> bool {
-        let mut raises = false;
-        self.machine
-            .visit_statements(&mut |it| raises |= matches!(it.kind, StatementKind::Raise(..)));
-        raises || self.has_completions()
-    }
-
-    pub fn needs_signal_type(&self) -> bool {
-        self.machine.events.values().any(|event| event.is_private) || self.has_completions()
-    }
-
     pub fn signal(&self) -> TokenStream {
         if self.has_signal_type { quote!(FsmSignal) } else { quote!(Event) }
     }
@@ -68,7 +53,7 @@ impl Module<'_> {
                 );
                 quote!(#name(#(#types),*),)
             });
-        let done = self.has_completions().then(|| quote!(Done(u16, fsm_rt::Time)));
+        let done = self.machine.has_completions().then(|| quote!(Done(u16, fsm_rt::Time)));
         quote! {
             #[derive(Clone, Copy)]
             enum FsmSignal { Public(Event), #(#private)* #done }
@@ -76,7 +61,7 @@ impl Module<'_> {
     }
 
     pub fn drain_queue(&self) -> Option<TokenStream> {
-        self.has_queue().then(|| {
+        self.call.has_queue.then(|| {
             quote!(if !call.queue.is_empty() {
                 self.fsm_drain(host, call);
             })
@@ -85,22 +70,17 @@ impl Module<'_> {
 
     pub(super) fn event_fns(&self) -> TokenStream {
         let machine = self.machine;
-        let listens = self.any_within(|id| {
-            id == StateId::ROOT
-                || machine.rules_of(id).any(|(_, it)| matches!(it.trigger, Trigger::On { .. }))
-        });
+        let listens = machine
+            .any_within(|id| id == StateId::ROOT || !machine.states[id].event_rules.is_empty());
         let (signal, outcome) = (self.signal(), || Some(quote!(fsm_rt::Outcome)));
-        let mut functions = if self.has_queue() { self.drain_fn() } else { quote!() };
+        let mut functions = if self.call.has_queue { self.drain_fn() } else { quote!() };
         for id in machine.states.ids() {
             functions.extend(listens[id].then(|| {
                 let body = self.offer(id, &listens);
                 self.method(&self.state_fn("on", id), &quote!(event: #signal), outcome(), &body)
             }));
             functions.extend(machine.has_on_done(id).then(|| {
-                let rules = machine
-                    .rules_of(id)
-                    .filter(|(_, it)| matches!(it.trigger, Trigger::Done { .. }));
-                let rules = rules.map(|(_, rule)| self.try_rule(rule));
+                let rules = machine.completion_rules(id).map(|rule| self.try_rule(rule));
                 let body = quote!(#(#rules)* fsm_rt::Outcome::NOTHING);
                 self.method(
                     &self.state_fn("complete", id),
@@ -161,8 +141,8 @@ impl Module<'_> {
             })
         };
         let inner = inner.map(|inner| quote!(#inner if outcome.fired() { return outcome; }));
-        let rules = self.machine.rules_of(id).filter_map(|(_, rule)| {
-            let Trigger::On { event, bindings, .. } = &rule.trigger else { return None };
+        let rules = self.machine.event_rules(id).filter_map(|rule| {
+            let Timing::Event { event, bindings } = &rule.timing else { return None };
             let name = |binding: &Option<LocalId>| {
                 binding.map_or(format_ident!("_"), |it| self.local_name(it))
             };
@@ -175,7 +155,7 @@ impl Module<'_> {
     }
 
     fn try_rule(&self, rule: &Rule) -> TokenStream {
-        let guard = rule.trigger.guard().map(|guard| self.guard(guard));
+        let guard = self.rule_guard(rule);
         let conditions: Vec<_> = self.is_running(rule).into_iter().chain(guard).collect();
         only_if(&conditions, &self.fire(rule, &quote!()))
     }

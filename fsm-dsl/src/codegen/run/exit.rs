@@ -9,7 +9,7 @@ use crate::ir::*;
 impl Module<'_> {
     pub(super) fn exit_fns(&self) -> TokenStream {
         let mut functions = TokenStream::new();
-        for id in self.machine.states.ids().filter(|&id| self.has_leaving[id]) {
+        for id in self.machine.states.ids().filter(|&id| self.moves.has_leaving[id]) {
             let method = |verb, body| self.method(&self.state_fn(verb, id), &quote!(), None, &body);
             functions.extend(self.has_clearing(id).then(|| method("clear", self.clearing(id))));
             functions.extend(method("leave", self.leaving(id)));
@@ -17,14 +17,10 @@ impl Module<'_> {
         functions
     }
 
-    pub fn exit_does_anything(&self, id: StateId) -> bool {
-        !self.machine.states[id].exit.is_empty() || self.tag_after_exit(id).is_some()
-    }
-
     pub fn leave(&self, id: StateId) -> TokenStream {
         let (leave, context) = (self.state_fn("leave", id), self.context());
         let outer = self.machine.states[id].parent.unwrap_or(id);
-        if self.has_leaving[id] {
+        if self.moves.has_leaving[id] {
             quote!(self.#leave(#context);)
         } else {
             self.trace_exits_inside(outer)
@@ -39,21 +35,14 @@ impl Module<'_> {
     }
 
     fn has_clearing(&self, id: StateId) -> bool {
-        self.has_leaving[id]
-            && self.machine.states[id].children.iter().any(|&it| self.has_leaving[it])
-    }
-
-    fn tag_after_exit(&self, id: StateId) -> Option<StateId> {
-        match self.machine.is_region(id) {
-            true => Some(StateId::ROOT),
-            false => self.machine.states[id].parent.filter(|_| self.shows_each_move),
-        }
+        self.moves.has_leaving[id]
+            && self.machine.states[id].children.iter().any(|&it| self.moves.has_leaving[it])
     }
 
     fn leaving(&self, id: StateId) -> TokenStream {
         let (clear, block) = (self.clear(id), self.block(&self.machine.states[id].exit));
         let track = self.track_field(self.layout.states[id].track);
-        let tag = self.tag_after_exit(id).map(|outer| self.id(outer)).into_iter();
+        let tag = self.moves.tag_after_exit[id].map(|outer| self.id(outer)).into_iter();
         let trace = self.trace_exit(id);
         quote!(#clear #block #(self.#track.set_tag(#tag);)* #trace)
     }
@@ -63,7 +52,7 @@ impl Module<'_> {
         if state.kind == StateKind::Parallel {
             return state.children.iter().rev().map(|&region| self.leave(region)).collect();
         }
-        let leave = |child| self.has_leaving[child].then(|| self.leave(child));
+        let leave = |child| self.moves.has_leaving[child].then(|| self.leave(child));
         let (tag, trace) = (self.tag(&quote!(self), id), self.trace_exits_inside(id));
         self.for_child(id, &tag, leave, &quote!(#trace))
     }

@@ -13,13 +13,13 @@ impl Module<'_> {
     /// Fires `rule`, and runs `commit` first if it is certain to. An event's rule then returns its
     /// `Outcome`. A turn's rule returns only if its state was left, and else sets `outcome` or `held`.
     pub(super) fn fire(&self, rule: &Rule, commit: &TokenStream) -> TokenStream {
-        let fired = self.trace_fired(self.sites.of_rule(rule));
+        let fired = self.trace_fired(rule.site());
         let commit = &quote!(#fired #commit);
         let block = match &rule.effect {
             Effect::Jump(jump) => return self.jump(rule, jump, commit, &quote!()),
             Effect::Block(block) => block,
         };
-        if !rule.trigger.is_polled() {
+        if !rule.timing.is_polled() {
             let block = self.jumping_block(block, &|it| self.jump(rule, it, &quote!(), &quote!()));
             return quote!(#commit #block return fsm_rt::Outcome::FIRED;);
         }
@@ -73,7 +73,7 @@ impl Module<'_> {
             {
                 code
             }
-            _ => quote!(let aim = #aim; #code),
+            Target::State(_) | Target::Choice(_) => quote!(let aim = #aim; #code),
         }
     }
 
@@ -90,9 +90,9 @@ impl Module<'_> {
         let (machine, context) = (self.machine, self.context());
         let head_start =
             if machine.hands_on_overshoot(rule) { HeadStart::Given } else { HeadStart::Zero };
-        let (block, way) = (self.block(&jump.block), self.run_branches_taken(jump.target));
-        let passage = TransitionKind::of(machine, rule.state, &jump.target);
-        let (leave, scope) = match passage {
+        let (block, branches) = (self.block(&jump.block), self.run_branches_taken(jump.target));
+        let kind = TransitionKind::of(machine, rule.state, &jump.target);
+        let (leave, scope) = match kind {
             TransitionKind::Leaves(state) => {
                 (Some(self.leave(state)), machine.states[state].parent)
             }
@@ -120,20 +120,22 @@ impl Module<'_> {
         };
         let (outcome, own_depth) =
             (quote!(fsm_rt::Outcome::entered(#depth)), self.depth(rule.state));
-        let finish = match passage {
-            TransitionKind::Inward if rule.trigger.is_polled() => quote!(outcome = #outcome; #end),
-            TransitionKind::Open if rule.trigger.is_polled() => {
+        let finish = match kind {
+            TransitionKind::Inward if rule.timing.is_polled() => quote!(outcome = #outcome; #end),
+            TransitionKind::Open if rule.timing.is_polled() => {
                 quote!(outcome = #outcome; if outcome.left(#own_depth) { return outcome; } #end)
             }
-            _ => quote!(return #outcome;),
+            TransitionKind::Leaves(_) | TransitionKind::Inward | TransitionKind::Open => {
+                quote!(return #outcome;)
+            }
         };
-        quote!(#leave #block #way #enter #finish)
+        quote!(#leave #block #branches #enter #finish)
     }
 
     /// What a transition needs when only run time knows its scope: finding that, leaving what is
     /// inside it, and entering anew.
-    pub(super) fn open_passage_fns(&self) -> TokenStream {
-        if !self.routes.has_open_passage {
+    pub(super) fn open_transition_fns(&self) -> TokenStream {
+        if !self.routes.has_open_transition {
             return TokenStream::new();
         }
         let (mut vacate, mut fill) = (Vec::new(), Vec::new());

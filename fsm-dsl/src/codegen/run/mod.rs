@@ -27,7 +27,7 @@ impl Module<'_> {
             self.event_fns(),
             self.entry_fns(),
             self.exit_fns(),
-            self.open_passage_fns(),
+            self.open_transition_fns(),
             self.choice_fns(),
             self.sensor_fns(),
             self.wake_fns(),
@@ -58,7 +58,7 @@ impl Module<'_> {
         body: &TokenStream,
     ) -> TokenStream {
         let host = host_parameter();
-        let call = self.has_call.then(|| quote!(call: &mut FsmCall,));
+        let call = (!self.call.is_empty()).then(|| quote!(call: &mut FsmCall,));
         let result = result.map(|ty| quote!(-> #ty));
         if self.is_small() {
             return quote! { #inlining fn #name(&mut self, #host, #call #parameters) #result { #body } };
@@ -74,7 +74,7 @@ impl Module<'_> {
 
     /// The arguments that every [`Module::method`] takes first.
     pub fn context(&self) -> TokenStream {
-        if self.has_call { quote!(host, call,) } else { quote!(host,) }
+        if self.call.is_empty() { quote!(host,) } else { quote!(host, call,) }
     }
 }
 

@@ -22,7 +22,7 @@ struct Earlier {
 impl Module<'_> {
     pub(super) fn turn_fns(&self) -> TokenStream {
         let machine = self.machine;
-        let has_turn = self.any_within(|id| id == StateId::ROOT || machine.has_turn(id));
+        let has_turn = machine.any_within(|id| id == StateId::ROOT || machine.has_turn(id));
         let turn = |id| {
             let (parameters, result) = (quote!(dt: fsm_rt::Time), Some(quote!(fsm_rt::Outcome)));
             let always = self.is_copied(id) || id == StateId::ROOT && self.has_state_loops();
@@ -42,8 +42,8 @@ impl Module<'_> {
 
         let mut earlier = Earlier::default();
         let mut rules = TokenStream::new();
-        for (rule_id, rule) in machine.rules_of(id).filter(|(_, rule)| rule.trigger.is_polled()) {
-            rules.extend(self.poll(rule_id, earlier));
+        for rule in machine.polled_rules(id) {
+            rules.extend(self.poll(rule, earlier));
             earlier.may_have_moved |= self.may_move_and_stay(rule);
             earlier.may_have_held |= machine.could_hold(rule);
         }
@@ -120,10 +120,12 @@ impl Module<'_> {
     /// The clocks of a leaf whose turn does nothing until one of them is due.
     fn awaited(&self, id: StateId) -> Option<Vec<ClockId>> {
         let state = &self.machine.states[id];
-        let polled = self.machine.rules_of(id).filter(|(_, rule)| rule.trigger.is_polled());
-        let clocks = polled.map(|(id, rule)| match rule.trigger {
-            Trigger::When { .. } => None,
-            _ => self.layout.rules[id].map(RuleClock::id),
+        let clocks = self.machine.polled_rules(id).map(|rule| match rule.timing {
+            Timing::Once { .. } | Timing::Periodic { .. } => Some(self.layout.clock_of(rule).id()),
+            Timing::EachStep
+            | Timing::Sustained { .. }
+            | Timing::Event { .. }
+            | Timing::Completion => None,
         });
         let mut clocks: Vec<_> = clocks.collect::<Option<_>>()?;
         clocks.sort();
@@ -131,30 +133,23 @@ impl Module<'_> {
         (state.is_leaf() && state.tick.is_empty()).then_some(clocks)
     }
 
-    fn poll(&self, id: RuleId, earlier: Earlier) -> TokenStream {
-        let rule = &self.machine.rules[id];
+    fn poll(&self, rule: &Rule, earlier: Earlier) -> TokenStream {
         let moved = earlier.may_have_moved.then(|| quote!(!outcome.moved()));
         let held = (earlier.may_have_held && rule.yields_to_hold()).then(|| quote!(!held));
         let mut conditions: Vec<_> =
             [moved, held, self.is_running(rule)].into_iter().flatten().collect();
-        let guard = rule.trigger.guard().map(|guard| self.guard(guard));
+        let (guard, site) = (self.rule_guard(rule), site_number(rule.site()));
         let fire = |commit| self.fire(rule, &commit);
-        let Some(timing) = self.layout.rules[id] else {
-            conditions.extend(guard);
-            return only_if(&conditions, &fire(quote!()));
-        };
-        let (clock, mark) = (names::clock(timing.id()), time(timing.mark()));
-        let is_due = match timing.mark().is_zero() {
-            true => quote!(self.#clock.is_due()),
-            false => quote!(self.#clock.has_reached(#mark)),
-        };
-        let site = site_number(id.0);
-        let is_due = quote!(FsmTrace::due(#is_due, host, #site, self.#clock, #mark));
-        let length = rule.trigger.time().map(|length| self.expr(length));
-        match &rule.trigger {
-            // The count also ends when the rule is not tried.
-            Trigger::When { .. } => {
+        let clock = || names::clock(self.layout.clock_of(rule).id());
+        match &rule.timing {
+            Timing::EachStep => {
                 conditions.extend(guard);
+                only_if(&conditions, &fire(quote!()))
+            }
+            // The count also ends when the rule is not tried.
+            Timing::Sustained { length } => {
+                conditions.extend(guard);
+                let (clock, length) = (clock(), self.expr(length));
                 let repeats = rule.effect.target().is_none();
                 let fire = fire(if repeats {
                     quote!(self.#clock.drop_periods(length);)
@@ -167,24 +162,37 @@ impl Module<'_> {
                     if FsmTrace::counted(is_due, host, #site, self.#clock, length) { #fire }
                 }
             }
-            Trigger::Every { .. } => {
-                conditions.push(is_due);
-                let fire = only_if(guard.as_slice(), &fire(quote!()));
-                only_if(
-                    &conditions,
-                    &quote!(let period = #length; self.#clock.next_beat(period); #fire),
-                )
-            }
-            _ => {
-                conditions.extend([is_due].into_iter().chain(guard));
+            Timing::Once { .. } => {
+                conditions.extend([self.is_due(rule)].into_iter().chain(guard));
+                let (clock, mark) = (clock(), time(self.layout.clock_of(rule).mark()));
                 let head_start = (self.machine.hands_on_overshoot(rule)
                     && !rule.effect.jumps().is_empty())
                 .then(|| quote!(let head_start = self.#clock.overshoot(#mark, dt);));
-                let spend =
-                    (!self.machine.always_leaves(rule)).then(|| quote!(self.#clock.park();));
-                only_if(&conditions, &fire(quote!(#head_start #spend)))
+                let park = self.machine.parks_clock(rule).then(|| quote!(self.#clock.park();));
+                only_if(&conditions, &fire(quote!(#head_start #park)))
             }
+            Timing::Periodic { period } => {
+                conditions.push(self.is_due(rule));
+                let (clock, period) = (clock(), self.expr(period));
+                let fire = only_if(guard.as_slice(), &fire(quote!()));
+                only_if(
+                    &conditions,
+                    &quote!(let period = #period; self.#clock.next_beat(period); #fire),
+                )
+            }
+            Timing::Event { .. } | Timing::Completion => TokenStream::new(),
         }
+    }
+
+    /// The condition that the time of an `after` or an `every` has come.
+    fn is_due(&self, rule: &Rule) -> TokenStream {
+        let (rule_clock, site) = (self.layout.clock_of(rule), site_number(rule.site()));
+        let (clock, mark) = (names::clock(rule_clock.id()), time(rule_clock.mark()));
+        let is_due = match rule_clock.mark().is_zero() {
+            true => quote!(self.#clock.is_due()),
+            false => quote!(self.#clock.has_reached(#mark)),
+        };
+        quote!(FsmTrace::due(#is_due, host, #site, self.#clock, #mark))
     }
 
     /// The condition that a used machine's own rule has not stopped.

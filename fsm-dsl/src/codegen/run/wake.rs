@@ -146,7 +146,7 @@ impl Module<'_> {
             Watch::Stable(expr) => of(writer.expr(expr)),
             Watch::Polled => quote!(fsm_rt::Truth::Either),
             Watch::Now => quote!(wake.now()),
-            Watch::SensorCache(id, inner) => {
+            Watch::Cached(id, inner) => {
                 let (field, answer) =
                     (self.sensor_name("kept_", *id), self.sensor_name("fsm_kept_", *id));
                 let period = self.machine.sensors[*id].period.as_ref().map(|it| writer.expr(it));

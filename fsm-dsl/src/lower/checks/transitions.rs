@@ -67,10 +67,11 @@ fn first_draw(expr: &Expr) -> Option<Span> {
 }
 
 fn frame_rate_chance(machine: &Machine, rule: &Rule, draws: &ChoiceDraws) -> Option<Diagnostic> {
-    if !matches!(rule.trigger, Trigger::When { .. } | Trigger::After { .. }) {
-        return None;
+    match rule.timing {
+        Timing::EachStep | Timing::Sustained { .. } | Timing::Once { .. } => {}
+        Timing::Periodic { .. } | Timing::Event { .. } | Timing::Completion => return None,
     }
-    let (draw, reason) = match (rule.trigger.guard().and_then(first_draw), rule.effect.target()) {
+    let (draw, reason) = match (rule.guard.as_ref().and_then(first_draw), rule.effect.target()) {
         (Some(draw), _) => (draw, "the guard is tried on every step"),
         (None, Some(&Target::Choice(id))) if machine.could_hold(rule) => (
             draws.on_the_way[id]?,

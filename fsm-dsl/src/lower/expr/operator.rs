@@ -1,6 +1,6 @@
 //! Which types each operator takes.
 
-use super::{Pliancy, cast, constant, folded, is_quantitative};
+use super::{Pliancy, cast, folded, is_quantitative};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::lower::builder::Builder;
@@ -188,11 +188,10 @@ impl Builder<'_, '_> {
             .help("give its declaration a range, such as `in 0..=100`");
             return self.report.fail(error);
         };
-        let hundred = constant(Value::F64(100.0), Type::F64, value.span);
         let bound = Expr { span: percent.span, ..cast(bound, Type::F64) };
-        let product =
-            |left, right| chained(cast(left, Type::F64), Arithmetic::Multiply, right, Type::F64);
-        Some((product(value, hundred), product(percent, bound)))
+        let limit = chained(cast(percent, Type::F64), Arithmetic::Multiply, bound, Type::F64);
+        let span = value.span;
+        Some((Expr { kind: ExprKind::Hundredfold(Box::new(value)), ty: Type::F64, span }, limit))
     }
 
     fn refuse_operands<T>(

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use fsm_dsl::ir::*;
-use fsm_dsl::legend::Sites;
+
 use fsm_dsl::source::Span;
 use fsm_interpreter::{Host, Interpreter, Params};
 use fsm_random::Rng;
@@ -73,7 +73,7 @@ impl<'a> World<'a> {
             is_wild,
             landmarks,
             params: interpreter.params(values),
-            sites: Sites::of(machine).all().iter().map(|site| site.span).collect(),
+            sites: machine.sites.values().map(|site| site.span).collect(),
             inputs: Table::default(),
             answers: HashMap::new(),
             held_answers: HashMap::new(),

@@ -97,11 +97,13 @@ impl<'a> Stepper<'a> {
             if !self.survey.spend(1) {
                 return turns.stays.push(Formula::FALSE);
             }
-            if !rule.trigger.is_polled() || !self.is_prompt(rule) {
+            if !rule.timing.is_polled() || !self.is_prompt(rule) {
                 continue;
             }
-            let guard = self.logic.guard(rule.trigger.guard(), view);
-            let (Trigger::When { .. }, Effect::Jump(jump)) = (&rule.trigger, &rule.effect) else {
+            let guard = self.logic.guard(rule.guard.as_ref(), view);
+            let (Timing::EachStep | Timing::Sustained { .. }, Effect::Jump(jump)) =
+                (&rule.timing, &rule.effect)
+            else {
                 match rule.effect.jumps().is_empty() {
                     true => turns.writes |= self.survey.rule_writes(rule),
                     false => turns.stays.push(guard.negated()),
@@ -110,7 +112,7 @@ impl<'a> Stepper<'a> {
             };
 
             let is_tried = Formula::all(vec![guard.clone(), is_free.joined()]);
-            let waits = rule.trigger.time().is_some_and(|time| self.logic.wait(time).1 > 0);
+            let waits = rule.timing.time().is_some_and(|time| self.logic.wait(time).1 > 0);
             let is_untried = Formula::any(vec![guard.negated(), is_held.joined()]);
             let mut passes = vec![is_untried, self.logic.has_way(jump.target, view).negated()];
             for Way { is_taken: way, end: aim, acts } in self.ways(jump.target, view) {
@@ -177,7 +179,7 @@ impl<'a> Stepper<'a> {
 
     /// Whether the rule can be due within the first few short steps.
     fn is_prompt(&self, rule: &Rule) -> bool {
-        rule.trigger.time().is_none_or(|time| self.logic.wait(time).0 < MOMENT)
+        rule.timing.time().is_none_or(|time| self.logic.wait(time).0 < MOMENT)
     }
 
     /// No rule in the region leaves it.
@@ -190,8 +192,8 @@ impl<'a> Stepper<'a> {
         for (_, rule) in machine.subtree(region).flat_map(|state| machine.rules_of(state)) {
             let leaves =
                 self.survey.ends_of(rule).iter().any(|&end| !machine.is_within(end, region));
-            if leaves && self.is_prompt(rule) && !matches!(rule.trigger, Trigger::On { .. }) {
-                parts.push(self.logic.guard(rule.trigger.guard(), View::Unsettled).negated());
+            if leaves && self.is_prompt(rule) && !matches!(rule.timing, Timing::Event { .. }) {
+                parts.push(self.logic.guard(rule.guard.as_ref(), View::Unsettled).negated());
             }
         }
         let formula = Formula::all(parts);

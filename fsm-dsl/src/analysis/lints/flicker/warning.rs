@@ -41,7 +41,7 @@ pub fn of(logic: &Logic, round: &Round) -> Diagnostic {
     };
     warning.label = label(0);
     warning.related.extend((1..legs.len().min(MOST_LISTED)).map(|it| (legs[it].1.span, label(it))));
-    let guards: Vec<&Expr> = legs.iter().filter_map(|leg| leg.1.trigger.guard()).collect();
+    let guards: Vec<&Expr> = legs.iter().filter_map(|leg| leg.1.guard.as_ref()).collect();
     warning.notes.extend(logic.tuning_note(&guards).or_else(|| {
         round
             .variant

@@ -33,6 +33,7 @@ impl<'a> Curve<'a> {
         let ty = self.base.ty;
         let (inner, step): (&Expr, Box<dyn Fn(Value) -> Value>) = match &self.base.kind {
             ExprKind::Cast(inner) => (inner, Box::new(move |value| value.cast(ty))),
+            ExprKind::Hundredfold(inner) => (inner, Box::new(Value::hundredfold)),
             ExprKind::Negate(inner) => (inner, Box::new(Value::negate)),
             ExprKind::Abs(inner) => (inner, Box::new(Value::abs)),
             ExprKind::Function(function, first, second) if *function != Function::Rem => {

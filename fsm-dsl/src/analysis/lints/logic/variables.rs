@@ -114,7 +114,7 @@ impl<'a> Logic<'a> {
             Compare(comparison, ..) => write!(name, "{comparison:?}"),
             Function(function, ..) => write!(name, "{function:?}"),
             Arithmetic(_, rest) => rest.iter().try_for_each(|(it, _)| write!(name, "{it:?}")),
-            Not(_) | Negate(_) | All(_) | Any(_) | Cast(_) | Abs(_) => {
+            Not(_) | Negate(_) | All(_) | Any(_) | Hundredfold(_) | Cast(_) | Abs(_) => {
                 write!(name, "{:?}", std::mem::discriminant(kind))
             }
             _ => write!(name, "{kind:?}"),

@@ -38,13 +38,11 @@ impl Judge<'_> {
                     continue;
                 };
                 let goes_first =
-                    rule.trigger.is_polled() && (outer != rule.state || deadline.rule < id);
+                    rule.timing.is_polled() && (outer != rule.state || deadline.rule < id);
                 let last_chance = deadline.time + if goes_first { -1 } else { OVERSHOOT };
                 let in_time = self.logic.elapsed_within(clock, 0, last_chance);
                 let exit = &self.machine.rules[deadline.rule];
-                let always_wins = goes_first
-                    && deadline.time == 0
-                    && matches!(exit.trigger, Trigger::When { .. });
+                let always_wins = goes_first && deadline.time == 0 && exit.timing.is_when();
                 if !always_wins && self.logic.never(&[fires.clone(), in_time]) {
                     return Some(self.late_warning(id, outer, deadline));
                 }
@@ -64,7 +62,7 @@ impl Judge<'_> {
         let (exit, rule) = (&self.machine.rules[deadline.rule], &self.machine.rules[id]);
         let state = &self.machine.states[rule.state];
         if exit.state == rule.state {
-            let is_stopped_too = rule.trigger.is_polled() && deadline.rule < id;
+            let is_stopped_too = rule.timing.is_polled() && deadline.rule < id;
             deadline.rule != id
                 && (!deadline.can_be_delayed || is_stopped_too)
                 && exit.stops_when_done <= rule.stops_when_done
@@ -82,10 +80,9 @@ impl Judge<'_> {
         }
         let (mut soonest, mut can_be_delayed, mut can_hold): (Option<Deadline>, _, _) =
             (None, false, false);
-        for (id, rule) in self.machine.rules_of(state).filter(|(_, rule)| rule.trigger.is_polled())
-        {
+        for (id, rule) in self.machine.rules_of(state).filter(|(_, rule)| rule.timing.is_polled()) {
             let terms = self.terms(id);
-            let is_when = matches!(rule.trigger, Trigger::When { .. });
+            let is_when = rule.timing.is_when();
             let is_sure = terms.surely_leaves && !(is_when && (can_hold || terms.earliest > 0));
             let time =
                 self.last_miss(&terms.misses, state).map(|last| last + 1).filter(|_| is_sure);
@@ -134,7 +131,7 @@ impl Judge<'_> {
         let label = match earliest {
             _ if is_tie => "this is due at the same time, but is tried later".to_owned(),
             0 => "this waits for longer".to_owned(),
-            _ if rule.trigger.time().is_some_and(Expr::is_draw) => {
+            _ if rule.timing.time().is_some_and(Expr::is_draw) => {
                 format!("this waits for at least {}", time(earliest))
             }
             _ => format!("this waits for {}", time(earliest)),
@@ -152,7 +149,7 @@ impl Judge<'_> {
             .label(label)
             .related(exit.span, format!("this {verb} {state} {limit}"))
             .help(help);
-        let exprs: Vec<&Expr> = rule.trigger.exprs().chain(exit.trigger.exprs()).collect();
+        let exprs: Vec<&Expr> = rule.exprs().chain(exit.exprs()).collect();
         warning.notes.extend(self.logic.note_for_all_tunings(&exprs));
         warning
     }

@@ -26,7 +26,7 @@ impl<'a> Judge<'a> {
     /// For a rule that is known never to fire.
     pub fn impossible_rule(&mut self, id: RuleId) -> Option<Diagnostic> {
         let (rule, terms) = (&self.machine.rules[id], self.terms(id));
-        let guard = rule.trigger.guard()?;
+        let guard = rule.guard.as_ref()?;
         let state = self.survey.name(rule.state);
         let settings = [
             (Formula::TRUE, String::new()),

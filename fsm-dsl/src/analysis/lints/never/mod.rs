@@ -82,7 +82,7 @@ fn subjects(machine: &Machine) -> Vec<Subject<'_>> {
             // An `if` on a param is how a block is switched off, so it may well be false.
             let reads_param =
                 |guard: &Expr| guard.find(|it| matches!(it.kind, ExprKind::Param(_))).is_some();
-            let guards = arms.iter().map(|(guard, _)| guard);
+            let guards = arms.iter().map(|arm| &arm.guard);
             subjects.extend(
                 guards.filter(|it| !it.is_tuning() && !reads_param(it)).map(Subject::Condition),
             );
@@ -170,17 +170,20 @@ impl<'a> Judge<'a> {
             return Rc::clone(known);
         }
         let (rule, logic) = (&self.machine.rules[id], &mut self.logic);
-        let guard = logic.guard(rule.trigger.guard(), View::Settled);
+        let guard = logic.guard(rule.guard.as_ref(), View::Settled);
         let way =
             rule.effect.target().map_or(Formula::TRUE, |&it| logic.has_way(it, View::Settled));
-        let (earliest, latest) = rule.trigger.time().map_or((0, 0), |time| logic.wait(time));
+        let (earliest, latest) = rule.timing.time().map_or((0, 0), |time| logic.wait(time));
         let ready = Formula::all(vec![guard.clone(), way.clone()]);
-        let is_due = match rule.trigger {
-            Trigger::When { .. } => Formula::TRUE,
+        let is_due = match rule.timing {
+            Timing::EachStep | Timing::Sustained { .. } => Formula::TRUE,
             // A beat that finds the guard false is lost, and nothing says when the next comes.
-            Trigger::Every { .. } if !ready.is(true) => Formula::Unknown,
+            Timing::Periodic { .. } if !ready.is(true) => Formula::Unknown,
             _ if latest == LONGEST => Formula::Unknown,
-            _ => logic.elapsed_within(rule.state, latest, Key::MAX),
+            Timing::Once { .. }
+            | Timing::Periodic { .. }
+            | Timing::Event { .. }
+            | Timing::Completion => logic.elapsed_within(rule.state, latest, Key::MAX),
         };
         let terms = Rc::new(Terms {
             fires: Formula::all(vec![

@@ -36,7 +36,7 @@ impl Judge<'_> {
                     excuses.push((Formula::TRUE, Touches::NOTHING));
                 }
             }
-            for &other in rules.iter().filter(|&&it| machine.rules[it].trigger.is_polled()) {
+            for &other in rules.iter().filter(|&&it| machine.rules[it].timing.is_polled()) {
                 if !self.survey.spend(1 + excuses.len() + rivals.len() / 8) {
                     return Vec::new();
                 }
@@ -64,7 +64,7 @@ impl Judge<'_> {
     ) -> Touches {
         let machine = self.machine;
         let (rule, earlier, terms) = (&machine.rules[id], &machine.rules[other], self.terms(other));
-        let is_when = matches!(earlier.trigger, Trigger::When { .. });
+        let is_when = earlier.timing.is_when();
         let is_beside = earlier.state == rule.state;
         let inward =
             terms.ends.iter().copied().filter(|&end| machine.is_inside(end, earlier.state));
@@ -76,8 +76,7 @@ impl Judge<'_> {
             || earlier.yields_to_hold()
                 && (spared.is_empty() || is_beside && rule.yields_to_hold());
         let is_sustained = is_when && terms.earliest > 0;
-        let waits_as_long = matches!(rule.trigger, Trigger::When { .. })
-            && self.terms(id).earliest >= terms.earliest;
+        let waits_as_long = rule.timing.is_when() && self.terms(id).earliest >= terms.earliest;
         if wins && (!is_sustained || waits_as_long) {
             let is_excused = !is_beside || is_when && !rule.yields_to_hold();
             let (mut lost, mut reads) = (vec![terms.misses.clone()], terms.reads);
@@ -118,7 +117,7 @@ impl Judge<'_> {
                 add(vec![other], self.terms(other).misses.clone());
             }
         }
-        if matches!(rule.trigger, Trigger::On { .. }) {
+        if matches!(rule.timing, Timing::Event { .. }) {
             let mut inner = Vec::new();
             let lost = self.passes_children(rule.state, rule, &mut inner);
             if !lost.is(true) {
@@ -175,9 +174,11 @@ fn forget(rivals: &mut Vec<Rival>, writes: Touches) {
 }
 
 fn share_event(first: &Rule, second: &Rule) -> bool {
-    match (&first.trigger, &second.trigger) {
-        (Trigger::On { event: first, .. }, Trigger::On { event: second, .. }) => first == second,
-        (Trigger::Done { .. }, Trigger::Done { .. }) => true,
+    match (&first.timing, &second.timing) {
+        (Timing::Event { event: first, .. }, Timing::Event { event: second, .. }) => {
+            first == second
+        }
+        (Timing::Completion, Timing::Completion) => true,
         _ => false,
     }
 }

@@ -11,7 +11,7 @@ use crate::source::Span;
 impl<'a> Judge<'a> {
     /// `fires` is what has to be true for the rule to fire.
     pub fn shadowed_rule(&mut self, id: RuleId, fires: &Formula) -> Option<Diagnostic> {
-        let rivals = match self.machine.rules[id].trigger.is_polled() {
+        let rivals = match self.machine.rules[id].timing.is_polled() {
             true => self.rivals_in_turn(id),
             false => self.rivals_for_event(id),
         };
@@ -93,7 +93,7 @@ impl<'a> Judge<'a> {
                 "move this rule above the other, narrow the other's guard, or remove this one",
             ),
             None => ("an earlier rule", "narrow the other rule's guard, or remove this one"),
-            Some(_) if rule.trigger.is_polled() => (
+            Some(_) if rule.timing.is_polled() => (
                 "a rule of an outer state",
                 "outer states have their turn first: narrow that rule's guard, or move this rule above it",
             ),
@@ -104,10 +104,9 @@ impl<'a> Judge<'a> {
         };
         let message = format!("this rule never fires: {who} always wins");
         let warning = Diagnostic::new(Code::ShadowedRule, rule.span, message).help(help);
-        let exprs: Vec<&Expr> =
-            winners.iter().chain([&rule]).flat_map(|it| it.trigger.exprs()).collect();
-        let labels = winners.iter().map(|it| match it.trigger {
-            Trigger::On { .. } | Trigger::Done { .. } => (it.span, "takes the event first"),
+        let exprs: Vec<&Expr> = winners.iter().chain([&rule]).flat_map(|it| it.exprs()).collect();
+        let labels = winners.iter().map(|it| match it.timing {
+            Timing::Event { .. } | Timing::Completion => (it.span, "takes the event first"),
             _ if machine.could_hold(it) => (it.span, "has priority, also while it holds"),
             _ => (it.span, "is tried first"),
         });

@@ -57,10 +57,13 @@ impl<'m> Loads<'m> {
 
         let mut handlers: Table<EventId, Vec<(StateId, Load)>> = machine.events.map(|_| Vec::new());
         for (_, rule) in machine.states.ids().flat_map(|state| machine.rules_of(state)) {
-            match rule.trigger {
-                Trigger::On { event, .. } => handlers[event].push((rule.state, self.rule(rule))),
-                Trigger::Done { .. } => self.add_done_rule(rule),
-                _ => {}
+            match rule.timing {
+                Timing::Event { event, .. } => handlers[event].push((rule.state, self.rule(rule))),
+                Timing::Completion => self.add_done_rule(rule),
+                Timing::EachStep
+                | Timing::Sustained { .. }
+                | Timing::Once { .. }
+                | Timing::Periodic { .. } => {}
             }
         }
         let root = self.states[StateId::ROOT];
@@ -115,13 +118,17 @@ impl<'m> Loads<'m> {
                 StatementKind::If { arms, otherwise } => {
                     let arms: Vec<Load> = arms
                         .iter()
-                        .map(|(_, it)| it)
+                        .map(|arm| &arm.block)
                         .chain([otherwise])
                         .map(|it| self.block(it))
                         .collect();
                     self.combine(Combine::Max, arms)
                 }
-                _ => None,
+                StatementKind::Call(..)
+                | StatementKind::Assign(..)
+                | StatementKind::Let(..)
+                | StatementKind::Timer(..)
+                | StatementKind::Jump(_) => None,
             });
         }
         self.combine(Combine::Sum, parts)
@@ -137,7 +144,7 @@ impl<'m> Loads<'m> {
     }
 
     fn jumps(&mut self, rule: &Rule) -> Load {
-        let is_done = matches!(rule.trigger, Trigger::Done { .. });
+        let is_done = matches!(rule.timing, Timing::Completion);
         let mut jumps = Vec::new();
         for jump in rule.effect.jumps() {
             let ends = self.machine.ends(&jump.target);
@@ -168,7 +175,7 @@ impl<'m> Loads<'m> {
     fn turn(&mut self, state: StateId) -> Load {
         let machine = self.machine;
         let (mut all, mut jumps) = (vec![self.block(&machine.states[state].tick)], Vec::new());
-        for (_, rule) in machine.rules_of(state).filter(|(_, rule)| rule.trigger.is_polled()) {
+        for rule in machine.polled_rules(state) {
             all.push(self.own_block(rule));
             jumps.push(self.jumps(rule));
         }

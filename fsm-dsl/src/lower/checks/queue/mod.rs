@@ -17,10 +17,7 @@ use loads::{Combine, Loads};
 
 /// Returns the length that the queue needs.
 pub fn length(machine: &Machine, choice_order: &[ChoiceId], report: &mut Report) -> usize {
-    let mut queues =
-        machine.rules.values().any(|rule| matches!(rule.trigger, Trigger::Done { .. }));
-    machine.visit_statements(&mut |it| queues |= matches!(it.kind, StatementKind::Raise(..)));
-    if !queues {
+    if !machine.has_queue() {
         return 0;
     }
     let mut loads = Loads::new(machine);

@@ -1,0 +1,79 @@
+//! Statements.
+
+use super::*;
+use crate::source::Span;
+
+pub type Block = Vec<Statement>;
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum StatementKind {
+    Call(ActionId, Vec<Expr>),
+    /// `+=` and `-=` are spelled out.
+    Assign(VarId, Expr),
+    Let(LocalId, Expr),
+    Raise(EventId, Vec<Expr>),
+    Timer(TimerId, TimerCommand),
+    If {
+        arms: Vec<Arm>,
+        otherwise: Block,
+    },
+    Jump(Jump),
+}
+
+/// An `if` or an `else if`.
+#[derive(Clone, Debug)]
+pub struct Arm {
+    /// `None` for an arm that lowering put in, which a trace does not show.
+    pub site: Option<SiteId>,
+    pub guard: Expr,
+    pub block: Block,
+}
+
+#[derive(Clone, Debug)]
+pub enum TimerCommand {
+    Start(Expr),
+    Stop,
+    Pause,
+    Resume,
+}
+
+impl Statement {
+    /// Its own expressions, not those of statements inside it.
+    pub fn exprs(&self) -> Vec<&Expr> {
+        match &self.kind {
+            StatementKind::Call(_, arguments) | StatementKind::Raise(_, arguments) => {
+                arguments.iter().collect()
+            }
+            StatementKind::Assign(_, value)
+            | StatementKind::Let(_, value)
+            | StatementKind::Timer(_, TimerCommand::Start(value)) => vec![value],
+            StatementKind::If { arms, .. } => arms.iter().map(|arm| &arm.guard).collect(),
+            StatementKind::Timer(..) | StatementKind::Jump(_) => Vec::new(),
+        }
+    }
+}
+
+/// Visits each statement of `block` and of the blocks inside it, in the order written.
+pub fn walk_block<'a>(block: &'a [Statement], visit: &mut dyn FnMut(&'a Statement)) {
+    for statement in block {
+        visit(statement);
+        match &statement.kind {
+            StatementKind::If { arms, otherwise } => {
+                arms.iter().for_each(|arm| walk_block(&arm.block, visit));
+                walk_block(otherwise, visit);
+            }
+            StatementKind::Jump(jump) => walk_block(&jump.block, visit),
+            StatementKind::Call(..)
+            | StatementKind::Assign(..)
+            | StatementKind::Let(..)
+            | StatementKind::Raise(..)
+            | StatementKind::Timer(..) => {}
+        }
+    }
+}
