@@ -5,6 +5,7 @@
 //! uses quiet bounds only if asked to, so it is the reference against which those are tested.
 //!
 //! Its API is internal and changes without notice.
+#![warn(clippy::wildcard_enum_match_arm)]
 #![doc(hidden)]
 
 mod brain;

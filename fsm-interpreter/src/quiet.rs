@@ -40,7 +40,7 @@ impl QuietPlan {
             *scale = match lane.scale(machine) {
                 // `key` sees only the value, so all floats have one scale here.
                 Scale::Magnitude => Scale::Float,
-                other => other,
+                other @ (Scale::Signed | Scale::Unsigned | Scale::Float | Scale::Time) => other,
             };
         }
         let rows = needs.values().flatten().map(|need| Demand::new(need, &lanes)).collect();
@@ -63,7 +63,7 @@ impl QuietPlan {
         let setting = self.switches.iter().fold(0, |setting, &switch| {
             let is_on = match switch {
                 Lane::Clock(clock) => !brain.clock(clock).is_due(),
-                flag => key(flag, brain, host) != 0,
+                Lane::Input(_) | Lane::Var(_) | Lane::Timer(_) => key(switch, brain, host) != 0,
             };
             rt::with_switch(setting, is_on)
         });

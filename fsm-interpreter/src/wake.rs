@@ -67,34 +67,39 @@ impl Prepared {
 
     /// The value of an expression that draws nothing, and whose sensors have kept their answers.
     fn peek(&self, brain: &Brain, host: &(impl Host + ?Sized), expr: &Expr, ahead: Time) -> Value {
+        use ExprKind::*;
         let peek = |expr: &Expr| self.peek(brain, host, expr, ahead);
-        let read = |leaf: &Expr| {
-            Some(match leaf.kind {
-                ExprKind::Param(param) => host.params().values()[param],
-                ExprKind::Input(input) => host.input(input),
-                ExprKind::Sensor(sensor, _) => brain.kept(self.kept_slots[sensor]?).answer()?,
-                ExprKind::Var(var) => brain.var(var),
-                ExprKind::Elapsed(state) => Value::Time(self.elapsed(brain, state) + ahead),
-                ExprKind::In(state) => Value::Bool(self.is_active(brain, state)),
-                ExprKind::Done(state) => Value::Bool(self.is_done(brain, state)),
-                ExprKind::TimerReady(timer) => Value::Bool(brain.timer(timer).is_ready()),
-                ExprKind::TimerRemaining(id) => Value::Time(brain.timer(id).remaining_after(ahead)),
-                _ => return None,
-            })
-        };
-        // Only the host can compare its own values, and a comparison stands only under these.
-        Value::Bool(match &expr.kind {
-            ExprKind::Not(operand) => !peek(operand).is_true(),
-            ExprKind::All(operands) => operands.iter().all(|it| peek(it).is_true()),
-            ExprKind::Any(operands) => operands.iter().any(|it| peek(it).is_true()),
-            ExprKind::Compare(comparison, left, right) => {
-                super::host::compare(host, left.ty, peek(left), *comparison, peek(right))
+        let truth = |expr: &Expr| peek(expr).is_true();
+        let known = "the plan reads only what a sleeping machine knows";
+        match &expr.kind {
+            Constant(value) => *value,
+            Param(param) => host.params().values()[*param],
+            Input(input) => host.input(*input),
+            Sensor(id, _) => {
+                self.kept_slots[*id].and_then(|slot| brain.kept(slot).answer()).expect(known)
             }
-            _ => {
-                let value = expr.evaluate(&mut { read });
-                return value.expect("the plan reads only what a sleeping machine knows");
+            Var(var) => brain.var(*var),
+            Elapsed(state) => Value::Time(self.elapsed(brain, *state) + ahead),
+            In(state) => Value::Bool(self.is_active(brain, *state)),
+            Done(state) => Value::Bool(self.is_done(brain, *state)),
+            TimerReady(timer) => Value::Bool(brain.timer(*timer).is_ready()),
+            TimerRemaining(timer) => Value::Time(brain.timer(*timer).remaining_after(ahead)),
+            // Only the host can compare its own values, so `evaluate` must not meet a comparison.
+            Not(operand) => Value::Bool(!truth(operand)),
+            All(operands) => Value::Bool(operands.iter().all(truth)),
+            Any(operands) => Value::Bool(operands.iter().any(truth)),
+            Compare(comparison, left, right) => Value::Bool(super::host::compare(
+                host,
+                left.ty,
+                peek(left),
+                *comparison,
+                peek(right),
+            )),
+            Negate(_) | Hundredfold(_) | Arithmetic(..) | Cast(_) | Function(..) | Abs(_) => {
+                expr.evaluate(&mut |leaf| Some(peek(leaf))).expect(known)
             }
-        })
+            Local(_) | Dt | Chance(_) | Pick { .. } | Count(_) => unreachable!("{known}"),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! A guard as logic over thresholds. The warnings, the quiet bounds and the interpreter's quick
 //! tests all read guards through this.
+#![warn(clippy::wildcard_enum_match_arm)]
 
 use crate::ir::{Comparison, Expr, ExprKind, Origin};
 

@@ -3,6 +3,7 @@
 //! Sleep searches for the moment at which a comparison turns, which is sound only if it turns at
 //! most once. Rounding, saturation, `min` and `max` can make a value stand still, but never make it
 //! turn back. Whatever might turn back is [`Trend::Wild`], and keeps its state awake.
+#![warn(clippy::wildcard_enum_match_arm)]
 
 use crate::ir::{Arithmetic as Operator, Expr, ExprKind, Function, Type};
 

@@ -13,6 +13,7 @@
 //! Waking too early only costs a step that does nothing, while waking too late would change what
 //! the machine does. So the plan errs one way only: whatever it does not understand, or finds too
 //! large, becomes [`Watch::Polled`] or [`Watch::Now`], and both keep the machine awake.
+#![warn(clippy::wildcard_enum_match_arm)]
 
 use super::trend::Trend;
 use crate::ir::*;
@@ -101,7 +102,9 @@ impl<'a> Watches<'a> {
         match state.kind {
             StateKind::Compound => children.any(|&child| self.can_sleep_in(child)),
             StateKind::Final if state.parent == Some(StateId::ROOT) => false,
-            _ => !self.is_restless(id) && children.all(|&child| self.can_sleep_in(child)),
+            StateKind::Leaf | StateKind::Final | StateKind::Parallel => {
+                !self.is_restless(id) && children.all(|&child| self.can_sleep_in(child))
+            }
         }
     }
 
@@ -140,6 +143,7 @@ impl Watch<'_> {
         matches!(*self, Self::Known(known) if known == value)
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any watch can be wrapped")]
     fn negated(self) -> Self {
         match self {
             Self::Known(value) => Self::Known(!value),

@@ -1,4 +1,5 @@
 //! The chart of a machine, which `fsm-chart` draws.
+#![warn(clippy::wildcard_enum_match_arm)]
 
 mod label;
 

@@ -1,4 +1,5 @@
 //! Expressions.
+#![warn(clippy::wildcard_enum_match_arm)]
 
 use fsm_runtime::Time;
 use proc_macro2::{Literal, TokenStream};
@@ -120,7 +121,13 @@ impl Writer<'_, '_> {
                 Type::Time => Some(quote!(.as_units())),
                 Type::Percent => Some(quote!(.get())),
                 Type::Enum(_) => Some(quote!(as u32)),
-                _ => None,
+                Type::Bool
+                | Type::I32
+                | Type::U32
+                | Type::F32
+                | Type::F64
+                | Type::Distance
+                | Type::Host(_) => None,
             };
             match plain {
                 Some(plain) => [code.at(Binding::Tight), plain].into_iter().collect(),
@@ -179,11 +186,13 @@ impl Writer<'_, '_> {
             }
             ExprKind::Cast(operand) if operand.ty == expr.ty => return self.code(operand),
             ExprKind::Negate(operand) => self.call(quote!(i32::saturating_neg), &[operand]),
-            ExprKind::Abs(operand) => match expr.ty {
-                Type::I32 => self.call(quote!(i32::saturating_abs), &[operand]),
-                Type::F32 => self.call(quote!(f32::abs), &[operand]),
-                _ => return self.code(operand),
-            },
+            ExprKind::Abs(operand) if expr.ty == Type::I32 => {
+                self.call(quote!(i32::saturating_abs), &[operand])
+            }
+            ExprKind::Abs(operand) if expr.ty == Type::F32 => {
+                self.call(quote!(f32::abs), &[operand])
+            }
+            ExprKind::Abs(operand) => return self.code(operand),
             ExprKind::Cast(operand) => {
                 let cast = format_ident!("{}_to_{kind}", self.module.program.type_name(operand.ty));
                 self.call(quote!(fsm_rt::#cast), &[operand])
@@ -339,6 +348,7 @@ impl Writer<'_, '_> {
     }
 }
 
+#[expect(clippy::wildcard_enum_match_arm, reason = "lowering has checked the types")]
 fn operation(left: Code, ty: Type, operator: Arithmetic, right: Code, right_ty: Type) -> Code {
     use Arithmetic::{Add, Divide, Multiply, Subtract};
     let function = match (ty, operator) {

@@ -3,6 +3,7 @@
 //!
 //! The analyses and both back ends read this, and nothing of the syntax tree. Syntax that is only
 //! convenient is lowered before this point, so they never learn of it.
+#![warn(clippy::wildcard_enum_match_arm)]
 
 mod expr;
 mod hierarchy;

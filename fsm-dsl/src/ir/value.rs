@@ -2,6 +2,7 @@
 //!
 //! The operations trust the type checker: given operands that it would refuse, they return the
 //! first.
+#![expect(clippy::wildcard_enum_match_arm, reason = "lowering has checked the types")]
 
 use fsm_runtime::support as rt;
 use fsm_runtime::{Percent, Time};

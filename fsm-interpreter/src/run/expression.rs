@@ -30,6 +30,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
 
     /// Most operands are constants or params, which are not worth a call.
     #[inline]
+    #[expect(clippy::wildcard_enum_match_arm, reason = "`work_out` names every kind")]
     pub(super) fn value(&mut self, expr: &Expr) -> Value {
         let value = match expr.kind {
             ExprKind::Constant(value) => value,

@@ -208,6 +208,7 @@ impl Session {
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "lowering lets a test read nothing else")]
     fn read(&self, leaf: &Expr) -> Option<Value> {
         let (interpreter, brain) = (&self.interpreter, self.brain.as_ref());
         Some(match leaf.kind {

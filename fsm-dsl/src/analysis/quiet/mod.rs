@@ -6,6 +6,7 @@
 //! the rules and finds that none fires, which only costs time. So every approximation here makes a
 //! constraint stronger: of several ways to be quiet it keeps one, and whatever it cannot express
 //! becomes [`Constraint::Impossible`].
+#![warn(clippy::wildcard_enum_match_arm)]
 
 mod row;
 
@@ -90,7 +91,7 @@ impl<'a> QuietBounds<'a> {
         match state.kind {
             StateKind::Compound => inner.sum::<f64>() / state.children.len() as f64,
             _ if self.needs[id].iter().all(Constraint::is_impossible) => 0.0,
-            _ => inner.product(),
+            StateKind::Leaf | StateKind::Final | StateKind::Parallel => inner.product(),
         }
     }
 }
@@ -108,7 +109,7 @@ impl Lane {
     pub fn scale(self, machine: &Machine) -> Scale {
         let low = match self {
             Self::Input(input) => machine.inputs[input].bounds.low.as_ref(),
-            _ => None,
+            Self::Var(_) | Self::Clock(_) | Self::Timer(_) => None,
         };
         match self.ty(machine) {
             Type::I32 => Scale::Signed,
@@ -143,7 +144,9 @@ fn needs_of_rows<'a>(
         // Only an inactive region's track holds the machine's own id.
         _ if state == StateId::ROOT => Constraint::NOTHING,
         StateKind::Compound => Constraint::Impossible,
-        _ => Row { machine, layout, state, switches, setting }.need(),
+        StateKind::Leaf | StateKind::Final | StateKind::Parallel => {
+            Row { machine, layout, state, switches, setting }.need()
+        }
     };
     let needs = |state| (0..1 << switches.len()).map(|setting| need(state, setting)).collect();
     machine.states.ids().map(needs).collect()

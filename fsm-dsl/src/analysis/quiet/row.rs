@@ -198,17 +198,13 @@ impl<'a> Row<'a, '_> {
         let varying = operands.iter().filter(|it| !matches!(it, Condition::Tuning(_)));
         let needs = varying.map(|it| self.force(it, wanted)).filter(|need| !need.is_impossible());
         let need = needs.min_by_key(|need| !need.is_nothing());
-        operands.iter().fold(
-            need.unwrap_or(Constraint::Impossible),
-            |need, operand| match operand {
-                Condition::Tuning(tuning) => {
-                    Constraint::If { tuning, is: !wanted, then: Box::new(need) }
-                }
-                _ => need,
-            },
-        )
+        operands.iter().fold(need.unwrap_or(Constraint::Impossible), |need, operand| {
+            let Condition::Tuning(tuning) = operand else { return need };
+            Constraint::If { tuning, is: !wanted, then: Box::new(need) }
+        })
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "what has no lane is never quiet")]
     fn force_flag(&self, flag: &'a Expr, wanted: bool) -> Constraint<'a> {
         let zero = Limit::Constant(0.0);
         let is_zero = |is_zero| if is_zero { Comparison::LessOrEqual } else { Comparison::Greater };
@@ -229,6 +225,7 @@ impl<'a> Row<'a, '_> {
         }
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "what has no lane is never quiet")]
     fn lane(&self, quantity: &Expr) -> Option<Lane> {
         match quantity.kind {
             _ if matches!(quantity.ty, Type::Host(_)) => None,

@@ -1,4 +1,5 @@
 //! The private functions that run a machine.
+#![warn(clippy::wildcard_enum_match_arm)]
 
 mod block;
 mod call;

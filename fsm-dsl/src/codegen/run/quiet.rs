@@ -94,8 +94,8 @@ impl Module<'_> {
                         let clock = names::clock(id);
                         quote!(!self.#clock.is_due())
                     }
-                    flag => {
-                        let key = self.key(bounds, flag);
+                    Lane::Input(_) | Lane::Var(_) | Lane::Timer(_) => {
+                        let key = self.key(bounds, switch);
                         quote!(#key != 0)
                     }
                 };
@@ -203,8 +203,14 @@ impl Module<'_> {
         match expr.ty {
             Type::F64 => code,
             Type::Bool | Type::Enum(_) => quote!(fsm_rt::u32_to_f64((#code) as u32)),
-            ty => {
-                let cast = format_ident!("{}_to_f64", self.program.type_name(ty));
+            Type::I32
+            | Type::U32
+            | Type::F32
+            | Type::Distance
+            | Type::Time
+            | Type::Percent
+            | Type::Host(_) => {
+                let cast = format_ident!("{}_to_f64", self.program.type_name(expr.ty));
                 quote!(fsm_rt::#cast(#code))
             }
         }
