@@ -55,6 +55,7 @@ pub enum RuleClock {
 }
 
 impl RuleClock {
+    #[inline]
     pub fn id(self) -> ClockId {
         match self {
             Self::Shared { id, .. } | Self::Own(id) => id,
@@ -62,6 +63,7 @@ impl RuleClock {
     }
 
     /// The reading from which an `after` or an `every` is due.
+    #[inline]
     pub fn mark(self) -> Time {
         match self {
             Self::Shared { mark, .. } => mark,

@@ -19,6 +19,8 @@ pub struct Rule {
 
 /// When a rule is tried. A random span of time is an [`ExprKind::Pick`].
 #[derive(Clone, Debug)]
+// A tag of its own is quicker for the interpreter to match than one packed into a field.
+#[repr(u8)]
 pub enum Timing {
     /// `when C`.
     EachStep,
@@ -106,6 +108,7 @@ impl Branch {
 }
 
 impl Rule {
+    #[inline]
     pub fn site(&self) -> SiteId {
         SiteId(self.id.0)
     }

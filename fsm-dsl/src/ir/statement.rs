@@ -12,6 +12,7 @@ pub struct Statement {
 }
 
 #[derive(Clone, Debug)]
+#[repr(u8)] // As for `Timing`.
 pub enum StatementKind {
     Call(ActionId, Vec<Expr>),
     /// `+=` and `-=` are spelled out.
