@@ -1,4 +1,4 @@
-//! The compiler behind `fsm-lang`: text in; diagnostics, a model and Rust out.
+//! The compiler behind `fsm-lang`: text in; diagnostics, an IR and Rust out.
 //!
 //! This crate serves `fsm!` and the `fsm` command. Its API is internal and changes without
 //! notice. It prints nothing, and reads files only through a `Loader`.

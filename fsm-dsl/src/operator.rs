@@ -1,4 +1,4 @@
-//! The operators, which are the same in the tree and in the model.
+//! The operators, which are the same in the tree and in the IR.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Arithmetic {

@@ -16,7 +16,7 @@ pub(super) struct QuietPlan {
     scales: [Scale; MOST_LANES],
     tracks: usize,
     /// For each state, one for each setting of the switches.
-    rows: Vec<Demand>,
+    rows: Vec<OwnedConstraint>,
 }
 
 /// A box for each row of the plan, for one set of params.
@@ -25,7 +25,7 @@ pub(super) struct QuietTable(Box<[Quiet<MOST_LANES>]>);
 
 /// A [`Constraint`] that borrows nothing.
 #[derive(Debug)]
-enum Demand {
+enum OwnedConstraint {
     Impossible,
     Bound { lane: usize, factor: f64, side: Side, limit: Expr },
     All(Vec<Self>),
@@ -34,7 +34,7 @@ enum Demand {
 
 impl QuietPlan {
     pub fn new(machine: &Machine, layout: &Layout) -> Option<Self> {
-        let QuietBounds { lanes, switches, needs } = QuietBounds::of(machine, layout)?;
+        let QuietBounds { lanes, switches, constraints } = QuietBounds::of(machine, layout)?;
         let mut scales = [Scale::Unsigned; MOST_LANES];
         for (scale, lane) in scales.iter_mut().zip(&lanes) {
             *scale = match lane.scale(machine) {
@@ -43,15 +43,19 @@ impl QuietPlan {
                 other @ (Scale::Signed | Scale::Unsigned | Scale::Float | Scale::Time) => other,
             };
         }
-        let rows = needs.values().flatten().map(|need| Demand::new(need, &lanes)).collect();
+        let rows = constraints
+            .values()
+            .flatten()
+            .map(|constraint| OwnedConstraint::new(constraint, &lanes))
+            .collect();
         Some(Self { lanes, switches, scales, tracks: layout.track_count, rows })
     }
 
     pub fn table(&self, params: &Table<ParamId, Value>) -> QuietTable {
-        let row = |demand: &Demand| {
-            let mut room = BoxBuilder::new(self.scales);
-            demand.narrow(&mut room, params);
-            room.finish()
+        let row = |constraint: &OwnedConstraint| {
+            let mut builder = BoxBuilder::new(self.scales);
+            constraint.narrow(&mut builder, params);
+            builder.finish()
         };
         QuietTable(self.rows.iter().map(row).collect())
     }
@@ -82,12 +86,12 @@ impl QuietPlan {
     }
 }
 
-impl Demand {
-    fn new(need: &Constraint<'_>, lanes: &[Lane]) -> Self {
-        match *need {
+impl OwnedConstraint {
+    fn new(constraint: &Constraint<'_>, lanes: &[Lane]) -> Self {
+        match *constraint {
             Constraint::Impossible => Self::Impossible,
-            Constraint::All(ref needs) => {
-                Self::All(needs.iter().map(|it| Self::new(it, lanes)).collect())
+            Constraint::All(ref constraints) => {
+                Self::All(constraints.iter().map(|it| Self::new(it, lanes)).collect())
             }
             Constraint::If { tuning, is, ref then } => {
                 Self::If { tuning: tuning.clone(), is, then: Box::new(Self::new(then, lanes)) }
@@ -109,18 +113,18 @@ impl Demand {
         }
     }
 
-    fn narrow(&self, room: &mut BoxBuilder<MOST_LANES>, params: &Table<ParamId, Value>) {
+    fn narrow(&self, builder: &mut BoxBuilder<MOST_LANES>, params: &Table<ParamId, Value>) {
         match self {
-            Self::Impossible => room.close(),
-            Self::All(demands) => demands.iter().for_each(|it| it.narrow(room, params)),
+            Self::Impossible => builder.close(),
+            Self::All(constraints) => constraints.iter().for_each(|it| it.narrow(builder, params)),
             Self::If { tuning, is, then } => {
                 if tuning.evaluate_with(params).is_none_or(|it| it.is_true() == *is) {
-                    then.narrow(room, params);
+                    then.narrow(builder, params);
                 }
             }
             Self::Bound { lane, factor, side, limit } => {
                 let limit = limit.evaluate_with(params).map_or(f64::NAN, Value::as_f64);
-                room.narrow(*lane, *factor, *side, limit);
+                builder.narrow(*lane, *factor, *side, limit);
             }
         }
     }

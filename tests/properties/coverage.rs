@@ -17,7 +17,7 @@ fn random_machines_have_no_errors() {
     }
 }
 
-/// What the model does not tell apart.
+/// What the IR does not tell apart.
 const SPELLINGS: &str = "clock |8t|min |h |hz;|variant |pushed input|private event|timer |..=|..;| \
     final |parallel |initial |choice |random |else ->|else if |else {|enter {|exit {|tick {|let |\
     raise | += | -= |.start(|.stop()|.pause()|.resume()|(_| within | beyond |clamp(|far|%|\

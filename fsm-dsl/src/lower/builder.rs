@@ -146,7 +146,7 @@ impl<'b, 'a> Builder<'b, 'a> {
         self.machine.number_sites();
 
         let choice_order =
-            checks::choices::settle(&mut self.machine, &self.damaged_choices, self.report);
+            checks::choices::find_ends(&mut self.machine, &self.damaged_choices, self.report);
         checks::choices::check_initials(&mut self.machine, &self.initials, self.report);
         checks::transitions::check(&self.machine, &choice_order, self.report);
         self.machine.queue_length =

@@ -1,27 +1,27 @@
-//! Dependency order and circles, for params, choices, used machines and events alike.
+//! Dependency order and cycles, for params, choices, used machines and events alike.
 
 use std::collections::{HashMap, VecDeque};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 
-const LONGEST_CIRCLE_SHOWN: usize = 8;
+const LONGEST_CYCLE_SHOWN: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Edge {
     pub to: usize,
-    /// Where the user wrote this link. Every circle has one that is written.
+    /// Where the user wrote this link. Every cycle has one that is written.
     pub span: Option<Span>,
 }
 
 pub struct Sorted {
-    /// Every node, after those that it leads to, as far as circles allow.
+    /// Every node, after those that it leads to, as far as cycles allow.
     pub order: Vec<usize>,
     /// One for each set of nodes that lead to each other, from its first link in the file.
-    pub circles: Vec<Vec<Link>>,
+    pub cycles: Vec<Vec<Link>>,
 }
 
-/// A written edge of a circle.
+/// A written edge of a cycle.
 #[derive(Clone, Copy)]
 pub struct Link {
     pub from: usize,
@@ -32,7 +32,7 @@ pub struct Link {
 /// Tarjan's algorithm, without recursion: a chain can be as long as a file.
 pub fn sort(edges: &[Vec<Edge>]) -> Sorted {
     const UNSEEN: usize = usize::MAX;
-    let mut sorted = Sorted { order: Vec::with_capacity(edges.len()), circles: Vec::new() };
+    let mut sorted = Sorted { order: Vec::with_capacity(edges.len()), cycles: Vec::new() };
     let mut low = vec![UNSEEN; edges.len()];
     let mut component = vec![UNSEEN; edges.len()];
     let mut open = Vec::new();
@@ -60,7 +60,7 @@ pub fn sort(edges: &[Vec<Edge>]) -> Sorted {
                 None if low[node] == place => {
                     let members = &open[place..];
                     members.iter().for_each(|&member| component[member] = node);
-                    sorted.circles.extend(circle(edges, members, |it| component[it] == node));
+                    sorted.cycles.extend(cycle(edges, members, |it| component[it] == node));
                     sorted.order.extend(open.drain(place..));
                 }
                 None => {}
@@ -70,8 +70,8 @@ pub fn sort(edges: &[Vec<Edge>]) -> Sorted {
     sorted
 }
 
-/// The shortest circle through the first written link among `members`.
-fn circle(
+/// The shortest cycle through the first written link among `members`.
+fn cycle(
     edges: &[Vec<Edge>],
     members: &[usize],
     is_member: impl Fn(usize) -> bool,
@@ -94,25 +94,25 @@ fn circle(
     }
     let way_back =
         std::iter::successors(reached_by.get(&first.from), |(from, _)| reached_by.get(from));
-    let mut circle: Vec<Link> = way_back.filter_map(|&(from, edge)| link(from, edge)).collect();
-    circle.push(first);
-    circle.reverse();
-    Some(circle)
+    let mut cycle: Vec<Link> = way_back.filter_map(|&(from, edge)| link(from, edge)).collect();
+    cycle.push(first);
+    cycle.reverse();
+    Some(cycle)
 }
 
-/// A `cycle` error that shows the circle. `name` gives the name of what a link leads to.
-pub fn circle_error(circle: &[Link], message: &str, name: impl Fn(usize) -> String) -> Diagnostic {
-    let shown = &circle[..circle.len().min(LONGEST_CIRCLE_SHOWN)];
-    let start = name(circle[circle.len() - 1].to);
+/// A `cycle` error that shows the cycle. `name` gives the name of what a link leads to.
+pub fn cycle_error(cycle: &[Link], message: &str, name: impl Fn(usize) -> String) -> Diagnostic {
+    let shown = &cycle[..cycle.len().min(LONGEST_CYCLE_SHOWN)];
+    let start = name(cycle[cycle.len() - 1].to);
     let mut names = vec![start.clone()];
     names.extend(shown.iter().map(|link| name(link.to)));
-    if shown.len() < circle.len() {
+    if shown.len() < cycle.len() {
         names.extend(["…".to_owned(), start]);
     }
     let label = |link: &Link| format!("leads to {}", name(link.to));
-    let error = Diagnostic::new(Code::Cycle, circle[0].span, message).label(label(&circle[0]));
+    let error = Diagnostic::new(Code::Cycle, cycle[0].span, message).label(label(&cycle[0]));
     let error = shown[1..].iter().fold(error, |error, link| error.related(link.span, label(link)));
-    match circle {
+    match cycle {
         [_] => error.label(format!("leads back to {}", names[0])),
         _ => error.note(format!("the circle is {}", names.join(" -> "))),
     }

@@ -215,9 +215,9 @@ impl<'a> Builder<'_, 'a> {
             edges
         };
         let sorted = graph::sort(&machine.params.iter().map(edges_of).collect::<Vec<_>>());
-        for circle in &sorted.circles {
+        for cycle in &sorted.cycles {
             let name = |id| format!("`{}`", machine.params[ParamId::from_index(id)].name.text);
-            let error = graph::circle_error(circle, "a param's value depends on itself", name);
+            let error = graph::cycle_error(cycle, "a param's value depends on itself", name);
             self.report.error(error.help("give one of these params a value of its own"));
         }
         sorted.order.into_iter().map(ParamId::from_index).collect()

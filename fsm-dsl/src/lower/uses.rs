@@ -13,7 +13,7 @@ use crate::source::Span;
 use crate::syntax::tree::{Member, MemberKind};
 
 pub struct Uses {
-    /// By the span of the machine's name in the use. Holds no circle.
+    /// By the span of the machine's name in the use. Holds no cycle.
     pub machines: HashMap<Span, MachineId>,
     pub is_within_limits: Table<MachineId, bool>,
 }
@@ -45,9 +45,9 @@ pub fn resolve(globals: &Globals, report: &mut Report) -> Uses {
         uses.map(|(span, used)| Edge { to: used.index(), span: Some(span) }).collect()
     };
     let sorted = graph::sort(&parts.values().map(edges_of).collect::<Vec<_>>());
-    for circle in &sorted.circles {
+    for cycle in &sorted.cycles {
         let name = |id| format!("`{}`", globals.machines[MachineId::from_index(id)].name.text);
-        let error = graph::circle_error(circle, "a machine cannot contain itself", name);
+        let error = graph::cycle_error(cycle, "a machine cannot contain itself", name);
         report.error(error.help(
             "a use copies the machine in; move the shared states into a machine of their own",
         ));
@@ -95,7 +95,7 @@ fn collect_parts(
     }
 }
 
-/// Fails without an error if a used machine is in a circle or too large itself.
+/// Fails without an error if a used machine is in a cycle or too large itself.
 fn measure(
     parts: &[Part],
     globals: &Globals,

@@ -149,7 +149,7 @@ impl Clock {
         self.has_reached(length)
     }
 
-    /// Twice the tag, plus one while the clock is not due: one instruction.
+    /// Twice the tag, plus one while the clock is not due. It compiles to one instruction.
     #[inline]
     pub const fn tag_and_phase(self) -> usize {
         (self.0 as u64).rotate_left(1) as u8 as usize

@@ -57,20 +57,20 @@ pub trait TraceHooks<H: ?Sized> {
 
     /// One operand of a guard's `&&`.
     #[inline]
-    fn part(holds: bool, host: &mut H, rule: u32, text: &str) -> bool {
-        if !holds {
+    fn part(is_true: bool, host: &mut H, rule: u32, text: &str) -> bool {
+        if !is_true {
             Self::tell(host, Note::False(rule, text));
         }
-        holds
+        is_true
     }
 
     /// The guard of an `if`.
     #[inline]
-    fn arm(holds: bool, host: &mut H, rule: u32) -> bool {
-        if holds {
+    fn arm(is_true: bool, host: &mut H, rule: u32) -> bool {
+        if is_true {
             Self::fired(host, rule);
         }
-        holds
+        is_true
     }
 
     #[inline]

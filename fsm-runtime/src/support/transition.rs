@@ -34,7 +34,8 @@ impl ResolvedTarget {
         Self { state, history: History::Deep }
     }
 
-    /// Goes on from the state aimed at to the child that it remembers; 0 is no memory.
+    /// The target after `history` is restored, where `child` is the child that the state remembers,
+    /// or 0 for none.
     #[inline]
     pub const fn recall(self, child: u16) -> Option<Self> {
         match (self.history, child) {
@@ -57,7 +58,7 @@ impl ResolvedTarget {
     }
 }
 
-/// What a turn or an event did. The more it did, the less it compares.
+/// What a turn or an event did. An outcome that did more compares as less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Outcome(u8);
 

@@ -1,4 +1,4 @@
-//! Between Rust's types and the model's values.
+//! Between Rust's types and the IR's values.
 
 use fsm_dsl::ir::{TextId, Value};
 use fsm_lang::support::Identity;

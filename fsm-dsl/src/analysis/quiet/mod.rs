@@ -30,7 +30,7 @@ pub struct QuietBounds<'a> {
     pub switches: Vec<Lane>,
     /// For each state that a track can hold, and each setting of the switches as a binary number
     /// with the first switch as its highest bit.
-    pub needs: Table<StateId, Vec<Constraint<'a>>>,
+    pub constraints: Table<StateId, Vec<Constraint<'a>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,11 +75,13 @@ impl<'a> QuietBounds<'a> {
     /// `None` if the test would cost more than it saves.
     pub fn of(machine: &'a Machine, layout: &Layout) -> Option<Self> {
         let switches = choose_switches(machine, layout);
-        let needs = needs_of_rows(machine, layout, &switches);
-        let mut lanes = commonest_lanes(&needs);
+        let constraints = constraints_of_rows(machine, layout, &switches);
+        let mut lanes = commonest_lanes(&constraints);
         lanes.truncate(MOST_LANES / layout.track_count);
-        let needs = needs.map(|needs| needs.iter().map(|need| need.within(&lanes)).collect());
-        let bounds = Self { lanes, switches, needs };
+        let constraints = constraints.map(|constraints| {
+            constraints.iter().map(|constraint| constraint.within(&lanes)).collect()
+        });
+        let bounds = Self { lanes, switches, constraints };
         let tests_anything = !(bounds.lanes.is_empty() && bounds.switches.is_empty());
         (tests_anything && bounds.quiet_share(machine, StateId::ROOT) >= 0.5).then_some(bounds)
     }
@@ -90,7 +92,7 @@ impl<'a> QuietBounds<'a> {
         let inner = state.children.iter().map(|&child| self.quiet_share(machine, child));
         match state.kind {
             StateKind::Compound => inner.sum::<f64>() / state.children.len() as f64,
-            _ if self.needs[id].iter().all(Constraint::is_impossible) => 0.0,
+            _ if self.constraints[id].iter().all(Constraint::is_impossible) => 0.0,
             StateKind::Leaf | StateKind::Final | StateKind::Parallel => inner.product(),
         }
     }
@@ -126,7 +128,7 @@ impl Lane {
 
 /// Clocks come first, clock 0 before all: its switch shares a word with the state's id.
 fn choose_switches(machine: &Machine, layout: &Layout) -> Vec<Lane> {
-    let mut switches = commonest_lanes(&needs_of_rows(machine, layout, &[]));
+    let mut switches = commonest_lanes(&constraints_of_rows(machine, layout, &[]));
     switches.retain(|&lane| matches!(lane, Lane::Clock(_)) || lane.ty(machine) == Type::Bool);
     switches.sort_by_key(|&lane| !matches!(lane, Lane::Clock(_)));
     let fitting = (MOST_ROWS / machine.states.len()).max(2).ilog2() as usize;
@@ -135,29 +137,30 @@ fn choose_switches(machine: &Machine, layout: &Layout) -> Vec<Lane> {
     switches
 }
 
-fn needs_of_rows<'a>(
+fn constraints_of_rows<'a>(
     machine: &'a Machine,
     layout: &Layout,
     switches: &[Lane],
 ) -> Table<StateId, Vec<Constraint<'a>>> {
-    let need = |state: StateId, setting| match machine.states[state].kind {
+    let constraint = |state: StateId, setting| match machine.states[state].kind {
         // Only an inactive region's track holds the machine's own id.
         _ if state == StateId::ROOT => Constraint::NOTHING,
         StateKind::Compound => Constraint::Impossible,
         StateKind::Leaf | StateKind::Final | StateKind::Parallel => {
-            Row { machine, layout, state, switches, setting }.need()
+            Row { machine, layout, state, switches, setting }.constraint()
         }
     };
-    let needs = |state| (0..1 << switches.len()).map(|setting| need(state, setting)).collect();
-    machine.states.ids().map(needs).collect()
+    let constraints =
+        |state| (0..1 << switches.len()).map(|setting| constraint(state, setting)).collect();
+    machine.states.ids().map(constraints).collect()
 }
 
-fn commonest_lanes(needs: &Table<StateId, Vec<Constraint>>) -> Vec<Lane> {
+fn commonest_lanes(constraints: &Table<StateId, Vec<Constraint>>) -> Vec<Lane> {
     // Enough to choose from, and few enough to search.
     const MOST_CANDIDATES: usize = 64;
     let mut counts: Vec<(Lane, usize)> = Vec::new();
-    for need in needs.values().flatten() {
-        need.visit_lanes(&mut |lane| match counts.iter().position(|(it, _)| *it == lane) {
+    for constraint in constraints.values().flatten() {
+        constraint.visit_lanes(&mut |lane| match counts.iter().position(|(it, _)| *it == lane) {
             Some(index) => counts[index].1 += 1,
             None if counts.len() < MOST_CANDIDATES => counts.push((lane, 1)),
             None => {}
@@ -175,20 +178,24 @@ impl<'a> Constraint<'a> {
     }
 
     fn is_nothing(&self) -> bool {
-        matches!(self, Self::All(needs) if needs.iter().all(Self::is_nothing))
+        matches!(self, Self::All(constraints) if constraints.iter().all(Self::is_nothing))
     }
 
     fn visit_lanes(&self, visit: &mut dyn FnMut(Lane)) {
         match self {
             Self::Impossible => {}
             Self::Bound(bound) => visit(bound.lane),
-            Self::All(needs) => needs.iter().for_each(|need| need.visit_lanes(visit)),
+            Self::All(constraints) => {
+                constraints.iter().for_each(|constraint| constraint.visit_lanes(visit))
+            }
             Self::If { then, .. } => then.visit_lanes(visit),
         }
     }
 
-    fn all(needs: impl IntoIterator<Item = Self>) -> Self {
-        let possible = needs.into_iter().map(|need| (!need.is_impossible()).then_some(need));
+    fn all(constraints: impl IntoIterator<Item = Self>) -> Self {
+        let possible = constraints
+            .into_iter()
+            .map(|constraint| (!constraint.is_impossible()).then_some(constraint));
         possible.collect::<Option<_>>().map_or(Self::Impossible, Self::All)
     }
 
@@ -209,7 +216,9 @@ impl<'a> Constraint<'a> {
         match self {
             Self::Bound(bound) if lanes.contains(&bound.lane) => self.clone(),
             Self::Bound(_) | Self::Impossible => Self::Impossible,
-            Self::All(needs) => Self::all(needs.iter().map(|need| need.within(lanes))),
+            Self::All(constraints) => {
+                Self::all(constraints.iter().map(|constraint| constraint.within(lanes)))
+            }
             Self::If { then, .. } if lanes.is_empty() => then.within(lanes),
             &Self::If { tuning, is, ref then } => {
                 Self::If { tuning, is, then: Box::new(then.within(lanes)) }

@@ -20,7 +20,7 @@ pub(super) struct Row<'a, 'l> {
 }
 
 impl<'a> Row<'a, '_> {
-    pub fn need(&self) -> Constraint<'a> {
+    pub fn constraint(&self) -> Constraint<'a> {
         let Self { machine, layout, state, .. } = *self;
         let track = layout.states[state].track;
         let path = machine.path_up(state).take_while(|&it| layout.states[it].track == track);
@@ -34,18 +34,19 @@ impl<'a> Row<'a, '_> {
         let machine = self.machine;
         let child = machine.child_towards(id, self.state);
         let is_done = child.is_some_and(|child| machine.states[child].kind == StateKind::Final);
-        let mut needs = vec![Constraint::that(machine.states[id].tick.is_empty())];
+        let mut constraints = vec![Constraint::that(machine.states[id].tick.is_empty())];
         let (mut is_held, mut may_be_held) = (false, false);
         let mut rules = machine.polled_rules(id);
         while let Some(rule) = rules.next() {
             let (guard, clock) = (rule.guard.as_ref(), self.layout.rules[rule.id]);
             if is_held && rule.yields_to_hold() || rule.stops_when_done && is_done {
                 // The count of a `for` that is not tried must have been ended.
-                needs.extend(clock.filter(|_| rule.timing.is_when()).map(|it| self.not_due(it)));
+                constraints
+                    .extend(clock.filter(|_| rule.timing.is_when()).map(|it| self.not_due(it)));
                 continue;
             }
             let not_due = || self.not_due(self.layout.clock_of(rule));
-            needs.push(match &rule.timing {
+            constraints.push(match &rule.timing {
                 Timing::EachStep | Timing::Sustained { .. } if self.is_target_active(rule) => {
                     let sustain = rule.timing.time().zip(clock);
                     let outranks = rules.clone().any(Rule::yields_to_hold);
@@ -88,7 +89,7 @@ impl<'a> Row<'a, '_> {
                 Timing::Event { .. } | Timing::Completion => Constraint::NOTHING,
             });
         }
-        Constraint::all(needs)
+        Constraint::all(constraints)
     }
 
     /// Whether the rule's target is certain to be an active state inside the rule's own.
@@ -196,11 +197,13 @@ impl<'a> Row<'a, '_> {
             operands.iter().position(|it| !it.is_pure()).map_or(operands.len(), |it| it + 1);
         let operands = &operands[..reached];
         let varying = operands.iter().filter(|it| !matches!(it, Condition::Tuning(_)));
-        let needs = varying.map(|it| self.force(it, wanted)).filter(|need| !need.is_impossible());
-        let need = needs.min_by_key(|need| !need.is_nothing());
-        operands.iter().fold(need.unwrap_or(Constraint::Impossible), |need, operand| {
-            let Condition::Tuning(tuning) = operand else { return need };
-            Constraint::If { tuning, is: !wanted, then: Box::new(need) }
+        let constraints = varying
+            .map(|it| self.force(it, wanted))
+            .filter(|constraint| !constraint.is_impossible());
+        let constraint = constraints.min_by_key(|constraint| !constraint.is_nothing());
+        operands.iter().fold(constraint.unwrap_or(Constraint::Impossible), |constraint, operand| {
+            let Condition::Tuning(tuning) = operand else { return constraint };
+            Constraint::If { tuning, is: !wanted, then: Box::new(constraint) }
         })
     }
 

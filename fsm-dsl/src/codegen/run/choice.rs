@@ -30,7 +30,7 @@ impl Module<'_> {
                 }
             }
             Target::Choice(id) => {
-                let (resolve, context) = (self.choice_name("fsm_settle_", id), self.context());
+                let (resolve, context) = (self.choice_name("fsm_resolve_", id), self.context());
                 quote!(self.#resolve(#context))
             }
         }
@@ -39,7 +39,7 @@ impl Module<'_> {
     /// Runs the blocks of the branches that resolving `target` took.
     pub(super) fn run_branches_taken(&self, target: Target) -> Option<TokenStream> {
         let Target::Choice(id) = target else { return None };
-        let (blocks, context) = (self.choice_name("fsm_way_", id), self.context());
+        let (blocks, context) = (self.choice_name("fsm_run_branch_", id), self.context());
         self.machine.choices[id].may_run_block().then(|| quote!(self.#blocks(#context);))
     }
 
@@ -82,7 +82,7 @@ impl Module<'_> {
             true => quote!(::core::option::Option<fsm_rt::ResolvedTarget>),
             false => quote!(fsm_rt::ResolvedTarget),
         };
-        self.method(&self.choice_name("fsm_settle_", id), &quote!(), Some(result), &body)
+        self.method(&self.choice_name("fsm_resolve_", id), &quote!(), Some(result), &body)
     }
 
     fn weight(&self, branch: &Branch) -> TokenStream {
@@ -106,6 +106,6 @@ impl Module<'_> {
         });
         let field = self.choice_name("branch_", id);
         let body = select(&quote!(call.#field), &arms.collect::<Vec<_>>(), &quote!());
-        self.method(&self.choice_name("fsm_way_", id), &quote!(), None, &body)
+        self.method(&self.choice_name("fsm_run_branch_", id), &quote!(), None, &body)
     }
 }

@@ -32,12 +32,13 @@ pub struct QuietTable {
 impl Module<'_> {
     pub fn quiet_table(&self) -> Option<QuietTable> {
         let bounds = self.quiet.as_ref()?;
-        let needs: Vec<&Constraint> = bounds.needs.values().flatten().collect();
+        let constraints: Vec<&Constraint> = bounds.constraints.values().flatten().collect();
         if bounds.lanes.is_empty() {
-            let test = self.test_of_switches(bounds, &needs);
+            let test = self.test_of_switches(bounds, &constraints);
             return Some(QuietTable { ty: quote!(()), blank: quote!(()), fill: quote!(), test });
         }
-        let mut rows: Vec<_> = needs.iter().map(|need| self.row(bounds, need)).collect();
+        let mut rows: Vec<_> =
+            constraints.iter().map(|constraint| self.row(bounds, constraint)).collect();
         let mut lookup = None;
         if rows.len() > MOST_OWN_ROWS {
             let indexes;
@@ -51,7 +52,7 @@ impl Module<'_> {
             let row = row.as_ref()?;
             let value = match *first_with.entry(row.to_string()).or_insert(index) {
                 first if first < index => quote!(self.fsm_quiet[#first]),
-                _ => quote!({ let mut room = fsm_rt::BoxBuilder::new(scales); #row room.finish() }),
+                _ => quote!({ let mut builder = fsm_rt::BoxBuilder::new(scales); #row builder.finish() }),
             };
             Some(quote!(self.fsm_quiet[#index] = #value;))
         });
@@ -66,9 +67,10 @@ impl Module<'_> {
     }
 
     /// Where the switches alone decide, the table is the same for all params.
-    fn test_of_switches(&self, bounds: &QuietBounds, needs: &[&Constraint]) -> TokenStream {
-        let count = needs.len().next_power_of_two();
-        let flags = (0..count).map(|row| needs.get(row).is_some_and(|need| !need.is_impossible()));
+    fn test_of_switches(&self, bounds: &QuietBounds, constraints: &[&Constraint]) -> TokenStream {
+        let count = constraints.len().next_power_of_two();
+        let flags = (0..count)
+            .map(|row| constraints.get(row).is_some_and(|constraint| !constraint.is_impossible()));
         let (count, rows) = (number(count), self.own_rows(bounds));
         quote! {
             static IS_QUIET: [bool; #count] = [#(#flags),*];
@@ -78,7 +80,7 @@ impl Module<'_> {
         }
     }
 
-    /// For each track, the code for the index of its need.
+    /// For each track, the code for the index of its constraint.
     fn own_rows(&self, bounds: &QuietBounds) -> Vec<TokenStream> {
         let own_row = |track: TrackId| {
             let field = self.track_field(track);
@@ -167,16 +169,18 @@ impl Module<'_> {
         }
     }
 
-    /// Statements that narrow `room`, unless nothing would be left.
-    fn row(&self, bounds: &QuietBounds, need: &Constraint) -> Option<TokenStream> {
-        (!need.is_impossible()).then(|| self.narrow(bounds, need))
+    /// Statements that narrow `builder`, unless nothing would be left.
+    fn row(&self, bounds: &QuietBounds, constraint: &Constraint) -> Option<TokenStream> {
+        (!constraint.is_impossible()).then(|| self.narrow(bounds, constraint))
     }
 
-    fn narrow(&self, bounds: &QuietBounds, need: &Constraint) -> TokenStream {
+    fn narrow(&self, bounds: &QuietBounds, constraint: &Constraint) -> TokenStream {
         let writer = self.at(ExprContext::Params);
-        match need {
-            Constraint::Impossible => quote!(room.close();),
-            Constraint::All(needs) => needs.iter().map(|need| self.narrow(bounds, need)).collect(),
+        match constraint {
+            Constraint::Impossible => quote!(builder.close();),
+            Constraint::All(constraints) => {
+                constraints.iter().map(|constraint| self.narrow(bounds, constraint)).collect()
+            }
             Constraint::If { tuning, is, then } => {
                 let (tuning, then) = (writer.expr(tuning), self.narrow(bounds, then));
                 if *is { quote!(if #tuning { #then }) } else { quote!(if !(#tuning) { #then }) }
@@ -185,7 +189,7 @@ impl Module<'_> {
                 let lane = bounds.lanes.iter().position(|&it| it == lane).map(number);
                 let factor = names::digits(factor);
                 let (side, limit) = (names::variant(comparison), self.limit(limit));
-                quote!(room.narrow(#lane, #factor, fsm_rt::Side::#side, #limit);)
+                quote!(builder.narrow(#lane, #factor, fsm_rt::Side::#side, #limit);)
             }
         }
     }

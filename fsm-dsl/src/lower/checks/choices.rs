@@ -9,7 +9,7 @@ use crate::lower::report::Report;
 use crate::source::Span;
 
 /// Fills in `can_fail` and `ends`. Returns the choices, each after those that it leads to.
-pub fn settle(
+pub fn find_ends(
     machine: &mut Machine,
     damaged: &HashSet<ChoiceId>,
     report: &mut Report,
@@ -22,12 +22,12 @@ pub fn settle(
         onward_branches(choice).map(edge).collect()
     };
     let sorted = graph::sort(&machine.choices.values().map(edges_of).collect::<Vec<_>>());
-    let mut circling = HashSet::new();
-    for circle in &sorted.circles {
+    let mut in_cycles = HashSet::new();
+    for cycle in &sorted.cycles {
         let name = |id| format!("`{}`", machine.choices[ChoiceId::from_index(id)].name.text);
-        let error = graph::circle_error(circle, "choices lead round in a circle", name);
+        let error = graph::cycle_error(cycle, "choices lead round in a circle", name);
         report.error(error.help("every way through a choice has to end in a state"));
-        circling.extend(circle.iter().map(|link| ChoiceId::from_index(link.from)));
+        in_cycles.extend(cycle.iter().map(|link| ChoiceId::from_index(link.from)));
     }
 
     let order: Vec<ChoiceId> = sorted.order.into_iter().map(ChoiceId::from_index).collect();
@@ -41,7 +41,7 @@ pub fn settle(
             targets.into_iter().flat_map(|target| machine.ends(target)).copied().collect();
         ends.sort();
         ends.dedup();
-        let is_excused = damaged.contains(&id) || circling.contains(&id);
+        let is_excused = damaged.contains(&id) || in_cycles.contains(&id);
         let can_fail = !is_excused && !choice.branches.iter().any(is_always_open);
         for (next, branch) in
             onward_branches(choice).filter(|(next, _)| machine.choices[*next].can_fail)

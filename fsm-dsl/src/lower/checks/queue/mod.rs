@@ -1,4 +1,4 @@
-//! What each event and completion leads to: no circle, and a bound on the queue.
+//! What each event and completion leads to: no cycle, and a bound on the queue.
 //!
 //! Each part of the machine gets a node whose *load* is the most that running it can add to the
 //! queue. A queued item's load is that of handling it, and at least 1. Handling an item never
@@ -23,16 +23,16 @@ pub fn length(machine: &Machine, choice_order: &[ChoiceId], report: &mut Report)
     let mut loads = Loads::new(machine);
     let calls = loads.build(choice_order);
     let sorted = graph::sort(&loads.edges);
-    for circle in &sorted.circles {
-        let error = graph::circle_error(
-            circle,
+    for cycle in &sorted.cycles {
+        let error = graph::cycle_error(
+            cycle,
             "these events could go on for ever within one call",
             |node| loads.name(node),
         );
         let error = error.note("raised events and completions are all handled before the call returns, so no circle is allowed, even with a guard");
         report.error(error.help("let time pass somewhere on the way, as with `after 0s -> …;`"));
     }
-    if !sorted.circles.is_empty() {
+    if !sorted.cycles.is_empty() {
         return 0;
     }
     let mut values = vec![0; loads.edges.len()];
