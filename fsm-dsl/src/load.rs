@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::FILES;
-use crate::source::{FileId, Loader, Sources, Span, decode, normalise};
+use crate::source::{FileId, Link, Loader, Sources, Span, decode, normalise};
 use crate::syntax;
 use crate::syntax::tree::{File, ItemKind};
 
@@ -66,6 +66,11 @@ impl Walk<'_> {
             id
         });
         self.loaded.units[id.index()].is_named = true;
+        self.loaded.sources.links.push(Link {
+            importer: None,
+            written: path.display().to_string(),
+            file: id,
+        });
     }
 
     /// `shown` is the way to the file from where the user stands.
@@ -128,6 +133,9 @@ impl Walk<'_> {
             Ok(id) => match self.trail.iter().position(|link| link.file == id) {
                 Some(first) => self.report_cycle(first),
                 None => {
+                    let link =
+                        Link { importer: Some(span.file), written: written.to_owned(), file: id };
+                    self.loaded.sources.links.push(link);
                     let imports = &mut self.loaded.units[span.file.index()].imports;
                     if !imports.contains(&id) {
                         imports.push(id);

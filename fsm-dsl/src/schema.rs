@@ -18,6 +18,7 @@ pub struct OwnedSchema {
     pub sensors: Vec<Slot<String>>,
     /// Which sensor each of `sensors` is.
     pub sensor_ids: Vec<SensorId>,
+    pub renames: Vec<Name<String>>,
     pub track_count: usize,
     pub clock_count: usize,
 }
@@ -28,15 +29,18 @@ impl OwnedSchema {
         let states = machine.states.iter().map(|(id, state)| StateRow {
             name: program.saved_name(&state.name),
             kind: match state.kind {
-                StateKind::Leaf | StateKind::Final => rt::StateKind::Leaf,
+                StateKind::Leaf => rt::StateKind::Leaf,
+                StateKind::Final => rt::StateKind::Final,
                 StateKind::Compound => rt::StateKind::Compound,
                 StateKind::Parallel => rt::StateKind::Parallel,
             },
             place: layout.place_of(machine, id),
             clock: layout.states[id].clock.map_or(0, |clock| clock.id.index()),
             remembers: layout.states[id].remembers,
+            has_exit: !state.exit.is_empty(),
+            has_on_done: machine.has_on_done(id),
         });
-        let vars = machine.vars.values().map(|var| program.slot(var.state, &var.name, var.ty));
+        let vars = machine.vars.values().map(|var| var_slot(program, machine, var));
         let timers = machine.timers.iter();
         let timers =
             timers.map(|(id, name)| program.slot(machine.timer_owners[id], name, Type::Time));
@@ -44,20 +48,21 @@ impl OwnedSchema {
         let sensors = sensor_ids.iter().map(|&id| &machine.sensors[id]);
         Self {
             states: states.collect(),
-            vars: with_distinct_names(vars),
+            vars: vars.collect(),
             rules: timed_rules(machine, layout, sources),
-            timers: with_distinct_names(timers),
+            timers: timers.collect(),
             sensors: sensors.map(|it| program.slot(StateId::ROOT, &it.name, it.ty)).collect(),
             sensor_ids,
+            renames: renames(program, sources),
             track_count: layout.track_count,
             clock_count: layout.clocks.len(),
         }
     }
 
-    pub fn schema(&self) -> Schema<'_, String> {
-        let Self { states, vars, rules, timers, sensors, .. } = self;
+    pub fn borrow(&self) -> Schema<'_, String> {
+        let Self { states, vars, rules, timers, sensors, renames, .. } = self;
         let Self { track_count, clock_count, .. } = *self;
-        Schema { states, vars, rules, timers, sensors, track_count, clock_count }
+        Schema { states, vars, rules, timers, sensors, renames, track_count, clock_count }
     }
 }
 
@@ -71,7 +76,7 @@ impl Layout {
 }
 
 impl Program {
-    fn saved_name(&self, symbol: &Symbol) -> Name<String> {
+    pub fn saved_name(&self, symbol: &Symbol) -> Name<String> {
         let former = self.former_names.get(&symbol.span).map(|names| names.join(" "));
         Name { current: symbol.text.clone(), former: former.unwrap_or_default() }
     }
@@ -99,52 +104,54 @@ impl Program {
     }
 }
 
+/// The body of a use and its machine are one state, and can each have a var of one name.
+fn var_slot(program: &Program, machine: &Machine, var: &Var) -> Slot<String> {
+    let mut slot = program.slot(var.state, &var.name, var.ty);
+    let (state, name) = (&machine.states[var.state], var.name.span);
+    let is_in_body =
+        name.file == state.span.file && state.span.range().contains(&name.range().start);
+    if let Some(used) = state.uses.filter(|_| !is_in_body) {
+        slot.name.current = format!("{}::{}", program.machines[used].name.text, var.name.text);
+    }
+    slot
+}
+
+fn renames(program: &Program, sources: &Sources) -> Vec<Name<String>> {
+    let mut renames: Vec<_> = program.former_names.iter().collect();
+    renames.sort();
+    let name = |(&span, former): (&Span, &Vec<String>)| {
+        let current = sources.snippet(span).trim_start_matches("r#").to_owned();
+        Name { current, former: former.join(" ") }
+    };
+    renames.into_iter().map(name).collect()
+}
+
 fn timed_rules(machine: &Machine, layout: &Layout, sources: &Sources) -> Vec<RuleRow<String>> {
-    let mut repeats = Repeats::default();
+    let text = |span| on_one_line(sources.snippet(span));
+    let mut counts = HashMap::new();
     let rules = machine.states.ids().flat_map(|state| machine.rules_of(state));
     let row = |(id, rule): (RuleId, &Rule)| {
-        let clock = layout.rules[id]?.id().index();
-        let timing = match (&rule.timing, layout.rules[id]?) {
-            (Timing::Once { .. }, RuleClock::Shared { mark, .. }) => {
-                rt::Timing::Fixed { delay: mark }
-            }
-            (Timing::Once { .. }, RuleClock::Own(_)) => {
-                rt::Timing::After { clock, can_be_spent: machine.parks_clock(rule) }
-            }
-            (Timing::Sustained { .. }, _) => rt::Timing::Sustained { clock },
-            (Timing::Periodic { .. }, _) => rt::Timing::Every { clock },
-            (Timing::EachStep | Timing::Event { .. } | Timing::Completion, _) => return None,
+let timing = match rule.timing {
+ Timing::Sustained { .. } => rt::Timing::Sustained,
+ Timing::Once { .. } => rt::Timing::After,
+ Timing::Periodic { .. } => rt::Timing::Every,
+ Timing::EachStep | Timing::Event { .. } | Timing::Completion => return None,
         };
-        // Without the target, so that renaming a state does not reset the rules that lead to it.
-        let span = match &rule.effect {
-            Effect::Jump(jump) => Span { end: jump.span.start, ..rule.span },
-            Effect::Block(_) => rule.span,
+        let (clock, state) = (layout.rules[id]?.id().index(), rule.state.0 as u16);
+        let (trigger, target) = match &rule.effect {
+            Effect::Jump(Jump { span, .. }) => {
+                (text(Span { end: span.start, ..rule.span }), text(*span) + " ")
+            }
+            Effect::Block(_) => (text(rule.span), String::new()),
         };
-        let (state, mut trigger) = (rule.state.0 as u16, on_one_line(sources.snippet(span)));
-        repeats.tell_apart(state, &mut trigger);
-        Some(RuleRow { id: id.0, state, trigger, timing })
-    };
-    rules.filter_map(row).collect()
-}
-
-/// A used machine and the body of its use are one state, and can each have a var of one name.
-fn with_distinct_names(slots: impl Iterator<Item = Slot<String>>) -> Vec<Slot<String>> {
-    let mut repeats = Repeats::default();
-    let mut slots: Vec<_> = slots.collect();
-    slots.iter_mut().for_each(|slot| repeats.tell_apart(slot.owner, &mut slot.name.current));
-    slots
-}
-
-#[derive(Default)]
-struct Repeats(HashMap<(u16, String), usize>);
-
-impl Repeats {
-    /// Marks the second of a name in a state with `#2`, and so on.
-    fn tell_apart(&mut self, state: u16, name: &mut String) {
-        let count = self.0.entry((state, name.replace(' ', ""))).or_default();
+        let block: String = rule.effect.block().iter().map(|it| text(it.span) + " ").collect();
+        let mut effect = format!("{target}{{ {block}}}");
+        let count = counts.entry((state, trigger.clone(), effect.clone())).or_insert(0);
         *count += 1;
         if *count > 1 {
-            *name = format!("{name}#{count}");
+            effect += &format!("#{count}");
         }
-    }
+        Some(RuleRow { id: id.0, state, trigger, effect, timing, clock })
+    };
+    rules.filter_map(row).collect()
 }

@@ -28,16 +28,16 @@ impl Interpreter {
         }
     }
 
-    pub fn image(&self, brain: &Brain, outline: &OwnedSchema) -> Image<TextId> {
+    pub fn image(&self, brain: &Brain, schema: &OwnedSchema) -> Image<TextId> {
         let machine = &*self.machine;
 
         let memory = |slot: Option<usize>| slot.map_or(0, |slot| brain.memory(slot).0 as u16);
         Image {
-            tracks: ids(outline.track_count).map(|id| brain.track(id).0 as u16).collect(),
-            clocks: ids(outline.clock_count).map(|id| brain.clock(id)).collect(),
+            tracks: ids(schema.track_count).map(|id| brain.track(id).0 as u16).collect(),
+            clocks: ids(schema.clock_count).map(|id| brain.clock(id)).collect(),
             memories: machine.states.values().map(|state| memory(state.memory)).collect(),
             vars: machine.vars.ids().map(|id| Some(brain.var(id).to_dynamic())).collect(),
-            timers: ids(outline.timers.len()).map(|id| brain.timer(id)).collect(),
+            timers: ids(schema.timers.len()).map(|id| brain.timer(id)).collect(),
             sensors: (0..machine.periods.len())
                 .map(|slot| brain.kept(slot).convert(|it| Some(it.to_dynamic())))
                 .collect(),
@@ -49,7 +49,7 @@ impl Interpreter {
         &self,
         image: &Image<TextId>,
         machine: &Machine,
-        outline: &OwnedSchema,
+        schema: &OwnedSchema,
     ) -> Brain {
         let prepared = &*self.machine;
         let mut brain = Brain::new(
@@ -72,7 +72,7 @@ impl Interpreter {
         for (id, &timer) in ids(image.timers.len()).zip(&image.timers) {
             *brain.timer_mut(id) = timer;
         }
-        for (slot, (&id, kept)) in outline.sensor_ids.iter().zip(&image.sensors).enumerate() {
+        for (slot, (&id, kept)) in schema.sensor_ids.iter().zip(&image.sensors).enumerate() {
             *brain.kept_mut(slot) =
                 kept.convert(|answer| Some(Value::from_dynamic(answer, machine.sensors[id].ty)));
         }
@@ -82,13 +82,26 @@ impl Interpreter {
         brain
     }
 
+    /// `raised` are handled before the events that the repairs raise.
     pub fn repair<H: Host + ?Sized>(
         &mut self,
         brain: &mut Brain,
         host: &mut H,
+        raised: &[(EventId, Vec<Value>)],
         repairs: &[Repair],
     ) {
-        self.run(brain, host).repair(repairs);
+        self.run(brain, host).repair(raised, repairs);
+    }
+
+    /// Runs the `exit` blocks of active states, given in the order written, and gives the events
+    /// that they raise. The states stay active, so that they can still be saved.
+    pub fn run_exits<H: Host + ?Sized>(
+        &mut self,
+        brain: &mut Brain,
+        host: &mut H,
+        states: &[StateId],
+    ) -> Vec<(EventId, Vec<Value>)> {
+        self.run(brain, host).run_exits(states)
     }
 }
 

@@ -3,7 +3,8 @@
 use fsm_dsl::diagnostic::{Code, Diagnostic};
 use fsm_dsl::ir::*;
 use fsm_dsl::schema::OwnedSchema;
-use fsm_runtime::support::{self as rt, Reloadable, Signature, StateOf};
+use fsm_runtime::save::support::{Namesakes, match_states, path_of};
+use fsm_runtime::support::{self as rt, Name, Reloadable, Renames, Signature, StateOf};
 
 const REBUILD: &str = "build the game again; until then, only what it already has can be used";
 
@@ -13,12 +14,11 @@ pub(crate) struct Bindings {
     pub sensors: Table<SensorId, usize>,
     pub actions: Table<ActionId, usize>,
     pub host_types: Table<HostTypeId, Option<usize>>,
-    pub params: Table<ParamId, Option<usize>>,
-    /// The top-level vars that the built `Vars` has too.
-    pub vars: Vec<(usize, VarId)>,
     /// For each state, the built leaf that is it or lies around it.
     pub leaves: Table<StateId, Option<usize>>,
-    /// What has become of each built event, variant and state.
+    /// What has become of each built param, top-level var, event, variant and state.
+    pub params: Vec<Option<ParamId>>,
+    pub vars: Vec<Option<VarId>>,
     pub events: Vec<Option<EventId>>,
     pub variants: Vec<Option<VariantId>>,
     pub states: Vec<Option<StateId>>,
@@ -28,9 +28,9 @@ impl Bindings {
     pub fn of<M: Reloadable>(
         program: &Program,
         machine: &Machine,
-        outline: &OwnedSchema,
+        schema: &OwnedSchema,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let mut binder = Binder { program, errors: Vec::new() };
+        let mut binder = Binder { program, renames: &schema.renames, errors: Vec::new() };
         let host_types = binder.host_types::<M>(machine);
         let inputs = machine
             .inputs
@@ -53,22 +53,14 @@ impl Bindings {
             return Err(binder.errors);
         }
 
-        let params = machine.params.map(|param| {
-            let is_it = |built: &rt::Slot<&str>| {
-                built.name.is(&param.name.text) && binder.is_same(param.ty, built.ty)
-            };
-            M::FSM_PARAMS.iter().position(is_it).filter(|_| param.is_public)
-        });
-        let built_vars =
-            M::FSM_SCHEMA.vars.iter().enumerate().filter(|(_, built)| built.owner == 0);
-        let vars = built_vars.filter_map(|(index, built)| {
-            let own = || machine.states[StateId::ROOT].vars.iter().copied();
-            let name = |id: &VarId| &outline.vars[id.index()].name;
-            let id = own().find(|id| name(id).is(built.name.current));
-            let id = id.or_else(|| own().find(|id| name(id).was(built.name.current)))?;
-            binder.is_same(machine.vars[id].ty, built.ty).then_some((index, id))
-        });
-        let states = states::<M>(outline);
+        let public = machine.params.iter().filter(|(_, param)| param.is_public);
+        let own: Vec<_> = public.map(|(id, it)| (id, program.saved_name(&it.name))).collect();
+        let params = M::FSM_PARAMS.iter().map(|built| successor(built, &own)).collect();
+        let top_level = machine.states[StateId::ROOT].vars.iter();
+        let own: Vec<_> = top_level.map(|&id| (id, schema.vars[id.index()].name.clone())).collect();
+        let built_vars = M::FSM_SCHEMA.vars.iter();
+        let vars = built_vars.map(|built| successor(built, &own).filter(|_| built.owner == 0));
+        let states = states::<M>(schema);
         Ok(Self {
             inputs,
             sensors,
@@ -84,15 +76,18 @@ impl Bindings {
     }
 }
 
-fn states<M: Reloadable>(outline: &OwnedSchema) -> Vec<Option<StateId>> {
-    let mut states = vec![Some(StateId::ROOT)];
-    for built in &M::FSM_SCHEMA.states[1..] {
-        let parent = states[usize::from(built.place.parent)];
-        let own = parent
-            .and_then(|parent| outline.schema().child_called(parent.0 as u16, built.name.current));
-        states.push(own.map(|id| StateId(id.into())));
-    }
-    states
+/// Which of `own` has the name of `built`, or else had it.
+fn successor<I: Copy>(built: &rt::Slot<&str>, own: &[(I, Name<String>)]) -> Option<I> {
+    let find =
+        |is_called: fn(&_, _) -> bool| own.iter().find(|it| is_called(&it.1, built.name.current));
+    find(Name::is).or_else(|| find(Name::was)).map(|it| it.0)
+}
+
+fn states<M: Reloadable>(schema: &OwnedSchema) -> Vec<Option<StateId>> {
+    let ids = 0..M::FSM_SCHEMA.states.len() as u16;
+    let paths: Vec<_> = ids.map(|id| path_of(&M::FSM_SCHEMA, id)).collect();
+    let found = match_states(paths.iter().map(String::as_str), Namesakes::Listed, &schema.borrow());
+    paths.iter().map(|path| found.get(path.as_str()).map(|&id| StateId(id.into()))).collect()
 }
 
 fn leaves<M: Reloadable>(
@@ -111,6 +106,7 @@ fn leaves<M: Reloadable>(
 
 struct Binder<'a> {
     program: &'a Program,
+    renames: &'a [Name<String>],
     errors: Vec<Diagnostic>,
 }
 
@@ -160,7 +156,8 @@ impl Binder<'_> {
 
     /// The game may give the variant to any agent, which would quietly get the defaults without it.
     fn variant(&mut self, machine: &Machine, name: &str) -> Option<VariantId> {
-        let found = machine.variants.ids().find(|&id| machine.variants[id].name.text == name);
+        let names = machine.variants.values().map(|it| it.name.text.as_str());
+        let found = self.renames.position(names, name).map(VariantId::from_index);
         if found.is_none() {
             let message = format!("the running game needs the variant `{name}`");
             self.refuse(
@@ -182,7 +179,9 @@ impl Binder<'_> {
         result: Option<Type>,
         built: &[Signature],
     ) -> usize {
-        let Some(index) = built.iter().position(|built| built.name == name.text) else {
+        let is_former = |built: &Signature| self.renames.is_or_was(&name.text, built.name);
+        let index = built.iter().position(|built| built.name == name.text);
+        let Some(index) = index.or_else(|| built.iter().position(is_former)) else {
             let help = if kind == "event" {
                 "build the game again, or make it a `private event`"
             } else {

@@ -6,23 +6,46 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::Duration;
 
+use fsm_dsl::source::MemoryLoader;
 use fsm_runtime::support::Reloadable;
 
 use crate::files::{Disk, Embedded, Snapshot};
 use crate::lock::lock;
 use crate::notice::{NoticeKind, announce};
+use crate::setting::Setting;
 use crate::version::Version;
 
-/// A change counts once two looks in a row agree, so that a file is not read half written.
-const BETWEEN_LOOKS: Duration = Duration::from_millis(25);
+/// A change counts once two readings in a row agree, so that a file is not read half written.
+const BETWEEN_READINGS: Duration = Duration::from_millis(25);
 
 pub(crate) struct Feed {
     /// That of `latest`, so that an agent can tell without the lock that it is up to date.
     number: AtomicU64,
-    latest: Mutex<Arc<Version>>,
+    current: Mutex<Current>,
+}
+
+struct Current {
+    latest: Arc<Version>,
+    /// All that the game has been seen to set. `latest` can hold each of them.
+    settings: Vec<Setting>,
 }
 
 impl Feed {
+    fn new(version: Version) -> Self {
+        let number = AtomicU64::new(version.number);
+        Self {
+            number,
+            current: Mutex::new(Current { latest: Arc::new(version), settings: Vec::new() }),
+        }
+    }
+
+    /// A feed that watches nothing, for tests.
+    pub fn of_text<M: Reloadable>(text: &str) -> &'static Self {
+        let loader = MemoryLoader::default().with("main.fsm", text);
+        let version = Version::build::<M>(&["main.fsm"], &loader);
+        Box::leak(Box::new(Self::new(version.unwrap_or_else(|errors| panic!("{errors}")))))
+    }
+
     /// The first call for a machine reads its files, and begins to watch them.
     pub fn of<M: Reloadable>() -> &'static Self {
         static FEEDS: Mutex<Vec<(TypeId, &'static OnceLock<Feed>)>> = Mutex::new(Vec::new());
@@ -37,11 +60,9 @@ impl Feed {
 
         let mut opened = None;
         let feed = cell.get_or_init(|| {
-            let (version, snapshot) = read::<M>(0);
+            let (version, snapshot) = read::<M>();
             opened = Some((snapshot, version.as_ref().err().cloned()));
-            let version = version.or_else(|_| Version::build::<M>(&Embedded(M::FSM_FILES), 0));
-            let version = version.expect("the text from which the game was built compiles again");
-            Self { number: AtomicU64::new(0), latest: Mutex::new(Arc::new(version)) }
+            Self::new(version.unwrap_or_else(|_| built::<M>()))
         });
         if let Some((snapshot, errors)) = opened {
             errors.into_iter().for_each(refuse::<M>);
@@ -55,38 +76,77 @@ impl Feed {
     }
 
     pub fn is_at(&self, version: &Version) -> bool {
-        self.number.load(Ordering::Acquire) == version.number
+        self.number() == version.number
+    }
+
+    pub fn number(&self) -> u64 {
+        self.number.load(Ordering::Acquire)
     }
 
     pub fn latest(&self) -> Arc<Version> {
-        Arc::clone(&lock(&self.latest))
+        Arc::clone(&lock(&self.current).latest)
+    }
+
+    /// From now on, only a version that can hold these is good. If the latest cannot, the game
+    /// goes back to the text from which it was built, which always can.
+    pub fn require<M: Reloadable>(&self, settings: impl IntoIterator<Item = Setting>) {
+        let mut current = lock(&self.current);
+        let known = current.settings.len();
+        for setting in settings {
+            if !current.settings.iter().any(|it| it.is_like(&setting)) {
+                current.settings.push(setting);
+            }
+        }
+        if let Err(errors) = current.latest.check::<M>(&current.settings[known..]) {
+            self.set_latest(&mut current, built::<M>());
+            drop(current);
+            refuse::<M>(errors);
+        }
     }
 
     fn watch<M: Reloadable>(&self, mut used: Snapshot) {
         let mut previous = used.again();
         loop {
-            thread::sleep(BETWEEN_LOOKS);
+            thread::sleep(BETWEEN_READINGS);
             let current = used.again();
             if current != used && current == previous {
                 let version;
-                (version, used) = read::<M>(self.number.load(Ordering::Acquire) + 1);
-                version.map_or_else(refuse::<M>, |version| self.publish::<M>(version));
+                (version, used) = read::<M>();
+                match version.and_then(|version| self.publish::<M>(version)) {
+                    Ok(warnings) => announce::<M>(NoticeKind::Reloaded, warnings),
+                    Err(errors) => refuse::<M>(errors),
+                }
             }
             previous = current;
         }
     }
 
-    fn publish<M: Reloadable>(&self, version: Version) {
-        let (number, warnings) = (version.number, version.warnings.clone());
-        *lock(&self.latest) = Arc::new(version);
-        self.number.store(number, Ordering::Release);
-        announce::<M>(NoticeKind::Reloaded, warnings);
+    /// Gives the version's warnings.
+    fn publish<M: Reloadable>(&self, version: Version) -> Result<String, String> {
+        let (mut current, warnings) = (lock(&self.current), version.warnings.clone());
+        version.check::<M>(&current.settings)?;
+        self.set_latest(&mut current, version);
+        Ok(warnings)
+    }
+
+    fn set_latest(&self, current: &mut Current, version: Version) {
+        current.latest = Arc::new(version);
+        self.number.store(current.latest.number, Ordering::Release);
     }
 }
 
-fn read<M: Reloadable>(number: u64) -> (Result<Version, String>, Snapshot) {
+fn read<M: Reloadable>() -> (Result<Version, String>, Snapshot) {
     let disk = Disk::new(M::FSM_FILES);
-    (Version::build::<M>(&disk, number), disk.into_snapshot())
+    (Version::build::<M>(&disk.roots(M::FSM_ROOTS), &disk), disk.into_snapshot())
+}
+
+/// The compiler gets the very files that it accepted when the game was built. Only a limit that
+/// the game has put on the parser can stop it, and then there is no machine to run.
+fn built<M: Reloadable>() -> Version {
+    let roots: Vec<_> = M::FSM_ROOTS.iter().map(|&(_, file)| M::FSM_FILES[file].path).collect();
+    Version::build::<M>(&roots, &Embedded(M::FSM_FILES)).unwrap_or_else(|errors| {
+        panic!("hot reload cannot compile `{}`:\n{errors}", M::FSM_SCHEMA.machine_name())
+    })
 }
 
 fn refuse<M: Reloadable>(errors: String) {

@@ -40,9 +40,12 @@ mod identity;
 mod live;
 mod lock;
 mod notice;
+mod reload;
 #[cfg(feature = "serde")]
 mod saving;
+mod setting;
 mod tuning;
+mod vars;
 mod version;
 
 pub use live::Live;

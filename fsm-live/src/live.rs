@@ -4,15 +4,18 @@ use std::sync::Arc;
 
 use fsm_dsl::ir::{StateId, TextId};
 use fsm_interpreter::{Brain, Interpreter};
-use fsm_runtime::save::support::{Image, fit};
+
+use fsm_runtime::save::support::Image;
 use fsm_runtime::save::{Error, Save};
-use fsm_runtime::support::{Leaves, OneLeaf, Reloadable, ReloadableWith, Repair, StateOf};
+use fsm_runtime::support::{Leaves, OneLeaf, Reloadable, ReloadableWith, StateOf};
 use fsm_runtime::{Drive, Machine, Time};
 
 use crate::bridge::{Bridge, Lent};
 use crate::feed::Feed;
 use crate::handles::Handles;
+use crate::setting::Setting;
 use crate::tuning::Tuning;
+use crate::vars::Vars;
 use crate::version::Version;
 
 /// A sleeper learns of a new version only when it is stepped.
@@ -49,15 +52,13 @@ const SPARE_HANDLES: usize = 32;
 /// assert_eq!(brain.state(), State::Spent);
 /// ```
 pub struct Live<M: Reloadable> {
-    feed: &'static Feed,
+    pub(crate) feed: &'static Feed,
     pub(crate) version: Arc<Version>,
     pub(crate) interpreter: Interpreter,
     pub(crate) brain: Brain,
-    handles: Handles<M>,
-    tuning: Tuning,
-    /// A copy of the brain's top-level vars, which `vars_mut` may have changed since.
-    vars: M::Vars,
-    are_vars_lent: bool,
+    pub(crate) handles: Handles<M>,
+    pub(crate) tuning: Tuning,
+    pub(crate) vars: Vars<M>,
     /// The last leaf that was active and that the build knows.
     leaf: usize,
 }
@@ -74,13 +75,31 @@ impl<M: Reloadable> Live<M> {
     where
         M: ReloadableWith<H>,
     {
-        let (feed, handles) = (Feed::of::<M>(), Handles::new());
+        Self::start_on(Feed::of::<M>(), host, seed)
+    }
+
+    /// For tests: starts an agent that follows `text` in place of the files.
+    #[doc(hidden)]
+    pub fn fsm_start_from<H: ?Sized>(text: &str, host: &mut H, seed: u64) -> Self
+    where
+        M: ReloadableWith<H>,
+    {
+        Self::start_on(Feed::of_text::<M>(text), host, seed)
+    }
+
+    fn start_on<H: ?Sized>(feed: &'static Feed, host: &mut H, seed: u64) -> Self
+    where
+        M: ReloadableWith<H>,
+    {
+        let handles = Handles::new();
+
+        feed.require::<M>(Setting::of_params::<M>(M::fsm_params(host)));
         let version = feed.latest();
         let tuning = Tuning::new::<M>(&version, Some(M::fsm_params(host)));
         let (host, params) = (Lent::ToRun(host), &tuning.params);
         let mut bridge = Bridge { host, version: &version, params, handles: &handles };
         let brain = version.interpreter.clone().start(&mut bridge, seed);
-        Self::holding(feed, version, brain, handles)
+        Self { tuning, ..Self::holding(feed, version, brain, handles) }
     }
 
     /// Moves time on by `dt`, a `Time` or a `Duration`, and gives each active state a turn.
@@ -97,6 +116,7 @@ impl<M: Reloadable> Live<M> {
     {
         self.catch_up(host);
         self.run(host, |interpreter, brain, bridge| interpreter.step(brain, bridge, dt.into()));
+        self.publish();
     }
 
     /// Handles an event, and returns whether a rule fired for it.
@@ -113,13 +133,16 @@ impl<M: Reloadable> Live<M> {
         self.catch_up(host);
         let mut values = Vec::new();
         let index = M::fsm_event_fields(event, &mut |value| values.push(value));
-        let Some(id) = self.version.bindings.events[index] else { return false };
-        self.run(host, |interpreter, brain, bridge| {
-            let fields = values.into_iter().zip(&bridge.version.machine().events[id].fields);
-            let fields: Vec<_> =
-                fields.map(|(value, field)| bridge.handles.inward(value, field.ty)).collect();
-            interpreter.send(brain, bridge, id, &fields)
-        })
+        let fired = self.version.bindings.events[index].is_some_and(|id| {
+            self.run(host, |interpreter, brain, bridge| {
+                let fields = values.into_iter().zip(&bridge.version.machine().events[id].fields);
+                let fields: Vec<_> =
+                    fields.map(|(value, field)| bridge.handles.inward(value, field.ty)).collect();
+                interpreter.send(brain, bridge, id, &fields)
+            })
+        });
+        self.publish();
+        fired
     }
 
     /// Runs the `exit` blocks of all active states.
@@ -149,11 +172,11 @@ impl<M: Reloadable> Live<M> {
     where
         M: ReloadableWith<H>,
     {
-        let is_current = self.feed.is_at(&self.version)
-            && self.tuning.is_for::<M>(&self.version, M::fsm_params(host));
+        let is_current =
+            self.feed.is_at(&self.version) && self.tuning.is_for::<M>(M::fsm_params(host));
         if self.is_done() {
             return None;
-        } else if self.are_vars_lent || !is_current {
+        } else if self.vars.before_lending.is_some() || !is_current {
             return Some(Time::ZERO);
         }
         let (handles, params) = (&self.handles.clone(), &self.tuning.params);
@@ -234,7 +257,7 @@ impl<M: Reloadable> Live<M> {
     /// ```
     #[must_use]
     pub fn vars(&self) -> &M::Vars {
-        &self.vars
+        &self.vars.current
     }
 
     /// The top-level vars, to change. A sleeping machine must then be woken.
@@ -247,8 +270,14 @@ impl<M: Reloadable> Live<M> {
     /// assert!(brain.is_done());
     /// ```
     pub fn vars_mut(&mut self) -> &mut M::Vars {
-        self.are_vars_lent = true;
-        &mut self.vars
+        self.vars.before_lending.get_or_insert(self.vars.current);
+        &mut self.vars.current
+    }
+
+    /// For tests: from its next call on, this agent alone follows `text` in place of the files.
+    #[doc(hidden)]
+    pub fn fsm_edit(&mut self, text: &str) {
+        self.feed = Feed::of_text::<M>(text);
     }
 
     pub(crate) fn holding(
@@ -258,7 +287,7 @@ impl<M: Reloadable> Live<M> {
         handles: Handles<M>,
     ) -> Self {
         let (interpreter, tuning) = (version.interpreter.clone(), Tuning::new::<M>(&version, None));
-        let vars = M::fsm_blank_vars();
+        let vars = Vars { current: M::fsm_blank_vars(), before_lending: None };
         let mut live = Self {
             feed,
             version,
@@ -267,8 +296,7 @@ impl<M: Reloadable> Live<M> {
             handles,
             tuning,
             vars,
-            are_vars_lent: false,
-            leaf: 0,
+            leaf: M::FSM_INITIAL_LEAF,
         };
         live.publish();
         live
@@ -282,51 +310,18 @@ impl<M: Reloadable> Live<M> {
         let mut settled = self.clone();
         settled.take_back_vars();
         let version = &self.version;
-        settled.image().to_save(&version.outline.schema(), &|ty, handle| {
+        settled.image().to_save(&version.schema.borrow(), &|ty, handle| {
             let ty = version.program.host_types.iter().find(|(_, it)| it.name.text == ty);
             let value = ty.and_then(|(ty, _)| settled.handles.get(version, ty, handle));
             encode(value.ok_or("the value is lost")?)
         })
     }
 
-    fn image(&self) -> Image<TextId> {
-        self.interpreter.image(&self.brain, &self.version.outline)
+    pub(crate) fn image(&self) -> Image<TextId> {
+        self.interpreter.image(&self.brain, &self.version.schema)
     }
 
-    pub(crate) fn repair<H: ?Sized>(&mut self, host: &mut H, repairs: &[Repair])
-    where
-        M: ReloadableWith<H>,
-    {
-        self.run(host, |interpreter, brain, bridge| interpreter.repair(brain, bridge, repairs));
-    }
-
-    /// Moves to the newest version.
-    fn catch_up<H: ?Sized>(&mut self, host: &mut H)
-    where
-        M: ReloadableWith<H>,
-    {
-        if self.feed.is_at(&self.version) {
-            return;
-        }
-        self.take_back_vars();
-        let next = self.feed.latest();
-        // Host values stay where they are, so their handles stand in for them.
-        let save = self
-            .image()
-            .to_save(&self.version.outline.schema(), &|_, handle| Ok(handle.0.to_string()));
-        let fit = save.and_then(|save| {
-            fit(&save, &next.outline.schema(), &mut |_, text| text.parse().ok().map(TextId))
-        });
-        let fit = fit.expect("a save that was just made is whole, and is of this machine");
-        self.brain = next.brain_of(&fit.image);
-        self.interpreter = next.interpreter.clone();
-        self.tuning = Tuning::new::<M>(&next, Some(M::fsm_params(host)));
-        self.version = next;
-        self.version.announce::<M>(&fit.report);
-        self.repair(host, &fit.repairs);
-    }
-
-    fn run<H: ?Sized, T>(
+    pub(crate) fn run<H: ?Sized, T>(
         &mut self,
         host: &mut H,
         call: impl FnOnce(&mut Interpreter, &mut Brain, &mut Bridge<M, H>) -> T,
@@ -334,44 +329,18 @@ impl<M: Reloadable> Live<M> {
     where
         M: ReloadableWith<H>,
     {
-        self.take_back_vars();
-        if !self.tuning.is_for::<M>(&self.version, M::fsm_params(host)) {
-            self.tuning = Tuning::new::<M>(&self.version, Some(M::fsm_params(host)));
-        }
         let (version, params, handles) = (&*self.version, &self.tuning.params, &self.handles);
         let mut bridge = Bridge { host: Lent::ToRun(host), version, params, handles };
-        let result = call(&mut self.interpreter, &mut self.brain, &mut bridge);
-        self.publish();
-        self.drop_stale_handles();
-        result
+        call(&mut self.interpreter, &mut self.brain, &mut bridge)
     }
 
-    fn take_back_vars(&mut self) {
-        if !std::mem::take(&mut self.are_vars_lent) {
-            return;
-        }
-        for &(index, id) in &self.version.bindings.vars {
-            if let Some(value) = M::fsm_var(&self.vars, index) {
-                self.brain
-                    .set_var(id, self.handles.inward(value, self.version.machine().vars[id].ty));
-            }
-        }
-    }
-
-    /// Brings what the game reads up to date with the brain.
-    fn publish(&mut self) {
-        let version = &*self.version;
-        for &(index, id) in &version.bindings.vars {
-            let value =
-                self.handles.outward(version, self.brain.var(id), version.machine().vars[id].ty);
-            value.and_then(|value| M::fsm_set_var(&mut self.vars, index, value));
-        }
-        self.leaf = version.bindings.leaves[self.brain.innermost()].unwrap_or(self.leaf);
-    }
-
-    fn drop_stale_handles(&mut self) {
-        let outline = &self.version.outline;
-        if self.handles.len() > outline.vars.len() + outline.sensors.len() + SPARE_HANDLES {
+    /// Brings what the game reads up to date with the brain, and drops the host values that the
+    /// brain no longer holds.
+    pub(crate) fn publish(&mut self) {
+        self.publish_vars();
+        self.leaf = self.version.bindings.leaves[self.brain.innermost()].unwrap_or(self.leaf);
+        let schema = &self.version.schema;
+        if self.handles.len() > schema.vars.len() + schema.sensors.len() + SPARE_HANDLES {
             let mut image = self.image();
             self.handles.keep_only(&mut image);
             self.brain = self.version.brain_of(&image);
@@ -387,6 +356,7 @@ impl<M: Reloadable> Clone for Live<M> {
             brain: self.brain.clone(),
             handles: self.handles.clone(),
             tuning: self.tuning.clone(),
+            vars: self.vars.clone(),
             ..*self
         }
     }

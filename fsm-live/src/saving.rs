@@ -11,6 +11,8 @@ use fsm_runtime::support::{Reloadable, ReloadableWith};
 use crate::Live;
 use crate::feed::Feed;
 use crate::handles::Handles;
+use crate::setting::Setting;
+use crate::tuning::Tuning;
 
 impl<M: Reloadable + Saved> Live<M> {
     /// All that the machine holds, by name. The compiled machine reads it too.
@@ -24,7 +26,7 @@ impl<M: Reloadable + Saved> Live<M> {
     ///
     /// # Errors
     ///
-    /// If a value of a host type cannot be serialised.
+    /// If a value of a host type cannot be serialised, or would not come back equal.
     pub fn save(&self) -> Result<Save, Error> {
         self.save_with(M::fsm_encode)
     }
@@ -45,8 +47,11 @@ impl<M: Reloadable + Saved> Live<M> {
     where
         M: ReloadableWith<H>,
     {
+        Feed::of::<M>().require::<M>(Setting::of_params::<M>(M::fsm_params(host)));
         let (mut live, fit) = Self::load(save)?;
-        live.repair(host, &fit.repairs);
+        live.tuning = Tuning::new::<M>(&live.version, Some(M::fsm_params(host)));
+        live.run(host, |it, brain, bridge| it.repair(brain, bridge, &[], &fit.repairs));
+        live.publish();
         Ok((live, fit.report))
     }
 
@@ -54,7 +59,7 @@ impl<M: Reloadable + Saved> Live<M> {
         let (feed, handles) = (Feed::of::<M>(), Handles::new());
         let version = feed.latest();
         let mut decode = |ty: &str, text: &str| M::fsm_decode(ty, text).map(|it| handles.add(it));
-        let fit = fit(save, &version.outline.schema(), &mut decode)?;
+        let fit = fit(save, &version.schema.borrow(), &mut decode)?;
         let brain = version.brain_of(&fit.image);
         Ok((Self::holding(feed, version, brain, handles), fit))
     }

@@ -1,42 +1,35 @@
 //! A version's params for one agent: the file's defaults and variants as they are now, under the
 //! values that the game has set itself.
 
-use fsm_dsl::ir::{ParamId, Table, Value, VariantId};
 use fsm_interpreter::Params;
 use fsm_runtime::support::Reloadable;
 
+use crate::setting::Setting;
 use crate::version::Version;
 
 #[derive(Clone)]
 pub(crate) struct Tuning {
     pub params: Params,
-    variant: Option<VariantId>,
-    given: Table<ParamId, Option<Value>>,
+    variant: Option<usize>,
+    settings: Vec<Setting>,
 }
 
 impl Tuning {
     /// Without `built`, the defaults.
     pub fn new<M: Reloadable>(version: &Version, built: Option<&M::Params>) -> Self {
-        let machine = version.machine();
-        let variant = built.and_then(|built| variant::<M>(version, built));
-        let given: Table<_, _> =
-            machine.params.ids().map(|id| given::<M>(version, built?, id)).collect();
-        let params = version.interpreter.params(machine.param_values(variant, |id| given[id]));
-        Self { params, variant, given }
+        let variant = built.and_then(M::fsm_variant);
+        let settings: Vec<_> = built.into_iter().flat_map(Setting::of_params::<M>).collect();
+        let mut given = version.machine().params.map(|_| None);
+        for (id, value) in settings.iter().filter_map(|it| version.param_of::<M>(it)) {
+            given[id] = Some(value);
+        }
+        let own_variant = variant.and_then(|index| version.bindings.variants[index]);
+        let values = version.machine().param_values(own_variant, |id| given[id]);
+        Self { params: version.interpreter.params(values), variant, settings }
     }
 
-    pub fn is_for<M: Reloadable>(&self, version: &Version, built: &M::Params) -> bool {
-        self.variant == variant::<M>(version, built)
-            && self.given.iter().all(|(id, value)| *value == given::<M>(version, built, id))
+    pub fn is_for<M: Reloadable>(&self, built: &M::Params) -> bool {
+        self.variant == M::fsm_variant(built)
+            && Setting::of_params::<M>(built).eq(self.settings.iter().copied())
     }
-}
-
-fn variant<M: Reloadable>(version: &Version, built: &M::Params) -> Option<VariantId> {
-    *version.bindings.variants.get(M::fsm_variant(built))?
-}
-
-fn given<M: Reloadable>(version: &Version, built: &M::Params, id: ParamId) -> Option<Value> {
-    let index = version.bindings.params[id].filter(|&index| M::fsm_is_given(built, index))?;
-    let value = M::fsm_param(built, index)?.try_map_host(|_| None)?;
-    Some(Value::from_dynamic(value, version.machine().params[id].ty))
 }

@@ -6,7 +6,8 @@ use std::env;
 use std::path::PathBuf;
 
 use fsm_dsl::codegen::Options;
-use fsm_random::{Knobs, MACHINE};
+use fsm_random::{Knobs, Rng};
+use fsm_test_support::patch::{patched, subject};
 use fsm_test_support::{CaseFile, DEFAULT_MACHINES, case_files, corpus_folders};
 use fsm_test_support::{compile_text, setting, write_output};
 
@@ -55,16 +56,21 @@ fn random_machines() -> String {
         (format!("ring_{states}"), states as u64, fsm_random::ring(states, is_timed))
     });
     let (mut modules, mut rows) = (String::new(), String::new());
-    for (name, seed, source) in random.chain(rings) {
+    for (name, seed, unpatched) in random.chain(rings) {
+        // The extras double the build time, so only some machines get them.
+        let is_saved = seed % 4 == 0 && unpatched.len() < 20_000;
+        let is_patched = is_saved && name.starts_with("seed");
+        let source =
+            if is_patched { patched(&unpatched, &Rng::new(seed)) } else { unpatched.clone() };
         let mut add_module = |name: &str, options| {
             let code = write_output(&format!("{name}.rs"), &with_adapter(&source, options));
             modules += &format!("pub mod {name} {{ include!({code:?}); }}\n");
         };
         add_module(&name, Options::default());
-        // The extras double the build time, so only some machines get them.
-        let saved = if seed % 4 == 0 && source.len() < 20_000 {
+        let saved = if is_saved {
             add_module(&format!("{name}_saved"), Options { serde: true, live: true });
-            format!(".saved_as::<{name}_saved::subject::Subject>()")
+            let text = write_output(&format!("{name}_unpatched.fsm"), &unpatched);
+            format!(".saved_as::<{name}_saved::subject::Subject>(include_str!({text:?}))")
         } else {
             String::new()
         };
@@ -85,9 +91,7 @@ fn with_adapter(source: &str, options: Options) -> String {
     let code = code.replace("fn fsm_is_quiet", "pub fn fsm_is_quiet");
     let has_quiet_path =
         code.split("pub mod subject").nth(1).is_some_and(|it| it.contains("fsm_is_quiet"));
-    let machine = program.machines.values().find(|machine| machine.name.text == MACHINE);
-    let machine = machine.expect("each file has that machine");
-    let mut adapter = adapter::adapter(&program, machine, has_quiet_path);
+    let mut adapter = adapter::adapter(&program, subject(&program), has_quiet_path);
     if options.serde {
         adapter += adapter::RESTORABLE;
     }

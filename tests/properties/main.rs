@@ -6,6 +6,7 @@ mod agreement;
 mod allocation;
 mod coverage;
 mod equality;
+mod patching;
 mod saving;
 mod sleep;
 mod tracing;

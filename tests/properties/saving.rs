@@ -9,11 +9,12 @@ use fsm_lang::save::Save;
 use fsm_lang::save::support::encode;
 use fsm_random::Rng;
 use fsm_test_support::compile_text;
+use fsm_test_support::patch::{edited, subject};
 
 use crate::harness::agent::{Agent, Interpreted, View};
-use crate::harness::edit::edited;
+
 use crate::harness::player::{Player, Setting};
-use crate::harness::trial::{has_many_machines, subject, trials};
+use crate::harness::trial::{has_many_machines, trials};
 use crate::harness::value::{Dynamic, Handle};
 
 #[test]
@@ -78,7 +79,7 @@ fn saves_of(source: &str, seed: u64) -> Vec<Save> {
     let save = |_| {
         (0..12).for_each(|_| _ = agent.play(&player.next_move()));
         let encode = |_: &str, handle| encode(&Handle::from_value(Value::Host(handle)));
-        agent.interpreter.image(&agent.brain, &outline).to_save(&outline.schema(), &encode).unwrap()
+        agent.interpreter.image(&agent.brain, &outline).to_save(&outline.borrow(), &encode).unwrap()
     };
     (0..4).map(save).collect()
 }

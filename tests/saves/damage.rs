@@ -15,16 +15,16 @@ fn error_after(damage: impl FnOnce(&mut Value)) -> String {
 #[test]
 fn errors_name_the_cause() {
     assert_eq!(
-        error_after(|save| save["format"] = json!(2)),
-        "the save has format 2, from a newer fsm-lang; this one reads format 1"
+        error_after(|save| save["format"] = json!(3)),
+        "the save has format 3, from a newer fsm-lang; this one reads up to format 2"
     );
     assert_eq!(
         error_after(|save| _ = save["states"].as_object_mut().unwrap().remove("Awake.Legs")),
         "the save is damaged: `Awake.Legs.Walk` is active, but the state around it is not"
     );
     assert_eq!(
-        error_after(|save| save["timers"]["grenade"]["remaining"] = json!(u64::MAX)),
-        "the save is damaged: `grenade` has a time that is too long"
+        error_after(|save| save["sensors"]["nearest"]["period_ends_in"] = json!(i64::MAX)),
+        "the save is damaged: `nearest` has a time that is too long"
     );
     assert!(
         error_after(|save| save["machine"] = json!("Imp"))

@@ -127,14 +127,15 @@ fn changed_rules_are_timed_from_elapsed_and_spent_ones_stay_spent() {
 fn the_report_lists_all_that_was_dropped_or_reset() {
     let (_, report) = Warden::restore(&mut Notes::default(), &old_save()).unwrap();
     let expected = "\
-the var `mood` is new or has another type
-the var `fresh` is new or has another type
-the var `dropped` is gone
-the state `Alive.Eyes` is new, or has entered its initial states
 the state `Alive.Legs.Roam.Left` is gone
-the state `Alive.Legs.Wander` is new, or has entered its initial states
-the rule `Alive.Gun.after 3s` is new or has changed
-the rule `Alive.Gun.every 2s` is new or has changed
+the `exit` of `Alive.Legs.Roam.Left` was not run
+the var `mood` was `i32` and is now `f32`
+the var `fresh` is new
+the var `dropped` is gone
+the state `Alive.Eyes` is now a region of an active state, and was entered
+the state `Alive.Legs.Wander` has entered its initial states
+the rule `Alive.Gun.after 3s` is new
+the rule `Alive.Gun.every 2s` is new
 the rule `Alive.Gun.after 4s` is gone
 the rule `Alive.Gun.every 10s` is gone
 the timer `old_timer` is gone
@@ -148,7 +149,7 @@ fn plain_loading_points_to_restore() {
     let error = serde_json::from_value::<Warden>(serde_json::to_value(old_save()).unwrap());
     assert_eq!(
         error.unwrap_err().to_string(),
-        "the save no longer fits `Warden`: the var `mood` is new or has another type; \
+        "the save no longer fits `Warden`: the state `Alive.Legs.Roam.Left` is gone; \
          read it as a `fsm_lang::save::Save` and pass that to `Warden::restore`"
     );
 }

@@ -3,4 +3,8 @@
 mod damage;
 mod edits;
 mod fixture;
+mod host_values;
+mod notations;
+mod params;
+mod patches;
 mod round_trip;

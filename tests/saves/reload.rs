@@ -120,6 +120,8 @@ fn running_agents_follow_the_files() {
     band.refuses("the event `Rest` has other fields");
     write("drummer.fsm", &tuned.replace("Loud", "Soft"));
     band.refuses("the running game needs the variant `Loud`");
+    write("drummer.fsm", &tuned.replace("force", "might"));
+    band.refuses("the game sets the param `force` to a value of type `u32`");
     write("kit.fsm", "type Stick = u64;");
     band.refuses("does not have the type `Stick`");
     fs::remove_file(file("kit.fsm")).unwrap();
@@ -135,7 +137,7 @@ fn running_agents_follow_the_files() {
     band.hears(NoticeKind::Reloaded, "Drummer");
     band.players[0].0.vars_mut().beats = 50;
     assert_eq!(band.play(1), [0; 0]);
-    band.hears(NoticeKind::Reset, "the rule `Play.every 5s` is new or has changed");
+    band.hears(NoticeKind::Reset, "the rule `Play.every 5s` is new");
 
     band.players.truncate(1);
     let soloist = &band.players[0].0;

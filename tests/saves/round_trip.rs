@@ -74,30 +74,34 @@ fn floats_keep_their_bits_in_json() {
 }
 
 /// These files are never written again: every release must open them.
-#[test]
-fn the_samples_of_format_1_open() {
-    let samples: [(u32, &str, &[u8]); 2] = [
-        (65, include_str!("samples/1-awake.json"), include_bytes!("samples/1-awake.postcard")),
-        (80, include_str!("samples/1-stunned.json"), include_bytes!("samples/1-stunned.postcard")),
-    ];
-    for (frames, json, bytes) in samples {
-        assert_eq!(serde_json::from_str::<Sentry>(json).unwrap(), after_frames(frames));
-        assert_eq!(postcard::from_bytes::<Sentry>(bytes).unwrap(), after_frames(frames));
-        assert_eq!(serde_json::from_str::<Save>(json).unwrap().machine(), "Sentry");
-    }
-    let event = Event::Hit { damage: 9, by: Some((7, [0.5, 2.0])), from: f32::INFINITY };
-    assert_eq!(serde_json::from_str::<Event>(include_str!("samples/1-event.json")).unwrap(), event);
-    assert_eq!(
-        postcard::from_bytes::<Event>(include_bytes!("samples/1-event.postcard")),
-        Ok(event)
-    );
-    let params = Params::VETERAN;
-    assert_eq!(
-        serde_json::from_str::<Params>(include_str!("samples/1-params.json")).unwrap(),
-        params
-    );
-    assert_eq!(
-        postcard::from_bytes::<Params>(include_bytes!("samples/1-params.postcard")),
-        Ok(params)
-    );
+macro_rules! sample {
+    ($format:literal, $name:literal) => {{
+        let json = include_str!(concat!("samples/", $format, "-", $name, ".json"));
+        let bytes = include_bytes!(concat!("samples/", $format, "-", $name, ".postcard"));
+        // What follows a document in the same stream must not be read as part of it.
+        let followed = [&bytes[..], &[1, 1, 1]].concat();
+        let (compact, rest) = postcard::take_from_bytes(&followed).unwrap();
+        assert_eq!(rest, [1, 1, 1]);
+        [serde_json::from_str(json).unwrap(), compact]
+    }};
 }
+
+macro_rules! samples_open {
+    ($test:ident, $format:literal) => {
+        #[test]
+        fn $test() {
+            let brains: [[Sentry; 2]; 2] = [sample!($format, "awake"), sample!($format, "stunned")];
+            assert_eq!(brains, [65, 80].map(|frames| [after_frames(frames), after_frames(frames)]));
+            let [save, _]: [Save; 2] = sample!($format, "awake");
+            let written_again: [Sentry; 2] = through_both!(&save);
+            assert_eq!((save.machine(), &written_again), ("Sentry", &brains[0]));
+
+            let event = Event::Hit { damage: 9, by: Some((7, [0.5, 2.0])), from: f32::INFINITY };
+            let (events, params): ([Event; 2], [Params; 2]) =
+                (sample!($format, "event"), sample!($format, "params"));
+            assert_eq!((events, params), ([event; 2], [Params::VETERAN; 2]));
+        }
+    };
+}
+
+samples_open!(the_samples_of_format_1_open, "1");

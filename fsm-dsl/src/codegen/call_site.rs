@@ -61,7 +61,7 @@ pub fn generate_with_host_types(
     let wrapper = wrapper_name(program, sources);
     let enums = program.enums.values().map(|it| {
         let (enumeration, impls) =
-            (enumeration(it), options.serde.then(|| extras::enum_impls(it, runtime)));
+            (enumeration(it), options.serde.then(|| extras::enum_impls(program, it, runtime)));
         quote!(#enumeration #impls)
     });
     let aliases = program.host_types.values().map(|host_type| {

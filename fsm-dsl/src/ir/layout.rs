@@ -19,6 +19,7 @@ pub struct Layout {
     pub states: Table<StateId, StateLayout>,
     /// Set for the rules that have a [time](Timing::time).
     pub rules: Table<RuleId, Option<RuleClock>>,
+    is_saved: bool,
 }
 
 #[derive(Debug, Default)]
@@ -84,7 +85,8 @@ impl Layout {
         Self::new(machine, false)
     }
 
-    /// With the `elapsed` of every state, which a later version of the machine may need.
+    /// With the `elapsed` of every state, and a clock for each `after` that can mark it as spent.
+    /// A save of another version of the machine may need either.
     pub fn saved(machine: &Machine) -> Self {
         Self::new(machine, true)
     }
@@ -98,15 +100,16 @@ impl Layout {
         self.rules[rule.id].expect("each rule with a time is given a clock")
     }
 
-    fn new(machine: &Machine, keeps_all_elapsed: bool) -> Self {
+    fn new(machine: &Machine, is_saved: bool) -> Self {
         let blank = StateLayout { track: TrackId(0), clock: None, remembers: false };
         let mut layout = Self {
             track_count: 0,
             clocks: Table::default(),
             states: machine.states.map(|_| blank),
             rules: machine.rules.map(|_| None),
+            is_saved,
         };
-        let mut reads_elapsed = machine.states.map(|_| keeps_all_elapsed);
+        let mut reads_elapsed = machine.states.map(|_| is_saved);
         machine.visit_exprs(&mut |expr| {
             if let ExprKind::Elapsed(state) = expr.kind {
                 reads_elapsed[state] = true;
@@ -149,9 +152,11 @@ impl Layout {
         state: StateId,
         free: &mut Free,
     ) {
-        let shared_delay = |rule: &Rule| {
+        let is_saved = self.is_saved;
+let parks = |rule: &Rule| machine.parks_clock(rule) || is_saved && matches!(rule.timing, Timing::Once { .. });
+let shared_delay = |rule: &Rule| {
             let Timing::Once { delay } = &rule.timing else { return None };
-            delay.constant().filter(|_| !machine.parks_clock(rule)).map(Value::time)
+            delay.constant().filter(|_| !parks(rule)).map(Value::time)
         };
         let delays = machine.polled_rules(state).filter_map(shared_delay);
         let delay = delays.chain(reads_elapsed.then_some(Time::ZERO)).min();
@@ -164,7 +169,7 @@ impl Layout {
                 (Some(clock), Some(delay)) => {
                     RuleClock::Shared { id: clock.id, mark: delay - clock.delay }
                 }
-                _ => RuleClock::Own(self.take_clock(state, machine.parks_clock(rule), free)),
+                _ => RuleClock::Own(self.take_clock(state, parks(rule), free)),
             });
         }
     }

@@ -5,7 +5,9 @@ use crate::diagnostic::Code;
 use crate::ir::{LintScope, Program};
 use crate::load::Unit;
 use crate::source::Span;
-use crate::syntax::tree::{Attribute, ItemKind, Member, MemberKind, Name, State};
+use crate::syntax::tree::{
+    Attribute, Enum, HostType, Input, ItemKind, Machine, Member, MemberKind, Name, Sensor, State,
+};
 
 pub fn lower_attributes(units: &[Unit], program: &mut Program, report: &mut Report) {
     let mut collector = Collector { program, report };
@@ -13,15 +15,23 @@ pub fn lower_attributes(units: &[Unit], program: &mut Program, report: &mut Repo
         let attributes = &item.preamble.attributes;
         match &item.kind {
             ItemKind::Import(_) | ItemKind::Test(_) => collector.refuse(attributes),
-            ItemKind::Machine(machine) => {
-                collector.collect(attributes, item.span, Some(&machine.name))
+            ItemKind::Machine(Machine { name, .. })
+            | ItemKind::Enum(Enum { name, .. })
+            | ItemKind::HostType(HostType { name, .. }) => {
+                collector.collect(attributes, item.span, Some(name))
             }
-            _ => collector.collect(attributes, item.span, None),
         }
         match &item.kind {
             ItemKind::Machine(machine) => collector.collect_in(&machine.members),
             ItemKind::Enum(declaration) => {
-                declaration.variants.iter().for_each(|(it, _)| collector.refuse(&it.attributes));
+                for (preamble, name) in &declaration.variants {
+                    for attribute in &preamble.attributes {
+                        match attribute.name.text.as_str() {
+                            "was" => collector.former_names(attribute, Some(name)),
+                            _ => collector.refuse(std::slice::from_ref(attribute)),
+                        }
+                    }
+                }
             }
             _ => {}
         }
@@ -39,6 +49,12 @@ impl Collector<'_, '_> {
             let saved_name = match &member.kind {
                 MemberKind::State(State { name, .. })
                 | MemberKind::Var { name, .. }
+                | MemberKind::Param { name, .. }
+                | MemberKind::Variant { name, .. }
+                | MemberKind::Input(Input { name, .. })
+                | MemberKind::Sensor(Sensor { name, .. })
+                | MemberKind::Event { name, .. }
+                | MemberKind::Action { name, .. }
                 | MemberKind::Timer(name) => Some(name),
                 _ => None,
             };
@@ -81,7 +97,7 @@ impl Collector<'_, '_> {
 
     fn former_names(&mut self, attribute: &Attribute, subject: Option<&Name>) {
         let Some(subject) = subject else {
-            let help = "put it before a machine, a state, a var or a timer that has been renamed";
+            let help = "put it before a declaration or a state that has been renamed";
             return self.report.misplaced(attribute.span, "`#[was]` cannot stand here", help);
         };
         if attribute.arguments.is_empty() {

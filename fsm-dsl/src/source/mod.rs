@@ -9,5 +9,5 @@ mod span;
 pub use encoding::{Decoded, decode};
 pub use fsm_runtime::support::is_disruptive;
 pub use loader::{Loader, MemoryLoader, normalise};
-pub use sources::Sources;
+pub use sources::{Link, Sources};
 pub use span::{FileId, Span};

@@ -13,6 +13,16 @@ const BLOCK: usize = 512;
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
     files: Vec<Source>,
+    /// How each file was reached, so that the same files can be found again without a disk.
+    pub links: Vec<Link>,
+}
+
+/// An import, or the naming of a file by the user.
+#[derive(Clone, Debug)]
+pub struct Link {
+    pub importer: Option<FileId>,
+    pub written: String,
+    pub file: FileId,
 }
 
 #[derive(Clone, Debug)]

@@ -5,11 +5,29 @@ use fsm_runtime::support::{Repair, ResolvedTarget};
 
 use super::Run;
 use crate::Host;
-
-use fsm_dsl::ir::{RuleId, StateId, Timing, VarId};
+use crate::scratch::{Queued, Scratch};
+use fsm_dsl::ir::{EventId, RuleId, StateId, Timing, TrackId, Value, VarId};
 
 impl<H: Host + ?Sized> Run<'_, H> {
-    pub fn repair(&mut self, repairs: &[Repair]) {
+    pub fn run_exits(&mut self, states: &[StateId]) -> Vec<(EventId, Vec<Value>)> {
+        states.iter().rev().for_each(|&state| self.run(&self.machine.states[state].exit));
+        let Scratch { queue, queued_fields, .. } = &mut *self.scratch;
+        let with_fields = |queued| match queued {
+            Queued::Event { event, field_count } => {
+                Some((event, queued_fields.drain(..field_count).collect()))
+            }
+            Queued::Completion { .. } => None,
+        };
+        queue.drain(..).filter_map(with_fields).collect()
+    }
+
+    pub fn repair(&mut self, raised: &[(EventId, Vec<Value>)], repairs: &[Repair]) {
+        for (event, fields) in raised {
+            self.scratch.queued_fields.extend(fields);
+            self.scratch
+                .queue
+                .push_back(Queued::Event { event: *event, field_count: fields.len() });
+        }
         for &repair in repairs {
             match repair {
                 Repair::Var(var) => {
@@ -21,7 +39,17 @@ impl<H: Host + ?Sized> Run<'_, H> {
                     self.enter_inside(StateId(state.into()), ResolvedTarget::at(state), Time::ZERO)
                 }
                 Repair::Enter(state) => {
-                    self.enter(StateId(state.into()), ResolvedTarget::at(state), Time::ZERO)
+                    let state = StateId(state.into());
+                    self.activate(state, &self.machine.states[state], Time::ZERO);
+                }
+                Repair::Resume { state, track } => {
+                    self.brain.set_track(TrackId(track.into()), StateId(state.into()))
+                }
+                Repair::Complete(state) => {
+                    let state = StateId(state.into());
+                    self.scratch
+                        .queue
+                        .push_back(Queued::Completion { state, head_start: Time::ZERO });
                 }
             }
         }

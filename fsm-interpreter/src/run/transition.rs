@@ -120,7 +120,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         }
     }
 
-    fn activate(&mut self, id: StateId, state: &State, head_start: Time) {
+    pub(super) fn activate(&mut self, id: StateId, state: &State, head_start: Time) {
         self.brain.set_track(state.track, id);
         self.scratch.entered_in[id] = self.scratch.round;
         self.has_moved = true;

@@ -1,28 +1,111 @@
-//! The serde impls that are not derived.
+//! Numbers in a save. They keep their values through readers that have only `f64`, as JavaScript.
 
-use core::fmt;
+use alloc::string::String;
+use core::fmt::{self, Display};
+use core::marker::PhantomData;
+use core::str::FromStr;
 
-use serde::de::{Error, Visitor};
+use serde::de::{Error, IgnoredAny, MapAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::document::{FORMAT, Float, Format};
+use super::value::Float;
 use crate::support::Identity;
 use crate::{Percent, Time};
 
-impl Serialize for Format {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        FORMAT.serialize(serializer)
+/// For `#[serde(with)]` on an integer.
+pub(super) mod whole {
+    use super::*;
+
+    /// Some JSON libraries print no more than 14 digits.
+    const LARGEST_PLAIN: u128 = 99_999_999_999_999;
+
+    pub fn serialize<T, S>(number: &T, serializer: S) -> Result<S::Ok, S::Error>
+    where
+        T: Copy + Display + Into<i128> + Serialize,
+        S: Serializer,
+    {
+        if serializer.is_human_readable() && (*number).into().unsigned_abs() > LARGEST_PLAIN {
+            serializer.collect_str(number)
+        } else {
+            number.serialize(serializer)
+        }
+    }
+
+    pub fn deserialize<'de, T, D>(deserializer: D) -> Result<T, D::Error>
+    where
+        T: TryFrom<i128> + Deserialize<'de>,
+        D: Deserializer<'de>,
+    {
+        if !deserializer.is_human_readable() {
+            return T::deserialize(deserializer);
+        }
+        let number: i128 = deserializer.deserialize_any(NumberVisitor(PhantomData))?;
+        T::try_from(number).map_err(|_| D::Error::custom(format_args!("{number} is out of range")))
     }
 }
 
-impl<'de> Deserialize<'de> for Format {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match u32::deserialize(deserializer)? {
-            FORMAT => Ok(Self),
-            0 => Err(D::Error::custom("the save is damaged: there is no format 0")),
-            newer => Err(D::Error::custom(format_args!(
-                "the save has format {newer}, from a newer fsm-lang; this one reads format {FORMAT}"
-            ))),
+trait Number: FromStr {
+    const EXPECTED: &str;
+    fn from_integer(value: i128) -> Self;
+    fn from_float(value: f64) -> Option<Self>;
+}
+
+impl Number for i128 {
+    const EXPECTED: &str = "a whole number, which must be in a string if it is above 2^53";
+
+    fn from_integer(value: i128) -> Self {
+        value
+    }
+
+    /// A larger float has lost digits on the way.
+    fn from_float(value: f64) -> Option<Self> {
+        Some(value as Self).filter(|&whole| whole as f64 == value && whole.unsigned_abs() < 1 << 53)
+    }
+}
+
+impl Number for f32 {
+    const EXPECTED: &str = "a number, or one in a string such as \"inf\"";
+
+    fn from_integer(value: i128) -> Self {
+        value as Self
+    }
+
+    fn from_float(value: f64) -> Option<Self> {
+        Some(value as Self)
+    }
+}
+
+struct NumberVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Number> Visitor<'de> for NumberVisitor<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(T::EXPECTED)
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<T, E> {
+        Ok(T::from_integer(value.into()))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<T, E> {
+        Ok(T::from_integer(value.into()))
+    }
+
+    fn visit_f64<E: Error>(self, value: f64) -> Result<T, E> {
+        T::from_float(value).ok_or_else(|| E::invalid_value(Unexpected::Float(value), &self))
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<T, E> {
+        let number = text.parse().ok().or_else(|| T::from_float(text.parse().ok()?));
+        number.ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+    }
+
+    /// With its feature `arbitrary_precision`, serde_json gives a number as a map to its text.
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<T, A::Error> {
+        match map.next_entry::<IgnoredAny, String>() {
+            Ok(Some((_, text))) => self.visit_str(&text),
+            _ => Err(A::Error::invalid_type(Unexpected::Map, &self)),
         }
     }
 }
@@ -43,49 +126,23 @@ impl Serialize for Float {
 impl<'de> Deserialize<'de> for Float {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = match deserializer.is_human_readable() {
-            true => deserializer.deserialize_any(FloatVisitor)?,
+            true => deserializer.deserialize_any(NumberVisitor(PhantomData))?,
             false => f32::deserialize(deserializer)?,
         };
         Ok(Self(value.identity()))
     }
 }
 
-struct FloatVisitor;
-
-impl Visitor<'_> for FloatVisitor {
-    type Value = f32;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a number, or one in a string such as \"inf\"")
-    }
-
-    fn visit_f64<E>(self, value: f64) -> Result<f32, E> {
-        Ok(value as f32)
-    }
-
-    fn visit_i64<E>(self, value: i64) -> Result<f32, E> {
-        Ok(value as f32)
-    }
-
-    fn visit_u64<E>(self, value: u64) -> Result<f32, E> {
-        Ok(value as f32)
-    }
-
-    fn visit_str<E: Error>(self, text: &str) -> Result<f32, E> {
-        text.parse().map_err(|_| E::invalid_value(serde::de::Unexpected::Str(text), &self))
-    }
-}
-
 /// As its count of units.
 impl Serialize for Time {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.as_units().serialize(serializer)
+        whole::serialize(&self.as_units(), serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Time {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let units = u64::deserialize(deserializer)?;
+        let units: u64 = whole::deserialize(deserializer)?;
         let time = Some(Self::from_units(units)).filter(|time| time.as_units() == units);
         time.ok_or_else(|| {
             D::Error::custom(format_args!("{units} units are more than a time holds"))

@@ -1,15 +1,17 @@
 //! The save format. Each release must open what any earlier one wrote, so a change here needs a
-//! new [`FORMAT`], a migration, and a sample save in the tests.
+//! new number and a migration in `format.rs`, and a sample save in the tests.
 
-use alloc::collections::BTreeMap;
-use alloc::string::{String, ToString};
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::string::String;
 
 use super::Error;
-use crate::support::{Dynamic, Identity, Type};
-use crate::{Percent, Time};
-
 #[cfg(feature = "serde")]
-pub(super) const FORMAT: u32 = 1;
+use super::codec::whole;
+use super::value::Value;
+use crate::Time;
+
+/// States lie no deeper than this, used machines included.
+const MOST_DEPTH: usize = u8::MAX as usize;
 
 /// All that a running machine holds, by name.
 ///
@@ -22,44 +24,60 @@ pub(super) const FORMAT: u32 = 1;
 /// assert_eq!(loaded, brain);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Save(pub(super) Document);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Save {
+#[cfg_attr(feature = "serde", serde(rename = "Save"))]
+pub(super) struct Document {
     /// First, so that a newer save is refused before anything else in it is misread.
-    pub(super) format: Format,
-    pub(super) machine: String,
+    pub format: Format,
+    pub machine: String,
     /// The active ones, by path. The machine's own path is empty.
-    pub(super) states: BTreeMap<String, State>,
-    pub(super) timers: BTreeMap<String, Timer>,
-    pub(super) sensors: BTreeMap<String, Sensor>,
+    pub states: BTreeMap<String, State>,
+    pub timers: BTreeMap<String, Timer>,
+    pub sensors: BTreeMap<String, Sensor>,
     /// For each inactive state that has one, the name of the child that it remembers.
-    pub(super) history: BTreeMap<String, String>,
-    pub(super) dice: u64,
+    pub history: BTreeMap<String, String>,
+    #[cfg_attr(feature = "serde", serde(with = "whole"))]
+    pub dice: u64,
+    /// The other states that share a name with one that this save speaks of. They tell a state
+    /// that has moved from one that was always elsewhere. Format 1 did not record them.
+    pub namesakes: Option<BTreeSet<String>>,
 }
 
-/// Is written as `FORMAT`, and read from no other number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Format;
+pub(super) struct Format(pub u32);
 
-/// Times are in the units of [`Time`].
+impl Format {
+    pub const NEWEST: Self = Self(2);
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct State {
-    pub elapsed: u64,
+    pub elapsed: Time,
+    /// A var of a used machine has that machine's name in front: `Melee::swings`.
     pub vars: BTreeMap<String, Value>,
-    /// By the text of the trigger.
+    /// By the text of the rule.
     pub rules: BTreeMap<String, Progress>,
+    /// Whether it had completed already.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub done: bool,
+    /// Whether it had an `exit` block. Format 1 did not record that.
+    pub exit: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub(super) enum Progress {
-    /// An `after` or an `every`; negative if it is overdue.
-    DueIn(i64),
+    /// An `after` or an `every`, in the units of [`Time`]; negative if it is overdue.
+    DueIn(#[cfg_attr(feature = "serde", serde(with = "whole"))] i64),
     /// An `after` that has fired.
     Spent,
     /// A `for` that is counting.
-    TrueFor(u64),
+    TrueFor(Time),
     /// A `for` that is not.
     Idle,
 }
@@ -67,92 +85,16 @@ pub(super) enum Progress {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Timer {
-    pub remaining: u64,
+    pub remaining: Time,
     pub paused: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Sensor {
+    #[cfg_attr(feature = "serde", serde(with = "whole"))]
     pub period_ends_in: i64,
     pub answer: Option<Value>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
-pub(super) enum Value {
-    Bool(bool),
-    I32(i32),
-    U32(u32),
-    F32(Float),
-    Time(u64),
-    Percent(Float),
-    /// The names of the enum and of the variant.
-    Enum(String, String),
-    /// The name of the type, and the value as text, which can be passed over without knowing it.
-    Host(String, String),
-}
-
-/// The bits of an `f32`, with all NaNs as one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Float(pub u32);
-
-/// Turns a host value into text, given the name of its type.
-pub(super) type Encode<'a, X> = &'a dyn Fn(&str, X) -> Result<String, String>;
-/// Reads text back, given the name of its type.
-pub(super) type Decode<'a, X> = &'a mut dyn FnMut(&str, &str) -> Option<X>;
-
-impl Value {
-    pub fn of<X, S: AsRef<str>>(
-        value: Dynamic<X>,
-        ty: &Type<S>,
-        encode: Encode<X>,
-    ) -> Result<Self, String> {
-        Ok(match (value, ty) {
-            (Dynamic::Bool(value), _) => Self::Bool(value),
-            (Dynamic::I32(value), _) => Self::I32(value),
-            (Dynamic::U32(value), _) => Self::U32(value),
-            (Dynamic::F32(value), _) => Self::F32(Float(value.identity())),
-            (Dynamic::Time(value), _) => Self::Time(value.as_units()),
-            (Dynamic::Percent(value), _) => Self::Percent(Float(value.identity())),
-            (Dynamic::Variant(index), Type::Enum(name, variants)) => {
-                let variant = variants.as_ref().split(' ').nth(index as usize).unwrap_or_default();
-                Self::Enum(name.as_ref().into(), variant.into())
-            }
-            (Dynamic::Host(value), Type::Host(name)) => {
-                Self::Host(name.as_ref().into(), encode(name.as_ref(), value)?)
-            }
-            _ => return Err("the value does not have its declared type".to_string()),
-        })
-    }
-
-    /// The value, if it is one of `ty`.
-    pub fn read<X, S: AsRef<str>>(&self, ty: &Type<S>, decode: Decode<X>) -> Option<Dynamic<X>> {
-        Some(match (self, ty) {
-            (Self::Bool(value), Type::Bool) => Dynamic::Bool(*value),
-            (Self::I32(value), Type::I32) => Dynamic::I32(*value),
-            (Self::U32(value), Type::U32) => Dynamic::U32(*value),
-            (Self::F32(value), Type::F32) => Dynamic::F32(f32::from_bits(value.0)),
-            (Self::Time(units), Type::Time) if *units <= Time::MAX.as_units() => {
-                Dynamic::Time(Time::from_units(*units))
-            }
-            (Self::Percent(value), Type::Percent) => {
-                Dynamic::Percent(Percent::new(f32::from_bits(value.0)))
-            }
-            (Self::Enum(name, variant), Type::Enum(own, variants)) if name == own.as_ref() => {
-                Dynamic::Variant(variants.as_ref().split(' ').position(|it| it == variant)? as u32)
-            }
-            (Self::Host(name, text), Type::Host(own)) if name == own.as_ref() => {
-                Dynamic::Host(decode(name, text)?)
-            }
-            _ => return None,
-        })
-    }
-
-    fn time(&self) -> u64 {
-        if let Self::Time(units) = self { *units } else { 0 }
-    }
 }
 
 impl Save {
@@ -164,42 +106,44 @@ impl Save {
     /// ```
     #[must_use]
     pub fn machine(&self) -> &str {
-        &self.machine
+        &self.0.machine
+    }
+}
+
+impl Document {
+    /// The paths of the states that it speaks of, but for their ancestors.
+    pub fn mentioned_states(&self) -> BTreeSet<String> {
+        let remembered = self.history.iter().map(|(path, child)| join_path(path, child));
+        let owners = self.timers.keys().map(|timer| split_path(timer).0.into());
+        self.states.keys().cloned().chain(remembered).chain(owners).collect()
     }
 
     /// Refuses what no machine can have written.
-    pub(super) fn check(&self) -> Result<(), Error> {
-        let check_time = |place: &str, units: u64| match units <= Time::MAX.as_units() {
-            true => Ok(()),
-            false => Err(Error::damaged(place, "has a time that is too long")),
+    pub fn check(&self) -> Result<(), Error> {
+        let check_time = |place: &str, units: i64| match units.unsigned_abs() {
+            units if units <= Time::MAX.as_units() => Ok(()),
+            _ => Err(Error::damaged(place, "has a time that is too long")),
         };
         if !self.states.contains_key("") {
             return Err(Error::damaged(&self.machine, "is not among its own active states"));
         }
+        for path in self.mentioned_states().iter().chain(self.namesakes.iter().flatten()) {
+            let is_sound = path.split('.').all(|name| !name.is_empty());
+            if !(path.is_empty() || is_sound && path.split('.').count() <= MOST_DEPTH) {
+                return Err(Error::damaged(path, "is not the path of a state"));
+            }
+        }
         for (path, state) in &self.states {
-            let (parent, name) = split_path(path);
-            if !self.states.contains_key(parent)
-                || name.is_empty() != path.is_empty()
-                || path.starts_with('.')
-            {
+            if !self.states.contains_key(split_path(path).0) {
                 return Err(Error::damaged(path, "is active, but the state around it is not"));
             }
-            let of_rules = state.rules.values().map(|progress| match *progress {
-                Progress::DueIn(units) => units.unsigned_abs(),
-                Progress::TrueFor(units) => units,
-                Progress::Spent | Progress::Idle => 0,
-            });
-            let mut times =
-                of_rules.chain(state.vars.values().map(Value::time)).chain([state.elapsed]);
-            times.try_for_each(|units| {
-                check_time(if path.is_empty() { &self.machine } else { path }, units)
-            })?;
+            for (rule, progress) in &state.rules {
+                if let Progress::DueIn(units) = *progress {
+                    check_time(&join_path(path, rule), units)?;
+                }
+            }
         }
-        for (name, sensor) in &self.sensors {
-            check_time(name, sensor.period_ends_in.unsigned_abs())?;
-            check_time(name, sensor.answer.as_ref().map_or(0, Value::time))?;
-        }
-        self.timers.iter().try_for_each(|(path, timer)| check_time(path, timer.remaining))
+        self.sensors.iter().try_for_each(|(name, it)| check_time(name, it.period_ends_in))
     }
 }
 
@@ -210,4 +154,16 @@ pub(super) fn split_path(path: &str) -> (&str, &str) {
 
 pub(super) fn join_path(parent: &str, name: &str) -> String {
     if parent.is_empty() { name.into() } else { [parent, name].join(".") }
+}
+
+/// `path` and the paths around it, innermost first, without the machine's.
+pub(super) fn lineage(path: &str) -> impl Iterator<Item = &str> {
+    core::iter::successors(Some(path), |path| Some(split_path(path).0))
+        .take_while(|path| !path.is_empty())
+}
+
+/// Whether `path` lies inside `outer`.
+pub(super) fn is_inside(path: &str, outer: &str) -> bool {
+    let rest = path.strip_prefix(outer);
+    rest.is_some_and(|rest| rest.starts_with('.') || outer.is_empty() && !rest.is_empty())
 }

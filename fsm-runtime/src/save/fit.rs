@@ -1,16 +1,20 @@
 //! Fits a save to a machine that may have been edited since. Both back ends, for `restore`, for
 //! plain loading and for hot reload, go through here.
 
-use alloc::collections::BTreeMap;
-use alloc::format;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::vec::Vec;
+use alloc::{format, vec};
 
-use super::document::{Decode, Progress, State, join_path, split_path};
+use super::document::{Document, Progress, State, join_path, lineage, split_path};
 use super::image::{Image, path_of, slot_path};
-use super::{Change, ChangeKind, Error, Report, Save};
-use crate::Time;
-use crate::support::{Clock, Dice, Repair, RuleRow, Schema, SensorCache, Slot, StateKind, Timing};
+use super::match_rules::{match_rules, trigger_of};
+use super::match_states::{Namesakes, match_states};
+use super::value::Decode;
+use super::{ChangeKind, Error, Report, Save};
+use crate::support::{
+    Clock, Dice, Name, Repair, Schema, SensorCache, Slot, StateKind, StateRow, Timing,
+};
 
 /// The machine is whole once the repairs have been made, in order. With an empty report there
 /// are none.
@@ -19,10 +23,12 @@ pub struct Fit<X> {
     pub image: Image<X>,
     pub repairs: Vec<Repair>,
     pub report: Report,
+    /// The saved paths of the states whose `exit` blocks only the saved version can run.
+    pub exits: Vec<String>,
 }
 
 pub fn fit<X: Copy, S: AsRef<str>>(
-    save: &Save,
+    Save(save): &Save,
     schema: &Schema<S>,
     decode: Decode<X>,
 ) -> Result<Fit<X>, Error> {
@@ -34,180 +40,296 @@ pub fn fit<X: Copy, S: AsRef<str>>(
         )));
     }
     save.check()?;
-    let fit = Fit { image: Image::blank(schema), repairs: Vec::new(), report: Report::default() };
-    let mut fitter = Fitter { save, schema, decode, fit };
+    let mentioned = save.mentioned_states();
+    let paths = mentioned.iter().chain(save.namesakes.iter().flatten()).map(String::as_str);
+    let namesakes = if save.namesakes.is_some() { Namesakes::Listed } else { Namesakes::Unknown };
+    let mut fitter = Fitter {
+        save,
+        schema,
+        decode,
+        states: match_states(paths, namesakes, schema),
+        kept: BTreeMap::new(),
+        is_active: vec![false; schema.states.len()],
+        entries: Vec::new(),
+        fit: Fit {
+            image: Image::blank(schema),
+            repairs: Vec::new(),
+            report: Report::default(),
+            exits: Vec::new(),
+        },
+    };
     fitter.fit.image.dice = Dice::new(save.dice);
+    fitter.choose_active_states();
+    fitter.report_states_left();
     fitter.history();
-    fitter.state(0, "");
+    fitter.state(0, false);
+    fitter.fit.repairs.append(&mut fitter.entries);
     fitter.timers();
     fitter.sensors();
     Ok(fitter.fit)
 }
 
 struct Fitter<'a, X, S> {
-    save: &'a Save,
+    save: &'a Document,
     schema: &'a Schema<'a, S>,
     decode: Decode<'a, X>,
+    /// What has become of each state that the save speaks of.
+    states: BTreeMap<&'a str, u16>,
+    /// The states that stay active, with their paths in the save.
+    kept: BTreeMap<u16, &'a str>,
+    /// Those, and the states around them.
+    is_active: Vec<bool>,
+    /// The repairs that fill the gaps. They come last, so that they see all that was kept.
+    entries: Vec<Repair>,
     fit: Fit<X>,
 }
 
 impl<'a, X: Copy, S: AsRef<str>> Fitter<'a, X, S> {
-    fn note(&mut self, kind: ChangeKind, path: String) {
-        self.fit.report.changes.push(Change { kind, path });
+    fn note(&mut self, kind: ChangeKind, path: String, reason: impl Into<String>) {
+        self.fit.report.push(kind, path, reason);
     }
 
-    /// Makes `id` active as the state that was saved at `path`.
-    fn state(&mut self, id: u16, path: &str) {
-        let (row, saved) = (&self.schema.states[usize::from(id)], &self.save.states[path]);
-        self.fit.image.tracks[usize::from(row.place.track)] = id;
-        self.fit.image.clocks[row.clock] = Clock::at(saved.elapsed as i64);
-        self.vars(id, path, saved);
-        self.rules(id, path, saved);
+    fn row(&self, id: u16) -> &'a StateRow<S> {
+        &self.schema.states[usize::from(id)]
+    }
 
-        let mut kept: Vec<(u16, &str)> = Vec::new();
-        let inner = self.save.states.keys().filter(|it| !it.is_empty() && split_path(it).0 == path);
-        for inner in inner {
-            let child = self.schema.child_called(id, split_path(inner).1);
-            let has_room = row.kind == StateKind::Parallel || kept.is_empty();
-            match child.filter(|&child| has_room && kept.iter().all(|(other, _)| *other != child)) {
-                Some(child) => kept.push((child, inner)),
-                None => self.note(ChangeKind::StateDropped, inner.clone()),
+    /// After a move, not all that were active together can be. The innermost states win, since
+    /// they say what the agent is doing, and among those the ones that have not moved.
+    fn choose_active_states(&mut self) {
+        let paths = self.save.states.keys().map(String::as_str);
+        let mut found: Vec<_> = paths.filter_map(|it| Some((it, *self.states.get(it)?))).collect();
+        let has_moved = |path: &str| {
+            let parent = self.states.get(path).map(|&id| self.row(id).place.parent);
+            parent != self.states.get(split_path(path).0).copied()
+        };
+        let outer: BTreeSet<_> = found.iter().flat_map(|(path, _)| lineage(path).skip(1)).collect();
+        found.sort_by_cached_key(|(path, _)| (outer.contains(path), lineage(path).any(has_moved)));
+        self.is_active[0] = true;
+        for (path, id) in found {
+            let around = core::iter::successors(Some(id), |&it| Some(self.row(it).place.parent));
+            let new: Vec<_> = around.take_while(|&it| !self.is_active[usize::from(it)]).collect();
+            let anchor = new.last().map(|&it| self.row(it).place.parent);
+            if anchor.and_then(|it| self.active_child(it)).is_none() {
+                new.iter().for_each(|&it| self.is_active[usize::from(it)] = true);
+                self.kept.insert(id, path);
             }
         }
-        match (row.kind, kept.first()) {
-            (StateKind::Leaf, _) => {}
-            (StateKind::Compound, Some(&(child, path))) => {
+    }
+
+    /// Of a state that has one active child at a time.
+    fn active_child(&self, id: u16) -> Option<u16> {
+        let mut children = self.schema.children(id);
+        let child = children.find(|&child| self.is_active[usize::from(child)]);
+        child.filter(|_| self.row(id).kind == StateKind::Compound)
+    }
+
+    fn kept_as(&self, path: &str) -> Option<u16> {
+        self.states.get(path).copied().filter(|id| self.kept.contains_key(id))
+    }
+
+    fn report_states_left(&mut self) {
+        for (path, saved) in &self.save.states {
+            let kept = self.kept_as(path);
+            if kept.is_none() && self.kept_as(split_path(path).0).is_some() {
+                let reason = match self.states.contains_key(path.as_str()) {
+                    true => "cannot be active together with the other states that were",
+                    false => "is gone",
+                };
+                self.note(ChangeKind::StateDropped, path.clone(), reason);
+            }
+            let reason = match (saved.exit, kept) {
+                (Some(true), None) => "was not run",
+                (None, None) => "was not run, if it had one",
+                (Some(true), Some(id)) if !self.row(id).has_exit => "is gone, and was not run",
+                _ => continue,
+            };
+            let shown = if path.is_empty() { &self.save.machine } else { path };
+            self.note(ChangeKind::ExitNotRun, shown.clone(), reason);
+            self.fit.exits.push(path.clone());
+        }
+    }
+
+    /// Makes `id` and the states inside it active, and returns whether it is then done.
+    ///
+    /// A state inside one that has yet to be entered must wait for that, so a repair makes it
+    /// active rather than the image.
+    fn state(&mut self, id: u16, must_wait: bool) -> bool {
+        let (row, path) = (self.row(id), self.kept.get(&id).copied());
+        let saved = path.map(|path| &self.save.states[path]);
+        if let Some((path, saved)) = path.zip(saved) {
+            match must_wait {
+                true => self.fit.repairs.push(Repair::Resume { state: id, track: row.place.track }),
+                false => self.fit.image.tracks[usize::from(row.place.track)] = id,
+            }
+            self.fit.image.clocks[row.clock] = Clock::at(saved.elapsed.as_units() as i64);
+            self.vars(id, path, saved);
+            self.rules(id, path, saved);
+        } else {
+            self.note_state(
+                ChangeKind::StateEntered,
+                id,
+                "now lies around an active state, and was entered",
+            );
+            self.fit.repairs.push(Repair::Enter(id));
+        }
+        let must_wait = must_wait || saved.is_none();
+        let is_done = match (row.kind, self.active_child(id)) {
+            (StateKind::Leaf | StateKind::Final, _) => false,
+            (StateKind::Compound, Some(child)) => {
                 self.fit.image.memories[usize::from(id)] = child;
-                self.state(child, path);
+                self.state(child, must_wait);
+                self.row(child).kind == StateKind::Final
             }
-            (StateKind::Compound, None) => self.enter(id, Repair::Begin(id)),
+            (StateKind::Compound, None) => {
+                self.note_state(ChangeKind::StateEntered, id, "has entered its initial states");
+                self.entries.push(Repair::Begin(id));
+                false
+            }
             (StateKind::Parallel, _) => {
-                for region in self.schema.children(id) {
-                    match kept.iter().find(|(child, _)| *child == region) {
-                        Some((_, path)) => self.state(region, path),
-                        None => self.enter(region, Repair::Enter(region)),
-                    }
-                }
+                let regions = self.schema.children(id).map(|it| self.region(it, must_wait));
+                regions.filter(|is_done| !is_done).count() == 0
             }
+        };
+        if is_done && row.has_on_done && !saved.is_some_and(|saved| saved.done) {
+            self.note_state(ChangeKind::StateDone, id, "is done now, and has completed");
+            self.fit.repairs.push(Repair::Complete(id));
         }
+        is_done
     }
 
-    fn enter(&mut self, id: u16, repair: Repair) {
+    fn region(&mut self, id: u16, must_wait: bool) -> bool {
+        if self.is_active[usize::from(id)] {
+            return self.state(id, must_wait);
+        }
+        self.note_state(
+            ChangeKind::StateEntered,
+            id,
+            "is now a region of an active state, and was entered",
+        );
+        self.entries.extend([Repair::Enter(id), Repair::Begin(id)]);
+        false
+    }
+
+    fn note_state(&mut self, kind: ChangeKind, id: u16, reason: &str) {
         let path =
             if id == 0 { self.schema.machine_name().into() } else { path_of(self.schema, id) };
-        self.note(ChangeKind::StateEntered, path);
-        self.fit.repairs.push(repair);
+        self.note(kind, path, reason);
     }
 
     fn vars(&mut self, id: u16, path: &str, saved: &State) {
-        let mut unclaimed: BTreeMap<&str, _> =
-            saved.vars.iter().map(|(name, it)| (&**name, it)).collect();
-        let slots = || self.schema.vars.iter().enumerate().filter(|(_, slot)| slot.owner == id);
-        // Names of today are claimed before former ones.
-        let values: Vec<_> =
-            slots().map(|(_, slot)| unclaimed.remove(slot.name.current.as_ref())).collect();
-        let slots: Vec<(usize, &'a Slot<S>)> = slots().collect();
+        let slots: Vec<_> = (0..).zip(self.schema.vars).filter(|(_, it)| it.owner == id).collect();
+        // The body of a use and its machine can each have a var of one name.
+        let is_called = |slot: &Slot<S>, saved: &str, pass| {
+            let ((is_used, own), (was_used, saved)) =
+                (split_var(slot.name.current.as_ref()), split_var(saved));
+            let is_it = if pass % 2 == 0 { own == saved } else { slot.name.was(saved) };
+            is_it && (is_used == was_used || pass >= 2)
+        };
+        let (values, gone) = claim(slots.iter().map(|it| it.1), &saved.vars, 4, is_called);
         for ((index, slot), value) in slots.into_iter().zip(values) {
-            let mut former = slot.name.former.as_ref().split_whitespace();
-            let value = value.or_else(|| former.find_map(|name| unclaimed.remove(name)));
-            self.fit.image.vars[index] = value.and_then(|value| value.read(&slot.ty, self.decode));
-            if self.fit.image.vars[index].is_none() {
-                self.note(ChangeKind::VarReset, slot_path(self.schema, slot));
-                self.fit.repairs.push(Repair::Var(index as u32));
+            let value = value.ok_or_else(|| "is new".into());
+            match value.and_then(|it| it.read(&slot.ty, self.schema.renames, self.decode)) {
+                Ok(value) => self.fit.image.vars[index as usize] = Some(value),
+                Err(reason) => {
+                    let name = split_var(slot.name.current.as_ref()).1;
+                    self.note(
+                        ChangeKind::VarReset,
+                        join_path(&path_of(self.schema, id), name),
+                        reason,
+                    );
+                    self.fit.repairs.push(Repair::Var(index));
+                }
             }
         }
-        unclaimed.keys().for_each(|name| self.note(ChangeKind::VarDropped, join_path(path, name)));
+        for name in gone {
+            self.note(ChangeKind::VarDropped, join_path(path, split_var(name).1), "is gone");
+        }
     }
 
     fn rules(&mut self, id: u16, path: &str, saved: &State) {
-        let mut unclaimed: Vec<_> = saved.rules.iter().collect();
-        for rule in self.schema.rules.iter().filter(|rule| rule.state == id) {
-            let found =
-                unclaimed.iter().position(|(text, _)| same_tokens(text, rule.trigger.as_ref()));
-            let progress = found.map(|index| *unclaimed.remove(index).1);
-            if !self.resume(rule, progress) {
-                let path = join_path(&path_of(self.schema, id), rule.trigger.as_ref());
-                self.note(ChangeKind::RuleReset, path);
+        let rules: Vec<_> = self.schema.rules.iter().filter(|rule| rule.state == id).collect();
+        let (progress, gone) = match_rules(&rules, &saved.rules, self.schema.renames);
+        for (rule, progress) in rules.into_iter().zip(progress) {
+            let clock = &mut self.fit.image.clocks[rule.clock];
+            match (rule.timing, progress) {
+                (Timing::After | Timing::Every, Some(Progress::DueIn(units))) => {
+                    *clock = Clock::at(-units);
+                }
+                (Timing::Sustained, Some(Progress::TrueFor(time))) => {
+                    *clock = Clock::at(time.as_units() as i64);
+                }
+                (Timing::After, Some(Progress::Spent))
+                | (Timing::Sustained, Some(Progress::Idle)) => clock.park(),
+                (timing, _) => {
+                    clock.park();
+                    if timing != Timing::Sustained {
+                        self.fit.repairs.push(Repair::Rule(rule.id));
+                    }
+                    let path = join_path(&path_of(self.schema, id), rule.trigger.as_ref());
+                    self.note(ChangeKind::RuleReset, path, "is new");
+                }
             }
         }
-        unclaimed
-            .iter()
-            .for_each(|(text, _)| self.note(ChangeKind::RuleDropped, join_path(path, text)));
-    }
-
-    /// Returns whether the rule goes on where it was.
-    fn resume(&mut self, rule: &RuleRow<S>, progress: Option<Progress>) -> bool {
-        let clocks = &mut self.fit.image.clocks;
-        match (rule.timing, progress) {
-            (Timing::Fixed { .. }, _) => return matches!(progress, Some(Progress::DueIn(_))),
-            (
-                Timing::After { clock, .. } | Timing::Every { clock },
-                Some(Progress::DueIn(units)),
-            ) => {
-                clocks[clock] = Clock::at(-units);
-            }
-            (Timing::After { clock, can_be_spent: true }, Some(Progress::Spent)) => {
-                clocks[clock].park()
-            }
-            (Timing::Sustained { clock }, Some(Progress::TrueFor(units))) => {
-                clocks[clock] = Clock::at(units as i64)
-            }
-            (Timing::Sustained { clock }, _) => {
-                clocks[clock].park();
-                return progress == Some(Progress::Idle);
-            }
-            _ => {
-                self.fit.repairs.push(Repair::Rule(rule.id));
-                return false;
-            }
+        for text in gone {
+            self.note(ChangeKind::RuleDropped, join_path(path, trigger_of(text)), "is gone");
         }
-        true
     }
 
     fn history(&mut self) {
         for (path, child) in &self.save.history {
-            let state = self
-                .schema
-                .state_at(path)
-                .filter(|&it| self.schema.states[usize::from(it)].remembers);
-            match state.and_then(|state| Some((state, self.schema.child_called(state, child)?))) {
-                Some((state, child)) => self.fit.image.memories[usize::from(state)] = child,
-                None => self.note(ChangeKind::HistoryDropped, path.clone()),
+            let state = self.states.get(path.as_str()).copied();
+            let child = self.states.get(join_path(path, child).as_str()).copied();
+            let mut is_kept = false;
+            // Each new state around the child leads on to it, and so does the one that was saved.
+            let mut inner = child.filter(|&child| {
+                state.is_none_or(|state| (state + 1..=self.row(state).place.last).contains(&child))
+            });
+            while let Some(child) = inner {
+                let parent = self.row(child).place.parent;
+                if self.row(parent).remembers {
+                    // Outer states come first, and what they remember was active last.
+                    let memory = &mut self.fit.image.memories[usize::from(parent)];
+                    *memory = if *memory == 0 { child } else { *memory };
+                    is_kept = true;
+                }
+                inner = state.filter(|&state| state != parent).map(|_| parent);
             }
+            let reason = match (state, child) {
+                _ if is_kept => continue,
+                (None, _) => "is gone, as its state is",
+                (Some(state), _) if !self.row(state).remembers => "is no longer needed",
+                (Some(_), _) => "named a state that is no longer inside it",
+            };
+            self.note(ChangeKind::HistoryDropped, path.clone(), reason);
         }
     }
 
     /// What was saved for each of `slots`. The rest is reported as `dropped`.
-    fn claim<T>(
+    fn claim_by_path<T>(
         &mut self,
         slots: &[Slot<S>],
         saved: &'a BTreeMap<String, T>,
         dropped: ChangeKind,
     ) -> Vec<Option<&'a T>> {
-        let mut claimed = alloc::vec![None; slots.len()];
-        for (path, saved) in saved {
+        let (claimed, gone) = claim(slots.iter(), saved, 2, |slot, path, pass| {
             let (owner, name) = split_path(path);
-            let owner = self.schema.state_at(owner);
-            let own = || slots.iter().enumerate().filter(|(_, slot)| Some(slot.owner) == owner);
-            let by_former =
-                || own().find(|(index, it)| it.name.was(name) && claimed[*index].is_none());
-            match own().find(|(_, slot)| slot.name.is(name)).or_else(by_former).map(|it| it.0) {
-                Some(index) => claimed[index] = Some(saved),
-                None => self.note(dropped, path.clone()),
-            }
-        }
+            [Name::is, Name::was][pass](&slot.name, name)
+                && self.states.get(owner) == Some(&slot.owner)
+        });
+        gone.into_iter().for_each(|path| self.note(dropped, path.into(), "is gone"));
         claimed
     }
 
     fn timers(&mut self) {
-        let claimed = self.claim(self.schema.timers, &self.save.timers, ChangeKind::TimerDropped);
-        for (index, (slot, saved)) in self.schema.timers.iter().zip(claimed).enumerate() {
+        let (slots, saved) = (self.schema.timers, &self.save.timers);
+        let claimed = self.claim_by_path(slots, saved, ChangeKind::TimerDropped);
+        for (index, (slot, saved)) in slots.iter().zip(claimed).enumerate() {
             let Some(saved) = saved else {
-                self.note(ChangeKind::TimerReset, slot_path(self.schema, slot));
+                self.note(ChangeKind::TimerReset, slot_path(self.schema, slot), "is new");
                 continue;
             };
             let timer = &mut self.fit.image.timers[index];
-            timer.start(Time::from_units(saved.remaining));
+            timer.start(saved.remaining);
             if saved.paused {
                 timer.pause();
             }
@@ -217,21 +339,43 @@ impl<'a, X: Copy, S: AsRef<str>> Fitter<'a, X, S> {
     fn sensors(&mut self) {
         // A period that ended at a time that the dice decide, so that a crowd's do not end together.
         let long_ago = Clock::at((Dice::new(self.save.dice).draw(None) * 1e9) as i64);
-        let claimed =
-            self.claim(self.schema.sensors, &self.save.sensors, ChangeKind::SensorDropped);
-        for (index, (slot, saved)) in self.schema.sensors.iter().zip(claimed).enumerate() {
-            let given = saved.and_then(|saved| saved.answer.as_ref());
-            let answer = given.and_then(|answer| answer.read(&slot.ty, self.decode));
+        let (slots, saved) = (self.schema.sensors, &self.save.sensors);
+        let claimed = self.claim_by_path(slots, saved, ChangeKind::SensorDropped);
+        for (index, (slot, saved)) in slots.iter().zip(claimed).enumerate() {
+            let answer = saved.ok_or_else(|| "is new".into()).and_then(|saved| {
+                let answer = saved.answer.as_ref();
+                answer.map(|it| it.read(&slot.ty, self.schema.renames, self.decode)).transpose()
+            });
+            let answer = answer.unwrap_or_else(|reason| {
+                self.note(ChangeKind::SensorReset, slot_path(self.schema, slot), reason);
+                None
+            });
             let period_end = saved.map_or(long_ago, |saved| Clock::at(-saved.period_ends_in));
             self.fit.image.sensors[index] = SensorCache::from_parts(period_end, answer);
-            if saved.is_none() || given.is_some() != answer.is_some() {
-                self.note(ChangeKind::SensorReset, slot_path(self.schema, slot));
-            }
         }
     }
 }
 
-/// Formatting a file must not reset its rules.
-fn same_tokens(first: &str, second: &str) -> bool {
-    first.bytes().filter(|&byte| byte != b' ').eq(second.bytes().filter(|&byte| byte != b' '))
+/// What was saved for each of `slots`, and the names that none has. Each pass gives the slots that
+/// are still empty a looser test, so that a name in use wins over a former one.
+pub(super) fn claim<'a, 's, S: 's, T>(
+    slots: impl Iterator<Item = &'s Slot<S>> + Clone,
+    saved: &'a BTreeMap<String, T>,
+    passes: usize,
+    is_called: impl Fn(&Slot<S>, &str, usize) -> bool,
+) -> (Vec<Option<&'a T>>, Vec<&'a str>) {
+    let mut rest: Vec<_> = saved.iter().collect();
+    let mut claimed = vec![None; slots.clone().count()];
+    for pass in 0..passes {
+        for (slot, claimed) in slots.clone().zip(&mut claimed).filter(|(_, it)| it.is_none()) {
+            let found = rest.iter().position(|(name, _)| is_called(slot, name, pass));
+            *claimed = found.map(|index| rest.remove(index).1);
+        }
+    }
+    (claimed, rest.into_iter().map(|(name, _)| name.as_str()).collect())
+}
+
+/// Whether a var is a used machine's, and its bare name.
+fn split_var(name: &str) -> (bool, &str) {
+    name.split_once("::").map_or((false, name), |(_, name)| (true, name))
 }

@@ -1,13 +1,14 @@
 //! A brain by number, which either back end can make and take; and the way from it to a save.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::document::{self, Encode, Format, Progress, Value, join_path};
+use super::document::{self, Document, Format, Progress, join_path, lineage, split_path};
+use super::value::{Encode, Value};
 use super::{Error, Save};
-use crate::support::{Clock, Dice, Dynamic, Schema, SensorCache, Slot, Timer, Timing};
+use crate::support::{Clock, Dice, Dynamic, Schema, SensorCache, Slot, StateKind, Timer, Timing};
 
 /// Each list is in the order of the machine's [`Schema`].
 #[derive(Debug)]
@@ -52,7 +53,7 @@ impl<X: Copy> Image<X> {
             }
         }
         let timers = schema.timers.iter().zip(&self.timers).map(|(slot, timer)| {
-            let (remaining, paused) = (timer.remaining().as_units(), timer.is_paused());
+            let (remaining, paused) = (timer.remaining(), timer.is_paused());
             (slot_path(schema, slot), document::Timer { remaining, paused })
         });
         let sensors = schema.sensors.iter().zip(&self.sensors).map(|(slot, kept)| {
@@ -61,15 +62,18 @@ impl<X: Copy> Image<X> {
             let period_ends_in = -kept.period_end().reading();
             Ok((slot_path(schema, slot), document::Sensor { period_ends_in, answer }))
         });
-        Ok(Save {
-            format: Format,
+        let mut save = Document {
+            format: Format::NEWEST,
             machine: schema.machine_name().into(),
             states,
             timers: timers.collect(),
             sensors: sensors.collect::<Result<_, Error>>()?,
             history,
             dice: self.dice.state(),
-        })
+            namesakes: None,
+        };
+        save.namesakes = Some(namesakes(&save.mentioned_states(), schema));
+        Ok(Save(save))
     }
 
     fn active_state<S: AsRef<str>>(
@@ -85,26 +89,43 @@ impl<X: Copy> Image<X> {
                 vars.insert(slot.name.current.as_ref().into(), value);
             }
         }
-        let elapsed = self.clocks[schema.states[usize::from(id)].clock].elapsed().as_units();
+        let row = &schema.states[usize::from(id)];
         let rules = schema.rules.iter().filter(|rule| rule.state == id);
-        let rules =
-            rules.map(|rule| (rule.trigger.as_ref().into(), self.progress(rule.timing, elapsed)));
-        Ok(document::State { elapsed, vars, rules: rules.collect() })
+        let rules = rules.map(|rule| (rule.text(), progress(rule.timing, self.clocks[rule.clock])));
+        Ok(document::State {
+            elapsed: self.clocks[row.clock].elapsed(),
+            vars,
+            rules: rules.collect(),
+            done: self.is_done(id, schema),
+            exit: Some(row.has_exit),
+        })
     }
 
-    fn progress(&self, timing: Timing, elapsed: u64) -> Progress {
-        match timing {
-            Timing::Fixed { delay } => Progress::DueIn(delay.as_units() as i64 - elapsed as i64),
-            Timing::After { clock, .. } if self.clocks[clock].is_parked() => Progress::Spent,
-            Timing::After { clock, .. } | Timing::Every { clock } => {
-                Progress::DueIn(-self.clocks[clock].reading())
-            }
-            Timing::Sustained { clock } if self.clocks[clock].is_parked() => Progress::Idle,
-            Timing::Sustained { clock } => {
-                Progress::TrueFor(self.clocks[clock].elapsed().as_units())
-            }
+    fn is_done<S: AsRef<str>>(&self, id: u16, schema: &Schema<S>) -> bool {
+        let row = &schema.states[usize::from(id)];
+        let innermost = &schema.states[usize::from(self.tracks[usize::from(row.place.track)])];
+        match row.kind {
+            StateKind::Parallel => schema.children(id).all(|region| self.is_done(region, schema)),
+            _ => innermost.kind == StateKind::Final && innermost.place.parent == id,
         }
     }
+}
+
+fn progress(timing: Timing, clock: Clock) -> Progress {
+    match timing {
+        Timing::After if clock.is_parked() => Progress::Spent,
+        Timing::After | Timing::Every => Progress::DueIn(-clock.reading()),
+        Timing::Sustained if clock.is_parked() => Progress::Idle,
+        Timing::Sustained => Progress::TrueFor(clock.elapsed()),
+    }
+}
+
+fn namesakes<S: AsRef<str>>(mentioned: &BTreeSet<String>, schema: &Schema<S>) -> BTreeSet<String> {
+    let paths: BTreeSet<&str> = mentioned.iter().flat_map(|path| lineage(path)).collect();
+    let names: BTreeSet<&str> = paths.iter().map(|path| split_path(path).1).collect();
+    let rows = (0..).zip(schema.states).skip(1);
+    let namesakes = rows.filter(|(_, row)| names.contains(row.name.current.as_ref()));
+    namesakes.map(|(id, _)| path_of(schema, id)).filter(|it| !paths.contains(it.as_str())).collect()
 }
 
 fn saved_value<X, S: AsRef<str>>(
@@ -121,7 +142,7 @@ pub(super) fn slot_path<S: AsRef<str>>(schema: &Schema<S>, slot: &Slot<S>) -> St
     join_path(&path_of(schema, slot.owner), slot.name.current.as_ref())
 }
 
-pub(super) fn path_of<S: AsRef<str>>(schema: &Schema<S>, state: u16) -> String {
+pub fn path_of<S: AsRef<str>>(schema: &Schema<S>, state: u16) -> String {
     let row = &schema.states[usize::from(state)];
     match state {
         0 => String::new(),

@@ -48,14 +48,27 @@ mod codec;
 mod document;
 #[doc(hidden)]
 mod fit;
+#[cfg(feature = "serde")]
+mod format;
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+mod host_value;
 #[doc(hidden)]
 mod image;
+mod match_rules;
+#[doc(hidden)]
+mod match_states;
+#[cfg(feature = "serde")]
+mod params;
 mod report;
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 mod saved;
+mod value;
 
 pub use document::Save;
+#[cfg(feature = "serde")]
+pub use params::SavedParams;
 pub use report::{Change, ChangeKind, Error, Report};
 
 /// For generated code and hot reload.
@@ -69,8 +82,9 @@ pub mod support {
     pub use serde;
 
     pub use super::fit::{Fit, fit};
-    pub use super::image::Image;
-    #[cfg(feature = "serde")]
-    pub use super::saved::*;
+    pub use super::image::{Image, path_of};
+    pub use super::match_states::{Namesakes, match_states};
     pub use super::{Error, Report, Save};
+    #[cfg(feature = "serde")]
+    pub use super::{host_value::*, params::*, saved::*};
 }

@@ -32,6 +32,7 @@ pub struct Change {
     pub kind: ChangeKind,
     /// Its path, as in `Alive.Attack.shots`. For a rule, the last part is its trigger.
     pub path: String,
+    reason: String,
 }
 
 /// What became of something in a save, or of something that the save lacked.
@@ -44,10 +45,14 @@ pub struct Change {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ChangeKind {
-    /// An active state is gone, with its vars and rules. Its `exit` block was not run.
+    /// An active state is gone, or can no longer be active, and its vars and rules with it.
     StateDropped,
-    /// A new region was entered, or a state entered its initial states.
+    /// A state was left, or has lost its `exit` block, and that block was not run.
+    ExitNotRun,
+    /// A new region or a new outer state was entered, or a state entered its initial states.
     StateEntered,
+    /// A state is done now and was not before, so its `on done` rules were tried.
+    StateDone,
     /// A var is gone.
     VarDropped,
     /// A var is new, or the saved value is not of its type, so it took its initialiser.
@@ -67,9 +72,18 @@ pub enum ChangeKind {
     SensorReset,
     /// What a state remembered for `history` is gone, or is no longer needed.
     HistoryDropped,
+    /// A param that the game had set is gone, or the value is not of its type.
+    ParamDropped,
+    /// The variant that params came from is gone, so they begin from the defaults.
+    VariantDropped,
 }
 
 impl Report {
+    /// `reason` completes a sentence about what is at `path`.
+    pub(super) fn push(&mut self, kind: ChangeKind, path: String, reason: impl Into<String>) {
+        self.changes.push(Change { kind, path, reason: reason.into() });
+    }
+
     /// Whether the machine is exactly as it was saved.
     ///
     /// ```
@@ -82,7 +96,7 @@ impl Report {
         self.changes.is_empty()
     }
 
-    /// The changes, outer states first.
+    /// The changes: first the states that were left, and then the rest, outer states first.
     ///
     /// ```
     #[doc = patched_guard!()]
@@ -103,20 +117,19 @@ impl fmt::Display for Report {
 
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (what, fate) = match self.kind {
-            ChangeKind::StateDropped => ("the state", "is gone"),
-            ChangeKind::StateEntered => ("the state", "is new, or has entered its initial states"),
-            ChangeKind::VarDropped => ("the var", "is gone"),
-            ChangeKind::VarReset => ("the var", "is new or has another type"),
-            ChangeKind::RuleDropped => ("the rule", "is gone"),
-            ChangeKind::RuleReset => ("the rule", "is new or has changed"),
-            ChangeKind::TimerDropped => ("the timer", "is gone"),
-            ChangeKind::TimerReset => ("the timer", "is new"),
-            ChangeKind::SensorDropped => ("the periodic sensor", "is gone"),
-            ChangeKind::SensorReset => ("the periodic sensor", "is new or has another type"),
-            ChangeKind::HistoryDropped => ("the history of", "is gone"),
+        use ChangeKind::*;
+        let what = match self.kind {
+            StateDropped | StateEntered | StateDone => "state",
+            ExitNotRun => "`exit` of",
+            VarDropped | VarReset => "var",
+            RuleDropped | RuleReset => "rule",
+            TimerDropped | TimerReset => "timer",
+            SensorDropped | SensorReset => "periodic sensor",
+            HistoryDropped => "history of",
+            ParamDropped => "param",
+            VariantDropped => "variant",
         };
-        write!(f, "{what} `{}` {fate}", self.path)
+        write!(f, "the {what} `{}` {}", self.path, self.reason)
     }
 }
 

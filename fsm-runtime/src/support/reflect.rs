@@ -25,11 +25,16 @@ pub trait Reflect: Machine + 'static {
     const FSM_SCHEMA: Schema<'static, &'static str>;
     const FSM_EVENTS: &'static [Signature];
     const FSM_PARAMS: &'static [Slot<&'static str>];
+    const FSM_VARIANTS: &'static [&'static str];
 
     /// Hands out the event's fields in order, and returns its place in `FSM_EVENTS`.
     fn fsm_event_fields(event: Self::Event, field: &mut dyn FnMut(ValueOf<Self>)) -> usize;
 
-    fn fsm_param(params: &Self::Params, index: usize) -> Option<ValueOf<Self>>;
+    /// The variant from which these params were made.
+    fn fsm_variant(params: &Self::Params) -> Option<usize>;
+
+    /// The value of one of `FSM_PARAMS`, if the game has set it.
+    fn fsm_given(params: &Self::Params, index: usize) -> Option<ValueOf<Self>>;
 }
 
 /// Passes the items of `#[serde]` on if the feature is there, and else says what is missing.

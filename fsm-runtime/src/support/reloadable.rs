@@ -6,6 +6,15 @@ use core::marker::PhantomData;
 use super::{Reflect, Signature, StateOf, ValueOf};
 use crate::trace::Tracer;
 
+/// A file as it was when the game was built.
+pub struct BuiltFile {
+    pub name: &'static str,
+    pub path: &'static str,
+    pub text: &'static str,
+    /// Each import as it is written, and the place of its file among the others.
+    pub imports: &'static [(&'static str, usize)],
+}
+
 /// It needs no cargo feature, so the option can stay in a build that ships.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` was not compiled for hot reload",
@@ -15,24 +24,22 @@ pub trait Reloadable: Reflect {
     type State: StateOf<Self> + 'static;
     type Vars: Copy + PartialEq + Debug;
 
-    /// The name, path and text of each file that was read; the machine's own comes first.
-    const FSM_FILES: &'static [(&'static str, &'static str, &'static str)];
+    /// Each file that was read.
+    const FSM_FILES: &'static [BuiltFile];
+    /// The files that the call named: the path by which it reached each, and its place above.
+    const FSM_ROOTS: &'static [(&'static str, usize)];
     const FSM_INPUTS: &'static [Signature];
     const FSM_SENSORS: &'static [Signature];
     const FSM_ACTIONS: &'static [Signature];
-    const FSM_VARIANTS: &'static [&'static str];
+
     /// The name and the Rust text of each host type that `HostValue` holds.
     const FSM_HOST_TYPES: &'static [(&'static str, &'static str)];
     const FSM_LEAVES: &'static [Self::State];
+    /// Which of those the machine can start in.
+    const FSM_INITIAL_LEAF: usize;
 
     /// The `Default` of one of `FSM_HOST_TYPES`, if it has one.
     fn fsm_default(host_type: usize) -> Option<Self::HostValue>;
-
-    /// The variant from which these params were made, or else a number past the last.
-    fn fsm_variant(params: &Self::Params) -> usize;
-
-    /// Whether the game has set this param itself.
-    fn fsm_is_given(params: &Self::Params, index: usize) -> bool;
 
     fn fsm_blank_vars() -> Self::Vars;
 

@@ -17,7 +17,7 @@ pub enum Type<S> {
 }
 
 /// A value whose type is known only at run time. `X` holds a value of any host type.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Dynamic<X> {
     Bool(bool),
     I32(i32),
@@ -41,6 +41,7 @@ pub struct Name<S> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StateKind {
     Leaf,
+    Final,
     Compound,
     Parallel,
 }
@@ -53,6 +54,8 @@ pub struct StateRow<S> {
     /// The clock that holds its `elapsed`.
     pub clock: usize,
     pub remembers: bool,
+    pub has_exit: bool,
+    pub has_on_done: bool,
 }
 
 /// A var, a timer, a periodic sensor, a param or a field.
@@ -69,25 +72,17 @@ pub struct RuleRow<S> {
     pub id: u32,
     pub state: u16,
     pub trigger: S,
+    /// The text of its target and its block.
+    pub effect: S,
     pub timing: Timing,
+    pub clock: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Timing {
-    /// An `after` that needs nothing but its state's `elapsed`.
-    Fixed {
-        delay: Time,
-    },
-    After {
-        clock: usize,
-        can_be_spent: bool,
-    },
-    Every {
-        clock: usize,
-    },
-    Sustained {
-        clock: usize,
-    },
+    After,
+    Every,
+    Sustained,
 }
 
 /// What a running machine holds. States and vars are in the order of their ids.
@@ -98,6 +93,8 @@ pub struct Schema<'a, S> {
     pub rules: &'a [RuleRow<S>],
     pub timers: &'a [Slot<S>],
     pub sensors: &'a [Slot<S>],
+    /// All that has `#[was]`, for the names that stand in rules and in values.
+    pub renames: &'a [Name<S>],
     pub track_count: usize,
     pub clock_count: usize,
 }
@@ -109,10 +106,28 @@ pub enum Repair {
     Var(u32),
     /// Work the time of the `after` or `every` out again, from its state's `elapsed`.
     Rule(u32),
+    /// Enter this state, but none inside it.
+    Enter(u16),
     /// Enter the initial states inside this active one.
     Begin(u16),
-    /// Enter this region.
-    Enter(u16),
+    /// Make a state active as it was saved, now that the state around it has been entered.
+    Resume { state: u16, track: u16 },
+    /// Queue the completion of this state.
+    Complete(u16),
+}
+
+impl<S: AsRef<str>> Type<S> {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Bool => "bool",
+            Self::I32 => "i32",
+            Self::U32 => "u32",
+            Self::F32 => "f32",
+            Self::Time => "time",
+            Self::Percent => "percent",
+            Self::Enum(name, _) | Self::Host(name) => name.as_ref(),
+        }
+    }
 }
 
 impl<X> Dynamic<X> {
@@ -158,17 +173,26 @@ impl<'a, S: AsRef<str>> Schema<'a, S> {
         let inside = move |child: u16| Some(child).filter(|&child| child <= last(state));
         core::iter::successors(inside(state + 1), move |&child| inside(last(child) + 1))
     }
+}
 
-    /// The child that has the name, or else had it.
-    pub fn child_called(&self, state: u16, name: &str) -> Option<u16> {
-        let name_of = |child: &u16| &self.states[usize::from(*child)].name;
-        let current = self.children(state).find(|child| name_of(child).is(name));
-        current.or_else(|| self.children(state).find(|child| name_of(child).was(name)))
+/// Looks names up through [`Schema::renames`].
+pub trait Renames {
+    /// Whether what is called `own` today is or was called `name`.
+    fn is_or_was(&self, own: &str, name: &str) -> bool;
+
+    /// Which of `own` has the name, or else had it.
+    fn position<'a>(
+        &self,
+        mut own: impl Iterator<Item = &'a str> + Clone,
+        name: &str,
+    ) -> Option<usize> {
+        let current = own.clone().position(|own| own == name);
+        current.or_else(|| own.position(|own| self.is_or_was(own, name)))
     }
+}
 
-    /// The state at `Alive.Patrol`; the machine's own path is empty.
-    pub fn state_at(&self, path: &str) -> Option<u16> {
-        let mut names = path.split('.').filter(|_| !path.is_empty());
-        names.try_fold(0, |state, name| self.child_called(state, name))
+impl<S: AsRef<str>> Renames for [Name<S>] {
+    fn is_or_was(&self, own: &str, name: &str) -> bool {
+        own == name || self.iter().any(|it| it.is(own) && it.was(name))
     }
 }

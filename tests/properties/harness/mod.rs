@@ -5,7 +5,7 @@
 
 pub mod agent;
 pub mod compiled;
-pub mod edit;
+
 mod landmarks;
 pub mod player;
 pub mod saved;

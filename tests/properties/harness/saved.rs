@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use super::agent::{Agent, Body};
 use super::compiled::{Single, Subject};
 use super::player::{Move, Setting};
+use super::world::World;
 
 type BodyOf<M> = Body<<M as Subject>::Params>;
 
@@ -27,6 +28,59 @@ pub trait Saves: Agent {
     /// Hands the brain to the interpreter for one move.
     fn play_live(&mut self, next: &Move) -> Option<bool>;
     fn restore(&mut self, save: &Save, is_live: bool) -> Report;
+    /// Another agent, which starts on the interpreter from `text`.
+    fn unpatched(&self, text: &str, setting: &Setting) -> Box<dyn Patchable>;
+}
+
+/// An agent that runs another version of its machine's text.
+pub trait Patchable {
+    fn world(&mut self) -> &mut World;
+    fn play(&mut self, next: &Move) -> Option<bool>;
+    fn edit(&mut self, text: &str);
+    /// Goes on in generated code, from a save that has been through JSON.
+    fn restore_as_compiled(&mut self);
+}
+
+struct Unpatched<M: Restorable> {
+    /// Until it is restored, only the host of `compiled` is used.
+    live: Option<Live<M>>,
+    compiled: Single<M>,
+}
+
+impl<M: Restorable> Patchable for Unpatched<M> {
+    fn world(&mut self) -> &mut World {
+        self.compiled.world()
+    }
+
+    fn play(&mut self, next: &Move) -> Option<bool> {
+        match &mut self.live {
+            Some(live) => self.compiled.play_with(live, next),
+            None => self.compiled.play(next),
+        }
+    }
+
+    fn edit(&mut self, text: &str) {
+        self.live.iter_mut().for_each(|live| live.fsm_edit(text));
+    }
+
+    fn restore_as_compiled(&mut self) {
+        let json = serde_json::to_string(&self.live.take().unwrap()).unwrap();
+        self.compiled.restore(&serde_json::from_str(&json).unwrap(), false);
+    }
+}
+
+impl<M: Restorable> Single<M> {
+    /// Plays a step or an event on `live`, and any other move on the agent's own brain and host.
+    fn play_with(&mut self, live: &mut Live<M>, next: &Move) -> Option<bool> {
+        match next {
+            Move::Send(event, fields) => {
+                return Some(live.send(&mut self.body, M::event(*event, fields)));
+            }
+            Move::Step(dt) => live.step(&mut self.body, *dt),
+            _ => _ = self.play(next),
+        }
+        None
+    }
 }
 
 pub fn start<M: Restorable>(setting: &Setting) -> Box<dyn Saves> {
@@ -36,6 +90,13 @@ pub fn start<M: Restorable>(setting: &Setting) -> Box<dyn Saves> {
 }
 
 impl<M: Restorable> Saves for Single<M> {
+    fn unpatched(&self, text: &str, setting: &Setting) -> Box<dyn Patchable> {
+        let mut compiled = self.clone();
+        compiled.body.world = setting.world.clone();
+        let live = Live::fsm_start_from(text, &mut compiled.body, setting.seed);
+        Box::new(Unpatched::<M> { live: Some(live), compiled })
+    }
+
     fn save(&self) -> Save {
         fsm_lang::save::support::save(&self.brain).unwrap()
     }
@@ -50,16 +111,12 @@ impl<M: Restorable> Saves for Single<M> {
     }
 
     fn play_live(&mut self, next: &Move) -> Option<bool> {
+        if !matches!(next, Move::Send(..) | Move::Step(_)) {
+            return self.play(next);
+        }
         let save = self.save();
         let (mut live, _) = Live::<M>::restore(&mut self.body, &save).unwrap();
-        let fired = match next {
-            Move::Send(event, fields) => Some(live.send(&mut self.body, M::event(*event, fields))),
-            Move::Step(dt) => {
-                live.step(&mut self.body, *dt);
-                None
-            }
-            _ => return self.play(next),
-        };
+        let fired = self.play_with(&mut live, next);
         assert!(self.restore(&live.save().unwrap(), false).is_empty());
         fired
     }

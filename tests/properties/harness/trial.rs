@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use fsm_dsl::ir::{Machine, Program};
 use fsm_random::{Knobs, Rng};
+pub use fsm_test_support::patch::subject;
 use fsm_test_support::{compile_text, setting};
 
 use super::compiled::{self, AnyCrowd, Compiled, Subject};
@@ -16,6 +17,8 @@ use crate::CASES;
 pub struct Case {
     pub name: &'static str,
     pub source: &'static str,
+    /// The text of which `source` is a patch with the same meaning, if it was saved.
+    pub unpatched: &'static str,
     seed: u64,
     pub start: Start<dyn Compiled>,
     /// The same machine compiled with `#[serde]` and `#[live]`, if it was.
@@ -40,11 +43,6 @@ static PROGRAMS: LazyLock<Vec<Program>> =
 
 pub fn program(seed: u64, knobs: &Knobs) -> Program {
     compile_text(&fsm_random::source(seed, knobs)).0
-}
-
-pub fn subject(program: &Program) -> &Machine {
-    let mut machines = program.machines.values();
-    machines.find(|machine| machine.name.text == fsm_random::MACHINE).unwrap()
 }
 
 /// Whether the machines can be expected to show everything. Fewer are built only to look into a
@@ -78,6 +76,7 @@ impl Case {
         Self {
             name,
             source,
+            unpatched: source,
             seed,
             start: compiled::start::<M>,
             start_saved: None,
@@ -85,8 +84,8 @@ impl Case {
         }
     }
 
-    pub const fn saved_as<M: Restorable>(self) -> Self {
-        Self { start_saved: Some(saved::start::<M>), ..self }
+    pub const fn saved_as<M: Restorable>(self, unpatched: &'static str) -> Self {
+        Self { unpatched, start_saved: Some(saved::start::<M>), ..self }
     }
 }
 

@@ -1,5 +1,7 @@
 //! What the project's tests and their build scripts share.
 
+pub mod patch;
+
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 

@@ -27,13 +27,13 @@ impl Module<'_> {
                 blank.push(quote!(#flag: false));
             }
         }
-        // Hot reload applies edited defaults and variants, under what the game has set.
-        if self.options.live {
+        // Saves and hot reload apply edited defaults and variants, under what the game has set.
+        if self.has_extras() {
             let count = number(self.public_params().count());
             declared.push(quote!(fsm_is_given: [bool; #count]));
             blank.push(quote!(fsm_is_given: [false; #count]));
         }
-        if self.options.live || machine.variants.values().any(|it| it.param_order.is_some()) {
+        if self.has_extras() || machine.variants.values().any(|it| it.param_order.is_some()) {
             declared.push(quote!(fsm_variant: usize));
             blank.push(quote!(fsm_variant: usize::MAX));
         }
@@ -93,7 +93,7 @@ impl Module<'_> {
         let constants = variant.defaults.iter().filter_map(|(param, default)| {
             Some(self.set(&quote!(params), *param, &self.value(default.constant()?, default.ty)))
         });
-        let mark = (self.options.live || variant.param_order.is_some())
+        let mark = (self.has_extras() || variant.param_order.is_some())
             .then(|| quote!(params.fsm_variant = #index;));
         quote! {
             #docs
@@ -112,7 +112,7 @@ impl Module<'_> {
         let summary =
             docs::line(&format!("Sets `{}`. Params whose defaults use it follow.", name.text));
         let (set, index) = (self.set(&quote!(self), id, &quote!(value)), number(index));
-        let mark = self.options.live.then(|| quote!(self.fsm_is_given[#index] = true;));
+        let mark = self.has_extras().then(|| quote!(self.fsm_is_given[#index] = true;));
         quote! {
             #docs
             #[inline]

@@ -6,6 +6,7 @@ use quote::quote;
 use crate::codegen::module::Module;
 use crate::codegen::names::{self, none, number, some};
 use crate::ir::*;
+use crate::source::Link;
 
 impl Module<'_> {
     pub(super) fn live(&self) -> TokenStream {
@@ -32,10 +33,6 @@ impl Module<'_> {
                     match host_type { #(#defaults)* _ => #none }
                 }
 
-                fn fsm_variant(params: &Params) -> usize { params.fsm_variant }
-
-                fn fsm_is_given(params: &Params, index: usize) -> bool { params.fsm_is_given[index] }
-
                 #vars
             }
 
@@ -47,31 +44,38 @@ impl Module<'_> {
     }
 
     fn live_constants(&self) -> TokenStream {
-        let (machine, sources, own) = (self.machine, self.sources, self.machine.span.file);
-        let files =
-            std::iter::once(own).chain(sources.files().filter(|&file| file != own)).map(|file| {
-                let path =
-                    sources.path(file).unwrap_or(sources.name(file).as_ref()).to_string_lossy();
-                let (name, text) = (sources.name(file), sources.text(file));
-                quote!((#name, #path, #text))
-            });
+        let (machine, sources) = (self.machine, self.sources);
+        let links_from = |importer| {
+            let links = sources.links.iter().filter(move |link| link.importer == importer);
+            links.map(|Link { written, file, .. }| {
+                let file = number(file.index());
+                quote!((#written, #file))
+            })
+        };
+        let files = sources.files().map(|file| {
+            let (name, text, imports) = (sources.name(file), sources.text(file), links_from(Some(file)));
+            let path = sources.path(file).unwrap_or(name.as_ref()).to_string_lossy();
+            quote!(fsm_rt::BuiltFile { name: #name, path: #path, text: #text, imports: &[#(#imports),*] })
+        });
+        let (roots, initial_leaf) = (links_from(None), number(initial_leaf(machine)));
         let inputs = machine.inputs.values().map(|it| self.signature(&it.name, &[], Some(it.ty)));
         let sensors =
             machine.sensors.values().map(|it| self.signature(&it.name, &it.fields, Some(it.ty)));
         let actions = machine.actions.values().map(|it| self.signature(&it.name, &it.fields, None));
-        let variants = machine.variants.values().map(|it| &it.name.text);
+
         let host_types = machine.host_types().into_iter().map(|id| {
             let HostType { name: Symbol { text, .. }, rust, .. } = &self.program.host_types[id];
             quote!((#text, #rust))
         });
         quote! {
-            const FSM_FILES: &'static [(&'static str, &'static str, &'static str)] = &[#(#files),*];
+            const FSM_FILES: &'static [fsm_rt::BuiltFile] = &[#(#files),*];
+            const FSM_ROOTS: &'static [(&'static str, usize)] = &[#(#roots),*];
             const FSM_INPUTS: &'static [fsm_rt::Signature] = &[#(#inputs),*];
             const FSM_SENSORS: &'static [fsm_rt::Signature] = &[#(#sensors),*];
             const FSM_ACTIONS: &'static [fsm_rt::Signature] = &[#(#actions),*];
-            const FSM_VARIANTS: &'static [&'static str] = &[#(#variants),*];
             const FSM_HOST_TYPES: &'static [(&'static str, &'static str)] = &[#(#host_types),*];
             const FSM_LEAVES: &'static [State] = &State::ALL;
+            const FSM_INITIAL_LEAF: usize = #initial_leaf;
         }
     }
 
@@ -143,4 +147,14 @@ impl Module<'_> {
             }
         }
     }
+}
+
+/// The place among the leaves of one in which the machine can start.
+fn initial_leaf(machine: &Machine) -> usize {
+    let mut state = StateId::ROOT;
+    while let Some(&first) = machine.states[state].children.first() {
+        let initial = machine.states[state].initial.as_ref();
+        state = initial.map_or(first, |target| machine.ends(target)[0].state);
+    }
+    machine.states.values().take(state.index()).filter(|it| it.is_leaf()).count()
 }

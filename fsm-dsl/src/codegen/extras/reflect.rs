@@ -1,18 +1,17 @@
 //! The machine described by name, and its values in a form whose type is known at run time.
 
-use fsm_runtime::support::{self as rt, Name, RuleRow, Slot, StateRow, Timing};
+use fsm_runtime::support::{self as rt, Name, RuleRow, Slot, StateRow};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::codegen::expr::time;
 use crate::codegen::module::Module;
 use crate::codegen::names::{self, none, number, some};
 use crate::ir::*;
 use crate::schema::OwnedSchema;
 
 impl Module<'_> {
-    pub(super) fn reflect(&self, outline: &OwnedSchema) -> TokenStream {
-        let (brain, schema, some, none) = (self.brain_name(), schema(outline), some(), none());
+    pub(super) fn reflect(&self, owned: &OwnedSchema) -> TokenStream {
+        let (brain, schema, some, none) = (self.brain_name(), schema(owned), some(), none());
         let host_values = self.machine.host_types().into_iter().map(|id| {
             let (name, ty) = (self.host_value(id), self.rust_type(Type::Host(id)));
             quote!(#name(#ty))
@@ -32,8 +31,9 @@ impl Module<'_> {
         let param_arms = params().enumerate().map(|(index, (id, param))| {
             let (index, field) = (number(index), self.param_field(id));
             let value = self.to_dynamic(&quote!(params.#field), param.ty);
-            quote!(#index => #some(#value),)
+            quote!(#index if params.fsm_is_given[#index] => #some(#value),)
         });
+        let variants = self.machine.variants.values().map(|it| &it.name.text);
         quote! {
             #[doc(hidden)]
             #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,12 +49,17 @@ impl Module<'_> {
                 const FSM_SCHEMA: fsm_rt::Schema<'static, &'static str> = #schema;
                 const FSM_EVENTS: &'static [fsm_rt::Signature] = &[#(#events),*];
                 const FSM_PARAMS: &'static [fsm_rt::Slot<&'static str>] = &[#(#param_slots),*];
+                const FSM_VARIANTS: &'static [&'static str] = &[#(#variants),*];
 
                 fn fsm_event_fields(event: Event, field: &mut dyn ::core::ops::FnMut(FsmValue)) -> usize {
                     match event { #(#event_arms)* }
                 }
 
-                fn fsm_param(params: &Params, index: usize) -> ::core::option::Option<FsmValue> {
+                fn fsm_variant(params: &Params) -> ::core::option::Option<usize> {
+                    (params.fsm_variant != usize::MAX).then_some(params.fsm_variant)
+                }
+
+                fn fsm_given(params: &Params, index: usize) -> ::core::option::Option<FsmValue> {
                     match index { #(#param_arms)* _ => #none }
                 }
             }
@@ -133,18 +138,19 @@ impl Module<'_> {
     }
 }
 
-fn schema(outline: &OwnedSchema) -> TokenStream {
-    let (states, rules) =
-        (outline.states.iter().map(state_row), outline.rules.iter().map(rule_row));
+fn schema(owned: &OwnedSchema) -> TokenStream {
+    let (states, rules) = (owned.states.iter().map(state_row), owned.rules.iter().map(rule_row));
     let [vars, timers, sensors] =
-        [&outline.vars, &outline.timers, &outline.sensors].map(|it| it.iter().map(slot));
-    let (tracks, clocks) = (number(outline.track_count), number(outline.clock_count));
+        [&owned.vars, &owned.timers, &owned.sensors].map(|it| it.iter().map(slot));
+    let renames = owned.renames.iter().map(name);
+    let (tracks, clocks) = (number(owned.track_count), number(owned.clock_count));
     quote!(fsm_rt::Schema {
         states: &[#(#states),*],
         vars: &[#(#vars),*],
         rules: &[#(#rules),*],
         timers: &[#(#timers),*],
         sensors: &[#(#sensors),*],
+        renames: &[#(#renames),*],
         track_count: #tracks,
         clock_count: #clocks,
     })
@@ -156,23 +162,22 @@ fn name(Name { current, former }: &Name<String>) -> TokenStream {
 
 fn state_row(row: &StateRow<String>) -> TokenStream {
     let (name, kind) = (name(&row.name), names::variant(row.kind));
-    let (place, clock, remembers) = (names::place(row.place), number(row.clock), row.remembers);
-    quote!(fsm_rt::StateRow { name: #name, kind: fsm_rt::StateKind::#kind, place: #place, clock: #clock, remembers: #remembers })
+    let (place, clock) = (names::place(row.place), number(row.clock));
+    let StateRow { remembers, has_exit, has_on_done, .. } = row;
+    quote!(fsm_rt::StateRow {
+        name: #name, kind: fsm_rt::StateKind::#kind, place: #place, clock: #clock,
+        remembers: #remembers, has_exit: #has_exit, has_on_done: #has_on_done,
+    })
 }
 
-fn rule_row(RuleRow { id, state, trigger, timing }: &RuleRow<String>) -> TokenStream {
-    let timing = match *timing {
-        Timing::Fixed { delay } => {
-            let delay = time(delay);
-            quote!(Fixed { delay: #delay })
-        }
-        Timing::After { clock, can_be_spent } => {
-            quote!(After { clock: #clock, can_be_spent: #can_be_spent })
-        }
-        Timing::Every { clock } => quote!(Every { clock: #clock }),
-        Timing::Sustained { clock } => quote!(Sustained { clock: #clock }),
-    };
-    quote!(fsm_rt::RuleRow { id: #id, state: #state, trigger: #trigger, timing: fsm_rt::Timing::#timing })
+fn rule_row(
+    RuleRow { id, state, trigger, effect, timing, clock }: &RuleRow<String>,
+) -> TokenStream {
+    let timing = names::variant(timing);
+    quote!(fsm_rt::RuleRow {
+        id: #id, state: #state, trigger: #trigger, effect: #effect,
+        timing: fsm_rt::Timing::#timing, clock: #clock,
+    })
 }
 
 fn slot(slot: &Slot<String>) -> TokenStream {

@@ -38,7 +38,7 @@ impl Module<'_> {
                 ///
                 /// # Errors
                 ///
-                /// If a value of a host type cannot be serialised.
+                /// If a value of a host type cannot be serialised, or would not come back equal.
                 pub fn save(&self) -> ::core::result::Result<fsm_rt::save::Save, fsm_rt::save::Error> {
                     fsm_rt::save::save(self)
                 }
@@ -61,6 +61,9 @@ impl Module<'_> {
             #[doc(hidden)]
             impl fsm_rt::save::Saved for #brain { #(#parts)* }
 
+            #[doc(hidden)]
+            impl fsm_rt::save::ParamsOf for Params { type Machine = #brain; }
+
             #(#impls)*
         };
         quote!(fsm_rt::if_serde! { #items })
@@ -76,7 +79,6 @@ impl Module<'_> {
         let ids = self.program.host_types.ids().filter(|&id| saved.contains(&Type::Host(id)));
         let (variants, texts): (Vec<_>, Vec<_>) =
             ids.map(|id| (self.host_value(id), &self.program.host_types[id].name.text)).unzip();
-        let none = none();
         quote! {
             fn fsm_encode(value: FsmHostValue) -> ::core::result::Result<fsm_rt::save::String, fsm_rt::save::String> {
                 match value {
@@ -85,10 +87,10 @@ impl Module<'_> {
                 }
             }
 
-            fn fsm_decode(host_type: &str, text: &str) -> ::core::option::Option<FsmHostValue> {
+            fn fsm_decode(host_type: &str, text: &str) -> ::core::result::Result<FsmHostValue, fsm_rt::save::String> {
                 match host_type {
                     #(#texts => fsm_rt::save::decode(text).map(FsmHostValue::#variants),)*
-                    _ => #none,
+                    _ => ::core::result::Result::Err(fsm_rt::save::String::from("the game was not built to save it")),
                 }
             }
         }
@@ -166,6 +168,10 @@ impl Module<'_> {
                 (number(index), self.public_event(id, self.out_of_values(&event.fields)));
             quote!(#index => #some(#event),)
         });
+        let variants = machine.variants.iter().map(|(id, variant)| {
+            let (index, name) = (number(id.index()), names::variant_constant(variant));
+            quote!(#some(#index) => Params::#name,)
+        });
         let public: Vec<ParamId> = self.public_params().collect();
         // In this order, a param that only followed its default goes on following it.
         let params = machine.param_order.iter().filter_map(|id| {
@@ -176,7 +182,7 @@ impl Module<'_> {
             Some(quote! {
                 if let #some(saved) = *values.get(#index)? {
                     let value = #value;
-                    if value != params.#field { params = params.#setter(value); }
+                    if sets_all || value != params.#field { params = params.#setter(value); }
                 }
             })
         });
@@ -185,8 +191,12 @@ impl Module<'_> {
                 match index { #(#events)* _ => #none }
             }
 
-            fn fsm_params(values: &[::core::option::Option<FsmValue>]) -> ::core::option::Option<Params> {
-                let mut params = Params::DEFAULT;
+            fn fsm_build_params(
+                variant: ::core::option::Option<usize>,
+                values: &[::core::option::Option<FsmValue>],
+                sets_all: bool,
+            ) -> ::core::option::Option<Params> {
+                let mut params = match variant { #(#variants)* _ => Params::DEFAULT };
                 #(#params)*
                 #some(params)
             }
@@ -201,17 +211,25 @@ impl Module<'_> {
             quote!(fsm_rt::Repair::Var(#index) => self.#field = #value,)
         });
         let rules = machine.rules.ids().filter_map(|id| self.retiming(id));
-        let states = machine.states.iter().map(|(state, _)| {
-            let (id, begin) = (self.id(state), self.begin(state, HeadStart::Zero));
-            let enter = machine.is_region(state).then(|| {
-                let enter = self.enter(state, HeadStart::Zero);
-                quote!(fsm_rt::Repair::Enter(#id) => { #enter #begin })
+        let states = machine.states.iter().skip(1).map(|(id, state)| {
+            let can_be_entered = !state.is_leaf() || machine.is_region(id);
+            let (enter, number) = (self.enter(id, HeadStart::Zero), self.id(id));
+            let enter = can_be_entered.then(|| quote!(fsm_rt::Repair::Enter(#number) => { #enter }));
+            let complete = machine.has_on_done(id).then(|| {
+                quote!(fsm_rt::Repair::Complete(#number) => call.queue.push(FsmSignal::Done(#number, fsm_rt::Time::ZERO)),)
             });
-            let begin = begin.map(|begin| quote!(fsm_rt::Repair::Begin(#id) => { #begin }));
-            quote!(#enter #begin)
+            quote!(#enter #complete)
+        });
+        let beginnings = machine.states.ids().filter_map(|id| {
+            let (begin, id) = (self.begin(id, HeadStart::Zero)?, self.id(id));
+            Some(quote!(fsm_rt::Repair::Begin(#id) => { #begin }))
+        });
+        let tracks = self.layout.tracks().map(|track| {
+            let (index, field) = (number(track.index()), self.track_field(track));
+            quote!(fsm_rt::Repair::Resume { state, track: #index } => self.#field.set_tag(state),)
         });
         let call = self.begin_call();
-        let repair = quote!(match *repair { #(#vars)* #(#rules)* #(#states)* _ => {} });
+        let repair = quote!(match *repair { #(#vars)* #(#rules)* #(#states)* #(#beginnings)* #(#tracks)* _ => {} });
         if !self.call.has_queue {
             return quote!(#call for repair in repairs { #repair });
         }
@@ -252,15 +270,25 @@ impl Module<'_> {
 }
 
 /// The serde impls of an enum at the call site.
-pub fn enum_impls(Enum { name, variants }: &Enum, runtime: &TokenStream) -> TokenStream {
+pub fn enum_impls(
+    program: &Program,
+    Enum { name, variants }: &Enum,
+    runtime: &TokenStream,
+) -> TokenStream {
     let (name, save) = (names::of(name), quote!(#runtime::support::save));
-    let (texts, variants): (Vec<_>, Vec<_>) =
-        variants.iter().map(|it| (&it.text, names::of(it))).unzip();
+    let texts = variants.iter().map(|it| &it.text);
+    // Former names come last, so that a name in use wins.
+    let former = variants.iter().flat_map(|variant| {
+        let names = program.former_names.get(&variant.span).into_iter().flatten();
+        names.map(move |name| (name, variant))
+    });
+    let (known, variants): (Vec<_>, Vec<_>) =
+        texts.clone().zip(variants).chain(former).map(|(text, it)| (text, names::of(it))).unzip();
     let impls = serde_impls(
         &quote!(#name),
         &quote!(#save::serde),
         &quote!(serializer.serialize_str([#(#texts),*][*self as usize])),
-        &quote!(#save::deserialize_variant(&[#(#texts),*], &[#(Self::#variants),*], deserializer)),
+        &quote!(#save::deserialize_variant(&[#(#known),*], &[#(Self::#variants),*], deserializer)),
     );
     quote!(#runtime::support::if_serde! { #impls })
 }
