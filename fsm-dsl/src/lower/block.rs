@@ -1,8 +1,9 @@
 //! Statements and jumps.
 
-use super::builder::{Builder, Item, Space, StateOrChoice};
+use super::builder::{Builder, Item, StateOrChoice};
 use super::lookup::Scope;
 use super::report::Naming;
+use super::unknown::Usage;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::source::Span;
@@ -138,7 +139,7 @@ impl<'a> Builder<'_, 'a> {
             Jumps::Allowed => return lowered.map(StatementKind::Jump),
             Jumps::NotInEnter => (
                 "an `enter` block",
-                "write a rule, such as `when condition -> State;`, or lead here through a `choice`",
+                "decide before the state is entered, in a `choice`; or on its first step, with `after 0s { … }`",
             ),
             Jumps::NotInExit => (
                 "an `exit` block",
@@ -154,7 +155,7 @@ impl<'a> Builder<'_, 'a> {
             ),
             Jumps::NotInTransition => (
                 "the block of a transition",
-                "to act first and decide afterwards, drop the first target and end the block with it",
+                "a transition has one target; to decide among several, let it go to a `choice`",
             ),
         };
         let note =
@@ -164,12 +165,14 @@ impl<'a> Builder<'_, 'a> {
     }
 
     pub fn action_call(&mut self, call: &Call, scope: &Scope) -> Option<(ActionId, Vec<Expr>)> {
-        let id = self.find_action(&call.name, scope)?;
+        let Item::Action(id) = self.find(&call.name, Usage::Call(&call.arguments), scope)? else {
+            return None;
+        };
         Some((id, self.arguments(Item::Action(id), &call.arguments, call.span, scope)?))
     }
 
     pub fn event_call(&mut self, call: &Call, scope: &Scope) -> Option<(EventId, Vec<Expr>)> {
-        let id = self.find_event(&call.name, scope)?;
+        let id = self.find_event(&call.name, Usage::Raise(&call.arguments), scope)?;
         Some((id, self.arguments(Item::Event(id), &call.arguments, call.span, scope)?))
     }
 
@@ -180,7 +183,7 @@ impl<'a> Builder<'_, 'a> {
         value: &tree::Expr,
         scope: &Scope,
     ) -> Option<StatementKind> {
-        let item = self.find(Space::Values, name, scope)?;
+        let item = self.find(name, Usage::Assign(value), scope)?;
         let Item::Var(id) = item else {
             let help = match item {
                 Item::Input(_) | Item::Sensor(_) => {
@@ -197,7 +200,7 @@ impl<'a> Builder<'_, 'a> {
         let mut value = self.typed(value, ty, scope)?;
         if let Some((operator, span)) = operator {
             let var = Expr { kind: ExprKind::Var(id), ty, span: name.span };
-            value = self.operate(var, operator, span, value)?;
+            value = self.operate(var, operator, span, value, scope)?;
         }
         Some(StatementKind::Assign(id, value))
     }
@@ -233,7 +236,7 @@ impl<'a> Builder<'_, 'a> {
     }
 
     pub fn find_timer(&mut self, name: &Name, scope: &Scope) -> Option<TimerId> {
-        match self.find(Space::Values, name, scope)? {
+        match self.find(name, Usage::Timer, scope)? {
             Item::Timer(id) => Some(id),
             item => {
                 let message = format!("`{}` is {}, not a timer", name.text, item.describe());

@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 use super::builder::{Builder, Item, Space, StateOrChoice};
 use super::lookup::{Context, Scope};
 use super::report::Report;
+use super::unknown::Usage;
 use crate::ir::{Reference, StateId};
 use crate::load::Unit;
 use crate::source::{Sources, Span};
@@ -167,7 +168,7 @@ impl Builder<'_, '_> {
                 let done: &[&str] = if is_in_state { &["done"] } else { &[] };
                 self.offer_items(event, scope, &|item| matches!(item, Item::Event(_)), done);
                 if let Some(position) = bindings.iter().position(|it| self.report.is_cursor(it))
-                    && let Some(id) = self.find_event(event, scope)
+                    && let Some(id) = self.find_event(event, Usage::Handle(&[]), scope)
                 {
                     let field = self.machine.events[id].fields.get(position);
                     self.report.offer(field.map(|it| declared(&it.name.text, it.name.span)));

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::builder::{Builder, Declared, Item, Space};
+use super::unknown::Usage;
 use crate::ir::*;
 use crate::syntax::tree::Name;
 
@@ -11,7 +12,7 @@ pub struct Scope<'a> {
     pub context: Context,
     /// While vars are set, this one and those after it cannot be seen yet.
     pub first_unset_var: Option<VarId>,
-    locals: HashMap<&'a str, Declared>,
+    pub locals: HashMap<&'a str, Declared>,
     /// What each local hid, in the order declared.
     hidden: Vec<(&'a str, Option<Declared>)>,
 }
@@ -82,81 +83,16 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// Never gives [`Item::Broken`].
-    pub fn find(&mut self, space: Space, name: &Name, scope: &Scope) -> Option<Item> {
-        let Some(declared) = self.peek(space, &name.text, scope) else {
-            self.report_unknown(space, name, scope);
+    pub fn find(&mut self, name: &Name, usage: Usage, scope: &Scope) -> Option<Item> {
+        let Some(declared) = self.peek(usage.space(), &name.text, scope) else {
+            self.report_unknown(name, usage, scope);
             return None;
         };
         self.report.refer(name.span, declared.span);
         Some(declared.item).filter(|item| *item != Item::Broken)
     }
 
-    fn report_unknown(&mut self, space: Space, name: &Name, scope: &Scope) {
-        if self.is_incomplete {
-            return;
-        }
-        let text = &*name.text;
-        let instance = self.sections[scope.section].instance;
-        let (kind, declaration) = match space {
-            Space::Values => {
-                ("value", format!("`input {text}: bool;`, or as a `sensor`, `param` or `var`"))
-            }
-            Space::Events => ("event", format!("`event {text};`")),
-            Space::Actions => ("action", format!("`action {text}();`")),
-        };
-        let mut spaces = [Space::Values, Space::Events, Space::Actions].into_iter();
-        let remedy = if let Some(other) = spaces.find_map(|other| self.peek(other, text, scope)) {
-            match other.item {
-                Item::Event(_) => format!("`{text}` is an event; wait for it with `on {text}`"),
-                item => format!("`{text}` is {}, which cannot stand here", item.describe()),
-            }
-        } else if let Some(remedy) = self.habit_from_rust(text).filter(|_| space == Space::Values) {
-            remedy
-        } else if space == Space::Values && self.sections[scope.section].vars.contains_key(text) {
-            "a var's initialiser sees only the vars written before it".to_owned()
-        } else if space == Space::Values && self.instances[instance].places.contains_key(text) {
-            format!("`{text}` is a state; `in({text})` tells whether it is active")
-        } else if space == Space::Events && matches!(text, "enter" | "exit" | "tick") {
-            format!("`{text} {{ ... }}` is a block of its own, with no `on`")
-        } else {
-            format!("declare it in the machine: {declaration}")
-        };
-        let mut candidates: Vec<&str> = Vec::new();
-        if self.report.wants_suggestions() {
-            candidates.extend(
-                self.instances[instance].names[space].keys().chain(self.joined[space].keys()),
-            );
-            if space == Space::Values {
-                candidates.extend(
-                    self.sections_up(scope.section).flat_map(|it| self.sections[it].vars.keys()),
-                );
-                candidates.extend(scope.locals.keys());
-                candidates.extend(["true", "false", "far", "elapsed"]);
-            }
-        }
-        self.report.unknown(kind, name, candidates, &remedy);
-    }
-
-    /// What to write in place of an unknown value that would mean something in Rust.
-    fn habit_from_rust(&self, text: &str) -> Option<String> {
-        let mut enums = self.program.enums.values();
-        let owner = enums.find(|it| it.variants.iter().any(|variant| variant.text == text));
-        match (owner, text) {
-            (Some(owner), _) => Some(format!("name its enum too: `{}::{text}`", owner.name.text)),
-            (_, "self") => Some("there is no `self`; write the name alone".to_owned()),
-            (_, "state") => Some("`in(Idle)` tells whether a state is active".to_owned()),
-            (_, "None") => Some(
-                "compare with a var that is never set, which holds its type's `Default`".to_owned(),
-            ),
-            _ => None,
-        }
-    }
-
-    pub fn find_event(&mut self, name: &Name, scope: &Scope) -> Option<EventId> {
-        if let Item::Event(id) = self.find(Space::Events, name, scope)? { Some(id) } else { None }
-    }
-
-    pub fn find_action(&mut self, name: &Name, scope: &Scope) -> Option<ActionId> {
-        if let Item::Action(id) = self.find(Space::Actions, name, scope)? { Some(id) } else { None }
+    pub fn find_event(&mut self, name: &Name, usage: Usage, scope: &Scope) -> Option<EventId> {
+        if let Item::Event(id) = self.find(name, usage, scope)? { Some(id) } else { None }
     }
 }

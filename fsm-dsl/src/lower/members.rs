@@ -5,6 +5,7 @@ use super::builder::{Builder, Declared, Item, placeholder};
 use super::lookup::{Context, Scope};
 use super::report::Naming;
 use super::skeleton::heading;
+use super::unknown::Usage;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::source::Span;
@@ -165,7 +166,7 @@ impl<'a> Builder<'_, 'a> {
                 Timing::Periodic { period: self.time_span(period, scope) }
             }
             tree::Trigger::On { event, bindings, .. } => {
-                let id = self.find_event(event, scope);
+                let id = self.find_event(event, Usage::Handle(bindings), scope);
                 let bindings = self.bind_fields(id, bindings, scope);
                 Timing::Event { event: id?, bindings }
             }

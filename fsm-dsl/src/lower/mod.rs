@@ -20,6 +20,7 @@ mod places;
 mod report;
 mod skeleton;
 mod test;
+mod unknown;
 mod uses;
 
 use crate::diagnostic::Diagnostic;

@@ -104,7 +104,7 @@ impl<'a> Builder<'_, 'a> {
         let mut seen = HashMap::new();
         let mut lowered = Vec::new();
         for tree::Setting { name, value } in settings {
-            let Some(param) = self.find_param(instance, name) else { continue };
+            let Some(param) = self.find_param(instance, name, value, scope) else { continue };
             if let Some(first) = seen.insert(param, name.span) {
                 let error = Diagnostic::new(
                     Code::DuplicateName,
@@ -124,7 +124,13 @@ impl<'a> Builder<'_, 'a> {
         lowered
     }
 
-    fn find_param(&mut self, instance: usize, name: &Name) -> Option<ParamId> {
+    fn find_param(
+        &mut self,
+        instance: usize,
+        name: &Name,
+        value: &tree::Expr,
+        scope: &Scope,
+    ) -> Option<ParamId> {
         let names = &self.instances[instance].names[Space::Values];
         let params = names.iter().filter(|(_, it)| matches!(it.item, Item::Param(_)));
         self.report.offer_declared(name, params.clone().map(|(name, it)| (*name, it.span)));
@@ -147,8 +153,11 @@ impl<'a> Builder<'_, 'a> {
                 );
             }
             None => {
+                let ty = self.guess_type(value, scope);
+                let names = &self.instances[instance].names[Space::Values];
+                let params = names.iter().filter(|(_, it)| matches!(it.item, Item::Param(_)));
                 let remedy = format!(
-                    "declare it in `{}`: `param {}: f32 = 0;`",
+                    "declare it in `{}`: `param {}: {ty} = …;`",
                     self.instances[instance].tree.name.text, name.text
                 );
                 self.report.unknown("param", name, params.map(|(name, _)| *name), &remedy);

@@ -12,9 +12,13 @@ use crate::syntax::tree::Name;
 /// A suggestion costs a pass over the candidates, and nobody reads this many.
 const MOST_SUGGESTIONS: usize = 100;
 
+pub const BUILT_IN_VALUES: [&str; 6] = ["true", "false", "far", "elapsed", "dt", "done"];
+
 /// Gathers errors and the uses of names.
 pub struct Report<'a> {
-    sources: &'a Sources,
+    pub sources: &'a Sources,
+    /// Errors are dropped while this is set.
+    pub is_muted: bool,
     errors: Vec<Diagnostic>,
     /// A place gets each code once, because a used machine's text is lowered once for each use.
     codes: HashMap<Span, Vec<Code>>,
@@ -41,6 +45,7 @@ impl<'a> Report<'a> {
         skipped.sort();
         Self {
             sources,
+            is_muted: false,
             errors: Vec::new(),
             codes: HashMap::new(),
             references: HashSet::new(),
@@ -56,11 +61,10 @@ impl<'a> Report<'a> {
         (references, self.errors)
     }
 
-    pub fn snippet(&self, span: Span) -> &'a str {
-        self.sources.snippet(span)
-    }
-
     pub fn error(&mut self, error: Diagnostic) {
+        if self.is_muted {
+            return;
+        }
         let codes = self.codes.entry(error.span).or_default();
         if !codes.contains(&error.code) {
             codes.push(error.code);
@@ -120,7 +124,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn wants_suggestions(&self) -> bool {
-        self.errors.len() < MOST_SUGGESTIONS
+        !self.is_muted && self.errors.len() < MOST_SUGGESTIONS
     }
 
     /// Reports that there is no `kind` called `name`. `remedy` is for when nothing is close.
@@ -164,7 +168,7 @@ impl<'a> Report<'a> {
     /// The symbol for a declaration, whose name is checked against the reserved ones.
     pub fn symbol(&mut self, name: &Name, docs: &[String], naming: Naming) -> Symbol {
         let text = &*name.text;
-        let is_built_in = matches!(text, "true" | "false" | "far" | "elapsed" | "dt" | "done");
+        let is_built_in = BUILT_IN_VALUES.contains(&text);
         let reason = if text.starts_with("fsm_") || text.starts_with("Fsm") {
             Some("names that begin with `fsm_` or `Fsm` belong to generated code")
         } else if text == "params" {

@@ -19,7 +19,7 @@ impl<'a> Builder<'_, 'a> {
         self.close_state(root, StateKeyword::State);
         if self.machine.states[root].children.is_empty() && !self.report.is_damaged(source.span) {
             let message = format!("the machine `{}` has no state", source.name.text);
-            self.report.misplaced(source.name.span, message, "add one: `state Idle;`");
+            self.report.misplaced(source.name.span, message, "add one: `state Idle { … }`");
         }
     }
 

@@ -1,10 +1,11 @@
 //! `test` blocks.
 
-use super::builder::{Builder, Item, Space};
+use super::builder::{Builder, Item};
 use super::expr::whole_number;
 use super::globals::Globals;
 use super::lookup::{Context, Scope};
 use super::report::Report;
+use super::unknown::Usage;
 use crate::ir::*;
 use crate::load::Unit;
 use crate::source::Span;
@@ -180,7 +181,7 @@ impl Builder<'_, '_> {
         value: &tree::Expr,
         scope: &Scope,
     ) -> Option<TestStepKind> {
-        let item = self.find(Space::Values, name, scope)?;
+        let item = self.find(name, Usage::Set(arguments, value), scope)?;
         let machine = &self.machine;
         let help = match item {
             Item::Sensor(sensor) => {

@@ -8,7 +8,7 @@ use fsm_dsl::diagnostic::Style;
 use fsm_dsl::source::MemoryLoader;
 use fsm_dsl::{Compilation, compile, compile_text};
 
-fn files_in(folder: &str) -> Vec<(String, String)> {
+pub fn files_in(folder: &str) -> Vec<(String, String)> {
     let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
     let mut paths: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|it| it == "fsm"));
@@ -21,7 +21,7 @@ fn files_in(folder: &str) -> Vec<(String, String)> {
     paths.into_iter().map(read).collect()
 }
 
-fn without_marks(text: &str) -> String {
+pub fn without_marks(text: &str) -> String {
     text.lines().flat_map(|line| [line.split(" //~").next().unwrap(), "\n"]).collect()
 }
 
@@ -87,20 +87,26 @@ fn near_misses_and_real_games_give_nothing() {
     }
 }
 
-/// Each case of a file is a program of its own, and starts with a comment in the first column.
+/// The file, the title and the text of each case. A case starts with a comment in the first column.
+pub fn cases_in(folder: &str) -> Vec<(String, String, String)> {
+    let mut cases = Vec::new();
+    for (name, text) in files_in(folder) {
+        for case in format!("\n{text}").split("\n// ").skip(1) {
+            let (title, text) = case.split_once('\n').unwrap();
+            cases.push((name.replace(".fsm", ""), title.to_owned(), text.trim_end().to_owned()));
+        }
+    }
+    cases
+}
+
 #[test]
 fn each_case_gives_what_it_marks() {
     let (mut snapshots, mut mismatches) = (BTreeMap::<String, String>::new(), Vec::new());
-    for (name, text) in files_in("tests/lints/cases") {
-        for case in format!("\n{text}").split("\n// ").skip(1) {
-            let (title, text) = case.split_once('\n').unwrap();
-            let text = text.trim_end();
-            let compilation = compile_text(&without_marks(text));
-            mismatches.extend(mismatch(title, text, &compilation));
-            if !compilation.diagnostics.is_empty() {
-                *snapshots.entry(name.replace(".fsm", "")).or_default() +=
-                    &page(title, text, &compilation);
-            }
+    for (name, title, text) in cases_in("tests/lints/cases") {
+        let compilation = compile_text(&without_marks(&text));
+        mismatches.extend(mismatch(&title, &text, &compilation));
+        if !compilation.diagnostics.is_empty() {
+            *snapshots.entry(name).or_default() += &page(&title, &text, &compilation);
         }
     }
     assert_snapshots(snapshots, &mismatches);

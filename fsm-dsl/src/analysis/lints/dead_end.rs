@@ -28,11 +28,13 @@ pub fn check(survey: &Survey, reached: &Table<StateId, bool>, votes: &mut Votes)
 
 fn warning(survey: &Survey, id: StateId) -> Diagnostic {
     let name = &survey.machine.states[id].name;
-    let help = match survey.machine.is_region(id) {
-        true => "give it a rule or a `tick`, or give the `parallel` a rule that leaves".to_owned(),
-        false => {
-            format!("give it a rule, or write `final {}` if it is meant to be the end", name.text)
-        }
+    let State { vars, choices, .. } = &survey.machine.states[id];
+    let help = if survey.machine.is_region(id) {
+        "give it a rule or a `tick`, or give the `parallel` a rule that leaves".to_owned()
+    } else if vars.is_empty() && choices.is_empty() {
+        format!("give it a rule, or write `final {}` if it is meant to be the end", name.text)
+    } else {
+        "give it a rule or a `tick`".to_owned()
     };
     Diagnostic::new(Code::DeadEnd, name.span, format!("`{}` is a dead end", name.text))
         .label("it has no rule and no `tick`, and no other rule leaves it")

@@ -10,14 +10,28 @@ use crate::source::Span;
 pub fn check(survey: &Survey, found: &mut Vec<Diagnostic>) {
     survey.refill();
     for rule in survey.machine.rules.values() {
-        let help = |jump: &Jump, choice: &str| match (&rule.effect, &rule.timing) {
-            (Effect::Block(_), _) => {
-                format!("make the change before {}, not in its block", survey.quote(jump.span))
+        let help = |jump: &Jump, choice: &str| {
+            // A rule that jumps from its block fires also where this one would wait or hold.
+            let may_wait = survey.machine.can_fail(jump.target);
+            match (&rule.effect, &rule.guard) {
+                (Effect::Block(_), _) => {
+                    format!("make the change before {}, not in its block", survey.quote(jump.span))
+                }
+                (_, Some(guard))
+                    if matches!(rule.timing, Timing::EachStep)
+                        && !may_wait
+                        && survey.machine.always_leaves(rule) =>
+                {
+                    format!(
+                        "act first and jump from the block, which needs another kind of rule: `after 0s when {} {{ … -> {choice}; }}`",
+                        survey.sources.snippet(guard.span)
+                    )
+                }
+                _ if may_wait || rule.timing.is_when() => {
+                    "let the guard allow for the change that is still to come".to_owned()
+                }
+                _ => format!("act first and jump from the block: `{{ … -> {choice}; }}`"),
             }
-            (_, Timing::EachStep | Timing::Sustained { .. }) => format!(
-                "act first and jump from the block, which an `after` can: `after 0s when … {{ …; -> {choice}; }}`"
-            ),
-            _ => format!("act first and jump from the block: `{{ …; -> {choice}; }}`"),
         };
         let mut jumps = rule.effect.jumps().into_iter();
         found.extend(jumps.find_map(|jump| check_jump(survey, jump, rule.span, &help)));

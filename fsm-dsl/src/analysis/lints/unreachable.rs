@@ -220,8 +220,20 @@ fn warning(survey: &Survey, id: StateId, mut arrows: Vec<(Span, String)>) -> Dia
             "it is where `{text}` starts, but each way into `{text}` names another state"
         ));
     }
+    // The whole path means this state from anywhere in the machine in which it is written.
+    let machine = survey.machine;
+    let is_in_same_text =
+        |it: &StateId| *it != StateId::ROOT && (*it == id || machine.states[*it].uses.is_none());
+    let mut path: Vec<&str> = machine
+        .path_up(id)
+        .take_while(is_in_same_text)
+        .map(|it| &*machine.states[it].name.text)
+        .collect();
+    path.reverse();
     let help = match arrows.is_empty() {
-        true => format!("add a rule with `-> {}` to another state, or remove this one", name.text),
+        true => {
+            format!("add a rule with `-> {}` to another state, or remove this one", path.join("."))
+        }
         false => "mend the way in that is shown, add another, or remove the state".to_owned(),
     };
     arrows.truncate(MOST_LISTED);

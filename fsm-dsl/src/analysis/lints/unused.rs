@@ -17,7 +17,7 @@ pub fn check(machine: &Machine, named: &HashSet<Span>, found: &mut Vec<Diagnosti
     let mut check = |kind: &str, name: &Symbol, label: &str, remedy: &str| {
         if !named.contains(&name.span) {
             let message = format!("the {kind} `{}` is never used", name.text);
-            let help = format!("{}, or remove it", remedy.replace("NAME", &name.text));
+            let help = format!("{}, or remove it", remedy.replace("{name}", &name.text));
             found.push(Diagnostic::new(Code::Unused, name.span, message).label(label).help(help));
         }
     };
@@ -34,15 +34,20 @@ pub fn check(machine: &Machine, named: &HashSet<Span>, found: &mut Vec<Diagnosti
         check("action", &action.name, "nothing calls it", "call it from a block");
     }
     for event in machine.events.values() {
-        check("event", &event.name, "no rule handles it", "handle it with `on NAME`");
+        check("event", &event.name, "no rule handles it", "handle it with `on {name}`");
     }
     for timer in machine.timers.values() {
-        check("timer", timer, "nothing starts or reads it", "use `NAME.start(…)` and `NAME.ready`");
+        check(
+            "timer",
+            timer,
+            "nothing starts or reads it",
+            "use `{name}.start(…)` and `{name}.ready`",
+        );
     }
     for var in machine.vars.values() {
         check("var", &var.name, "nothing reads or sets it", "use it in a rule or a block");
     }
     for choice in machine.choices.values() {
-        check("choice", &choice.name, "no rule leads here", "go to it with `-> NAME`");
+        check("choice", &choice.name, "no rule leads here", "go to it with `-> {name}`");
     }
 }

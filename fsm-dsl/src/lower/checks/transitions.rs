@@ -3,14 +3,16 @@
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::lower::report::Report;
-use crate::source::Span;
+use crate::source::{Sources, Span};
 
 pub fn check(machine: &Machine, choice_order: &[ChoiceId], report: &mut Report) {
     let draws = ChoiceDraws::of(machine, choice_order);
     let has_parallel = machine.has_parallel();
     for rule in machine.rules.values() {
         let crossing = if has_parallel { cross_region(machine, rule) } else { None };
-        for error in crossing.into_iter().chain(frame_rate_chance(machine, rule, &draws)) {
+        for error in
+            crossing.into_iter().chain(frame_rate_chance(machine, rule, &draws, report.sources))
+        {
             report.error(error);
         }
     }
@@ -66,7 +68,12 @@ fn first_draw(expr: &Expr) -> Option<Span> {
     expr.find(Expr::is_draw).map(|draw| draw.span)
 }
 
-fn frame_rate_chance(machine: &Machine, rule: &Rule, draws: &ChoiceDraws) -> Option<Diagnostic> {
+fn frame_rate_chance(
+    machine: &Machine,
+    rule: &Rule,
+    draws: &ChoiceDraws,
+    sources: &Sources,
+) -> Option<Diagnostic> {
     match rule.timing {
         Timing::EachStep | Timing::Sustained { .. } | Timing::Once { .. } => {}
         Timing::Periodic { .. } | Timing::Event { .. } | Timing::Completion => return None,
@@ -89,5 +96,22 @@ fn frame_rate_chance(machine: &Machine, rule: &Rule, draws: &ChoiceDraws) -> Opt
     )
     .related(draw, "drawn again on every step")
     .note(reason);
-    Some(error.help("draw once per period, as in `every 1s if chance(10%) -> …;`"))
+    let text = |expr: &Expr| sources.snippet(expr.span);
+    let guard = rule.guard.as_ref().filter(|_| !machine.could_hold(rule));
+    let guard = match (guard, rule.timing.time()) {
+        (Some(guard), None) => Some(text(guard).to_owned()),
+        // Unlike `every`, an `after` fires once, which is the same only if it leaves the state.
+        (Some(guard), Some(delay))
+            if matches!(rule.timing, Timing::Once { .. })
+                && delay.is_tuning()
+                && machine.always_leaves(rule) =>
+        {
+            Some(format!("elapsed >= {} && ({})", text(delay), text(guard)))
+        }
+        _ => None,
+    };
+    Some(error.help(match guard {
+        Some(guard) => format!("draw once per period, as in `every 1s if {guard}`"),
+        None => "draw once per period, in a rule that starts with `every`".to_owned(),
+    }))
 }

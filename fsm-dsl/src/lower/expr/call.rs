@@ -5,16 +5,27 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::lower::builder::{Builder, Declared, Item, Space};
 use crate::lower::lookup::{Context, Scope};
+use crate::lower::unknown::Usage;
 use crate::source::Span;
 use crate::syntax::tree::{self, Call, ExprKind as Written, Name, Path};
 
-const FUNCTIONS: [&str; 9] =
-    ["in", "elapsed", "abs", "rem", "min", "max", "clamp", "chance", "pick"];
+/// The built-in functions, and how many arguments each takes.
+pub const FUNCTIONS: [(&str, usize); 9] = [
+    ("abs", 1),
+    ("min", 2),
+    ("max", 2),
+    ("clamp", 3),
+    ("rem", 2),
+    ("chance", 1),
+    ("pick", 1),
+    ("in", 1),
+    ("elapsed", 1),
+];
 
 impl Builder<'_, '_> {
     pub(super) fn call(&mut self, call: &Call, hint: Option<Type>, scope: &Scope) -> Option<Expr> {
         if !self.is_built_in(call, scope) {
-            return self.sensor_call(call, scope);
+            return self.sensor_call(call, hint, scope);
         }
         let (kind, ty) = match &*call.name.text {
             "in" => {
@@ -32,12 +43,13 @@ impl Builder<'_, '_> {
 
     fn is_built_in(&self, call: &Call, scope: &Scope) -> bool {
         let name = &*call.name.text;
+        let is_function = FUNCTIONS.iter().any(|it| it.0 == name);
         // A test asks no sensor, so none hides a function there.
         if matches!(scope.context, Context::Test { .. }) {
-            return name == "count" || FUNCTIONS.contains(&name);
+            return name == "count" || is_function;
         }
         let instance = self.sections[scope.section].instance;
-        FUNCTIONS.contains(&name)
+        is_function
             && !matches!(
                 self.find_in_instance(instance, Space::Values, name),
                 Some(Declared { item: Item::Sensor(id), .. }) if !self.machine.sensors[id].fields.is_empty()
@@ -50,13 +62,20 @@ impl Builder<'_, '_> {
             && self.is_built_in(call, scope)
     }
 
-    fn sensor_call(&mut self, call: &Call, scope: &Scope) -> Option<Expr> {
-        let name = &call.name;
-        let instance = self.sections[scope.section].instance;
+    pub(super) fn is_undeclared_sensor(&self, call: &Call, scope: &Scope) -> bool {
+        !self.is_built_in(call, scope) && self.callee(&call.name.text, scope).is_none()
+    }
+
+    fn callee(&self, name: &str, scope: &Scope) -> Option<Declared> {
         // A var or a `let` cannot be called, so it hides no sensor here.
-        let declared = self.find_in_instance(instance, Space::Values, &name.text);
-        let declared = declared.or_else(|| self.peek(Space::Values, &name.text, scope));
-        match declared.or_else(|| self.find_in_instance(instance, Space::Actions, &name.text)) {
+        self.find_in_instance(self.sections[scope.section].instance, Space::Values, name)
+            .or_else(|| self.peek(Space::Values, name, scope))
+            .or_else(|| self.peek(Space::Actions, name, scope))
+    }
+
+    fn sensor_call(&mut self, call: &Call, hint: Option<Type>, scope: &Scope) -> Option<Expr> {
+        let name = &call.name;
+        match self.callee(&name.text, scope) {
             Some(Declared { item: item @ Item::Sensor(id), span }) => {
                 self.report.refer(name.span, span);
                 let arguments = self.arguments(item, &call.arguments, call.span, scope)?;
@@ -84,15 +103,7 @@ impl Builder<'_, '_> {
                     "count in a `var`",
                 );
             }
-            None if self.is_incomplete => {}
-            None => {
-                let sensors = self.machine.sensors.values().map(|sensor| &*sensor.name.text);
-                let remedy = match &*name.text {
-                    "not" => "write `!` to negate a condition".to_owned(),
-                    name => format!("declare it in the machine: `sensor {name}(…): bool;`"),
-                };
-                self.report.unknown("sensor or function", name, sensors.chain(FUNCTIONS), &remedy);
-            }
+            None => self.report_unknown(name, Usage::Ask(&call.arguments, hint), scope),
         }
         None
     }
@@ -122,7 +133,7 @@ impl Builder<'_, '_> {
             let error = wrong_count(&name.text, fields.len(), written, span)
                 .related(name.span, "declared here");
             return self.report.fail(error.help(format!(
-                "write `{}({})`",
+                "give one argument for each field: `{}({})`",
                 name.text,
                 names.join(", ")
             )));
@@ -147,7 +158,7 @@ impl Builder<'_, '_> {
         };
         self.report.fail(
             wrong_count(name, count, &call.arguments, call.span)
-                .help(format!("write `{name}({example})`")),
+                .help(format!("it is called as in `{name}({example})`")),
         )
     }
 
@@ -200,12 +211,12 @@ impl Builder<'_, '_> {
         let path = self.path_argument(call)?;
         let name = &path.names[0];
         let is_value = |space| self.peek(space, &name.text, scope).is_some();
-        let space = if is_value(Space::Values) && !is_value(Space::Actions) {
-            Space::Values
+        let usage = if is_value(Space::Values) && !is_value(Space::Actions) {
+            Usage::Read(None)
         } else {
-            Space::Actions
+            Usage::Call(&[])
         };
-        match self.find(space, name, scope)? {
+        match self.find(name, usage, scope)? {
             Item::Action(id) if path.names.len() == 1 => Some(Counted::Action(id)),
             Item::Sensor(id) if path.names.len() == 1 => Some(Counted::Sensor(id)),
             _ => {
@@ -223,7 +234,10 @@ impl Builder<'_, '_> {
             Type::F32 | Type::Percent => {
                 Some(ExprKind::Chance(Box::new(cast(probability, Type::F32))))
             }
-            _ => self.mismatch(Type::F32, &probability),
+            _ => {
+                let help = self.type_help(scope).odds(&probability);
+                self.mismatch_with_help(Type::F32, &probability, help)
+            }
         }
     }
 
@@ -280,13 +294,14 @@ impl Builder<'_, '_> {
                 call.name.text,
                 self.program.type_name(operand.ty)
             );
-            let help = self.conversion_help(Type::F32, operand);
+            let help = self.type_help(scope).conversion(Type::F32, operand);
             return self.report.type_mismatch(operand.span, message, help);
         }
-        let ty =
-            operands.iter().find(|operand| operand.ty == Type::Time).unwrap_or(&operands[0]).ty;
+        // If they differ, the error asks for the conversion that loses nothing.
+        let is_used = |ty: &Type| operands.iter().any(|operand| operand.ty == *ty);
+        let ty = [Type::Time, Type::F32, Type::I32].into_iter().find(is_used).unwrap_or(Type::U32);
         match operands.iter().find(|operand| operand.ty != ty) {
-            Some(odd) => self.mismatch(ty, odd),
+            Some(odd) => self.mismatch(ty, odd, scope),
             None => Some(operands),
         }
     }

@@ -4,8 +4,12 @@ mod call;
 mod literal;
 mod name;
 mod operator;
+mod type_help;
 
+pub use call::FUNCTIONS;
 pub use literal::{tick_of, whole_number};
+pub use name::READABLE_IN_TESTS;
+use type_help::TypeHelp;
 
 use super::builder::{Builder, placeholder};
 use super::lookup::Scope;
@@ -18,6 +22,8 @@ use crate::syntax::tree::{self, ExprKind as Written};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Pliancy {
     Fixed,
+    /// It has a name that is not declared, for which the error's help needs a type.
+    Undeclared,
     /// A `pick` between whole numbers: `i32` or `u32`.
     AnyInteger,
     /// Whole-number literals alone, or a test's string.
@@ -34,7 +40,7 @@ impl Builder<'_, '_> {
     pub fn typed(&mut self, written: &tree::Expr, ty: Type, scope: &Scope) -> Option<Expr> {
         let ty = ty.when_read();
         let value = self.value(written, Some(ty), scope)?;
-        if value.ty == ty { Some(value) } else { self.mismatch(ty, &value) }
+        if value.ty == ty { Some(value) } else { self.mismatch(ty, &value, scope) }
     }
 
     pub fn typed_or_placeholder(&mut self, written: &tree::Expr, ty: Type, scope: &Scope) -> Expr {
@@ -78,7 +84,7 @@ impl Builder<'_, '_> {
         let value = match &written.kind {
             Written::Number(number) => self.number(number, false, hint, span, scope)?,
             Written::Text(text) => self.text(text, hint, span, scope)?,
-            Written::Path(path) => self.named_value(path, scope)?,
+            Written::Path(path) => self.named_value(path, hint, scope)?,
             Written::Variant { ty, variant } => self.enum_variant(ty, variant)?,
             Written::Call(call) => self.call(call, hint, scope)?,
             Written::Parenthesised(inner) => self.value(inner, hint, scope)?,
@@ -102,7 +108,10 @@ impl Builder<'_, '_> {
                 self.report.misplaced(
                     span,
                     "a range is not a value",
-                    "draw a value from it with `pick(a..b)`",
+                    format!(
+                        "draw a value from it with `pick({})`",
+                        self.report.sources.snippet(span)
+                    ),
                 );
                 return None;
             }
@@ -125,6 +134,8 @@ impl Builder<'_, '_> {
             Written::Range { start, end, .. } => {
                 self.least_pliancy([&**start, end], scope).min(Pliancy::AnyInteger)
             }
+            Written::Path(path) if self.is_undeclared(path, scope) => Pliancy::Undeclared,
+            Written::Call(call) if self.is_undeclared_sensor(call, scope) => Pliancy::Undeclared,
             Written::Call(call) if self.follows_its_arguments(call, scope) => {
                 self.least_pliancy(&call.arguments, scope)
             }
@@ -153,11 +164,12 @@ impl Builder<'_, '_> {
             (None, _) => self.least_pliancy(operands.iter().copied(), scope).allow(hint),
             (Some(_), led) => led.as_ref().map(|value| value.ty),
         };
-        let is_lost = leader.is_some() && led.is_none();
+        let is_lost = led.is_none()
+            && self.least_pliancy(operands.iter().copied(), scope) <= Pliancy::Undeclared;
         all(operands.iter().enumerate().map(|(index, operand)| {
             if Some(index) == leader {
                 led.take()
-            } else if is_lost && self.pliancy(operand, scope) != Pliancy::Fixed {
+            } else if is_lost && self.pliancy(operand, scope) > Pliancy::Undeclared {
                 None
             } else {
                 self.value(operand, hint, scope)
@@ -165,46 +177,21 @@ impl Builder<'_, '_> {
         }))
     }
 
-    fn mismatch<T>(&mut self, expected: Type, found: &Expr) -> Option<T> {
+    fn mismatch<T>(&mut self, expected: Type, found: &Expr, scope: &Scope) -> Option<T> {
+        let help = self.type_help(scope).conversion(expected, found);
+        self.mismatch_with_help(expected, found, help)
+    }
+
+    fn mismatch_with_help<T>(&mut self, expected: Type, found: &Expr, help: String) -> Option<T> {
         let [wanted, got] = [expected, found.ty].map(|ty| self.program.type_name(ty));
-        let error = Diagnostic::new(
-            Code::TypeMismatch,
-            found.span,
-            format!("expected `{wanted}`, found `{got}`"),
-        );
-        let help = self.conversion_help(expected, found);
+        let message = format!("expected `{wanted}`, found `{got}`");
+        let error = Diagnostic::new(Code::TypeMismatch, found.span, message);
         self.report.fail(error.label(format!("this is of type `{got}`")).help(help))
     }
 
-    /// How to get from `found` to a value of the type that is needed.
-    fn conversion_help(&self, needed: Type, found: &Expr) -> String {
-        let name = self.program.type_name(needed);
-        let number =
-            found.constant().filter(|_| found.ty.is_number()).map(|value| self.program.show(value));
-        match (needed, found.ty, number) {
-            (Type::Time, _, Some(number)) => {
-                format!("a time has a unit: `{number}s` or `{number}ms`")
-            }
-            (Type::Percent, _, Some(number)) => format!("a percentage has a sign: `{number}%`"),
-            (Type::Bool, ..) => {
-                "a condition is a `bool` or a comparison, such as `x > 0`".to_owned()
-            }
-            (Type::F32, Type::Percent, _) => {
-                "`as f32` turns 25% into 0.25; or declare the other as a `percent`".to_owned()
-            }
-            (Type::Enum(id), ..) => {
-                let example =
-                    self.program.enums[id].variants.first().map_or("…", |variant| &variant.text);
-                format!("write one of its variants, such as `{name}::{example}`")
-            }
-            (Type::Host(_), ..) => {
-                format!("pass on a `{name}` that the host gave; in a test, a string stands for one")
-            }
-            (to, from, _) if is_quantitative(to) && is_quantitative(from) => {
-                format!("convert it with `as {name}`")
-            }
-            _ => format!("give a value of type `{name}` here"),
-        }
+    fn type_help(&self, scope: &Scope) -> TypeHelp<'_> {
+        let tick = self.instances[self.sections[scope.section].instance].tick;
+        TypeHelp { program: self.program, sources: self.report.sources, tick }
     }
 }
 

@@ -5,13 +5,28 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::lower::builder::{Builder, Item, Space};
 use crate::lower::lookup::{Context, Scope};
+use crate::lower::report::BUILT_IN_VALUES;
+use crate::lower::unknown::Usage;
 use crate::source::Span;
 use crate::syntax::tree::{Name, Path};
 
+pub const READABLE_IN_TESTS: &str =
+    "a test can read `in(S)`, `done`, `count(x)`, params, and top-level vars and timers";
+
 impl Builder<'_, '_> {
-    pub(super) fn named_value(&mut self, path: &Path, scope: &Scope) -> Option<Expr> {
+    pub(super) fn is_undeclared(&self, path: &Path, scope: &Scope) -> bool {
+        matches!(&path.names[..], [name] if !BUILT_IN_VALUES.contains(&&*name.text)
+            && self.peek(Space::Values, &name.text, scope).is_none())
+    }
+
+    pub(super) fn named_value(
+        &mut self,
+        path: &Path,
+        hint: Option<Type>,
+        scope: &Scope,
+    ) -> Option<Expr> {
         let (kind, ty) = match &path.names[..] {
-            [name] => self.plain_name(name, scope)?,
+            [name] => self.plain_name(name, hint, scope)?,
             [timer, field] if self.peek(Space::Values, &timer.text, scope).is_some() => {
                 self.timer_field(timer, field, scope)?
             }
@@ -20,7 +35,12 @@ impl Builder<'_, '_> {
         self.reading(kind, ty, path.span, scope)
     }
 
-    fn plain_name(&mut self, name: &Name, scope: &Scope) -> Option<(ExprKind, Type)> {
+    fn plain_name(
+        &mut self,
+        name: &Name,
+        hint: Option<Type>,
+        scope: &Scope,
+    ) -> Option<(ExprKind, Type)> {
         if self.peek(Space::Values, &name.text, scope).is_none() {
             match &*name.text {
                 "true" | "false" => {
@@ -41,7 +61,7 @@ impl Builder<'_, '_> {
                 _ => {}
             }
         }
-        let item = self.find(Space::Values, name, scope)?;
+        let item = self.find(name, Usage::Read(hint), scope)?;
         let machine = &self.machine;
         Some(match item {
             Item::Param(id) => (ExprKind::Param(id), machine.params[id].ty),
@@ -98,9 +118,18 @@ impl Builder<'_, '_> {
                 .report
                 .fail(error.did_you_mean(&format!("{}::{}", first.text, variant.text)));
         }
-        self.find(Space::Values, first, scope)?;
+        let last = &names[names.len() - 1];
+        let instance = &self.instances[self.sections[scope.section].instance];
+        match &*last.text {
+            "ready" | "remaining" => self.find(first, Usage::Timer, scope)?,
+            // `Walk.steps`: the error then says whose var that is.
+            _ if instance.places.contains_key(&*first.text) => {
+                self.find(last, Usage::Read(None), scope)?
+            }
+            _ => self.find(first, Usage::Read(None), scope)?,
+        };
         let message = "a value has no fields";
-        let help = "only a timer has them: `.ready` and `.remaining`";
+        let help = "only a timer has fields";
         self.report.type_mismatch(span, message, help)
     }
 
@@ -145,13 +174,12 @@ impl Builder<'_, '_> {
             (_, Context::Test { is_started: false }) if is_of_the_brain => {
                 ("the machine has not started yet".to_owned(), "put `start;` before this")
             }
-            (_, Context::Test { .. }) if !is_of_the_brain => (
-                "a test cannot read this".to_owned(),
-                "a test can read `in(S)`, `done`, `count(x)`, params, and top-level vars and timers",
-            ),
+            (_, Context::Test { .. }) if !is_of_the_brain => {
+                ("a test cannot read this".to_owned(), READABLE_IN_TESTS)
+            }
             (Dt, _) => (
                 "`dt` exists only in a `tick` block".to_owned(),
-                "`elapsed` is the time spent in the state",
+                "move this into a `tick` block, which runs once for each step",
             ),
             (Done(_), Context::Running | Context::Tick) => (
                 "`done` can be read only in a test".to_owned(),

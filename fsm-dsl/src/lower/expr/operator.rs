@@ -23,15 +23,10 @@ impl Builder<'_, '_> {
         }
         let operand = self.value(operand, hint, scope)?;
         let ty = operand.ty;
-        let help = match ty {
-            Type::I32 | Type::F32 => {
-                return Some(folded(ExprKind::Negate(Box::new(operand)), ty, span));
-            }
-            Type::U32 => "a `u32` is never negative; convert it with `as i32`, or declare an `i32`",
-            Type::Time => "a time is never negative; `as f32` gives its seconds",
-            Type::Bool => "negate a condition with `!`",
-            _ => "`-` takes an `i32` or an `f32`",
-        };
+        if matches!(ty, Type::I32 | Type::F32) {
+            return Some(folded(ExprKind::Negate(Box::new(operand)), ty, span));
+        }
+        let help = self.type_help(scope).negation(&operand);
         let message = format!("cannot negate a `{}`", self.program.type_name(ty));
         self.report.type_mismatch(span, message, help)
     }
@@ -57,7 +52,7 @@ impl Builder<'_, '_> {
             self.program.type_name(value.ty),
             type_name.text
         );
-        let help = "`as` goes between numbers and times, and from `percent` to `f32`";
+        let help = "only numbers and times convert to each other, and a percentage to an `f32`";
         self.report.type_mismatch(written.span.to(type_name.span), message, help)
     }
 
@@ -73,16 +68,23 @@ impl Builder<'_, '_> {
         // The literals in front of the first operand with a type of its own take theirs from it.
         let leader = operands.iter().position(|it| self.pliancy(it, scope) == Pliancy::Fixed);
         let mut led = leader.and_then(|index| self.value(operands[index], None, scope));
+        // A term has the type of the sum, whereas a factor beside a time is a number.
+        let is_sum = matches!(rest.first()?.operator, Arithmetic::Add | Arithmetic::Subtract);
+        let guess =
+            led.as_ref().map(|it| if is_sum { it.ty } else { literal_type_beside(it.ty) }).or(hint);
         let front = &operands[..leader.unwrap_or(operands.len())];
         let hint =
             if leader.is_some() { led.as_ref().map(|it| literal_type_beside(it.ty)) } else { hint };
         let front_hint = self.least_pliancy(front.iter().copied(), scope).allow(hint);
 
         let mut result: Option<Expr> = None;
-        let mut has_failed = leader.is_some() && led.is_none();
+        let mut has_failed = led.is_none()
+            && self.least_pliancy(operands.iter().copied(), scope) <= Pliancy::Undeclared;
         for (index, written) in operands.iter().enumerate() {
             let operand = if Some(index) == leader {
                 led.take()
+            } else if self.pliancy(written, scope) == Pliancy::Undeclared {
+                self.value(written, guess, scope)
             } else if has_failed && self.pliancy(written, scope) != Pliancy::Fixed {
                 None
             } else if index < front.len() {
@@ -93,7 +95,7 @@ impl Builder<'_, '_> {
             result = match (index.checked_sub(1).map(|index| &rest[index]), result, operand) {
                 (None, _, operand) => operand,
                 (Some(step), Some(left), Some(right)) => {
-                    self.operate(left, step.operator, step.operator_span, right)
+                    self.operate(left, step.operator, step.operator_span, right, scope)
                 }
                 _ => None,
             };
@@ -108,6 +110,7 @@ impl Builder<'_, '_> {
         operator: Arithmetic,
         span: Span,
         right: Expr,
+        scope: &Scope,
     ) -> Option<Expr> {
         use Arithmetic::{Add, Divide, Multiply, Subtract};
         use Type::{F32, F64, Percent, Time};
@@ -122,15 +125,7 @@ impl Builder<'_, '_> {
             (F32, Multiply, Percent) | (Percent, Multiply, F32) => {
                 (cast(left, F32), cast(right, F32), F32)
             }
-            _ => {
-                let verb = match operator {
-                    Add => "add",
-                    Subtract => "subtract",
-                    Multiply => "multiply",
-                    Divide => "divide",
-                };
-                return self.refuse_operands(verb, &left, span, &right);
-            }
+            _ => return self.refuse_operands(&left, Some(operator), span, &right, scope),
         };
         Some(chained(left, operator, right, ty))
     }
@@ -144,14 +139,14 @@ impl Builder<'_, '_> {
     ) -> Option<Expr> {
         let [mut left, mut right] = self.alike(&sides, None, scope)?.try_into().ok()?;
         match (left.ty, right.ty) {
-            (Type::Percent, ty) if is_quantitative(ty) => {
+            (Type::Percent, ty) if is_quantitative(ty) && self.bounds_of(&right).is_some() => {
                 (right, left) = self.share(right, left, span)?
             }
-            (ty, Type::Percent) if is_quantitative(ty) => {
+            (ty, Type::Percent) if is_quantitative(ty) && self.bounds_of(&left).is_some() => {
                 (left, right) = self.share(left, right, span)?
             }
             (one, other) if one != other => {
-                return self.refuse_operands("compare", &left, span, &right);
+                return self.refuse_operands(&left, None, span, &right, scope);
             }
             (Type::Bool | Type::Enum(_) | Type::Host(_), _)
                 if !matches!(comparison, Comparison::Equal | Comparison::NotEqual) =>
@@ -169,23 +164,28 @@ impl Builder<'_, '_> {
         ))
     }
 
+    /// The name and the declared range of an input or a sensor.
+    fn bounds_of(&self, value: &Expr) -> Option<(&Symbol, &Bounds)> {
+        let Machine { inputs, sensors, .. } = &self.machine;
+        match value.kind {
+            ExprKind::Input(id) => Some((&inputs[id].name, &inputs[id].bounds)),
+            ExprKind::Sensor(id, _) => Some((&sensors[id].name, &sensors[id].bounds)),
+            _ => None,
+        }
+    }
+
     /// The two sides of a comparison of `value` with a share of its upper bound.
     fn share(&mut self, value: Expr, percent: Expr, span: Span) -> Option<(Expr, Expr)> {
-        let (name, bounds) = match value.kind {
-            ExprKind::Input(id) => (&self.machine.inputs[id].name, &self.machine.inputs[id].bounds),
-            ExprKind::Sensor(id, _) => {
-                (&self.machine.sensors[id].name, &self.machine.sensors[id].bounds)
-            }
-            _ => return self.refuse_operands("compare", &value, span, &percent),
-        };
+        let (name, bounds) = self.bounds_of(&value)?;
         let Some(bound) = bounds.high.clone() else {
+            let unit = if value.ty == Type::Time { "s" } else { "" };
             let error = Diagnostic::new(
                 Code::TypeMismatch,
                 span,
                 format!("`{}` has no upper bound to take a share of", name.text),
             )
             .related(name.span, "declared here")
-            .help("give its declaration a range, such as `in 0..=100`");
+            .help(format!("give its declaration a range, such as `in 0{unit}..=100{unit}`"));
             return self.report.fail(error);
         };
         let bound = Expr { span: percent.span, ..cast(bound, Type::F64) };
@@ -196,24 +196,21 @@ impl Builder<'_, '_> {
 
     fn refuse_operands<T>(
         &mut self,
-        verb: &str,
         left: &Expr,
+        operator: Option<Arithmetic>,
         span: Span,
         right: &Expr,
+        scope: &Scope,
     ) -> Option<T> {
         let [left_name, right_name] = [left, right].map(|side| self.program.type_name(side.ty));
-        let is_literal = |side: &Expr| side.constant().is_some();
-        let help = match (left.ty, right.ty) {
-            (Type::Time, Type::Time) => "turn one into seconds with `as f32`".to_owned(),
-            (Type::Percent, _) | (_, Type::Percent) => {
-                "a percentage is a share of the range of an input or a sensor; elsewhere, `as f32` turns 25% into 0.25".to_owned()
-            }
-            (_, Type::Time) if verb == "divide" => "turn the time into seconds with `as f32`".to_owned(),
-            (one, other) if one == other => "arithmetic takes numbers and times".to_owned(),
-            (Type::I32 | Type::U32, Type::F32) => "convert the integer with `as f32`".to_owned(),
-            (_, Type::Time | Type::Enum(_)) if is_literal(left) || !is_literal(right) => self.conversion_help(right.ty, left),
-            _ => self.conversion_help(left.ty, right),
+        let verb = match operator {
+            Some(Arithmetic::Add) => "add",
+            Some(Arithmetic::Subtract) => "subtract",
+            Some(Arithmetic::Multiply) => "multiply",
+            Some(Arithmetic::Divide) => "divide",
+            None => "compare",
         };
+        let help = self.type_help(scope).operands(left, operator, right);
         let error = Diagnostic::new(
             Code::TypeMismatch,
             span,

@@ -55,9 +55,21 @@ pub fn of(logic: &Logic, round: &Round) -> Diagnostic {
         !matches!(value, Value::Bool(_) | Value::Enum(..))
             && guards.iter().filter(reads).count() > 1
     };
-    warning.help(match legs.len() {
-        1 => "to do something on each step, give the rule only a block; to restart now and then, add `for 200ms`",
-        _ if round.values.iter().any(is_read_twice) => "leave a gap between the thresholds, or make one rule wait: `when … for 200ms`",
-        _ => "make the guards exclude each other, or make one rule wait: `when … for 200ms`",
+    let mend = match legs.len() {
+        1 => "to do something on each step, give the rule only a block",
+        _ if round.values.iter().any(is_read_twice) => "leave a gap between the thresholds",
+        _ => "make the guards exclude each other",
+    };
+    // A `for` counts afresh only if its state is left, so it would not slow down any other rule.
+    let can_wait =
+        legs.iter().find(|(_, rule)| machine.always_leaves(rule) && rule.timing.time().is_none());
+    warning.help(match can_wait.and_then(|(_, rule)| rule.guard.as_ref()) {
+        Some(guard) => {
+            format!(
+                "{mend}, or make a rule wait: `when {} for 200ms`",
+                survey.sources.snippet(guard.span)
+            )
+        }
+        None => mend.to_owned(),
     })
 }

@@ -1,0 +1,232 @@
+//! The error for a value, an event or an action that cannot be found. Its help says where the name
+//! is declared, or offers a similar name, or offers a declaration that fits the use.
+
+use super::builder::{Builder, Item, Space};
+use super::expr::{FUNCTIONS, READABLE_IN_TESTS};
+use super::lookup::{Context, Scope};
+use crate::ir::Type;
+use crate::syntax::tree::{Expr, ExprKind, Name};
+
+/// How a name is used. A type is the one that the surroundings ask for, if they ask for one.
+#[derive(Clone, Copy)]
+pub enum Usage<'u> {
+    Read(Option<Type>),
+    Ask(&'u [Expr], Option<Type>),
+    Assign(&'u Expr),
+    /// `set` in a test, with any arguments and the value.
+    Set(Option<&'u [Expr]>, &'u Expr),
+    Timer,
+    Call(&'u [Expr]),
+    Raise(&'u [Expr]),
+    Handle(&'u [Name]),
+}
+
+impl Usage<'_> {
+    pub fn space(self) -> Space {
+        match self {
+            Self::Read(_) | Self::Ask(..) | Self::Assign(_) | Self::Set(..) | Self::Timer => {
+                Space::Values
+            }
+            Self::Call(_) => Space::Actions,
+            Self::Raise(_) | Self::Handle(_) => Space::Events,
+        }
+    }
+
+    fn accepts(self, item: Item, context: Context) -> bool {
+        match self {
+            Self::Read(_) if matches!(context, Context::Tuning(_)) => {
+                matches!(item, Item::Param(_))
+            }
+            Self::Read(_) | Self::Set(None, _) => !matches!(item, Item::Timer(_)),
+            Self::Ask(..) | Self::Set(Some(_), _) => matches!(item, Item::Sensor(_)),
+            Self::Assign(_) => matches!(item, Item::Var(_)),
+            Self::Timer => matches!(item, Item::Timer(_)),
+            Self::Call(_) | Self::Raise(_) | Self::Handle(_) => true,
+        }
+    }
+}
+
+impl Builder<'_, '_> {
+    pub fn report_unknown(&mut self, name: &Name, usage: Usage, scope: &Scope) {
+        if self.is_incomplete || self.report.is_muted {
+            return;
+        }
+        let kind = match (usage, usage.space()) {
+            (Usage::Ask(..), _) => "sensor or function",
+            (_, Space::Values) => "value",
+            (_, Space::Events) => "event",
+            (_, Space::Actions) => "action",
+        };
+        let (mut similar, mut help) = (Vec::new(), None);
+        if self.report.wants_suggestions() {
+            help = self.other_meaning(&name.text, usage, scope);
+            if help.is_none() {
+                similar = self.candidates(usage, scope);
+            }
+        }
+        let help = help.unwrap_or_else(|| self.declaration_help(&name.text, usage, scope));
+        self.report.unknown(kind, name, similar.iter().map(String::as_str), &help);
+    }
+
+    /// The help for a name that is spelt correctly, but means nothing in this place.
+    fn other_meaning(&self, name: &str, usage: Usage, scope: &Scope) -> Option<String> {
+        let mut spaces = [Space::Values, Space::Events, Space::Actions].into_iter();
+        if let Some(other) = spaces.find_map(|space| self.peek(space, name, scope)) {
+            return Some(match (other.item, usage) {
+                (Item::Event(_), Usage::Call(_)) => format!("it is an event; write `raise {name}`"),
+                (Item::Event(_), _) => format!("it is an event; wait for it with `on {name}`"),
+                (item, _) => format!("it is {}, which cannot stand here", item.describe()),
+            });
+        }
+        let places = &self.instances[self.sections[scope.section].instance].places;
+        let mut enums = self.program.enums.values();
+        let owner = enums.find(|it| it.variants.iter().any(|variant| variant.text == name));
+        self.out_of_scope(name, usage.space(), scope).or_else(|| {
+            Some(match (usage, name, owner) {
+                (Usage::Handle(_), "enter" | "exit" | "tick", _) => {
+                    format!("this is a block of its own: `{name} {{ … }}`")
+                }
+                (Usage::Ask(..), "not", _) => "write `!` to negate a condition".to_owned(),
+                (Usage::Read(_), _, Some(owner)) => {
+                    format!("name its enum too: `{}::{name}`", owner.name.text)
+                }
+                (Usage::Read(_), "self", _) => {
+                    "there is no `self`; write the name alone".to_owned()
+                }
+                (Usage::Read(_), "state", _) => {
+                    "ask whether a state is active, as in `in(Idle)`".to_owned()
+                }
+                (Usage::Read(_), "None", _) => {
+                    "compare with a var that is never set, which holds its type's `Default`"
+                        .to_owned()
+                }
+                (Usage::Read(_), ..) if places.contains_key(name) => {
+                    format!("it is a state; `in({name})` tells whether it is active")
+                }
+                _ => return None,
+            })
+        })
+    }
+
+    /// The help for a name that another state declares, or a used machine.
+    fn out_of_scope(&self, name: &str, space: Space, scope: &Scope) -> Option<String> {
+        let here = self.sections[scope.section].instance;
+        let in_view = here..=self.instances[here].last;
+        let (index, section, declared) =
+            self.sections.iter().enumerate().find_map(|(index, section)| {
+                in_view.contains(&section.instance).then_some(())?;
+                let var = section.vars.get(name).filter(|_| space == Space::Values);
+                let declared =
+                    var.or_else(|| self.instances[section.instance].names[space].get(name))?;
+                Some((index, section, declared))
+            })?;
+        if index == scope.section {
+            return Some("a var's initialiser sees only the vars written before it".to_owned());
+        }
+        let (owner, advice) = match section.instance == here {
+            true => (
+                &self.machine.states[section.state].name.text,
+                "only that state sees it; to use it here too, declare it in a state around both, or in the machine",
+            ),
+            false => {
+                (&self.instances[section.instance].tree.name.text, "only that machine sees it")
+            }
+        };
+        let is_test = matches!(scope.context, Context::Test { .. }) && space == Space::Values;
+        let advice = if is_test { READABLE_IN_TESTS } else { advice };
+        Some(format!("`{name}` is {} of `{owner}`, and {advice}", declared.item.describe()))
+    }
+
+    /// The names that could stand here.
+    fn candidates(&self, usage: Usage, scope: &Scope) -> Vec<String> {
+        let (space, instance) =
+            (usage.space(), &self.instances[self.sections[scope.section].instance]);
+        let vars = self.sections_up(scope.section).flat_map(|it| self.sections[it].vars.keys());
+        let declared = instance.names[space].keys().chain(self.joined[space].keys());
+        let fits = |name: &&str| {
+            self.peek(space, name, scope).is_some_and(|it| usage.accepts(it.item, scope.context))
+        };
+        let mut names: Vec<&str> =
+            declared.chain(vars).chain(scope.locals.keys()).copied().filter(fits).collect();
+        match usage {
+            Usage::Read(_) => names.extend(["true", "false", "far", "elapsed"]),
+            Usage::Ask(arguments, _) => {
+                let names_state = matches!(arguments, [Expr { kind: ExprKind::Path(path), .. }]
+                    if instance.places.contains_key(&*path.names[0].text));
+                let fits = |&(name, count): &(&str, usize)| {
+                    count == arguments.len() && matches!(name, "in" | "elapsed") == names_state
+                };
+                names.extend(FUNCTIONS.into_iter().filter(fits).map(|(name, _)| name));
+            }
+            _ => {}
+        }
+        names.into_iter().map(str::to_owned).collect()
+    }
+
+    fn declaration_help(&mut self, name: &str, usage: Usage, scope: &Scope) -> String {
+        let type_name = |ty: Option<Type>| self.program.type_name(ty.unwrap_or(Type::F32));
+        let declaration = match (usage, scope.context) {
+            (Usage::Read(ty), Context::Tuning(_)) => {
+                format!("`param {name}: {} = …;`", type_name(ty))
+            }
+            (Usage::Read(ty), Context::Test { .. }) => format!("`var {name}: {};`", type_name(ty)),
+            (Usage::Read(ty), _) => {
+                format!("`input {name}: {};`, or as a sensor, a param or a var", type_name(ty))
+            }
+            (Usage::Ask(arguments, ty), _) => {
+                let ty = type_name(ty).to_owned();
+                let functions = FUNCTIONS.map(|(name, _)| format!("`{name}`")).join(", ");
+                let fields = self.fields_for(arguments, scope);
+                return format!(
+                    "the built-in functions are {functions}; to ask the host, declare `sensor {name}{fields}: {ty};`"
+                );
+            }
+            (Usage::Assign(value), _) => {
+                format!("`var {name}: {};`", self.guess_type(value, scope))
+            }
+            (Usage::Set(None, value), _) => {
+                format!("`input {name}: {};`", self.guess_type(value, scope))
+            }
+            (Usage::Set(Some(arguments), value), _) => {
+                format!(
+                    "`sensor {name}{}: {};`",
+                    self.fields_for(arguments, scope),
+                    self.guess_type(value, scope)
+                )
+            }
+            (Usage::Timer, _) => format!("`timer {name};`"),
+            (Usage::Call(arguments), _) => {
+                format!("`action {name}{};`", self.fields_for(arguments, scope))
+            }
+            (Usage::Raise([]) | Usage::Handle([]), _) => format!("`event {name};`"),
+            (Usage::Raise(arguments), _) => {
+                format!("`event {name}{};`", self.fields_for(arguments, scope))
+            }
+            (Usage::Handle(bindings), _) => {
+                let fields = bindings.iter().enumerate().map(|(position, it)| match &*it.text {
+                    "_" => format!("field{}: …", position + 1),
+                    name => format!("{name}: …"),
+                });
+                format!("`event {name}({});`", fields.collect::<Vec<_>>().join(", "))
+            }
+        };
+        format!("declare it in the machine: {declaration}")
+    }
+
+    /// `(field1: i32, field2: bool)`.
+    fn fields_for(&mut self, arguments: &[Expr], scope: &Scope) -> String {
+        let fields = arguments
+            .iter()
+            .zip(1..)
+            .map(|(it, number)| format!("field{number}: {}", self.guess_type(it, scope)));
+        format!("({})", fields.collect::<Vec<_>>().join(", "))
+    }
+
+    /// The type of an expression whose errors are not to be reported yet.
+    pub fn guess_type(&mut self, written: &Expr, scope: &Scope) -> String {
+        self.report.is_muted = true;
+        let value = self.value(written, None, scope);
+        self.report.is_muted = false;
+        value.map_or("…", |it| self.program.type_name(it.ty)).to_owned()
+    }
+}
