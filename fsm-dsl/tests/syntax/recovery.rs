@@ -158,6 +158,8 @@ fn the_uses_of_a_broken_declaration_get_no_errors() {
         ("input a: i32 in 0..4;", "when a < 50% -> A;"),
         ("input a: i32 within 0..=4;", "when a < 50% -> A;"),
         ("sensor s(a: i32) bool;", "when s(1) -> A;"),
+        ("state B = { state C; }", "after 1s -> B.C;"),
+        ("state B = ;", "after 1s -> B.C;"),
         ("var a: ;", "tick { a = 1; }"),
         ("clock;", "after 2t -> A;"),
     ] {

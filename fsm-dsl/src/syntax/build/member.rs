@@ -108,7 +108,11 @@ impl Builder {
         let name = self.name(parts.required());
         let uses = parts.optional(Rule::equals).map(|_| self.used_machine(parts.required()));
         let members = parts.next().map_or_else(Vec::new, |body| self.list(body, Self::member));
-        Ok(MemberKind::State(State { keyword, name, uses: uses.transpose()?, members }))
+        // In `state A = { state B; }` the `=` is the mistake, and no machine is missing.
+        let has_states = members.iter().any(|it| matches!(it.kind, MemberKind::State(_)));
+        let uses =
+            uses.transpose()?.filter(|it| !(has_states && it.machine.span.range().is_empty()));
+        Ok(MemberKind::State(State { keyword, name, uses, members }))
     }
 
     fn used_machine(&mut self, pair: Pair) -> Built<Use> {

@@ -14,7 +14,8 @@ pub fn fallback(failure: &Failure) -> Mistake {
         && failure.is_mended_by(here..here + 1, "");
     let is_repeated = found.text == failure.at(-1).text;
     // Without an operator, as in `a !< b`, the rest would mean something else.
-    let is_stray = found.kind == Kind::Symbol && !found.text.contains(OPERATOR_MARKS);
+    let is_stray = found.kind == Kind::Symbol && !found.text.contains(OPERATOR_MARKS)
+        || found.text == "=" && failure.at(1).text == "{";
     if is_whole_without && (is_stray || is_repeated) {
         return Mistake::unsure(error.help("remove it").fix(found.span, ""));
     }
