@@ -73,7 +73,9 @@ fn editor(files: &MemoryLoader) {
     let analysis = Analysis::new(Path::new("main.fsm"), files);
     let text = analysis.sources.text(FileId(0));
     analysis.outline().iter().for_each(|it| drop(analysis.detail(it)));
-    for (offset, _) in text.char_indices().step_by(text.len() / 8 + 1) {
+    // Each completion parses the file again.
+    let places = if text.len() < 4_000 { 8 } else { 2 };
+    for (offset, _) in text.char_indices().step_by(text.len() / places + 1) {
         drop((analysis.completions(offset, files), analysis.hover(offset)));
         drop(occurrences(&[&analysis], offset));
     }
