@@ -131,11 +131,11 @@ fn timed_rules(machine: &Machine, layout: &Layout, sources: &Sources) -> Vec<Rul
     let mut counts = HashMap::new();
     let rules = machine.states.ids().flat_map(|state| machine.rules_of(state));
     let row = |(id, rule): (RuleId, &Rule)| {
-let timing = match rule.timing {
- Timing::Sustained { .. } => rt::Timing::Sustained,
- Timing::Once { .. } => rt::Timing::After,
- Timing::Periodic { .. } => rt::Timing::Every,
- Timing::EachStep | Timing::Event { .. } | Timing::Completion => return None,
+        let timing = match rule.timing {
+            Timing::Sustained { .. } => rt::Timing::Sustained,
+            Timing::Once { .. } => rt::Timing::After,
+            Timing::Periodic { .. } => rt::Timing::Every,
+            Timing::EachStep | Timing::Event { .. } | Timing::Completion => return None,
         };
         let (clock, state) = (layout.rules[id]?.id().index(), rule.state.0 as u16);
         let (trigger, target) = match &rule.effect {

@@ -3,5 +3,7 @@
 pub mod condition;
 pub mod lints;
 pub mod quiet;
+mod read_write_set;
+mod solver;
 mod trend;
 pub mod watch;

@@ -153,8 +153,10 @@ impl Layout {
         free: &mut Free,
     ) {
         let is_saved = self.is_saved;
-let parks = |rule: &Rule| machine.parks_clock(rule) || is_saved && matches!(rule.timing, Timing::Once { .. });
-let shared_delay = |rule: &Rule| {
+        let parks = |rule: &Rule| {
+            machine.parks_clock(rule) || is_saved && matches!(rule.timing, Timing::Once { .. })
+        };
+        let shared_delay = |rule: &Rule| {
             let Timing::Once { delay } = &rule.timing else { return None };
             delay.constant().filter(|_| !parks(rule)).map(Value::time)
         };

@@ -1,46 +1,34 @@
 //! `certain_chance` and `empty_range`: constants that cannot be what was meant.
 
-use super::survey::Survey;
+use super::context::LintContext;
+use crate::analysis::solver::{is_above_one, is_reversed, reversed_ends};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{Bounds, Comparison, Expr, ExprKind};
+use crate::ir::{Expr, ExprKind};
 
-pub fn check(survey: &Survey, found: &mut Vec<Diagnostic>) {
-    let machine = survey.machine;
+pub fn check(context: &LintContext, found: &mut Vec<Diagnostic>) {
+    let machine = context.machine;
     machine.visit_exprs(&mut |expr| match &expr.kind {
         ExprKind::Chance(odds) if is_above_one(odds) => {
-            found.push(certain_chance(survey, expr, odds))
+            found.push(certain_chance(context, expr, odds))
         }
         ExprKind::Pick { start, end, .. } if is_reversed(start, end) => {
-            found.push(empty_range(survey, start, end, "this always gives its first end"));
+            found.push(empty_range(context, start, end, "this always gives its first end"));
         }
         _ => {}
     });
     let of_inputs = machine.inputs.values().map(|input| &input.bounds);
     for bounds in of_inputs.chain(machine.sensors.values().map(|sensor| &sensor.bounds)) {
         if let Some((low, high)) = reversed_ends(bounds) {
-            found.push(empty_range(survey, low, high, "no value lies in this"));
+            found.push(empty_range(context, low, high, "no value lies in this"));
         }
     }
 }
 
-pub fn is_above_one(odds: &Expr) -> bool {
-    odds.constant().is_some_and(|value| value.as_f64() > 1.0)
-}
-
-pub fn is_reversed(start: &Expr, end: &Expr) -> bool {
-    let ends = start.constant().zip(end.constant());
-    ends.is_some_and(|(start, end)| end.compare(Comparison::Less, start))
-}
-
-pub fn reversed_ends(bounds: &Bounds) -> Option<(&Expr, &Expr)> {
-    bounds.low.as_ref().zip(bounds.high.as_ref()).filter(|(low, high)| is_reversed(low, high))
-}
-
-fn certain_chance(survey: &Survey, chance: &Expr, odds: &Expr) -> Diagnostic {
-    let message = format!("{} is always true", survey.quote(chance.span));
+fn certain_chance(context: &LintContext, chance: &Expr, odds: &Expr) -> Diagnostic {
+    let message = format!("{} is always true", context.quote(chance.span));
     let error = Diagnostic::new(Code::CertainChance, odds.span, message)
         .label("no odds are above 1, which is `100%`");
-    match survey.sources.snippet(odds.span).parse::<f32>() {
+    match context.sources.snippet(odds.span).parse::<f32>() {
         Ok(number) if number <= 100.0 => error
             .help(format!("for a percentage, write `chance({number}%)`"))
             .fix(odds.span, format!("{number}%")),
@@ -48,9 +36,9 @@ fn certain_chance(survey: &Survey, chance: &Expr, odds: &Expr) -> Diagnostic {
     }
 }
 
-fn empty_range(survey: &Survey, start: &Expr, end: &Expr, label: &str) -> Diagnostic {
+fn empty_range(context: &LintContext, start: &Expr, end: &Expr, label: &str) -> Diagnostic {
     let span = start.span.to(end.span);
-    let [whole, start, end] = [span, start.span, end.span].map(|it| survey.sources.snippet(it));
+    let [whole, start, end] = [span, start.span, end.span].map(|it| context.sources.snippet(it));
     let swapped = [end, &whole[start.len()..whole.len() - end.len()], start].concat();
     Diagnostic::new(Code::EmptyRange, span, "this range ends below its start")
         .label(label)

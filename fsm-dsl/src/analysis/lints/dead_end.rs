@@ -1,35 +1,35 @@
 //! `dead_end`.
 
-use super::survey::Survey;
+use super::context::LintContext;
 use super::votes::Votes;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 
-pub fn check(survey: &Survey, reached: &Table<StateId, bool>, votes: &mut Votes) {
-    survey.refill();
-    let machine = survey.machine;
+pub fn check(context: &LintContext, reached: &Table<StateId, bool>, votes: &mut Votes) {
+    context.budget.refill();
+    let machine = context.machine;
     let is_idle =
         |state: &State| state.kind == StateKind::Leaf && state.rules.is_empty() && !state.has_tick;
     let mut exits = Exits { machine, changes: vec![0; machine.states.len() + 1] };
     if machine.states.values().any(is_idle) {
-        for rule in machine.rules.values().take_while(|_| survey.steps_left() > 0) {
-            survey.ends_of(rule).into_iter().for_each(|end| exits.add(rule, end));
+        for rule in machine.rules.values().take_while(|_| context.budget.steps_left() > 0) {
+            context.ends_of(rule).into_iter().for_each(|end| exits.add(rule, end));
         }
     }
     let mut ways_out = 0;
     for (id, state) in machine.states.iter() {
         ways_out += exits.changes[id.index()];
         if is_idle(state) && reached[id] {
-            let is_stuck = ways_out == 0 && survey.steps_left() > 0;
-            votes.cast(state.name.span, is_stuck.then(|| warning(survey, id)));
+            let is_stuck = ways_out == 0 && context.budget.steps_left() > 0;
+            votes.cast(state.name.span, is_stuck.then(|| warning(context, id)));
         }
     }
 }
 
-fn warning(survey: &Survey, id: StateId) -> Diagnostic {
-    let name = &survey.machine.states[id].name;
-    let State { vars, choices, .. } = &survey.machine.states[id];
-    let help = if survey.machine.is_region(id) {
+fn warning(context: &LintContext, id: StateId) -> Diagnostic {
+    let name = &context.machine.states[id].name;
+    let State { vars, choices, .. } = &context.machine.states[id];
+    let help = if context.machine.is_region(id) {
         "give it a rule or a `tick`, or give the `parallel` a rule that leaves".to_owned()
     } else if vars.is_empty() && choices.is_empty() {
         format!("give it a rule, or write `final {}` if it is meant to be the end", name.text)

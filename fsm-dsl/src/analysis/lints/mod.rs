@@ -3,16 +3,17 @@
 //! A warning is a proof: a check that cannot decide, or that runs out of its budget, says nothing.
 
 mod constants;
+mod context;
 mod dead_end;
 mod flicker;
 mod levels;
-mod logic;
+
 mod never;
 
 mod stale_guard;
-mod survey;
+
 mod timer_order;
-mod touches;
+
 mod unreachable;
 mod unused;
 mod votes;
@@ -20,9 +21,9 @@ mod wording;
 
 use std::collections::HashSet;
 
+use context::LintContext;
 pub use flicker::Round;
 pub(crate) use levels::apply_levels;
-use survey::Survey;
 use votes::Votes;
 pub(crate) use wording::list;
 
@@ -45,25 +46,26 @@ pub fn check(program: &Program, sources: &Sources) -> Findings {
     let mut flickering = HashSet::new();
     let (mut found, mut rounds) = (Vec::new(), Vec::new());
     for (id, machine) in program.machines.iter() {
-        let survey = Survey::of(machine, program, sources);
+        let context = LintContext::of(machine, program, sources);
         unused::check(machine, &named, &mut found);
-        constants::check(&survey, &mut found);
-        stale_guard::check(&survey, &mut found);
-        timer_order::check(&survey, &mut found);
-        let closed = never::check(&survey, &mut rules);
-        let reached = unreachable::check(&survey, &named, &closed, &mut states);
-        dead_end::check(&survey, &reached, &mut leaves);
-        for round in flicker::check(&survey, &reached, &mut flickering, &mut found) {
+        constants::check(&context, &mut found);
+        stale_guard::check(&context, &mut found);
+        timer_order::check(&context, &mut found);
+        let closed = never::check(&context, &mut rules);
+        let reached = unreachable::check(&context, &named, &closed, &mut states);
+        dead_end::check(&context, &reached, &mut leaves);
+        for round in flicker::check(&context, &reached, &mut flickering, &mut found) {
             rounds.push((id, round));
         }
     }
-    // A rule that never fires has one mistake, and so has one that it is blamed for skipping.
+    // One mistake gives one diagnostic. So a rule that never fires gets no other, and is no reason
+    // for a `timer_order`.
     found.retain(|it| {
         let is_timing = it.code == Code::TimerOrder;
-        !(rules.is_carried(it.span)
-            || is_timing && it.related.iter().all(|it| rules.is_carried(it.0)))
+        !(rules.is_unanimous(it.span)
+            || is_timing && it.related.iter().all(|it| rules.is_unanimous(it.0)))
     });
-    found.extend([rules, states, leaves].into_iter().flat_map(Votes::carried));
+    found.extend([rules, states, leaves].into_iter().flat_map(Votes::unanimous));
     let mut seen = HashSet::new();
     found.retain(|it| seen.insert((it.span, it.code)));
     Findings { diagnostics: found, rounds }

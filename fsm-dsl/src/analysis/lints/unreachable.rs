@@ -1,10 +1,11 @@
 //! `unreachable_state`.
 //!
-//! Guards are left out: a rule whose guard never holds has a warning of its own.
+//! Guards are ignored, so the walk reaches every state that a run can reach, and perhaps more. A
+//! rule whose guard is never true has a warning of its own.
 
 use std::collections::{HashMap, HashSet};
 
-use super::survey::Survey;
+use super::context::LintContext;
 use super::votes::Votes;
 use super::wording::MOST_LISTED;
 use crate::diagnostic::{Code, Diagnostic};
@@ -13,15 +14,15 @@ use crate::source::Span;
 
 /// Returns which states can be active. `closed` holds the branches that are never taken.
 pub fn check(
-    survey: &Survey,
+    context: &LintContext,
     named: &HashSet<Span>,
     closed: &HashSet<Span>,
     votes: &mut Votes,
 ) -> Table<StateId, bool> {
-    let machine = survey.machine;
+    let machine = context.machine;
     let none = machine.states.map(|_| false);
     let mut walk = Walk {
-        survey,
+        context,
         machine,
         named,
         closed,
@@ -32,19 +33,19 @@ pub fn check(
         recalled: none.clone(),
         done: none,
     };
-    survey.refill();
+    context.budget.refill();
     while let Some(task) = walk.waiting.pop() {
-        if !survey.spend(1) {
+        if !context.budget.spend(1) {
             return machine.states.map(|_| true);
         }
         walk.perform(task);
     }
     let reached = walk.reached;
-    let mut arrows = arrows_to_unreached(survey, &reached, closed);
+    let mut arrows = arrows_to_unreached(context, &reached, closed);
     for (id, state) in machine.states.iter() {
         if state.parent.is_some_and(|parent| reached[parent]) {
-            let warning =
-                (!reached[id]).then(|| warning(survey, id, arrows.remove(&id).unwrap_or_default()));
+            let warning = (!reached[id])
+                .then(|| warning(context, id, arrows.remove(&id).unwrap_or_default()));
             votes.cast(state.name.span, warning);
         }
     }
@@ -59,7 +60,7 @@ enum Task {
 }
 
 struct Walk<'a> {
-    survey: &'a Survey<'a>,
+    context: &'a LintContext<'a>,
     machine: &'a Machine,
     named: &'a HashSet<Span>,
     closed: &'a HashSet<Span>,
@@ -111,7 +112,7 @@ impl Walk<'_> {
 
     fn start_children(&mut self, state: StateId, wanted: &dyn Fn(StateId) -> bool) {
         let children = &self.machine.states[state].children;
-        self.survey.spend(children.len());
+        self.context.budget.spend(children.len());
         let children = children.iter().filter(|&&child| !self.started[child] && wanted(child));
         self.waiting.extend(children.map(|&child| Task::Start(child)));
     }
@@ -121,8 +122,8 @@ impl Walk<'_> {
             return;
         }
         let (machine, state) = (self.machine, &self.machine.states[id]);
-        let survey = self.survey;
-        self.follow_rules(id, &|timing| why_never_tried(survey, timing).is_none());
+        let context = self.context;
+        self.follow_rules(id, &|timing| why_never_tried(context, timing).is_none());
         // An unused choice has a warning of its own.
         for &choice in
             state.choices.iter().filter(|&&it| !self.named.contains(&machine.choices[it].name.span))
@@ -151,15 +152,15 @@ impl Walk<'_> {
 }
 
 /// Why the rule is not tried just because its state is active.
-fn why_never_tried(survey: &Survey, timing: &Timing) -> Option<String> {
+fn why_never_tried(context: &LintContext, timing: &Timing) -> Option<String> {
     match *timing {
         Timing::Completion => Some("its state never gets to a `final`".to_owned()),
         Timing::Event { event, .. }
-            if survey.machine.events[event].is_private && !survey.is_raised[event] =>
+            if context.machine.events[event].is_private && !context.is_raised[event] =>
         {
             Some(format!(
                 "nothing raises the private event `{}`",
-                survey.machine.events[event].name.text
+                context.machine.events[event].name.text
             ))
         }
         _ => None,
@@ -168,11 +169,11 @@ fn why_never_tried(survey: &Survey, timing: &Timing) -> Option<String> {
 
 /// For each outermost state that is not reached, the jumps into it from outside, as labels.
 fn arrows_to_unreached(
-    survey: &Survey,
+    context: &LintContext,
     reached: &Table<StateId, bool>,
     closed: &HashSet<Span>,
 ) -> HashMap<StateId, Vec<(Span, String)>> {
-    let machine = survey.machine;
+    let machine = context.machine;
     let mut arrows: HashMap<_, Vec<_>> = HashMap::new();
     let mut add = |from: StateId, jump: &Jump, reason: &dyn Fn() -> Option<String>| {
         let Target::State(aim) = jump.target else { return };
@@ -180,7 +181,7 @@ fn arrows_to_unreached(
         if let Some(lost) = lost.filter(|&lost| !machine.is_within(from, lost)) {
             let reason = reason().filter(|_| reached[from]);
             let reason =
-                reason.unwrap_or_else(|| format!("{} is never entered either", survey.name(from)));
+                reason.unwrap_or_else(|| format!("{} is never entered either", context.name(from)));
             arrows
                 .entry(lost)
                 .or_default()
@@ -189,7 +190,7 @@ fn arrows_to_unreached(
     };
     for rule in machine.rules.values() {
         for jump in rule.effect.jumps() {
-            add(rule.state, jump, &|| why_never_tried(survey, &rule.timing));
+            add(rule.state, jump, &|| why_never_tried(context, &rule.timing));
         }
     }
     for choice in machine.choices.values() {
@@ -204,11 +205,11 @@ fn arrows_to_unreached(
     arrows
 }
 
-fn warning(survey: &Survey, id: StateId, mut arrows: Vec<(Span, String)>) -> Diagnostic {
-    let name = &survey.machine.states[id].name;
+fn warning(context: &LintContext, id: StateId, mut arrows: Vec<(Span, String)>) -> Diagnostic {
+    let name = &context.machine.states[id].name;
     let message = format!("`{}` is never entered", name.text);
     let warning = Diagnostic::new(Code::UnreachableState, name.span, message);
-    let siblings = survey.machine.states[id].parent.map(|it| &survey.machine.states[it]);
+    let siblings = context.machine.states[id].parent.map(|it| &context.machine.states[it]);
     let bypassed =
         siblings.filter(|parent| parent.initial == Some(Target::State(ResolvedTarget::at(id))));
     let mut warning = match arrows.is_empty() {
@@ -221,7 +222,7 @@ fn warning(survey: &Survey, id: StateId, mut arrows: Vec<(Span, String)>) -> Dia
         ));
     }
     // The whole path means this state from anywhere in the machine in which it is written.
-    let machine = survey.machine;
+    let machine = context.machine;
     let is_in_same_text =
         |it: &StateId| *it != StateId::ROOT && (*it == id || machine.states[*it].uses.is_none());
     let mut path: Vec<&str> = machine

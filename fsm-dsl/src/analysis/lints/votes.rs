@@ -19,11 +19,11 @@ impl Votes {
         self.0.insert(span, agreed);
     }
 
-    pub fn is_carried(&self, span: Span) -> bool {
+    pub fn is_unanimous(&self, span: Span) -> bool {
         self.0.get(&span).is_some_and(Option::is_some)
     }
 
-    pub fn carried(self) -> impl Iterator<Item = Diagnostic> {
+    pub fn unanimous(self) -> impl Iterator<Item = Diagnostic> {
         self.0.into_values().flatten()
     }
 }

@@ -2,8 +2,8 @@
 
 use fsm_runtime::Time;
 
-use super::logic::{Key, Logic};
-use super::survey::Survey;
+use super::context::LintContext;
+use crate::analysis::solver::{Key, Solver};
 use crate::ir::{Expr, ExprKind, ParamId, StateId, Value};
 use crate::source::Span;
 
@@ -29,7 +29,7 @@ pub fn time(units: Key) -> Time {
     Time::from_units(units as u64)
 }
 
-impl Survey<'_> {
+impl LintContext<'_> {
     /// The source text, on one line and in backticks.
     pub fn quote(&self, span: Span) -> String {
         let words = self.sources.snippet(span).split_whitespace();
@@ -48,15 +48,13 @@ impl Survey<'_> {
             format!("{} = {}", self.quote(expr.span), self.program.show(*value))
         }))
     }
-}
 
-impl Logic<'_> {
     /// Says which values the params in `exprs` have here, if there are any.
-    pub fn tuning_note(&self, exprs: &[&Expr]) -> Option<String> {
+    pub fn tuning_note(&self, solver: &Solver, exprs: &[&Expr]) -> Option<String> {
         let mut params: Vec<ParamId> = Vec::new();
         for expr in exprs {
             expr.walk(&mut |part| match part.kind {
-                ExprKind::Param(id) if self.fixed(part).is_some() => params.push(id),
+                ExprKind::Param(id) if solver.fixed(part).is_some() => params.push(id),
                 _ => {}
             });
         }
@@ -65,13 +63,13 @@ impl Logic<'_> {
         params.retain(|&id| {
             let name = &self.machine.params[id].name;
             // A bound that had to be worked out is a param with no name of its own.
-            self.survey.sources.snippet(name.span) == name.text
+            self.sources.snippet(name.span) == name.text
         });
         let values = list(params.iter().map(|&id| {
-            let value = self.survey.program.show(self.params[id]);
+            let value = self.program.show(solver.params[id]);
             format!("`{}` is {value}", self.machine.params[id].name.text)
         }));
-        (!params.is_empty()).then(|| match self.variant {
+        (!params.is_empty()).then(|| match solver.variant {
             Some(id) => {
                 format!("in the variant `{}`, {values}", self.machine.variants[id].name.text)
             }
@@ -83,9 +81,9 @@ impl Logic<'_> {
     }
 
     /// The same for a warning that holds in every variant.
-    pub fn note_for_all_tunings(&self, exprs: &[&Expr]) -> Option<String> {
-        let has_variants = self.variant.is_none() && self.survey.tunings().nth(1).is_some();
+    pub fn note_for_all_tunings(&self, solver: &Solver, exprs: &[&Expr]) -> Option<String> {
+        let has_variants = solver.variant.is_none() && self.tunings().nth(1).is_some();
         let rest = if has_variants { ", and no variant helps" } else { "" };
-        self.tuning_note(exprs).map(|note| note + rest)
+        self.tuning_note(solver, exprs).map(|note| note + rest)
     }
 }

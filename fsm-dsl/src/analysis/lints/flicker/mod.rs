@@ -1,4 +1,4 @@
-//! `flicker`: a search for leaves that follow one another in a circle, one on each step.
+//! `flicker`: a search for leaves that follow one another in a cycle, one on each step.
 
 mod turn;
 mod warning;
@@ -7,9 +7,9 @@ use std::collections::HashSet;
 
 use turn::{Move, Stepper, Turns};
 
-use super::logic::{Answer, Formula, Logic, Meaning, Purpose, Set, View};
-use super::survey::Survey;
-use super::touches::Touches;
+use super::context::LintContext;
+use crate::analysis::read_write_set::ReadWriteSet;
+use crate::analysis::solver::{Answer, Formula, Meaning, Set, View};
 use crate::diagnostic::Diagnostic;
 use crate::ir::*;
 use crate::source::Span;
@@ -40,13 +40,13 @@ pub struct Round {
 
 /// `reported` holds the rules that are in a round already, in any machine.
 pub fn check(
-    survey: &Survey,
+    context: &LintContext,
     reached: &Table<StateId, bool>,
     reported: &mut HashSet<Span>,
     found: &mut Vec<Diagnostic>,
 ) -> Vec<Round> {
-    survey.refill();
-    let machine = survey.machine;
+    context.budget.refill();
+    let machine = context.machine;
     let has_when = |state| machine.rules_of(state).any(|(_, rule)| rule.yields_to_hold());
     let mut is_driven = machine.states.map(|_| false);
     for (id, state) in machine.states.iter() {
@@ -61,19 +61,21 @@ pub fn check(
         .any(|it| it.history != History::Ignored);
 
     let mut rounds = Vec::new();
-    let tunings = survey.tunings().take_while(|_| !starts.is_empty() && survey.spend(starts.len()));
-    let mut steppers: Vec<Stepper> =
-        tunings.map(|it| Stepper::new(Logic::new(survey, it, Purpose::Reproduce))).collect();
+    let tunings =
+        context.tunings().take_while(|_| !starts.is_empty() && context.budget.spend(starts.len()));
+    let mut steppers: Vec<Stepper> = tunings.map(|it| Stepper::new(context, it)).collect();
     for Pass { longest, steps_per_leaf, steps_in_all } in PASSES {
-        let floor = survey.steps_left().saturating_sub(steps_in_all);
+        let floor = context.budget.steps_left().saturating_sub(steps_in_all);
         for stepper in &mut steppers {
-            for &start in
-                starts.iter().rev().take_while(|_| survey.spend(1) && survey.steps_left() > floor)
+            for &start in starts
+                .iter()
+                .rev()
+                .take_while(|_| context.budget.spend(1) && context.budget.steps_left() > floor)
             {
-                let gives_up_at = survey.steps_left().saturating_sub(steps_per_leaf);
+                let gives_up_at = context.budget.steps_left().saturating_sub(steps_per_leaf);
                 loop {
                     let (legs, needs) = (Vec::new(), Vec::new());
-                    let mut hunt = Hunt {
+                    let mut search = RoundSearch {
                         stepper,
                         reported,
                         start,
@@ -83,8 +85,8 @@ pub fn check(
                         legs,
                         needs,
                     };
-                    let Some(round) = hunt.go_on(start, &SoFar::default()) else { break };
-                    found.push(warning::of(&stepper.logic, &round));
+                    let Some(round) = search.go_on(start, &SoFar::default()) else { break };
+                    found.push(warning::of(context, &stepper.solver, &round));
                     reported.extend(round.legs.iter().map(|&(_, rule)| machine.rules[rule].span));
                     rounds.push(round);
                 }
@@ -95,7 +97,7 @@ pub fn check(
 }
 
 /// The search for a round through one leaf.
-struct Hunt<'h, 'a> {
+struct RoundSearch<'h, 'a> {
     stepper: &'h mut Stepper<'a>,
     reported: &'h HashSet<Span>,
     start: StateId,
@@ -107,25 +109,25 @@ struct Hunt<'h, 'a> {
     needs: Vec<Formula>,
 }
 
-/// What the legs up to here come to.
+/// The combined effect of the legs so far.
 #[derive(Default)]
 struct SoFar {
-    writes: Touches,
+    writes: ReadWriteSet,
     /// Values that meet all their needs.
     solution: Vec<(usize, Set)>,
 }
 
-/// Where a move ends, and what that takes.
+/// The leaf in which a move ends, and what must be true for that.
 struct Landing {
     leaf: StateId,
     needs: Formula,
 }
 
-impl Hunt<'_, '_> {
+impl RoundSearch<'_, '_> {
     fn go_on(&mut self, leaf: StateId, so_far: &SoFar) -> Option<Round> {
-        let (machine, survey) = (self.stepper.machine, self.stepper.survey);
+        let (machine, context) = (self.stepper.machine, self.stepper.context);
         for step in self.stepper.moves_from(leaf).iter() {
-            if !survey.spend(1) || survey.steps_left() <= self.gives_up_at {
+            if !context.budget.spend(1) || context.budget.steps_left() <= self.gives_up_at {
                 return None;
             }
             if self.reported.contains(&machine.rules[step.rule].span) {
@@ -154,7 +156,7 @@ impl Hunt<'_, '_> {
         Landing { leaf, needs }: Landing,
         so_far: &SoFar,
     ) -> Option<Round> {
-        let (machine, survey) = (self.stepper.machine, self.stepper.survey);
+        let (machine, context) = (self.stepper.machine, self.stepper.context);
         // A round is looked for from its last leaf only, unless `history` makes the start matter.
         let is_new =
             (leaf < self.start || self.has_history) && self.legs.iter().all(|leg| leg.0 != leaf);
@@ -167,10 +169,10 @@ impl Hunt<'_, '_> {
             StaticScope::Inward => machine.common_ancestor(from, step.aim.state),
         };
         for state in machine.path_up(from).take_while(|&it| it != scope) {
-            writes |= survey.writes(&machine.states[state].exit);
+            writes |= context.writes(&machine.states[state].exit);
         }
         for state in machine.path_up(leaf).take_while(|&it| it != scope) {
-            writes |= survey.entry_writes(state);
+            writes |= context.entry_writes(state);
         }
         // The states that the transition left alone still have their turn.
         let mut rest = Turns::default();
@@ -183,15 +185,15 @@ impl Hunt<'_, '_> {
         if leaf != self.start {
             return self.go_on(leaf, &SoFar { writes, solution });
         }
-        let logic = &self.stepper.logic;
-        let reads = logic.reads(&Formula::all(self.needs.clone())).without(Touches::WORLD);
-        if writes.meets(reads | Touches::UPSET) || self.asks_two_questions() {
+        let solver = &self.stepper.solver;
+        let reads = solver.reads(&Formula::all(self.needs.clone())).without(ReadWriteSet::HOST);
+        if writes.intersects(reads | ReadWriteSet::TRANSITION) || self.asks_two_questions() {
             return None;
         }
         Some(Round {
-            variant: logic.variant,
+            variant: solver.variant,
             legs: self.legs.clone(),
-            values: logic.values(&solution)?,
+            values: solver.values(&solution)?,
         })
     }
 
@@ -203,7 +205,7 @@ impl Hunt<'_, '_> {
     ) -> Option<Vec<(usize, Set)>> {
         self.needs.extend_from_slice(&added);
         added.extend(earlier.iter().map(|(variable, set)| Formula::Atom(*variable, set.clone())));
-        [&added, &self.needs].into_iter().find_map(|goals| match self.stepper.logic.solve(goals) {
+        [&added, &self.needs].into_iter().find_map(|goals| match self.stepper.solver.solve(goals) {
             Answer::With(solution) => Some(solution),
             _ => None,
         })
@@ -213,7 +215,7 @@ impl Hunt<'_, '_> {
     fn land(&mut self, aim: ResolvedTarget, needs: Formula, landings: &mut Vec<Landing>) {
         let machine = self.stepper.machine;
         let state = &machine.states[aim.state];
-        if !self.stepper.survey.spend(1 + landings.len()) {
+        if !self.stepper.context.budget.spend(1 + landings.len()) {
             return;
         }
         if aim.history != History::Ignored && !state.is_leaf() {
@@ -247,16 +249,16 @@ impl Hunt<'_, '_> {
     /// The answers of one sensor to different arguments depend on each other, in a way that only
     /// the host knows: `near(8)` is never true while `near(10)` is false.
     fn asks_two_questions(&self) -> bool {
-        let logic = &self.stepper.logic;
+        let solver = &self.stepper.solver;
         let mut questions = Vec::new();
         Formula::all(self.needs.clone()).visit_variables(&mut |variable| {
-            let sides = match logic.meaning(variable) {
+            let sides = match solver.meaning(variable) {
                 Meaning::Order(first, second) => [first, second],
                 _ => [variable; 2],
             };
             for side in sides {
                 if let Meaning::Value(&Expr { kind: ExprKind::Sensor(id, _), .. }) =
-                    logic.meaning(side)
+                    solver.meaning(side)
                 {
                     questions.push((id, side));
                 }

@@ -6,9 +6,9 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::analysis::lints::logic::{Formula, GrowingFormula, Logic, MOMENT, View};
-use crate::analysis::lints::survey::Survey;
-use crate::analysis::lints::touches::Touches;
+use crate::analysis::lints::context::LintContext;
+use crate::analysis::read_write_set::ReadWriteSet;
+use crate::analysis::solver::{Formula, GrowingFormula, MOMENT, Purpose, Solver, View};
 use crate::ir::*;
 
 /// How much of a choice is followed: its first branches, and the first choices in a chain.
@@ -22,7 +22,7 @@ pub struct Move {
     /// It is the first transition of the step, and ends at `aim`.
     pub needs: Formula,
     /// What runs in the step, apart from leaving and entering states.
-    pub writes: Touches,
+    pub writes: ReadWriteSet,
 }
 
 /// One way through a target's choices.
@@ -38,7 +38,7 @@ pub struct Turns {
     pub moves: Vec<Move>,
     /// None of them takes a transition.
     pub stays: GrowingFormula,
-    pub writes: Touches,
+    pub writes: ReadWriteSet,
 }
 
 impl Default for Turns {
@@ -46,23 +46,23 @@ impl Default for Turns {
         Self {
             moves: Vec::new(),
             stays: GrowingFormula::new(Formula::all),
-            writes: Touches::NOTHING,
+            writes: ReadWriteSet::NOTHING,
         }
     }
 }
 
 pub struct Stepper<'a> {
-    pub logic: Logic<'a>,
+    pub solver: Solver<'a>,
     pub machine: &'a Machine,
-    pub survey: &'a Survey<'a>,
+    pub context: &'a LintContext<'a>,
     moves: HashMap<StateId, Rc<[Move]>>,
     regions: HashMap<StateId, Formula>,
 }
 
 impl<'a> Stepper<'a> {
-    pub fn new(logic: Logic<'a>) -> Self {
-        let (machine, survey) = (logic.machine, logic.survey);
-        Self { logic, machine, survey, moves: HashMap::new(), regions: HashMap::new() }
+    pub fn new(context: &'a LintContext<'a>, variant: Option<VariantId>) -> Self {
+        let (machine, solver) = (context.machine, context.solver(variant, Purpose::Reproduce));
+        Self { solver, machine, context, moves: HashMap::new(), regions: HashMap::new() }
     }
 
     pub fn moves_from(&mut self, leaf: StateId) -> Rc<[Move]> {
@@ -75,11 +75,13 @@ impl<'a> Stepper<'a> {
         for &region in path.iter().filter(|&&it| machine.is_region(it)) {
             let siblings =
                 &machine.states[machine.states[region].parent.unwrap_or(region)].children;
-            for &other in
-                siblings.iter().filter(|&&it| it != region).take_while(|_| self.survey.spend(1))
+            for &other in siblings
+                .iter()
+                .filter(|&&it| it != region)
+                .take_while(|_| self.context.budget.spend(1))
             {
                 turns.stays.push(self.keeps_to_itself(other));
-                turns.writes |= self.survey.writes_within[other];
+                turns.writes |= self.context.writes_within[other];
             }
         }
         path.iter().rev().for_each(|&state| self.take_turn(state, leaf, &mut turns));
@@ -94,29 +96,29 @@ impl<'a> Stepper<'a> {
         let mut is_held = GrowingFormula::new(Formula::any);
         let mut is_free = GrowingFormula::new(Formula::all);
         for (id, rule) in machine.rules_of(state) {
-            if !self.survey.spend(1) {
+            if !self.context.budget.spend(1) {
                 return turns.stays.push(Formula::FALSE);
             }
             if !rule.timing.is_polled() || !self.is_prompt(rule) {
                 continue;
             }
-            let guard = self.logic.guard(rule.guard.as_ref(), view);
+            let guard = self.solver.guard(rule.guard.as_ref(), view);
             let (Timing::EachStep | Timing::Sustained { .. }, Effect::Jump(jump)) =
                 (&rule.timing, &rule.effect)
             else {
                 match rule.effect.jumps().is_empty() {
-                    true => turns.writes |= self.survey.rule_writes(rule),
+                    true => turns.writes |= self.context.rule_writes(rule),
                     false => turns.stays.push(guard.negated()),
                 }
                 continue;
             };
 
             let is_tried = Formula::all(vec![guard.clone(), is_free.joined()]);
-            let waits = rule.timing.time().is_some_and(|time| self.logic.wait(time).1 > 0);
+            let waits = rule.timing.time().is_some_and(|time| self.solver.wait(time).1 > 0);
             let is_untried = Formula::any(vec![guard.negated(), is_held.joined()]);
-            let mut passes = vec![is_untried, self.logic.has_way(jump.target, view).negated()];
+            let mut passes = vec![is_untried, self.solver.has_way(jump.target, view).negated()];
             for Way { is_taken: way, end: aim, acts } in self.ways(jump.target, view) {
-                self.survey.spend(turns.stays.added() + is_held.added());
+                self.context.budget.spend(turns.stays.added() + is_held.added());
                 let way = if waits { Formula::Unknown } else { way };
                 let fires = Formula::all(vec![is_tried.clone(), way.clone()]);
                 let is_inside = machine.is_inside(aim.state, state);
@@ -132,11 +134,11 @@ impl<'a> Stepper<'a> {
                 } else {
                     let needs = Formula::all(vec![turns.stays.joined(), fires]);
                     let tick = if is_inside {
-                        self.survey.writes(&machine.states[state].tick)
+                        self.context.writes(&machine.states[state].tick)
                     } else {
-                        Touches::NOTHING
+                        ReadWriteSet::NOTHING
                     };
-                    let writes = turns.writes | tick | self.survey.rule_writes(rule);
+                    let writes = turns.writes | tick | self.context.rule_writes(rule);
                     turns.moves.push(Move { rule: id, aim, needs, writes });
                     continue;
                 };
@@ -146,7 +148,7 @@ impl<'a> Stepper<'a> {
             }
             turns.stays.push(Formula::any(passes));
         }
-        turns.writes |= self.survey.writes(&machine.states[state].tick);
+        turns.writes |= self.context.writes(&machine.states[state].tick);
     }
 
     /// Where the target ends, and when. The ways that depend on a draw are left out.
@@ -163,8 +165,8 @@ impl<'a> Stepper<'a> {
         };
         let (mut ways, mut passed) = (Vec::new(), Vec::new());
         for branch in choice.branches.iter().take(if choice.is_random { 0 } else { MOST_WAYS }) {
-            let is_open = self.logic.is_open(branch, view);
-            if depth > 0 && ways.len() < MOST_WAYS && self.survey.spend(passed.len() + 1) {
+            let is_open = self.solver.is_open(branch, view);
+            if depth > 0 && ways.len() < MOST_WAYS && self.context.budget.spend(passed.len() + 1) {
                 let acts = calls_action(&branch.jump.block);
                 for rest in self.ways_within(branch.jump.target, view, depth - 1) {
                     let is_taken =
@@ -179,7 +181,7 @@ impl<'a> Stepper<'a> {
 
     /// Whether the rule can be due within the first few short steps.
     fn is_prompt(&self, rule: &Rule) -> bool {
-        rule.timing.time().is_none_or(|time| self.logic.wait(time).0 < MOMENT)
+        rule.timing.time().is_none_or(|time| self.solver.wait(time).0 < MOMENT)
     }
 
     /// No rule in the region leaves it.
@@ -191,9 +193,9 @@ impl<'a> Stepper<'a> {
         let mut parts = Vec::new();
         for (_, rule) in machine.subtree(region).flat_map(|state| machine.rules_of(state)) {
             let leaves =
-                self.survey.ends_of(rule).iter().any(|&end| !machine.is_within(end, region));
+                self.context.ends_of(rule).iter().any(|&end| !machine.is_within(end, region));
             if leaves && self.is_prompt(rule) && !matches!(rule.timing, Timing::Event { .. }) {
-                parts.push(self.logic.guard(rule.guard.as_ref(), View::Unsettled).negated());
+                parts.push(self.solver.guard(rule.guard.as_ref(), View::Unsettled).negated());
             }
         }
         let formula = Formula::all(parts);

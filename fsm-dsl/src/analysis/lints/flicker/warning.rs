@@ -1,13 +1,14 @@
 //! The message for a round.
 
 use super::Round;
-use crate::analysis::lints::logic::Logic;
+use crate::analysis::lints::context::LintContext;
 use crate::analysis::lints::wording::{MOST_LISTED, list};
+use crate::analysis::solver::Solver;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 
-pub fn of(logic: &Logic, round: &Round) -> Diagnostic {
-    let (machine, survey) = (logic.machine, logic.survey);
+pub fn of(context: &LintContext, solver: &Solver, round: &Round) -> Diagnostic {
+    let machine = context.machine;
     let mut legs: Vec<(StateId, &Rule)> =
         round.legs.iter().map(|&(leaf, id)| (leaf, &machine.rules[id])).collect();
     let first = (0..legs.len()).min_by_key(|&it| legs[it].1.span).unwrap_or(0);
@@ -18,20 +19,20 @@ pub fn of(logic: &Logic, round: &Round) -> Diagnostic {
         let leaf = legs[position % legs.len()].0;
         let is_own =
             |&it: &StateId| legs.iter().all(|leg| leg.0 == leaf || !machine.is_within(leg.0, it));
-        survey.name(machine.path_up(leaf).take_while(is_own).last().unwrap_or(leaf))
+        context.name(machine.path_up(leaf).take_while(is_own).last().unwrap_or(leaf))
     };
     let names = list((0..legs.len()).map(name));
     let what = match legs[..] {
         [(leaf, rule)] => {
             let target = rule.effect.target().map_or(&[][..], |it| machine.ends(it));
-            format!("{} restarts", survey.name(if let [end] = target { end.state } else { leaf }))
+            format!("{} restarts", context.name(if let [end] = target { end.state } else { leaf }))
         }
         [_, _] => format!("{names} swap"),
         _ => format!("{names} go round"),
     };
     let message = match round.values.is_empty() {
         true => format!("{what} on every step"),
-        false => format!("with {}, {what} on every step", survey.assignments(&round.values)),
+        false => format!("with {}, {what} on every step", context.assignments(&round.values)),
     };
     let mut warning = Diagnostic::new(Code::Flicker, legs[0].1.span, message);
     let label = |position: usize| match legs.len() {
@@ -42,16 +43,16 @@ pub fn of(logic: &Logic, round: &Round) -> Diagnostic {
     warning.label = label(0);
     warning.related.extend((1..legs.len().min(MOST_LISTED)).map(|it| (legs[it].1.span, label(it))));
     let guards: Vec<&Expr> = legs.iter().filter_map(|leg| leg.1.guard.as_ref()).collect();
-    warning.notes.extend(logic.tuning_note(&guards).or_else(|| {
+    warning.notes.extend(context.tuning_note(solver, &guards).or_else(|| {
         round
             .variant
             .map(|id| format!("this is in the variant `{}`", machine.variants[id].name.text))
     }));
 
     let is_read_twice = |(read, value): &(Expr, Value)| {
-        let text = survey.sources.snippet(read.span);
+        let text = context.sources.snippet(read.span);
         let reads =
-            |guard: &&&Expr| guard.find(|it| survey.sources.snippet(it.span) == text).is_some();
+            |guard: &&&Expr| guard.find(|it| context.sources.snippet(it.span) == text).is_some();
         !matches!(value, Value::Bool(_) | Value::Enum(..))
             && guards.iter().filter(reads).count() > 1
     };
@@ -67,7 +68,7 @@ pub fn of(logic: &Logic, round: &Round) -> Diagnostic {
         Some(guard) => {
             format!(
                 "{mend}, or make a rule wait: `when {} for 200ms`",
-                survey.sources.snippet(guard.span)
+                context.sources.snippet(guard.span)
             )
         }
         None => mend.to_owned(),

@@ -1,8 +1,8 @@
 //! `timer_never_fires`.
 
-use super::Judge;
-use crate::analysis::lints::logic::{Formula, Key, LONGEST, MOMENT, Meaning};
+use super::NeverChecker;
 use crate::analysis::lints::wording::time;
+use crate::analysis::solver::{Formula, Key, LONGEST, MOMENT, Meaning};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 
@@ -18,19 +18,19 @@ pub struct Deadline {
     pub can_be_delayed: bool,
 }
 
-impl Judge<'_> {
+impl NeverChecker<'_> {
     /// `fires` is what has to be true for the rule to fire.
     pub fn too_late(&mut self, id: RuleId, fires: &Formula) -> Option<Diagnostic> {
         let rule = &self.machine.rules[id];
         let mut clocks = Vec::new();
-        fires.visit_variables(&mut |variable| match self.logic.meaning(variable) {
+        fires.visit_variables(&mut |variable| match self.solver.meaning(variable) {
             Meaning::Elapsed(state) if !clocks.contains(&state) => clocks.push(state),
             _ => {}
         });
         for clock in clocks {
             // A rule that needs no time to pass is shadowed, if anything.
-            let at_once = self.logic.elapsed_within(clock, 0, 0);
-            if !self.logic.never(&[fires.clone(), at_once]) {
+            let at_once = self.solver.elapsed_within(clock, 0, 0);
+            if !self.solver.never(&[fires.clone(), at_once]) {
                 continue;
             }
             for outer in self.machine.path_up(clock) {
@@ -40,16 +40,16 @@ impl Judge<'_> {
                 let goes_first =
                     rule.timing.is_polled() && (outer != rule.state || deadline.rule < id);
                 let last_chance = deadline.time + if goes_first { -1 } else { OVERSHOOT };
-                let in_time = self.logic.elapsed_within(clock, 0, last_chance);
+                let in_time = self.solver.elapsed_within(clock, 0, last_chance);
                 let exit = &self.machine.rules[deadline.rule];
                 let always_wins = goes_first && deadline.time == 0 && exit.timing.is_when();
-                if !always_wins && self.logic.never(&[fires.clone(), in_time]) {
+                if !always_wins && self.solver.never(&[fires.clone(), in_time]) {
                     return Some(self.late_warning(id, outer, deadline));
                 }
             }
             if let Some(end) = self.end_of_timeline(clock) {
-                let in_time = self.logic.elapsed_within(clock, 0, end.time + OVERSHOOT);
-                if self.logic.never(&[fires.clone(), in_time]) {
+                let in_time = self.solver.elapsed_within(clock, 0, end.time + OVERSHOOT);
+                if self.solver.never(&[fires.clone(), in_time]) {
                     return Some(self.late_warning(id, clock, end));
                 }
             }
@@ -57,7 +57,7 @@ impl Judge<'_> {
         None
     }
 
-    /// Whether the deadline has had its chance by the time that the rule gets one.
+    /// Whether the rule of the deadline is sure to have been tried before this rule can fire.
     fn binds(&self, deadline: Deadline, id: RuleId) -> bool {
         let (exit, rule) = (&self.machine.rules[deadline.rule], &self.machine.rules[id]);
         let state = &self.machine.states[rule.state];
@@ -101,7 +101,7 @@ impl Judge<'_> {
     fn last_miss(&self, misses: &Formula, state: StateId) -> Option<Key> {
         match misses {
             Formula::Constant(false) => Some(-1),
-            Formula::Atom(variable, keys) => match self.logic.meaning(*variable) {
+            Formula::Atom(variable, keys) => match self.solver.meaning(*variable) {
                 Meaning::Elapsed(it) if it == state => {
                     keys.last_up_to(LONGEST).filter(|&last| last < LONGEST)
                 }
@@ -116,7 +116,7 @@ impl Judge<'_> {
 
     fn late_warning(&mut self, id: RuleId, left: StateId, deadline: Deadline) -> Diagnostic {
         let (rule, exit) = (&self.machine.rules[id], &self.machine.rules[deadline.rule]);
-        let (state, earliest) = (self.survey.name(left), self.terms(id).earliest);
+        let (state, earliest) = (self.context.name(left), self.terms(id).earliest);
         let limit = match self.terms(deadline.rule).earliest {
             _ if exit.state != left => format!("after {} at the latest", time(deadline.time)),
             _ if deadline.time <= 1 => "on its first step".to_owned(),
@@ -150,7 +150,7 @@ impl Judge<'_> {
             .related(exit.span, format!("this {verb} {state} {limit}"))
             .help(help);
         let exprs: Vec<&Expr> = rule.exprs().chain(exit.exprs()).collect();
-        warning.notes.extend(self.logic.note_for_all_tunings(&exprs));
+        warning.notes.extend(self.context.note_for_all_tunings(&self.solver, &exprs));
         warning
     }
 }

@@ -1,24 +1,24 @@
 //! `impossible_guard`: finds the parts of a guard that clash, and says why they do.
 
-use super::Judge;
+use super::NeverChecker;
 use crate::analysis::condition::{Condition, Threshold};
-use crate::analysis::lints::logic::{Answer, Formula, LONGEST, View};
 use crate::analysis::lints::wording::{MOST_LISTED, list, time};
+use crate::analysis::solver::{Answer, Formula, LONGEST, View};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::source::Span;
 
 const NEVER_FIRES: &str = "this rule never fires";
 
-impl<'a> Judge<'a> {
+impl<'a> NeverChecker<'a> {
     pub fn impossible_condition(
         &mut self,
         guard: &'a Expr,
         span: Span,
         outcome: &str,
     ) -> Option<Diagnostic> {
-        let formula = self.logic.guard(Some(guard), View::Unsettled);
-        self.logic
+        let formula = self.solver.guard(Some(guard), View::Unsettled);
+        self.solver
             .never(&[formula])
             .then(|| self.clash(guard, View::Unsettled, &[], span, outcome, ""))
     }
@@ -27,19 +27,19 @@ impl<'a> Judge<'a> {
     pub fn impossible_rule(&mut self, id: RuleId) -> Option<Diagnostic> {
         let (rule, terms) = (&self.machine.rules[id], self.terms(id));
         let guard = rule.guard.as_ref()?;
-        let state = self.survey.name(rule.state);
+        let state = self.context.name(rule.state);
         let settings = [
             (Formula::TRUE, String::new()),
-            (self.logic.is_active(rule.state), format!(" while {state} is active")),
+            (self.solver.is_active(rule.state), format!(" while {state} is active")),
             (
-                self.logic.elapsed_within(rule.state, terms.earliest, LONGEST),
+                self.solver.elapsed_within(rule.state, terms.earliest, LONGEST),
                 format!(" once the wait of {} is over", time(terms.earliest)),
             ),
         ];
         let mut given = Vec::new();
         for (formula, setting) in settings {
             given.push(formula);
-            if self.logic.never(&[&given[..], std::slice::from_ref(&terms.guard)].concat()) {
+            if self.solver.never(&[&given[..], std::slice::from_ref(&terms.guard)].concat()) {
                 return Some(self.clash(
                     guard,
                     View::Settled,
@@ -53,11 +53,11 @@ impl<'a> Judge<'a> {
         // A choice that never has a way has warnings of its own.
         let Some(&Target::Choice(choice)) = rule.effect.target() else { return None };
         let name = &self.machine.choices[choice].name;
-        matches!(self.logic.solve(std::slice::from_ref(&terms.way)), Answer::With(_)).then(|| {
+        matches!(self.solver.solve(std::slice::from_ref(&terms.way)), Answer::With(_)).then(|| {
             let message = format!(
                 "{NEVER_FIRES}: `{}` has no way while {} is true",
                 name.text,
-                self.survey.quote(guard.span)
+                self.context.quote(guard.span)
             );
             Diagnostic::new(Code::ImpossibleGuard, rule.span, message)
                 .related(name.span, "none of these branches is open then")
@@ -79,10 +79,10 @@ impl<'a> Judge<'a> {
             _ => vec![guard],
         };
         let formulas: Vec<Formula> =
-            parts.iter().map(|part| self.logic.guard(Some(part), view)).collect();
+            parts.iter().map(|part| self.solver.guard(Some(part), view)).collect();
         let parts: Vec<&Expr> =
-            self.logic.blame(given, &formulas).into_iter().map(|it| parts[it]).collect();
-        let quoted = list(parts.iter().map(|part| self.survey.quote(part.span)));
+            self.solver.blame(given, &formulas).into_iter().map(|it| parts[it]).collect();
+        let quoted = list(parts.iter().map(|part| self.context.quote(part.span)));
         let (verb, help) = match parts.len() {
             1 => ("is never true", "correct the condition, or remove what depends on it"),
             2 => ("are never both true", "correct one of the two, or use `||` if either will do"),
@@ -106,7 +106,7 @@ impl<'a> Judge<'a> {
         } else if self.lies_between_integers(&thresholds) {
             warning.notes.push("no whole number lies between the two".to_owned());
         }
-        if let Some(note) = self.logic.note_for_all_tunings(&parts) {
+        if let Some(note) = self.context.note_for_all_tunings(&self.solver, &parts) {
             warning.notes.push(note);
             warning.help = Some("correct the condition or the param; if only the host sets a value that fits, add `#[allow(impossible_guard)]`".to_owned());
         }
@@ -115,25 +115,25 @@ impl<'a> Judge<'a> {
 
     /// The value of the quantity at which the threshold lies.
     fn limit(&self, threshold: &Threshold) -> Option<f64> {
-        Some(self.logic.fixed(threshold.limit)?.as_f64() / threshold.factor)
+        Some(self.solver.fixed(threshold.limit)?.as_f64() / threshold.factor)
     }
 
     fn share_note(&self, threshold: &Threshold) -> Option<String> {
         let limit = self.limit(threshold).filter(|_| threshold.factor != 1.0)?;
         let (written, name) =
-            (self.survey.quote(threshold.expr.span), self.survey.quote(threshold.quantity.span));
+            (self.context.quote(threshold.expr.span), self.context.quote(threshold.quantity.span));
         Some(format!(
             "{written} compares {name} with {}",
-            self.survey.program.show(Value::F32(limit as f32))
+            self.context.program.show(Value::F32(limit as f32))
         ))
     }
 
     fn sign_note(&self, threshold: &Threshold) -> Option<String> {
-        let (ty, _) = self.survey.declared(threshold.quantity);
+        let (ty, _) = self.context.domains.declared(threshold.quantity);
         let is_unsigned = matches!(ty, Type::U32 | Type::Distance | Type::Time);
         (is_unsigned && self.limit(threshold)? <= 0.0).then(|| {
             let (name, ty) =
-                (self.survey.quote(threshold.quantity.span), self.survey.program.type_name(ty));
+                (self.context.quote(threshold.quantity.span), self.context.program.type_name(ty));
             format!("{name} is a `{ty}`, which is never below 0")
         })
     }
@@ -151,9 +151,11 @@ impl<'a> Judge<'a> {
     /// Points at the declared ranges of what `part` reads.
     fn cite_ranges(&self, part: &Expr, warning: &mut Diagnostic) {
         part.walk(&mut |read| {
-            let (_, Some(Bounds { low, high })) = self.survey.declared(read) else { return };
+            let (_, Some(Bounds { low, high })) = self.context.domains.declared(read) else {
+                return;
+            };
             let shown = [low, high]
-                .map(|end| Some(self.survey.program.show(self.logic.fixed(end.as_ref()?)?)));
+                .map(|end| Some(self.context.program.show(self.solver.fixed(end.as_ref()?)?)));
             let limits = match shown {
                 [Some(low), Some(high)] => format!("from {low} to {high}"),
                 [Some(low), None] => format!("at least {low}"),
@@ -167,7 +169,7 @@ impl<'a> Judge<'a> {
             {
                 warning
                     .related
-                    .push((span, format!("{} is {limits}", self.survey.quote(read.span))));
+                    .push((span, format!("{} is {limits}", self.context.quote(read.span))));
                 warning.help = Some("correct the condition or the declared range".to_owned());
             }
         });

@@ -12,15 +12,16 @@ use std::rc::Rc;
 
 use deadline::Deadline;
 
-use super::logic::{Formula, Key, LONGEST, Logic, Purpose, View};
-use super::survey::Survey;
-use super::touches::Touches;
+use super::context::LintContext;
 use super::votes::{Votes, weaker};
+use crate::analysis::read_write_set::ReadWriteSet;
+use crate::analysis::solver::{Formula, Key, LONGEST, Purpose, Solver, View};
 use crate::diagnostic::Diagnostic;
 use crate::ir::*;
 use crate::source::Span;
 
-/// How many of the rules or branches just above one are weighed against it.
+/// How many of the rules or branches just above one are compared with it. Leaving out the others is
+/// sound, because fewer rivals can shadow only less.
 const WINDOW: usize = 64;
 
 #[derive(Clone, Copy)]
@@ -33,20 +34,20 @@ enum Subject<'a> {
 
 /// Returns the branches that are never taken and get no warning: those whose weight is never above
 /// 0, and each `else` that the guards above it leave no case for, since some places ask for one.
-pub fn check(survey: &Survey, votes: &mut Votes) -> HashSet<Span> {
-    survey.refill();
-    let machine = survey.machine;
+pub fn check(context: &LintContext, votes: &mut Votes) -> HashSet<Span> {
+    context.budget.refill();
+    let machine = context.machine;
     let mut suspects: Vec<(Subject, Option<Diagnostic>)> =
         subjects(machine).into_iter().map(|it| (it, None)).collect();
     let mut weightless: Vec<&Branch> =
         machine.choices.values().flat_map(|it| &it.branches).collect();
-    for variant in survey.tunings() {
+    for variant in context.tunings() {
         if suspects.is_empty() && weightless.is_empty() {
             break;
         }
-        let mut judge = Judge::new(Logic::new(survey, variant, Purpose::Refute));
+        let mut checker = NeverChecker::new(context, variant);
         suspects.retain_mut(|(subject, verdict)| {
-            let found = survey.spend(1).then(|| judge.verdict(*subject)).flatten();
+            let found = context.budget.spend(1).then(|| checker.verdict(*subject)).flatten();
             *verdict = found
                 .map(|found| verdict.take().into_iter().fold(found, |new, old| weaker(old, new)));
             if verdict.is_none() {
@@ -55,8 +56,8 @@ pub fn check(survey: &Survey, votes: &mut Votes) -> HashSet<Span> {
             verdict.is_some()
         });
         weightless.retain(|branch| {
-            let weight = branch.weight.as_ref().and_then(|weight| judge.logic.fixed(weight));
-            weight.is_some_and(|weight| weight.as_f64() <= 0.0) && survey.spend(1)
+            let weight = branch.weight.as_ref().and_then(|weight| checker.solver.fixed(weight));
+            weight.is_some_and(|weight| weight.as_f64() <= 0.0) && context.budget.spend(1)
         });
     }
     let mut closed: HashSet<Span> = weightless.into_iter().map(|branch| branch.span).collect();
@@ -112,29 +113,29 @@ struct Terms {
     fires: Formula,
     /// True whenever it is tried and does neither. A `for` is taken to have run its course.
     misses: Formula,
-    reads: Touches,
-    writes: Touches,
+    reads: ReadWriteSet,
+    writes: ReadWriteSet,
     ends: Vec<StateId>,
     surely_leaves: bool,
 }
 
 /// Gives verdicts for one set of param values.
-struct Judge<'a> {
-    logic: Logic<'a>,
+struct NeverChecker<'a> {
+    solver: Solver<'a>,
     machine: &'a Machine,
-    survey: &'a Survey<'a>,
+    context: &'a LintContext<'a>,
     terms: HashMap<RuleId, Rc<Terms>>,
     deadlines: HashMap<StateId, Option<Deadline>>,
     timelines: HashMap<StateId, Option<Deadline>>,
 }
 
-impl<'a> Judge<'a> {
-    fn new(logic: Logic<'a>) -> Self {
-        let (machine, survey) = (logic.machine, logic.survey);
+impl<'a> NeverChecker<'a> {
+    fn new(context: &'a LintContext<'a>, variant: Option<VariantId>) -> Self {
+        let (machine, solver) = (context.machine, context.solver(variant, Purpose::Refute));
         Self {
-            logic,
+            solver,
             machine,
-            survey,
+            context,
             terms: HashMap::new(),
             deadlines: HashMap::new(),
             timelines: HashMap::new(),
@@ -145,9 +146,9 @@ impl<'a> Judge<'a> {
         let span = subject.span(self.machine);
         match subject {
             Subject::Rule(id) => {
-                let is_active = self.logic.is_active(self.machine.rules[id].state);
+                let is_active = self.solver.is_active(self.machine.rules[id].state);
                 let fires = Formula::all(vec![self.terms(id).fires.clone(), is_active]);
-                if self.logic.never(std::slice::from_ref(&fires)) {
+                if self.solver.never(std::slice::from_ref(&fires)) {
                     return self.impossible_rule(id);
                 }
                 self.too_late(id, &fires).or_else(|| self.shadowed_rule(id, &fires))
@@ -169,11 +170,11 @@ impl<'a> Judge<'a> {
         if let Some(known) = self.terms.get(&id) {
             return Rc::clone(known);
         }
-        let (rule, logic) = (&self.machine.rules[id], &mut self.logic);
-        let guard = logic.guard(rule.guard.as_ref(), View::Settled);
+        let (rule, solver) = (&self.machine.rules[id], &mut self.solver);
+        let guard = solver.guard(rule.guard.as_ref(), View::Settled);
         let way =
-            rule.effect.target().map_or(Formula::TRUE, |&it| logic.has_way(it, View::Settled));
-        let (earliest, latest) = rule.timing.time().map_or((0, 0), |time| logic.wait(time));
+            rule.effect.target().map_or(Formula::TRUE, |&it| solver.has_way(it, View::Settled));
+        let (earliest, latest) = rule.timing.time().map_or((0, 0), |time| solver.wait(time));
         let ready = Formula::all(vec![guard.clone(), way.clone()]);
         let is_due = match rule.timing {
             Timing::EachStep | Timing::Sustained { .. } => Formula::TRUE,
@@ -183,18 +184,18 @@ impl<'a> Judge<'a> {
             Timing::Once { .. }
             | Timing::Periodic { .. }
             | Timing::Event { .. }
-            | Timing::Completion => logic.elapsed_within(rule.state, latest, Key::MAX),
+            | Timing::Completion => solver.elapsed_within(rule.state, latest, Key::MAX),
         };
         let terms = Rc::new(Terms {
             fires: Formula::all(vec![
                 ready.clone(),
-                logic.elapsed_within(rule.state, earliest, LONGEST),
+                solver.elapsed_within(rule.state, earliest, LONGEST),
             ]),
             misses: Formula::all(vec![ready.clone(), is_due]).negated(),
-            reads: logic.reads(&ready),
-            writes: self.survey.rule_writes(rule),
-            ends: self.survey.ends_of(rule),
-            surely_leaves: self.survey.surely_leaves(rule),
+            reads: solver.reads(&ready),
+            writes: self.context.rule_writes(rule),
+            ends: self.context.ends_of(rule),
+            surely_leaves: self.context.surely_leaves(rule),
             guard,
             way,
             earliest,

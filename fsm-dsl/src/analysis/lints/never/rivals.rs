@@ -1,8 +1,8 @@
 //! What is known about the other rules at the moment when one is tried: none of them has won.
 
-use super::{Judge, WINDOW};
-use crate::analysis::lints::logic::Formula;
-use crate::analysis::lints::touches::Touches;
+use super::{NeverChecker, WINDOW};
+use crate::analysis::read_write_set::ReadWriteSet;
+use crate::analysis::solver::Formula;
 use crate::ir::*;
 
 pub struct Rival {
@@ -12,19 +12,19 @@ pub struct Rival {
     pub lost: Formula,
     /// A `when … for`, of which `lost` says only that its count did not run.
     pub is_sustained: bool,
-    reads: Touches,
+    reads: ReadWriteSet,
 }
 
-impl Judge<'_> {
-    /// Follows a step from the outermost state to the rule. A rival is forgotten once anything
-    /// may have changed what it read.
+impl NeverChecker<'_> {
+    /// Follows a step from the outermost state to the rule. A rival is dropped as soon as anything
+    /// may have changed what it read, since its guard then says nothing about this rule's.
     pub fn rivals_in_turn(&mut self, id: RuleId) -> Vec<Rival> {
         let machine = self.machine;
         let own = machine.rules[id].state;
         let path: Vec<StateId> = machine.path_up(own).collect();
         let mut rivals = Vec::new();
         for &state in path.iter().rev() {
-            forget(&mut rivals, self.survey.writes_before[state]);
+            forget(&mut rivals, self.context.writes_before[state]);
             let rules =
                 if state == own { self.rules_above(id) } else { &machine.states[state].rules };
             let (unseen, rules) = rules.split_at(rules.len().saturating_sub(WINDOW));
@@ -33,21 +33,21 @@ impl Judge<'_> {
             if !unseen.is_empty() {
                 rivals.clear();
                 if !machine.states[state].is_leaf() {
-                    excuses.push((Formula::TRUE, Touches::NOTHING));
+                    excuses.push((Formula::TRUE, ReadWriteSet::NOTHING));
                 }
             }
             for &other in rules.iter().filter(|&&it| machine.rules[it].timing.is_polled()) {
-                if !self.survey.spend(1 + excuses.len() + rivals.len() / 8) {
+                if !self.context.budget.spend(1 + excuses.len() + rivals.len() / 8) {
                     return Vec::new();
                 }
                 let writes = self.weigh(other, id, &mut excuses, &mut rivals);
                 forget(&mut rivals, writes);
-                for excuse in excuses.iter_mut().filter(|(_, reads)| reads.meets(writes)) {
+                for excuse in excuses.iter_mut().filter(|(_, reads)| reads.intersects(writes)) {
                     excuse.0 = Formula::TRUE;
                 }
             }
             if state != own {
-                forget(&mut rivals, self.survey.writes(&machine.states[state].tick));
+                forget(&mut rivals, self.context.writes(&machine.states[state].tick));
             }
         }
         rivals
@@ -59,9 +59,9 @@ impl Judge<'_> {
         &mut self,
         other: RuleId,
         id: RuleId,
-        excuses: &mut Vec<(Formula, Touches)>,
+        excuses: &mut Vec<(Formula, ReadWriteSet)>,
         rivals: &mut Vec<Rival>,
-    ) -> Touches {
+    ) -> ReadWriteSet {
         let machine = self.machine;
         let (rule, earlier, terms) = (&machine.rules[id], &machine.rules[other], self.terms(other));
         let is_when = earlier.timing.is_when();
@@ -70,7 +70,7 @@ impl Judge<'_> {
             terms.ends.iter().copied().filter(|&end| machine.is_inside(end, earlier.state));
         let spared: Vec<StateId> =
             inward.filter(|&end| machine.can_coexist(end, rule.state)).collect();
-        self.survey.spend(terms.ends.len());
+        self.context.budget.spend(terms.ends.len());
 
         let wins = terms.surely_leaves
             || earlier.yields_to_hold()
@@ -98,9 +98,9 @@ impl Judge<'_> {
             excuses.push((terms.fires.clone(), terms.reads));
         }
         match earlier.effect {
-            _ if moves => terms.writes | self.survey.writes_within[earlier.state],
+            _ if moves => terms.writes | self.context.writes_within[earlier.state],
             Effect::Block(_) if !terms.surely_leaves => terms.writes,
-            _ => Touches::NOTHING,
+            _ => ReadWriteSet::NOTHING,
         }
     }
 
@@ -109,7 +109,7 @@ impl Judge<'_> {
         let rule = &self.machine.rules[id];
         let mut rivals = Vec::new();
         let mut add = |rules, lost| {
-            rivals.push(Rival { rules, lost, is_sustained: false, reads: Touches::NOTHING })
+            rivals.push(Rival { rules, lost, is_sustained: false, reads: ReadWriteSet::NOTHING })
         };
         let above = self.rules_above(id);
         for &other in &above[above.len().saturating_sub(WINDOW)..] {
@@ -142,7 +142,7 @@ impl Judge<'_> {
             if stops_when_done && machine.states[child].kind == StateKind::Final {
                 continue;
             }
-            if !self.survey.spend(1 + machine.states[child].rules.len()) {
+            if !self.context.budget.spend(1 + machine.states[child].rules.len()) {
                 return Formula::TRUE;
             }
             let mut passes = vec![self.passes_children(child, rule, takers)];
@@ -157,7 +157,7 @@ impl Judge<'_> {
                 takers.truncate(known);
                 return Formula::TRUE;
             }
-            children.push(Formula::all(vec![self.logic.is_active(child), passes]));
+            children.push(Formula::all(vec![self.solver.is_active(child), passes]));
         }
         if is_parallel || children.is_empty() {
             Formula::all(children)
@@ -167,9 +167,9 @@ impl Judge<'_> {
     }
 }
 
-fn forget(rivals: &mut Vec<Rival>, writes: Touches) {
-    if writes != Touches::NOTHING {
-        rivals.retain(|rival| !rival.reads.meets(writes));
+fn forget(rivals: &mut Vec<Rival>, writes: ReadWriteSet) {
+    if writes != ReadWriteSet::NOTHING {
+        rivals.retain(|rival| !rival.reads.intersects(writes));
     }
 }
 

@@ -1,14 +1,14 @@
 //! `shadowed_rule`.
 
 use super::rivals::Rival;
-use super::{Judge, WINDOW};
-use crate::analysis::lints::logic::{Answer, Formula, View};
+use super::{NeverChecker, WINDOW};
 use crate::analysis::lints::wording::MOST_LISTED;
+use crate::analysis::solver::{Answer, Formula, View};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::source::Span;
 
-impl<'a> Judge<'a> {
+impl<'a> NeverChecker<'a> {
     /// `fires` is what has to be true for the rule to fire.
     pub fn shadowed_rule(&mut self, id: RuleId, fires: &Formula) -> Option<Diagnostic> {
         let rivals = match self.machine.rules[id].timing.is_polled() {
@@ -24,7 +24,7 @@ impl<'a> Judge<'a> {
             // The other count has to run on each step of this one, not only on the last.
             let applies = match extra {
                 Some(_) => {
-                    let is_active = self.logic.is_active(self.machine.rules[id].state);
+                    let is_active = self.solver.is_active(self.machine.rules[id].state);
                     Formula::all(vec![self.terms(id).guard.clone(), is_active])
                 }
                 None => fires.clone(),
@@ -46,9 +46,9 @@ impl<'a> Judge<'a> {
             &choice.branches[position],
             &choice.branches[position.saturating_sub(WINDOW)..position],
         );
-        let is_open = self.logic.is_open(branch, View::Unsettled);
+        let is_open = self.solver.is_open(branch, View::Unsettled);
         let lost: Vec<Formula> =
-            above.iter().map(|it| self.logic.is_open(it, View::Unsettled).negated()).collect();
+            above.iter().map(|it| self.solver.is_open(it, View::Unsettled).negated()).collect();
         let winners: Vec<&Branch> =
             self.winners(&is_open, &lost)?.into_iter().map(|it| &above[it]).collect();
 
@@ -64,8 +64,8 @@ impl<'a> Judge<'a> {
 
     fn winners(&mut self, fires: &Formula, lost: &[Formula]) -> Option<Vec<usize>> {
         let fires = std::slice::from_ref(fires);
-        let is_shadowed = !lost.is_empty() && self.logic.never(&[lost, fires].concat());
-        is_shadowed.then(|| self.logic.blame(fires, lost)).filter(|blamed| !blamed.is_empty())
+        let is_shadowed = !lost.is_empty() && self.solver.never(&[lost, fires].concat());
+        is_shadowed.then(|| self.solver.blame(fires, lost)).filter(|blamed| !blamed.is_empty())
     }
 
     fn rule_warning(&mut self, id: RuleId, winners: &[RuleId]) -> Diagnostic {
@@ -74,7 +74,7 @@ impl<'a> Judge<'a> {
         let is_twin = match *winners {
             [other] => {
                 let only_other = [self.terms(other).fires.clone(), self.terms(id).misses.clone()];
-                self.logic.never(&only_other)
+                self.solver.never(&only_other)
             }
             _ => false,
         };
@@ -129,18 +129,18 @@ impl<'a> Judge<'a> {
         }
         .to_owned();
         if let (Answer::With(solution), [_]) =
-            (self.logic.solve(std::slice::from_ref(guard)), winners)
+            (self.solver.solve(std::slice::from_ref(guard)), winners)
         {
-            let values = self.logic.values(&solution).unwrap_or_default();
+            let values = self.solver.values(&solution).unwrap_or_default();
             // Each rule may have its own name for a binding.
             let has_binding =
                 values.iter().any(|(expr, _)| matches!(expr.kind, ExprKind::Local(_)));
             if !has_binding && values.iter().any(|(expr, _)| expr.ty != Type::Bool) {
-                let values = self.survey.assignments(&values);
+                let values = self.context.assignments(&values);
                 warning.notes.push(format!("with {values}, for example, both apply"));
             }
         }
-        warning.notes.extend(self.logic.note_for_all_tunings(exprs));
+        warning.notes.extend(self.context.note_for_all_tunings(&self.solver, exprs));
         warning
     }
 }

@@ -1,11 +1,11 @@
 //! A state whose children follow one another on timers, and whose last child leaves it.
 
-use super::Judge;
+use super::NeverChecker;
 use super::deadline::Deadline;
-use crate::analysis::lints::logic::LONGEST;
+use crate::analysis::solver::LONGEST;
 use crate::ir::*;
 
-impl Judge<'_> {
+impl NeverChecker<'_> {
     /// When the state is left at the latest, whichever child it starts in.
     pub fn end_of_timeline(&mut self, state: StateId) -> Option<Deadline> {
         if let Some(&known) = self.timelines.get(&state) {
@@ -32,9 +32,9 @@ impl Judge<'_> {
                 .filter(|it| !it.can_be_delayed && !machine.rules[it.rule].stops_when_done)?;
             let mut latest = own;
             for (_, rule) in machine.subtree(child).flat_map(|it| machine.rules_of(it)) {
-                self.survey.spend(1).then_some(())?;
+                self.context.budget.spend(1).then_some(())?;
                 let onward =
-                    self.survey.ends_of(rule).into_iter().filter(|&end| {
+                    self.context.ends_of(rule).into_iter().filter(|&end| {
                         machine.is_inside(end, state) && !machine.is_inside(end, child)
                     });
                 for end in onward {
@@ -54,8 +54,8 @@ impl Judge<'_> {
     fn can_be_rewound(&self, state: StateId) -> bool {
         let machine = self.machine;
         machine.path_up(state).flat_map(|it| machine.rules_of(it)).any(|(_, rule)| {
-            !self.survey.spend(1)
-                || self.survey.ends_of(rule).iter().any(|&end| machine.is_inside(end, state))
+            !self.context.budget.spend(1)
+                || self.context.ends_of(rule).iter().any(|&end| machine.is_inside(end, state))
         })
     }
 }

@@ -79,7 +79,7 @@ impl Set {
         self.0.iter().any(|&(low, high)| low <= key && key <= high)
     }
 
-    pub fn meets(&self, other: &Self) -> bool {
+    pub fn intersects(&self, other: &Self) -> bool {
         self.0.iter().any(|a| other.0.iter().any(|b| a.0 <= b.1 && b.0 <= a.1))
     }
 

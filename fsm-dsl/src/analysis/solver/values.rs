@@ -1,11 +1,11 @@
 //! Concrete values for a formula that can be satisfied.
 
 use super::set::{Key, Set, value_at};
-use super::{Logic, Meaning, ORDERS};
+use super::{Meaning, ORDERS, Solver};
 use crate::analysis::condition::is_quantity;
 use crate::ir::{Comparison, Expr, ExprKind, Type, Value};
 
-impl Logic<'_> {
+impl Solver<'_> {
     /// A value for each input, sensor, var, binding and param that `solution` narrows. Fails if
     /// it narrows anything worked out from these, or if two that are compared get no values.
     pub fn values(&self, solution: &[(usize, Set)]) -> Option<Vec<(Expr, Value)>> {

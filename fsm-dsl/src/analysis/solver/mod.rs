@@ -1,6 +1,12 @@
-//! Guards as formulas, for one set of param values.
+//! Turns guards into formulas for one set of param values, and searches for values that satisfy them.
+//!
+//! The translation approximates. What it cannot follow becomes [`Formula::Unknown`], or a variable
+//! that is free of all others. To refute, `Unknown` counts as true, so the formula admits every
+//! real case and "never" is sound. To reproduce, it counts as false, so every solution is real.
 
+mod budget;
 mod curve;
+mod domains;
 mod formula;
 mod set;
 mod values;
@@ -8,18 +14,18 @@ mod variables;
 
 use std::collections::HashMap;
 
+pub use budget::Budget;
 use curve::Curve;
+pub use domains::{Domains, is_above_one, is_reversed, reversed_ends};
 use formula::Search;
 pub use formula::{Answer, Formula, GrowingFormula};
 use fsm_runtime::Time;
 pub use set::{Key, Set, key_of};
+use variables::{Identity, ORDERS, Variable};
 pub use variables::{LONGEST, Meaning};
-use variables::{ORDERS, Variable};
 
-use super::constants::{is_above_one, is_reversed, reversed_ends};
-use super::survey::Survey;
-use super::touches::Touches;
 use crate::analysis::condition::Condition;
+use crate::analysis::read_write_set::ReadWriteSet;
 use crate::ir::*;
 
 /// The most steps of search that one question gets.
@@ -50,8 +56,9 @@ pub enum View {
     From(StateId),
 }
 
-pub struct Logic<'a> {
-    pub survey: &'a Survey<'a>,
+pub struct Solver<'a> {
+    domains: &'a Domains<'a>,
+    budget: &'a Budget,
     pub machine: &'a Machine,
     pub variant: Option<VariantId>,
     pub params: Table<ParamId, Value>,
@@ -59,35 +66,41 @@ pub struct Logic<'a> {
     variables: Vec<Variable<'a>>,
     /// What each variable can be.
     sets: Vec<Set>,
-    names: HashMap<String, usize>,
+    identities: HashMap<Identity, usize>,
     /// By the address of the expression.
     comparisons: HashMap<*const Expr, Formula>,
 }
 
-impl<'a> Logic<'a> {
-    pub fn new(survey: &'a Survey<'a>, variant: Option<VariantId>, purpose: Purpose) -> Self {
-        let machine = survey.machine;
-        survey.spend(machine.params.len());
+impl<'a> Solver<'a> {
+    pub fn new(
+        domains: &'a Domains<'a>,
+        budget: &'a Budget,
+        variant: Option<VariantId>,
+        purpose: Purpose,
+    ) -> Self {
+        let machine = domains.machine;
+        budget.spend(machine.params.len());
         Self {
-            survey,
+            domains,
+            budget,
             machine,
             variant,
             params: machine.param_values(variant, |_| None),
             purpose,
             variables: Vec::new(),
             sets: Vec::new(),
-            names: HashMap::new(),
+            identities: HashMap::new(),
             comparisons: HashMap::new(),
         }
     }
 
     pub fn solve(&mut self, goals: &[Formula]) -> Answer {
-        let allowed = self.survey.steps_left().min(STEPS_PER_QUESTION);
+        let allowed = self.budget.steps_left().min(STEPS_PER_QUESTION);
         let unknown = self.purpose == Purpose::Refute;
         let mut search =
             Search { sets: &mut self.sets, unknown, steps_left: allowed, trail: Vec::new() };
         let answer = search.satisfy(goals);
-        self.survey.spend(allowed - search.steps_left);
+        self.budget.spend(allowed - search.steps_left);
         answer
     }
 
@@ -98,8 +111,8 @@ impl<'a> Logic<'a> {
     /// The positions of as few of `suspects` as still rule out `given`. The earliest are preferred.
     pub fn blame(&mut self, given: &[Formula], suspects: &[Formula]) -> Vec<usize> {
         let mut blamed: Vec<usize> = (0..suspects.len()).collect();
-        for position in (0..suspects.len()).rev().take_while(|_| self.survey.steps_left() > 0) {
-            self.survey.spend(blamed.len());
+        for position in (0..suspects.len()).rev().take_while(|_| self.budget.steps_left() > 0) {
+            self.budget.spend(blamed.len());
             let others = blamed.iter().filter(|&&it| it != position).map(|&it| &suspects[it]);
             if self.never(&given.iter().chain(others).cloned().collect::<Vec<_>>()) {
                 blamed.remove(position);
@@ -112,10 +125,10 @@ impl<'a> Logic<'a> {
         self.variables[variable].meaning
     }
 
-    pub fn reads(&self, formula: &Formula) -> Touches {
-        let mut reads = Touches::NOTHING;
+    pub fn reads(&self, formula: &Formula) -> ReadWriteSet {
+        let mut reads = ReadWriteSet::NOTHING;
         formula.visit_variables(&mut |variable| {
-            self.survey.spend(1);
+            self.budget.spend(1);
             reads |= self.variables[variable].reads;
         });
         reads
@@ -156,7 +169,7 @@ impl<'a> Logic<'a> {
         guard.map_or(Formula::TRUE, |guard| self.condition(&Condition::of(guard), view))
     }
 
-    /// The branch's guard holds, and its weight is above 0.
+    /// The branch's guard is true, and its weight is above 0.
     pub fn is_open(&mut self, branch: &'a Branch, view: View) -> Formula {
         let weighs = branch.weight.as_ref().map_or(Formula::TRUE, |weight| {
             self.threshold(weight, Comparison::Greater, Value::F64(0.0))
@@ -168,7 +181,7 @@ impl<'a> Logic<'a> {
         match target {
             Target::Choice(id) if self.machine.choices[id].can_fail => {
                 let branches = self.machine.choices[id].branches.iter();
-                let branches = branches.map(|branch| match self.survey.spend(1) {
+                let branches = branches.map(|branch| match self.budget.spend(1) {
                     true => self.is_open(branch, view),
                     false => Formula::Unknown,
                 });
@@ -189,7 +202,7 @@ impl<'a> Logic<'a> {
     }
 
     fn condition(&mut self, condition: &Condition<'a>, view: View) -> Formula {
-        if !self.survey.spend(1) {
+        if !self.budget.spend(1) {
             return Formula::Unknown;
         }
         let mut each =
@@ -283,7 +296,7 @@ impl<'a> Logic<'a> {
             let keeps_sense = Value::Bool(true).compare(comparison, limit);
             return if keeps_sense { is_true } else { is_true.negated() };
         }
-        self.survey.spend(STEPS_PER_COMPARISON);
+        self.budget.spend(STEPS_PER_COMPARISON);
         let curve = Curve::of(side, &|expr| self.fixed(expr));
         if matches!(curve.base.ty, Type::F64 | Type::Host(_)) {
             return Formula::Unknown;
@@ -291,7 +304,7 @@ impl<'a> Logic<'a> {
         let keys = curve.keys_where(comparison, limit, self.keys_of(curve.base.ty));
         if self.purpose == Purpose::Reproduce && matches!(curve.base.kind, ExprKind::Elapsed(_)) {
             let early = Set::range(1, MOMENT);
-            return match (keys.covers(&early), keys.meets(&early)) {
+            return match (keys.covers(&early), keys.intersects(&early)) {
                 (false, true) => Formula::Unknown,
                 (is_true, _) => Formula::Constant(is_true),
             };
@@ -320,7 +333,7 @@ impl<'a> Logic<'a> {
 
     /// Whether the variable is among `keys`, as far as its range settles that.
     fn by_range_alone(&self, variable: usize, keys: &Set) -> Formula {
-        match (keys.covers(&self.sets[variable]), keys.meets(&self.sets[variable])) {
+        match (keys.covers(&self.sets[variable]), keys.intersects(&self.sets[variable])) {
             (false, true) => Formula::Unknown,
             (is_true, _) => Formula::Constant(is_true),
         }
@@ -330,7 +343,7 @@ impl<'a> Logic<'a> {
     fn can_follow(&self, expr: &Expr) -> bool {
         // That is an `empty_range`, and guards on such a value are not reported as well.
         let has_empty_range =
-            |part: &Expr| self.survey.declared(part).1.and_then(reversed_ends).is_some();
+            |part: &Expr| self.domains.declared(part).1.and_then(reversed_ends).is_some();
         if expr.find(has_empty_range).is_some() {
             return false;
         }

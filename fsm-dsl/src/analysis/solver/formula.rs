@@ -193,7 +193,7 @@ impl Search<'_> {
             Formula::Atom(variable, set) => {
                 self.spend(self.sets[*variable].range_count() / 4)?;
                 let left = &self.sets[*variable];
-                if set.meets(left) { set.covers(left).then_some(true) } else { Some(false) }
+                if set.intersects(left) { set.covers(left).then_some(true) } else { Some(false) }
             }
             Formula::All(parts) | Formula::Any(parts) => {
                 let decisive = matches!(formula, Formula::Any(_));

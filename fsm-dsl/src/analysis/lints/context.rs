@@ -1,0 +1,155 @@
+//! What the lints need to know about one machine, whatever its params are.
+
+use crate::analysis::read_write_set::ReadWriteSet;
+use crate::analysis::solver::{Budget, Domains, Purpose, Solver};
+use crate::ir::*;
+use crate::source::Sources;
+
+pub struct LintContext<'a> {
+    pub program: &'a Program,
+    pub sources: &'a Sources,
+    pub machine: &'a Machine,
+    pub domains: Domains<'a>,
+    pub budget: Budget,
+    pub is_raised: Table<EventId, bool>,
+    /// What anything in the state or inside it may change.
+    pub writes_within: Table<StateId, ReadWriteSet>,
+    /// The same for the regions that have their turn before this one.
+    pub writes_before: Table<StateId, ReadWriteSet>,
+    event_writes: Table<EventId, ReadWriteSet>,
+    choice_writes: ReadWriteSet,
+}
+
+impl<'a> LintContext<'a> {
+    pub fn of(machine: &'a Machine, program: &'a Program, sources: &'a Sources) -> Self {
+        let mut context = Self {
+            program,
+            sources,
+            machine,
+            domains: Domains::of(machine, program),
+            budget: Budget::of(machine),
+            is_raised: machine.events.map(|_| false),
+            writes_within: machine.states.map(|_| ReadWriteSet::NOTHING),
+            writes_before: machine.states.map(|_| ReadWriteSet::NOTHING),
+            event_writes: machine.events.map(|_| ReadWriteSet::TRANSITION),
+            choice_writes: ReadWriteSet::NOTHING,
+        };
+        context.note_events();
+        context.note_writes();
+
+        context
+    }
+
+    pub fn solver(&'a self, variant: Option<VariantId>, purpose: Purpose) -> Solver<'a> {
+        Solver::new(&self.domains, &self.budget, variant, purpose)
+    }
+
+    /// The defaults, and then each variant that changes something.
+    pub fn tunings(&self) -> impl Iterator<Item = Option<VariantId>> {
+        let variants = self.machine.variants.iter().filter(|(_, it)| !it.defaults.is_empty());
+        std::iter::once(None).chain(variants.map(|(id, _)| Some(id)))
+    }
+
+    /// What running the block may change, with the handlers of the events that it raises, but
+    /// without the states that its jumps leave and enter.
+    pub fn writes(&self, block: &Block) -> ReadWriteSet {
+        let mut writes = ReadWriteSet::NOTHING;
+        walk_block(block, &mut |statement| {
+            self.budget.spend(1);
+            writes |= match statement.kind {
+                StatementKind::Call(..) => ReadWriteSet::HOST,
+                StatementKind::Assign(id, _) => ReadWriteSet::var(id),
+                StatementKind::Timer(id, _) => ReadWriteSet::timer(id),
+                StatementKind::Raise(id, _) => self.event_writes[id],
+                // The walk goes on into the blocks of an `if` and of a jump.
+                StatementKind::Let(..) | StatementKind::If { .. } | StatementKind::Jump(_) => {
+                    ReadWriteSet::NOTHING
+                }
+            }
+        });
+        writes
+    }
+
+    /// The same for a rule. If it goes through a choice, the blocks of all choices are counted, which
+    /// is sound because a larger set only makes the lints forget more.
+    pub fn rule_writes(&self, rule: &Rule) -> ReadWriteSet {
+        let chooses = rule.effect.jumps().iter().any(|it| matches!(it.target, Target::Choice(_)));
+        self.writes(rule.effect.block())
+            | if chooses { self.choice_writes } else { ReadWriteSet::NOTHING }
+    }
+
+    pub fn entry_writes(&self, state: StateId) -> ReadWriteSet {
+        let State { vars, enter, initial, .. } = &self.machine.states[state];
+        let chooses = matches!(initial, Some(Target::Choice(_)));
+        let writes =
+            vars.iter().fold(self.writes(enter), |writes, &var| writes | ReadWriteSet::var(var));
+        writes | if chooses { self.choice_writes } else { ReadWriteSet::NOTHING }
+    }
+
+    /// Where the rule's jumps can end.
+    pub fn ends_of(&self, rule: &'a Rule) -> Vec<StateId> {
+        let ends = rule.effect.jumps().into_iter().flat_map(|jump| self.machine.ends(&jump.target));
+        let ends: Vec<StateId> = ends.map(|end| end.state).collect();
+        self.budget.spend(ends.len());
+        ends
+    }
+
+    /// Whether firing the rule always leaves or restarts its state, if only by a jump from its block.
+    pub fn surely_leaves(&self, rule: &'a Rule) -> bool {
+        (rule.effect.target().is_some() || self.surely_jumps(rule.effect.block()))
+            && self.ends_of(rule).iter().all(|&end| !self.machine.is_inside(end, rule.state))
+    }
+
+    fn surely_jumps(&self, block: &Block) -> bool {
+        block.iter().any(|statement| match &statement.kind {
+            StatementKind::Jump(jump) => !self.machine.can_fail(jump.target),
+            StatementKind::If { arms, otherwise } => {
+                self.surely_jumps(otherwise) && arms.iter().all(|arm| self.surely_jumps(&arm.block))
+            }
+            StatementKind::Call(..)
+            | StatementKind::Assign(..)
+            | StatementKind::Let(..)
+            | StatementKind::Raise(..)
+            | StatementKind::Timer(..) => false,
+        })
+    }
+
+    fn note_events(&mut self) {
+        let mut event_writes = self.machine.events.map(|_| ReadWriteSet::NOTHING);
+        for rule in self.machine.rules.values() {
+            let Timing::Event { event, .. } = rule.timing else { continue };
+            event_writes[event] |= match rule.effect.jumps().is_empty() {
+                true => self.writes(rule.effect.block()),
+                false => ReadWriteSet::TRANSITION,
+            };
+        }
+        self.event_writes = event_writes;
+        self.machine.visit_statements(&mut |statement| {
+            if let StatementKind::Raise(event, _) = statement.kind {
+                self.is_raised[event] = true;
+            }
+        });
+    }
+
+    fn note_writes(&mut self) {
+        let machine = self.machine;
+        for branch in machine.choices.values().flat_map(|choice| &choice.branches) {
+            self.choice_writes |= self.writes(&branch.jump.block);
+        }
+        for (id, state) in machine.states.iter().rev() {
+            let mut writes =
+                self.entry_writes(id) | self.writes(&state.exit) | self.writes(&state.tick);
+            for (_, rule) in machine.rules_of(id) {
+                writes |= self.rule_writes(rule) | ReadWriteSet::STATES;
+            }
+            let mut inside = ReadWriteSet::NOTHING;
+            for &child in &state.children {
+                if state.kind == StateKind::Parallel {
+                    self.writes_before[child] = inside;
+                }
+                inside |= self.writes_within[child];
+            }
+            self.writes_within[id] = writes | inside;
+        }
+    }
+}
