@@ -6,46 +6,23 @@ const MOST_CANDIDATES: usize = 5000;
 
 /// The candidate that `typed` is most likely a slip for. Letter case counts for nothing.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let lower_case =
+        |name: &str| name.chars().nth(LONGEST_NAME).is_none().then(|| name.to_lowercase());
     let letters = lower_case(typed)?;
-    let tolerance = (letters.len() / 3).max(usize::from(letters.len() > 1));
+    let length = letters.chars().count();
+    let tolerance = (length / 3).max(usize::from(length > 1));
     candidates
         .into_iter()
         .take(MOST_CANDIDATES)
         .filter(|candidate| *candidate != typed)
         .filter_map(|candidate| {
-            let other = lower_case(candidate)?;
-            (other.len().abs_diff(letters.len()) <= tolerance)
-                .then(|| (edit_distance(&letters, &other), candidate))
+            let other = lower_case(candidate)
+                .filter(|it| it.chars().count().abs_diff(length) <= tolerance)?;
+            Some((strsim::osa_distance(&letters, &other), candidate))
         })
         .filter(|(distance, _)| *distance <= tolerance)
         .min()
         .map(|(_, candidate)| candidate)
-}
-
-fn lower_case(name: &str) -> Option<Vec<char>> {
-    let letters: Vec<char> =
-        name.chars().flat_map(char::to_lowercase).take(LONGEST_NAME + 1).collect();
-    (letters.len() <= LONGEST_NAME).then_some(letters)
-}
-
-/// Insertions, deletions, replacements and swaps of neighbours each count one.
-fn edit_distance(from: &[char], to: &[char]) -> usize {
-    let mut previous: Vec<usize> = (0..=to.len()).collect();
-    let mut before_previous = previous.clone();
-    let mut row = previous.clone();
-    for (i, letter) in from.iter().enumerate() {
-        row[0] = i + 1;
-        for (j, other) in to.iter().enumerate() {
-            let replace = previous[j] + usize::from(letter != other);
-            row[j + 1] = replace.min(previous[j + 1] + 1).min(row[j] + 1);
-            if i > 0 && j > 0 && *letter == to[j - 1] && from[i - 1] == *other {
-                row[j + 1] = row[j + 1].min(before_previous[j - 1] + 1);
-            }
-        }
-        std::mem::swap(&mut before_previous, &mut previous);
-        std::mem::swap(&mut previous, &mut row);
-    }
-    previous[to.len()]
 }
 
 #[cfg(test)]

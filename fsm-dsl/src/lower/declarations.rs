@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::builder::{Builder, Declared, Item, Space, placeholder};
+use super::checks::placement::heading;
 use super::expr::{all, tick_of};
 use super::join::Shared;
 use super::report::Naming;
-use super::skeleton::heading;
 use crate::ir::*;
 use crate::source::Span;
 use crate::syntax::tree::{self, Member, MemberKind, Name};
@@ -80,7 +80,15 @@ impl<'a> Builder<'_, 'a> {
                 MemberKind::Event { is_private, name, fields } => {
                     self.declare_event(instance, name, docs, fields, *is_private);
                 }
-                _ => {}
+                MemberKind::Variant { .. }
+                | MemberKind::Var { .. }
+                | MemberKind::State(_)
+                | MemberKind::Initial(_)
+                | MemberKind::Choice(_)
+                | MemberKind::Enter(_)
+                | MemberKind::Exit(_)
+                | MemberKind::Tick(_)
+                | MemberKind::Rule(_) => {}
             }
         }
     }
@@ -189,7 +197,13 @@ impl<'a> Builder<'_, 'a> {
             | MemberKind::Event { name, .. }
             | MemberKind::Action { name, .. }
             | MemberKind::Timer(name) => Some(name),
-            _ => return,
+            MemberKind::State(_)
+            | MemberKind::Initial(_)
+            | MemberKind::Choice(_)
+            | MemberKind::Enter(_)
+            | MemberKind::Exit(_)
+            | MemberKind::Tick(_)
+            | MemberKind::Rule(_) => return,
         };
         if self.sections[section].parent.is_some() {
             let help = "move it out to the machine; only a `var` can belong to a state";
@@ -229,7 +243,7 @@ impl<'a> Builder<'_, 'a> {
         self.sections[section].vars.insert(&name.text, Declared { span: name.span, item });
     }
 
-    /// Only a var inside a state may hide another value.
+    /// The declaration that a new var clashes with. A var inside a state may hide an outer value.
     fn rival_of_var(&self, section: usize, name: &str) -> Option<Span> {
         let section = &self.sections[section];
         let at_the_top = || {

@@ -2,9 +2,9 @@
 
 use super::block::Jumps;
 use super::builder::{Builder, Declared, Item, placeholder};
+use super::checks::placement::heading;
 use super::lookup::{Context, Scope};
 use super::report::Naming;
-use super::skeleton::heading;
 use super::unknown::Usage;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
@@ -16,12 +16,7 @@ impl<'a> Builder<'_, 'a> {
         for section in 0..self.sections.len() {
             let mut initial = None;
             for member in self.sections[section].members {
-                match &member.kind {
-                    MemberKind::Initial(path) => {
-                        self.lower_initial(section, member, path, &mut initial)
-                    }
-                    _ => self.lower_member(section, member),
-                }
+                self.lower_member(section, member, &mut initial);
             }
             for (id, choice) in std::mem::take(&mut self.sections[section].choices) {
                 self.lower_choice(section, id, choice);
@@ -35,7 +30,8 @@ impl<'a> Builder<'_, 'a> {
         section.parent.is_none() && section.instance != 0 && self.machine.can_be_done(section.state)
     }
 
-    fn lower_member(&mut self, section: usize, member: &'a Member) {
+    /// `initial` is where the section's first `initial` stands.
+    fn lower_member(&mut self, section: usize, member: &'a Member, initial: &mut Option<Span>) {
         let state = self.sections[section].state;
         let mut scope = Scope::new(section, Context::Running);
         match &member.kind {
@@ -62,7 +58,18 @@ impl<'a> Builder<'_, 'a> {
                     self.machine.add_rule(rule);
                 }
             }
-            _ => {}
+            MemberKind::Initial(path) => self.lower_initial(section, member, path, initial),
+            MemberKind::Clock { .. }
+            | MemberKind::Param { .. }
+            | MemberKind::Variant { .. }
+            | MemberKind::Input(_)
+            | MemberKind::Sensor(_)
+            | MemberKind::Event { .. }
+            | MemberKind::Action { .. }
+            | MemberKind::Timer(_)
+            | MemberKind::Var { initialiser: None, .. }
+            | MemberKind::State(_)
+            | MemberKind::Choice(_) => {}
         }
     }
 

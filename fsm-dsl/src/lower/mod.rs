@@ -1,7 +1,7 @@
 //! From the tree to the IR: names, types, and every error that parsing does not find.
 //!
 //! A function here that returns `None` has reported why, or stays silent because the cause was
-//! reported elsewhere. Its caller goes on with a stand-in, so one run finds all that it can.
+//! reported elsewhere. Its caller goes on with a placeholder, so one run finds all that it can.
 
 mod attributes;
 mod block;

@@ -68,7 +68,7 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    /// What `name` declares, unless an outer or earlier declaration has the say.
+    /// What `name` declares, unless it joins an outer or earlier declaration, whose range and period count.
     fn own_value(&self, instance: usize, name: &Name) -> Option<Item> {
         let own = *self.instances[instance].names[Space::Values].get(&*name.text)?;
         let is_shared = matches!(own.item, Item::Input(_) | Item::Sensor(_));

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::builder::{Builder, Instance, Names, Section, StateOrChoice};
+use super::checks::placement;
 use super::globals::MachineSource;
 use super::report::Naming;
 use crate::ir::*;
@@ -114,7 +115,20 @@ impl<'a> Builder<'_, 'a> {
             match &member.kind {
                 MemberKind::State(child) => self.add_child(section, member, child),
                 MemberKind::Choice(choice) => self.add_choice(section, member, choice),
-                _ => {}
+                MemberKind::Clock { .. }
+                | MemberKind::Param { .. }
+                | MemberKind::Variant { .. }
+                | MemberKind::Input(_)
+                | MemberKind::Sensor(_)
+                | MemberKind::Event { .. }
+                | MemberKind::Action { .. }
+                | MemberKind::Timer(_)
+                | MemberKind::Var { .. }
+                | MemberKind::Initial(_)
+                | MemberKind::Enter(_)
+                | MemberKind::Exit(_)
+                | MemberKind::Tick(_)
+                | MemberKind::Rule(_) => {}
             }
         }
         section
@@ -125,7 +139,7 @@ impl<'a> Builder<'_, 'a> {
         let name = self.report.symbol(&tree.name, &member.preamble.docs, Naming::Other);
         let id = self.add_state(name, member.span, Some(parent));
         self.name_place(outer, &tree.name, StateOrChoice::State(id));
-        self.check_placement(member, tree);
+        placement::check(member, tree, self.report);
         let section = self.add_section(instance, id, &tree.members, Some(outer));
         if let Some(uses) = &tree.uses {
             self.add_use(outer, section, uses);
@@ -185,63 +199,5 @@ impl<'a> Builder<'_, 'a> {
         let section = &mut self.sections[section];
         section.children.insert(&name.text, place);
         self.instances[section.instance].places.entry(&name.text).or_default().push(place);
-    }
-
-    /// Checks what this kind of state may hold. What it may not is still lowered, so that its
-    /// name is known.
-    fn check_placement(&mut self, whole: &Member, state: &tree::State) {
-        let is_parallel = state.keyword == StateKeyword::Parallel;
-        let mut has_state = false;
-        for member in &state.members {
-            let child =
-                if let MemberKind::State(child) = &member.kind { Some(child) } else { None };
-            has_state |= child.is_some();
-            let is_initial = matches!(member.kind, MemberKind::Initial(_));
-            let is_block = matches!(member.kind, MemberKind::Enter(_) | MemberKind::Exit(_));
-            let (message, help) = if state.keyword == StateKeyword::Final && !is_block {
-                (
-                    "a `final` holds only `enter` and `exit`",
-                    "make it a `state`, or go on from it with `on done` in its parent",
-                )
-            } else if state.uses.is_some() && (child.is_some() || is_initial) {
-                (
-                    "the body of a use holds no states and no `initial`",
-                    "they come from the used machine; add it there",
-                )
-            } else if is_parallel && is_initial {
-                (
-                    "a `parallel` has no `initial`",
-                    "all of its regions are entered; put `initial` inside one",
-                )
-            } else if is_parallel && child.is_some_and(|child| child.keyword == StateKeyword::Final)
-            {
-                (
-                    "a `final` cannot be a region",
-                    "put it inside a region; a `parallel` is done when all its regions are",
-                )
-            } else {
-                continue;
-            };
-            self.report.misplaced(heading(member), message, help);
-        }
-        if is_parallel && !has_state && !self.report.is_damaged(whole.span) {
-            let message = format!("the `parallel` `{}` has no region", state.name.text);
-            self.report.misplaced(
-                state.name.span,
-                message,
-                "put a state inside it, or make it a `state`",
-            );
-        }
-    }
-}
-
-/// The part of a member to point at. Errors about where it stands all use this, so that only the
-/// first is kept.
-pub fn heading(member: &Member) -> Span {
-    match &member.kind {
-        MemberKind::State(tree::State { name, .. })
-        | MemberKind::Choice(tree::Choice { name, .. }) => member.span.to(name.span),
-        MemberKind::Rule(rule) => rule.trigger_span,
-        _ => member.span,
     }
 }

@@ -249,7 +249,7 @@ impl Builder<'_, '_> {
             let help = "write `pick(a..b)`, or `pick(a..=b)` to include `b`";
             return self.report.type_mismatch(argument.span, message, help);
         };
-        let hint = self.pliancy(argument, scope).allow(hint);
+        let hint = self.flexibility(argument, scope).allow(hint);
         let [start, end] =
             self.numeric_operands(call, &[start, end], hint, scope)?.try_into().ok()?;
         let ty = start.ty;

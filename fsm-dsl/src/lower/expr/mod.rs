@@ -18,9 +18,10 @@ use crate::ir::*;
 use crate::source::Span;
 use crate::syntax::tree::{self, ExprKind as Written};
 
-/// How far the surroundings decide an expression's type. The least of its parts counts.
+/// How far the surroundings decide an expression's type. An expression is only as flexible as its
+/// least flexible part.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Pliancy {
+enum Flexibility {
     Fixed,
     /// It has a name that is not declared, for which the error's help needs a type.
     Undeclared,
@@ -30,7 +31,7 @@ enum Pliancy {
     Any,
 }
 
-impl Pliancy {
+impl Flexibility {
     fn allow(self, hint: Option<Type>) -> Option<Type> {
         hint.filter(|ty| self != Self::AnyInteger || matches!(ty, Type::I32 | Type::U32))
     }
@@ -123,32 +124,48 @@ impl Builder<'_, '_> {
         all(operands.iter().map(|operand| self.typed(operand, Type::Bool, scope)))
     }
 
-    fn pliancy(&self, written: &tree::Expr, scope: &Scope) -> Pliancy {
+    fn flexibility(&self, written: &tree::Expr, scope: &Scope) -> Flexibility {
         match &written.kind {
-            Written::Number(number) if number.is_whole && number.unit.is_none() => Pliancy::Any,
-            Written::Text(_) => Pliancy::Any,
-            Written::Parenthesised(inner) | Written::Negate(inner) => self.pliancy(inner, scope),
+            Written::Number(number) if number.is_whole && number.unit.is_none() => Flexibility::Any,
+            Written::Text(_) => Flexibility::Any,
+            Written::Parenthesised(inner) | Written::Negate(inner) => {
+                self.flexibility(inner, scope)
+            }
             Written::Arithmetic { first, rest } => {
-                self.least_pliancy(rest.iter().map(|it| &it.operand).chain([&**first]), scope)
+                self.least_flexibility(rest.iter().map(|it| &it.operand).chain([&**first]), scope)
             }
             Written::Range { start, end, .. } => {
-                self.least_pliancy([&**start, end], scope).min(Pliancy::AnyInteger)
+                self.least_flexibility([&**start, end], scope).min(Flexibility::AnyInteger)
             }
-            Written::Path(path) if self.is_undeclared(path, scope) => Pliancy::Undeclared,
-            Written::Call(call) if self.is_undeclared_sensor(call, scope) => Pliancy::Undeclared,
+            Written::Path(path) if self.is_undeclared(path, scope) => Flexibility::Undeclared,
+            Written::Call(call) if self.is_undeclared_sensor(call, scope) => {
+                Flexibility::Undeclared
+            }
             Written::Call(call) if self.follows_its_arguments(call, scope) => {
-                self.least_pliancy(&call.arguments, scope)
+                self.least_flexibility(&call.arguments, scope)
             }
-            _ => Pliancy::Fixed,
+            Written::Number(_)
+            | Written::Path(_)
+            | Written::Variant { .. }
+            | Written::Call(_)
+            | Written::Not(_)
+            | Written::Cast { .. }
+            | Written::Compare { .. }
+            | Written::All(_)
+            | Written::Any(_) => Flexibility::Fixed,
         }
     }
 
-    fn least_pliancy<'e>(
+    fn least_flexibility<'e>(
         &self,
         parts: impl IntoIterator<Item = &'e tree::Expr>,
         scope: &Scope,
-    ) -> Pliancy {
-        parts.into_iter().map(|part| self.pliancy(part, scope)).min().unwrap_or(Pliancy::Fixed)
+    ) -> Flexibility {
+        parts
+            .into_iter()
+            .map(|part| self.flexibility(part, scope))
+            .min()
+            .unwrap_or(Flexibility::Fixed)
     }
 
     /// Lowers operands that should have one type, so that literals take that of the others.
@@ -158,18 +175,19 @@ impl Builder<'_, '_> {
         hint: Option<Type>,
         scope: &Scope,
     ) -> Option<Vec<Expr>> {
-        let leader = operands.iter().position(|it| self.pliancy(it, scope) == Pliancy::Fixed);
+        let leader =
+            operands.iter().position(|it| self.flexibility(it, scope) == Flexibility::Fixed);
         let mut led = leader.and_then(|index| self.value(operands[index], None, scope));
         let hint = match (leader, &led) {
-            (None, _) => self.least_pliancy(operands.iter().copied(), scope).allow(hint),
+            (None, _) => self.least_flexibility(operands.iter().copied(), scope).allow(hint),
             (Some(_), led) => led.as_ref().map(|value| value.ty),
         };
         let is_lost = led.is_none()
-            && self.least_pliancy(operands.iter().copied(), scope) <= Pliancy::Undeclared;
+            && self.least_flexibility(operands.iter().copied(), scope) <= Flexibility::Undeclared;
         all(operands.iter().enumerate().map(|(index, operand)| {
             if Some(index) == leader {
                 led.take()
-            } else if is_lost && self.pliancy(operand, scope) > Pliancy::Undeclared {
+            } else if is_lost && self.flexibility(operand, scope) > Flexibility::Undeclared {
                 None
             } else {
                 self.value(operand, hint, scope)

@@ -1,6 +1,6 @@
 //! Which types each operator takes.
 
-use super::{Pliancy, cast, folded, is_quantitative};
+use super::{Flexibility, cast, folded, is_quantitative};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::lower::builder::Builder;
@@ -66,7 +66,8 @@ impl Builder<'_, '_> {
         let operands: Vec<&tree::Expr> =
             std::iter::once(first).chain(rest.iter().map(|it| &it.operand)).collect();
         // The literals in front of the first operand with a type of its own take theirs from it.
-        let leader = operands.iter().position(|it| self.pliancy(it, scope) == Pliancy::Fixed);
+        let leader =
+            operands.iter().position(|it| self.flexibility(it, scope) == Flexibility::Fixed);
         let mut led = leader.and_then(|index| self.value(operands[index], None, scope));
         // A term has the type of the sum, whereas a factor beside a time is a number.
         let is_sum = matches!(rest.first()?.operator, Arithmetic::Add | Arithmetic::Subtract);
@@ -75,17 +76,17 @@ impl Builder<'_, '_> {
         let front = &operands[..leader.unwrap_or(operands.len())];
         let hint =
             if leader.is_some() { led.as_ref().map(|it| literal_type_beside(it.ty)) } else { hint };
-        let front_hint = self.least_pliancy(front.iter().copied(), scope).allow(hint);
+        let front_hint = self.least_flexibility(front.iter().copied(), scope).allow(hint);
 
         let mut result: Option<Expr> = None;
         let mut has_failed = led.is_none()
-            && self.least_pliancy(operands.iter().copied(), scope) <= Pliancy::Undeclared;
+            && self.least_flexibility(operands.iter().copied(), scope) <= Flexibility::Undeclared;
         for (index, written) in operands.iter().enumerate() {
             let operand = if Some(index) == leader {
                 led.take()
-            } else if self.pliancy(written, scope) == Pliancy::Undeclared {
+            } else if self.flexibility(written, scope) == Flexibility::Undeclared {
                 self.value(written, guess, scope)
-            } else if has_failed && self.pliancy(written, scope) != Pliancy::Fixed {
+            } else if has_failed && self.flexibility(written, scope) != Flexibility::Fixed {
                 None
             } else if index < front.len() {
                 self.value(written, front_hint, scope)
