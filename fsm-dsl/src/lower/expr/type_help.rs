@@ -192,6 +192,10 @@ impl TypeHelp<'_> {
         }
         let mut leaves = Vec::new();
         collect(expr, &mut leaves);
+        // The folded start of `clamp(1, 2, n)` has no text of its own, and so spans the whole call.
+        if leaves.windows(2).any(|pair| pair[0].span.end > pair[1].span.start) {
+            leaves = vec![expr];
+        }
         let converted = leaves.into_iter().filter(|leaf| leaf.ty != to).map(|leaf| {
             let text = self.operand(leaf);
             let text = match text.parse::<i64>() {
