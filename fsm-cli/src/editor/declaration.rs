@@ -11,6 +11,9 @@ pub enum Kind {
     Enum,
     EnumVariant,
     HostType,
+    Const,
+    Function,
+    Interface,
     Machine,
     Test,
     Param,
@@ -72,6 +75,9 @@ impl Declaration {
                 (Kind::Enum, &it.name, variants.collect())
             }
             ItemKind::HostType(it) => (Kind::HostType, &it.name, Vec::new()),
+            ItemKind::Const(it) => (Kind::Const, &it.name, Vec::new()),
+            ItemKind::Function(it) => (Kind::Function, &it.name, Self::of_fields(&it.fields)),
+            ItemKind::Interface(it) => (Kind::Interface, &it.name, Self::of_members(&it.members)),
             ItemKind::Machine(it) => (Kind::Machine, &it.name, Self::of_members(&it.members)),
             ItemKind::Test(it) => {
                 let text = format!("\"{}\"", it.name.value);
@@ -81,13 +87,15 @@ impl Declaration {
         Self::new(kind, name, item.span, &item.preamble.docs, children)
     }
 
-    fn of_members(members: &[Member]) -> Vec<Self> {
-        let of_fields = |fields: &[Field]| {
-            let of_field = |it: &Field| {
-                Self::new(Kind::Field, &it.name, it.name.span.to(it.ty.span), &it.docs, Vec::new())
-            };
-            fields.iter().flat_map(of_field).collect()
+    fn of_fields(fields: &[Field]) -> Vec<Self> {
+        let of_field = |it: &Field| {
+            Self::new(Kind::Field, &it.name, it.name.span.to(it.ty.span), &it.docs, Vec::new())
         };
+        fields.iter().flat_map(of_field).collect()
+    }
+
+    fn of_members(members: &[Member]) -> Vec<Self> {
+        let of_fields = Self::of_fields;
         let of_member = |member: &Member| {
             use MemberKind::*;
             let (kind, name, children) = match &member.kind {
@@ -97,11 +105,20 @@ impl Declaration {
                 Sensor(it) => (Kind::Sensor, &it.name, of_fields(&it.fields)),
                 Event { name, fields, .. } => (Kind::Event, name, of_fields(fields)),
                 Action { name, fields } => (Kind::Action, name, of_fields(fields)),
+                Function(it) => (Kind::Function, &it.name, of_fields(&it.fields)),
                 Timer(name) => (Kind::Timer, name, Vec::new()),
                 Var { name, .. } => (Kind::Var, name, Vec::new()),
                 State(it) => (Kind::State, &it.name, Self::of_members(&it.members)),
                 Choice(it) => (Kind::Choice, &it.name, Vec::new()),
-                Clock { .. } | Initial(_) | Enter(_) | Exit(_) | Tick(_) | Rule(_) => {
+                Clock { .. }
+                | Initial(_)
+                | Enter(_)
+                | Exit(_)
+                | Tick(_)
+                | Rule(_)
+                | Do(_)
+                | Suspend(_)
+                | Defer { .. } => {
                     return Vec::new();
                 }
             };

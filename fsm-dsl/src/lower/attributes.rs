@@ -6,7 +6,8 @@ use crate::ir::{LintScope, Program};
 use crate::load::Unit;
 use crate::source::Span;
 use crate::syntax::tree::{
-    Attribute, Enum, HostType, Input, ItemKind, Machine, Member, MemberKind, Name, Sensor, State,
+    Attribute, Const, Enum, Function, HostType, Input, Interface, ItemKind, Machine, Member,
+    MemberKind, Name, Sensor, State,
 };
 
 pub fn lower_attributes(units: &[Unit], program: &mut Program, report: &mut Report) {
@@ -16,13 +17,17 @@ pub fn lower_attributes(units: &[Unit], program: &mut Program, report: &mut Repo
         match &item.kind {
             ItemKind::Import(_) | ItemKind::Test(_) => collector.refuse(attributes),
             ItemKind::Machine(Machine { name, .. })
+            | ItemKind::Const(Const { name, .. })
+            | ItemKind::Function(Function { name, .. })
+            | ItemKind::Interface(Interface { name, .. })
             | ItemKind::Enum(Enum { name, .. })
             | ItemKind::HostType(HostType { name, .. }) => {
                 collector.collect(attributes, item.span, Some(name))
             }
         }
         match &item.kind {
-            ItemKind::Machine(machine) => collector.collect_in(&machine.members),
+            ItemKind::Machine(Machine { members, .. })
+            | ItemKind::Interface(Interface { members, .. }) => collector.collect_in(members),
             ItemKind::Enum(declaration) => {
                 for (preamble, name) in &declaration.variants {
                     for attribute in &preamble.attributes {
@@ -53,6 +58,7 @@ impl Collector<'_, '_> {
                 | MemberKind::Variant { name, .. }
                 | MemberKind::Input(Input { name, .. })
                 | MemberKind::Sensor(Sensor { name, .. })
+                | MemberKind::Function(Function { name, .. })
                 | MemberKind::Event { name, .. }
                 | MemberKind::Action { name, .. }
                 | MemberKind::Timer(name) => Some(name),

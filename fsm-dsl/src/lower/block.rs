@@ -99,6 +99,11 @@ impl<'a> Builder<'_, 'a> {
                 scope.bind(name, local.map_or(Item::Broken, Item::Local));
                 StatementKind::Let(local?, value?)
             }
+            tree::StatementKind::For { .. } => self.report.not_built(written.span)?,
+            tree::StatementKind::While { .. }
+            | tree::StatementKind::Loop(_)
+            | tree::StatementKind::Break
+            | tree::StatementKind::Wait(_) => self.report.not_built(written.span)?,
             tree::StatementKind::Method { receiver, call } => {
                 self.timer_command(receiver, call, scope)?
             }

@@ -88,7 +88,11 @@ impl<'a> Builder<'_, 'a> {
                 | MemberKind::Enter(_)
                 | MemberKind::Exit(_)
                 | MemberKind::Tick(_)
-                | MemberKind::Rule(_) => {}
+                | MemberKind::Rule(_)
+                | MemberKind::Function(_)
+                | MemberKind::Do(_)
+                | MemberKind::Suspend(_)
+                | MemberKind::Defer { .. } => {}
             }
         }
     }
@@ -203,7 +207,11 @@ impl<'a> Builder<'_, 'a> {
             | MemberKind::Enter(_)
             | MemberKind::Exit(_)
             | MemberKind::Tick(_)
-            | MemberKind::Rule(_) => return,
+            | MemberKind::Rule(_)
+            | MemberKind::Function(_)
+            | MemberKind::Do(_)
+            | MemberKind::Suspend(_)
+            | MemberKind::Defer { .. } => return,
         };
         if self.sections[section].parent.is_some() {
             let help = "move it out to the machine; only a `var` can belong to a state";

@@ -108,6 +108,12 @@ impl Builder<'_, '_> {
             ExprKind::Arithmetic { first, rest } => {
                 rest.iter().map(|it| &it.operand).chain([&**first]).collect()
             }
+            ExprKind::If { arms, otherwise } => arms
+                .iter()
+                .flat_map(|(guard, value)| [guard, value])
+                .chain([&**otherwise])
+                .collect(),
+            ExprKind::Use(_) => return,
             ExprKind::All(operands) | ExprKind::Any(operands) => operands.iter().collect(),
         };
         self.resolve_all(operands, scope);
@@ -150,7 +156,14 @@ impl Builder<'_, '_> {
                 self.offer_items(&call.name, scope, &|item| matches!(item, Item::Event(_)), &[]);
                 return self.resolve_all(&call.arguments, scope);
             }
-            StatementKind::Let { .. } | StatementKind::If { .. } | StatementKind::Jump(_) => return,
+            StatementKind::Let { .. }
+            | StatementKind::If { .. }
+            | StatementKind::Jump(_)
+            | StatementKind::For { .. }
+            | StatementKind::While { .. }
+            | StatementKind::Loop(_)
+            | StatementKind::Break
+            | StatementKind::Wait(_) => return,
         };
         let starts = |item| matches!(item, Item::Action(_) | Item::Var(_) | Item::Timer(_));
         self.offer_items(name, scope, &starts, &[]);

@@ -65,6 +65,8 @@ impl<'a> Globals<'a> {
                 let id = program.enums.push(Enum { name, variants });
                 self.declare_type(&declaration.name, Type::Enum(id), report);
             }
+            ItemKind::Const(_) | ItemKind::Function(_) => _ = report.not_built::<()>(item.span),
+            ItemKind::Interface(_) => _ = report.not_built::<()>(item.span),
             ItemKind::HostType(declaration) => {
                 let name = report.symbol(&declaration.name, docs, Naming::Other);
                 let (rust, rust_span) = (declaration.rust.clone(), declaration.rust_span);

@@ -44,6 +44,7 @@ impl<'a> Builder<'_, 'a> {
                         self.typed_or_placeholder(value, self.machine.vars[id].ty, &scope);
                 }
             }
+            MemberKind::Function(_) => _ = self.report.not_built::<()>(member.span),
             MemberKind::Enter(block) => {
                 let block = self.block(block, &mut scope, Jumps::NotInEnter);
                 self.machine.states[state].enter.extend(block);
@@ -53,12 +54,16 @@ impl<'a> Builder<'_, 'a> {
                 self.machine.states[state].exit.extend(block);
             }
             MemberKind::Tick(block) => self.lower_tick(section, block),
+            MemberKind::Do(_) => _ = self.report.not_built::<()>(member.span),
             MemberKind::Rule(rule) => {
                 if let Some(rule) = self.rule(rule, &mut scope) {
                     self.machine.add_rule(rule);
                 }
             }
             MemberKind::Initial(path) => self.lower_initial(section, member, path, initial),
+            MemberKind::Suspend(_) | MemberKind::Defer { .. } => {
+                _ = self.report.not_built::<()>(member.span)
+            }
             MemberKind::Clock { .. }
             | MemberKind::Param { .. }
             | MemberKind::Variant { .. }

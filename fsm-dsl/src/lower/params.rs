@@ -46,7 +46,7 @@ impl<'a> Builder<'_, 'a> {
                         self.typed_or_placeholder(default, self.machine.params[id].ty, &scope);
                 }
             }
-            MemberKind::Variant { name, settings } if instance == 0 => {
+            MemberKind::Variant { name, settings, .. } if instance == 0 => {
                 self.lower_variant(member, name, settings)
             }
             MemberKind::Input(input) => {

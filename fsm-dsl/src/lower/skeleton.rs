@@ -128,7 +128,11 @@ impl<'a> Builder<'_, 'a> {
                 | MemberKind::Enter(_)
                 | MemberKind::Exit(_)
                 | MemberKind::Tick(_)
-                | MemberKind::Rule(_) => {}
+                | MemberKind::Rule(_)
+                | MemberKind::Function(_)
+                | MemberKind::Do(_)
+                | MemberKind::Suspend(_)
+                | MemberKind::Defer { .. } => {}
             }
         }
         section
@@ -177,7 +181,7 @@ impl<'a> Builder<'_, 'a> {
             name: self.report.symbol(&tree.name, &member.preamble.docs, Naming::Other),
             span: member.span,
             state,
-            is_random: tree.is_random,
+            is_random: tree.kind == tree::ChoiceKind::Random,
             branches: Vec::new(),
             can_fail: false,
             ends: Vec::new(),

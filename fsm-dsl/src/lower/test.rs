@@ -133,7 +133,8 @@ impl Builder<'_, '_> {
             Written::Roll(value) => TestStepKind::Roll(self.typed(value, Type::F32, scope)?),
             Written::Stop => TestStepKind::Stop,
             Written::Step(dt) => TestStepKind::Step(self.typed(dt, Type::Time, scope)?),
-            Written::Run { total, by } => {
+            Written::Run { until: Some(until), .. } => self.report.not_built(until.span)?,
+            Written::Run { total, by, until: None } => {
                 let (total, by) =
                     (self.typed(total, Type::Time, scope), self.typed(by, Type::Time, scope));
                 TestStepKind::Run { total: total?, by: by? }

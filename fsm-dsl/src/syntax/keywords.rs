@@ -9,6 +9,9 @@ const ITEMS: &[&str] = &[
     "machine Guard { state Idle; }",
     "enum Weapon { Sword, Bow }",
     "type Target = Option<Entity>;",
+    "const REACH: f32 = 2;",
+    "fn half(x: i32) -> i32 { x / 2 }",
+    "interface Npc { input health: i32; }",
     "import \"parts/melee.fsm\";",
     "test \"wakes up\" for Guard { expect in(Idle); }",
 ];
@@ -20,6 +23,7 @@ const MEMBERS: &[&str] = &[
     "initial Idle;",
     "choice Plan { if hurt -> Flee; else -> Attack; }",
     "random Mood { 3 -> Idle; 1 -> Patrol; }",
+    "best Plan { 2 if armed -> Shoot; 1 -> Wander; }",
     "enter { draw(); }",
     "exit { holster(); }",
     "tick { walk(2); }",
@@ -27,6 +31,10 @@ const MEMBERS: &[&str] = &[
     "after 2s -> Patrol;",
     "every 500ms { shoot(); }",
     "on Hit(damage) if damage > 5 -> Stagger;",
+    "do { aim(); wait 500ms; shoot(); }",
+    "suspend while stunned;",
+    "defer Order up to 4;",
+    "fn near(reach: f32) -> bool { player within reach }",
     "clock 60hz;",
     "param sight: f32 = 12;",
     "variant Sniper { sight = 40; }",
@@ -40,8 +48,16 @@ const MEMBERS: &[&str] = &[
     "var ammo: u32 = 6;",
 ];
 
-const STATEMENTS: &[&str] =
-    &["if ammo == 0 { reload(); }", "let half = health / 2;", "raise Hit(5);"];
+const STATEMENTS: &[&str] = &[
+    "if ammo == 0 { reload(); }",
+    "let half = health / 2;",
+    "raise Hit(5);",
+    "for i in 0..3 { fire(i); }",
+    "wait 500ms;",
+    "while ammo > 0 { fire(); wait 100ms; }",
+    "loop { fire(); wait 100ms; }",
+    "break;",
+];
 
 const BRANCHES: &[&str] = &["if hurt -> Flee;", "else -> Attack;"];
 
@@ -61,7 +77,7 @@ const STEPS: &[&str] = &[
 /// Keywords that stand inside an element.
 pub const INNER: &[&str] = &[
     "within", "beyond", "for", "when", "every", "if", "in", "as", "by", "calls", "input", "event",
-    "history", "deep", "else",
+    "history", "deep", "else", "while", "up", "to", "until", "on", "at", "least",
 ];
 
 /// Every keyword, some of them twice.

@@ -39,6 +39,8 @@ struct Open<'a> {
     place: Brace,
     /// How many of each [`Nest`] are open, this one included.
     depths: [usize; 3],
+    /// How many `if`s were waiting for their braces.
+    ifs: usize,
 }
 
 /// The tokens with matching braces, and whether any that were added or removed are surely right.
@@ -67,6 +69,8 @@ fn check(tokens: &Tokens) -> Result<bool, Box<Mistake>> {
     let mut open: Vec<Open> = Vec::new();
     let mut suspects = Suspects::default();
     let mut keyword = None;
+    // The condition of an `if` can begin with another, so these nest without brackets.
+    let mut ifs = 0_usize;
     let mut indentation = 0;
     for index in 0..tokens.len() {
         let token = tokens.get(index);
@@ -86,17 +90,27 @@ fn check(tokens: &Tokens) -> Result<bool, Box<Mistake>> {
                 if depths[nest as usize] > NESTING {
                     return Err(Mistake::unsure(nest.too_deep(token.span)).into());
                 }
-                open.push(Open { bracket: token.text, place, depths });
+                open.push(Open { bracket: token.text, place, depths, ifs });
+                ifs = ifs.saturating_sub(usize::from(token.text == "{"));
             }
+            "if" if ifs >= NESTING => {
+                return Err(Mistake::unsure(Nest::Expressions.too_deep(token.span)).into());
+            }
+            "if" => ifs += 1,
             ")" if innermost == Some("(") => drop(open.pop()),
             "]" if innermost == Some("[") => drop(open.pop()),
             // An unclosed `(` is left to the grammar.
-            ";" => while open.pop_if(|open| open.bracket == "(").is_some() {},
+            ";" => {
+                while open.pop_if(|open| open.bracket == "(").is_some() {}
+                ifs = 0;
+            }
             "}" => {
                 while open.pop_if(|open| open.bracket != "{").is_some() {}
                 let Some(opening) = open.pop() else {
                     return Err(suspects.blame_unopened(tokens, index).into());
                 };
+                let goes_on = [1, 2].map(|ahead| tokens.get(index + ahead).text) == ["else", "{"];
+                ifs = opening.ifs.saturating_sub(usize::from(!goes_on));
                 suspects.note_pair(opening.place, place, own_indentation.is_some());
             }
             _ => {}

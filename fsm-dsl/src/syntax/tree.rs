@@ -42,6 +42,7 @@ pub struct Damage {
     pub is_total: bool,
 }
 
+#[derive(Clone)]
 pub struct Name {
     /// Without any `r#`, and normalised as rustc would.
     pub text: String,
@@ -49,13 +50,14 @@ pub struct Name {
 }
 
 /// `Gun.Idle`; never empty.
+#[derive(Clone)]
 pub struct Path {
     pub names: Vec<Name>,
     pub span: Span,
 }
 
 /// What stands before an item, a member, a field or a variant.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Preamble {
     /// The lines of its doc comments, without their markers.
     pub docs: Vec<String>,
@@ -63,12 +65,14 @@ pub struct Preamble {
 }
 
 /// `#[name(arguments)]`. Any name parses; lowering knows which exist and where they may stand.
+#[derive(Clone)]
 pub struct Attribute {
     pub name: Name,
     pub arguments: Vec<Name>,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub struct Item {
     pub preamble: Preamble,
     pub kind: ItemKind,
@@ -76,25 +80,41 @@ pub struct Item {
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub enum ItemKind {
     Import(Text),
     Enum(Enum),
     HostType(HostType),
+    Const(Const),
+    Function(Function),
+    Interface(Interface),
     Machine(Machine),
     Test(Test),
 }
 
 /// A string literal.
+#[derive(Clone)]
 pub struct Text {
     pub value: String,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub struct Enum {
     pub name: Name,
+    /// The Rust enum that it stands for, in place of a generated one.
+    pub host: Option<RustPath>,
     pub variants: Vec<(Preamble, Name)>,
 }
 
+#[derive(Clone)]
+pub struct RustPath {
+    /// Checked as a host type is.
+    pub rust: String,
+    pub span: Span,
+}
+
+#[derive(Clone)]
 pub struct HostType {
     pub name: Name,
     /// Checked to be a Rust type, and free of comments.
@@ -102,11 +122,49 @@ pub struct HostType {
     pub rust_span: Span,
 }
 
-pub struct Machine {
+#[derive(Clone)]
+pub struct Const {
     pub name: Name,
+    pub ty: Name,
+    pub value: Expr,
+}
+
+#[derive(Clone)]
+pub struct Function {
+    pub name: Name,
+    pub fields: Vec<Field>,
+    pub body: FunctionBody,
+}
+
+#[derive(Clone)]
+pub enum FunctionBody {
+    /// Each of `lets` is a [`StatementKind::Let`].
+    Value {
+        ty: Name,
+        lets: Vec<Statement>,
+        value: Expr,
+    },
+    Block(Block),
+}
+
+/// Any member parses here; lowering knows which may stand.
+#[derive(Clone)]
+pub struct Interface {
+    pub name: Name,
+    pub parents: Vec<Name>,
     pub members: Vec<Member>,
 }
 
+#[derive(Clone)]
+pub struct Machine {
+    pub name: Name,
+    pub interfaces: Vec<Name>,
+    /// The machine that it is derived from.
+    pub base: Option<Use>,
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone)]
 pub struct Member {
     pub preamble: Preamble,
     pub kind: MemberKind,
@@ -115,16 +173,18 @@ pub struct Member {
 }
 
 /// Declarations parse inside states too; lowering reports them as misplaced.
+#[derive(Clone)]
 pub enum MemberKind {
     Clock { hz: Number, span: Span },
     Param { name: Name, ty: Name, default: Expr },
-    Variant { name: Name, settings: Vec<Setting> },
+    Variant { name: Name, parents: Vec<Name>, settings: Vec<Setting> },
     Input(Input),
     Sensor(Sensor),
     Event { is_private: bool, name: Name, fields: Vec<Field> },
     Action { name: Name, fields: Vec<Field> },
     Timer(Name),
-    Var { name: Name, ty: Name, initialiser: Option<Expr> },
+    Var { name: Name, ty: Name, bounds: Option<Bounds>, initialiser: Option<Expr> },
+    Function(Function),
     State(State),
     Initial(Path),
     Choice(Choice),
@@ -132,14 +192,19 @@ pub enum MemberKind {
     Exit(Block),
     Tick(Block),
     Rule(Rule),
+    Do(Block),
+    Suspend(Expr),
+    Defer { event: Name, capacity: Expr },
 }
 
 /// `name = value;` in a variant, or `name: value` among the arguments of a used machine.
+#[derive(Clone)]
 pub struct Setting {
     pub name: Name,
     pub value: Expr,
 }
 
+#[derive(Clone)]
 pub struct Input {
     pub is_pushed: bool,
     pub name: Name,
@@ -147,6 +212,7 @@ pub struct Input {
     pub bounds: Option<Bounds>,
 }
 
+#[derive(Clone)]
 pub struct Sensor {
     pub name: Name,
     pub fields: Vec<Field>,
@@ -155,6 +221,7 @@ pub struct Sensor {
     pub period: Option<Expr>,
 }
 
+#[derive(Clone)]
 pub struct Field {
     pub docs: Vec<String>,
     pub name: Name,
@@ -162,12 +229,14 @@ pub struct Field {
 }
 
 /// `low..=high`, `..=high` or `low..`.
+#[derive(Clone)]
 pub struct Bounds {
     pub low: Option<Expr>,
     pub high: Option<Expr>,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub struct State {
     pub keyword: StateKeyword,
     pub name: Name,
@@ -182,18 +251,29 @@ pub enum StateKeyword {
     Final,
 }
 
+#[derive(Clone)]
 pub struct Use {
     pub machine: Name,
     pub arguments: Vec<Setting>,
 }
 
+#[derive(Clone)]
 pub struct Choice {
-    pub is_random: bool,
+    pub kind: ChoiceKind,
     pub name: Name,
     pub branches: Vec<Branch>,
 }
 
-/// Has a weight exactly in a `random`. In a `choice`, only the `else` has no guard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChoiceKind {
+    /// `choice`.
+    First,
+    Random,
+    Best,
+}
+
+/// Has a weight exactly in a `random` or a `best`. In a `choice`, only the `else` has no guard.
+#[derive(Clone)]
 pub struct Branch {
     pub weight: Option<Expr>,
     pub guard: Option<Expr>,
@@ -201,6 +281,7 @@ pub struct Branch {
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub struct Rule {
     pub trigger: Trigger,
     pub trigger_span: Span,
@@ -208,6 +289,7 @@ pub struct Rule {
 }
 
 /// A random span is an [`ExprKind::Range`].
+#[derive(Clone)]
 pub enum Trigger {
     When {
         guard: Expr,
@@ -232,11 +314,13 @@ pub enum Trigger {
     },
 }
 
+#[derive(Clone)]
 pub enum Effect {
     Jump(Jump),
     Block(Block),
 }
 
+#[derive(Clone)]
 pub struct Jump {
     pub history: History,
     pub target: Path,
@@ -245,16 +329,19 @@ pub struct Jump {
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub struct Block {
     pub statements: Vec<Statement>,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub struct Statement {
     pub kind: StatementKind,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub enum StatementKind {
     Call(Call),
     /// The operator is `None` for `=`, and `Add` or `Subtract` otherwise.
@@ -279,20 +366,53 @@ pub enum StatementKind {
         otherwise: Option<Effect>,
     },
     Jump(Jump),
+    For {
+        counter: Name,
+        start: Expr,
+        end: Expr,
+        inclusive: bool,
+        body: Block,
+    },
+    While {
+        condition: Expr,
+        body: Block,
+    },
+    Loop(Block),
+    Break,
+    /// `wait (D);` is a [`Self::Call`], since an action may have that name.
+    Wait(Wait),
+}
+
+#[derive(Clone)]
+pub enum Wait {
+    /// A random length is an [`ExprKind::Range`].
+    For {
+        length: Expr,
+        is_at_least: bool,
+    },
+    Until(Expr),
+    On {
+        event: Name,
+        bindings: Vec<Name>,
+        guard: Option<Expr>,
+    },
 }
 
 /// `name(arguments)`; an event may leave out the brackets. Any argument may be a range.
+#[derive(Clone)]
 pub struct Call {
     pub name: Name,
     pub arguments: Vec<Expr>,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub enum ExprKind {
     Number(Number),
     Text(String),
@@ -333,8 +453,17 @@ pub enum ExprKind {
     All(Vec<Expr>),
     /// `||`, of two or more.
     Any(Vec<Expr>),
+    /// Each arm is a condition and a value.
+    If {
+        arms: Vec<(Expr, Expr)>,
+        otherwise: Box<Expr>,
+    },
+    /// Only as the argument of a use, and only with arguments of its own. Without any, the name of
+    /// a machine is a [`Self::Path`] or a [`Self::Call`].
+    Use(Use),
 }
 
+#[derive(Clone)]
 pub struct Operation {
     pub operator: Arithmetic,
     pub operator_span: Span,
@@ -342,6 +471,7 @@ pub struct Operation {
 }
 
 /// A number as written, so that each type can round it once.
+#[derive(Clone)]
 pub struct Number {
     /// Without underscores or the unit: `12`, `0xff`, `1.5`, `1.`, `2e-3`.
     pub digits: String,
@@ -361,6 +491,7 @@ pub enum NumberUnit {
     Percent,
 }
 
+#[derive(Clone)]
 pub struct Test {
     pub name: Text,
     pub machine: Name,
@@ -368,11 +499,13 @@ pub struct Test {
     pub steps: Vec<TestStep>,
 }
 
+#[derive(Clone)]
 pub struct TestStep {
     pub kind: TestStepKind,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub enum TestStepKind {
     /// `arguments` is `None` without brackets.
     Set {
@@ -388,6 +521,7 @@ pub enum TestStepKind {
     Run {
         total: Expr,
         by: Expr,
+        until: Option<Expr>,
     },
     Send(Call),
     Expect(Expr),

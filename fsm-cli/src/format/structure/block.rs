@@ -43,17 +43,24 @@ impl Planner<'_> {
     /// A block shares its heading's line only if it is one plain statement.
     pub(super) fn block(&mut self, block: &Block) {
         let is_plain = |statement: &Statement| match &statement.kind {
-            StatementKind::If { .. } => false,
+            StatementKind::If { .. }
+            | StatementKind::For { .. }
+            | StatementKind::While { .. }
+            | StatementKind::Loop(_) => false,
             StatementKind::Jump(jump) => jump.block.is_none(),
             _ => true,
         };
         let is_short = matches!(&block.statements[..], [only] if is_plain(only));
         let breaks = if is_short { Breaks::WithGroup } else { Breaks::Always };
-        for statement in &block.statements {
+        self.statements(&block.statements, breaks);
+        self.closer(self.indices(block.span).end - 1, breaks);
+    }
+
+    pub(super) fn statements(&mut self, statements: &[Statement], breaks: Breaks) {
+        for statement in statements {
             self.element(self.indices(statement.span), breaks);
             self.statement(statement);
         }
-        self.closer(self.indices(block.span).end - 1, breaks);
     }
 
     fn statement(&mut self, statement: &Statement) {
@@ -65,6 +72,20 @@ impl Planner<'_> {
                 self.expr(value);
             }
             StatementKind::Jump(jump) => self.jump(jump, self.first(statement.span)),
+            StatementKind::For { start, end, body, .. } => {
+                self.exprs([start, end]);
+                self.headed_block(body, self.first(statement.span));
+            }
+            StatementKind::While { condition, body } => {
+                self.expr(condition);
+                self.headed_block(body, self.first(statement.span));
+            }
+            StatementKind::Loop(body) => self.block(body),
+            StatementKind::Break => {}
+            StatementKind::Wait(Wait::For { length: expr, .. } | Wait::Until(expr)) => {
+                self.expr(expr)
+            }
+            StatementKind::Wait(Wait::On { guard, .. }) => self.clause(guard.as_ref()),
             StatementKind::If { arms, otherwise } => {
                 for (position, (guard, effect)) in arms.iter().enumerate() {
                     let keyword = self.first(guard.span) - 1;
@@ -118,6 +139,17 @@ impl Planner<'_> {
             ExprKind::All(operands) | ExprKind::Any(operands) => {
                 self.chain(expr.span, &operands[0], &operands[1..]);
             }
+            ExprKind::If { arms, otherwise } => {
+                self.plan.groups.push(self.indices(expr.span));
+                self.exprs(arms.iter().map(|(condition, _)| condition));
+                for value in arms.iter().map(|(_, value)| value).chain([&**otherwise]) {
+                    let indices = self.indices(value.span);
+                    self.closer(indices.end, Breaks::WithGroup);
+                    self.element(indices, Breaks::WithGroup);
+                    self.expr(value);
+                }
+            }
+            ExprKind::Use(used) => self.arguments(used),
             ExprKind::Number(_)
             | ExprKind::Text(_)
             | ExprKind::Path(_)

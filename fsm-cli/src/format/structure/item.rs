@@ -12,9 +12,18 @@ impl Planner<'_> {
         self.line(&item.preamble.attributes, item.span);
         match &item.kind {
             ItemKind::Import(_) => {}
-            ItemKind::Enum(_) => self.comma_list(self.opener(item.span)),
+            ItemKind::Enum(Enum { host, .. }) => {
+                host.iter().for_each(|path| self.rust(self.indices(path.span)));
+                self.comma_list(self.opener(item.span));
+            }
+            ItemKind::Const(constant) => self.expr(&constant.value),
+            ItemKind::Function(function) => self.function(function, item.span),
+            ItemKind::Interface(interface) => self.members(&interface.members, item.span),
             ItemKind::HostType(host_type) => self.rust(self.indices(host_type.rust_span)),
-            ItemKind::Machine(machine) => self.members(&machine.members, item.span),
+            ItemKind::Machine(machine) => {
+                machine.base.iter().for_each(|base| self.arguments(base));
+                self.members(&machine.members, item.span);
+            }
             ItemKind::Test(test) => {
                 test.steps.iter().for_each(|step| self.test_step(step));
                 self.body(item.span);
@@ -40,6 +49,8 @@ impl Planner<'_> {
         self.line(&member.preamble.attributes, member.span);
         match &member.kind {
             MemberKind::Param { default, .. } => self.expr(default),
+            MemberKind::Variant { .. }
+                if self.tokens.before(self.indices(member.span).end).text == ";" => {}
             MemberKind::Variant { settings, .. } => {
                 let breaks = if settings.len() > 1 { Breaks::Always } else { Breaks::WithGroup };
                 self.list(self.opener(member.span), ";", breaks);
@@ -53,16 +64,28 @@ impl Planner<'_> {
                     self.expr(period);
                 }
             }
-            MemberKind::Var { initialiser, .. } => self.exprs(initialiser),
+            MemberKind::Var { bounds, initialiser, .. } => {
+                self.bounds(bounds.as_ref());
+                if let Some(initialiser) = initialiser {
+                    // `0.. = 1` must not become `0..= 1`.
+                    self.space(self.first(initialiser.span) - 1);
+                    self.expr(initialiser);
+                }
+            }
+            MemberKind::Function(function) => self.function(function, member.span),
+            MemberKind::Suspend(expr) | MemberKind::Defer { capacity: expr, .. } => self.expr(expr),
             MemberKind::State(state) => {
-                self.exprs(state.uses.iter().flat_map(|it| &it.arguments).map(|it| &it.value));
+                state.uses.iter().for_each(|used| self.arguments(used));
                 self.members(&state.members, member.span);
             }
             MemberKind::Choice(choice) => {
                 choice.branches.iter().for_each(|branch| self.branch(branch));
                 self.body(member.span);
             }
-            MemberKind::Enter(block) | MemberKind::Exit(block) | MemberKind::Tick(block) => {
+            MemberKind::Enter(block)
+            | MemberKind::Exit(block)
+            | MemberKind::Tick(block)
+            | MemberKind::Do(block) => {
                 self.block(block);
             }
             MemberKind::Rule(rule) => self.rule(rule, self.first(member.span)),
@@ -72,6 +95,23 @@ impl Planner<'_> {
             | MemberKind::Timer(_)
             | MemberKind::Initial(_) => {}
         }
+    }
+
+    fn function(&mut self, function: &Function, span: Span) {
+        match &function.body {
+            FunctionBody::Block(block) => self.block(block),
+            FunctionBody::Value { lets, value, .. } => {
+                let breaks = if lets.is_empty() { Breaks::WithGroup } else { Breaks::Always };
+                self.statements(lets, breaks);
+                self.element(self.indices(value.span), breaks);
+                self.expr(value);
+                self.closer(self.indices(span).end - 1, breaks);
+            }
+        }
+    }
+
+    pub(super) fn arguments(&mut self, used: &Use) {
+        self.exprs(used.arguments.iter().map(|it| &it.value));
     }
 
     fn bounds(&mut self, bounds: Option<&Bounds>) {
@@ -114,7 +154,10 @@ impl Planner<'_> {
             | TestStepKind::Roll(expr)
             | TestStepKind::Step(expr)
             | TestStepKind::Expect(expr) => self.expr(expr),
-            TestStepKind::Run { total, by } => self.exprs([total, by]),
+            TestStepKind::Run { total, by, until } => {
+                self.exprs([total, by]);
+                self.clause(until.as_ref());
+            }
             TestStepKind::Send(call) => self.exprs(&call.arguments),
             TestStepKind::ExpectCalls(calls) => {
                 self.list(self.opener(step.span), ";", Breaks::WithGroup);

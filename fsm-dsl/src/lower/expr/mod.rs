@@ -105,6 +105,12 @@ impl Builder<'_, '_> {
             Written::Any(operands) => {
                 folded(ExprKind::Any(self.conditions(operands, scope)?), Type::Bool, span)
             }
+            Written::If { .. } => self.report.not_built(span)?,
+            Written::Use(_) => {
+                let help = "only `machine Name = Other(State: Machine(…))` can replace a state by a machine";
+                self.report.misplaced(span, "a machine is not a value", help);
+                return None;
+            }
             Written::Range { .. } => {
                 self.report.misplaced(
                     span,
@@ -152,7 +158,9 @@ impl Builder<'_, '_> {
             | Written::Cast { .. }
             | Written::Compare { .. }
             | Written::All(_)
-            | Written::Any(_) => Flexibility::Fixed,
+            | Written::Any(_)
+            | Written::If { .. }
+            | Written::Use(_) => Flexibility::Fixed,
         }
     }
 

@@ -192,6 +192,17 @@ impl Builder {
                 let inner = self.nested_expr(Parts::of(pair).required(), deeper(depth, span)?)?;
                 ExprKind::Parenthesised(Box::new(inner))
             }
+            Rule::if_value => {
+                let (depth, mut parts, mut arms) =
+                    (deeper(depth, span)?, Parts::of(pair), Vec::new());
+                loop {
+                    let first = self.nested_expr(parts.required(), depth)?;
+                    let Some(value) = parts.next() else {
+                        break ExprKind::If { arms, otherwise: Box::new(first) };
+                    };
+                    arms.push((first, self.nested_expr(value, depth)?));
+                }
+            }
             _ => self.atom(pair, span)?,
         };
         Ok(Expr { kind, span })

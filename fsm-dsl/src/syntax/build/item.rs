@@ -2,7 +2,8 @@
 
 use super::{Builder, Built, Pair, Parts, Rule};
 use crate::syntax::tree::{
-    Enum, HostType, Item, ItemKind, Machine, Test, TestStep, TestStepKind, Text,
+    Const, Enum, Field, HostType, Interface, Item, ItemKind, Machine, RustPath, Test, TestStep,
+    TestStepKind, Text,
 };
 use crate::syntax::{host_type, literal};
 
@@ -18,9 +19,13 @@ impl Builder {
                 span: self.span(&first),
             }),
             Rule::enumeration => {
+                let host = parts
+                    .optional(Rule::equals)
+                    .map(|_| self.rust_path(parts.required()))
+                    .transpose()?;
                 let variants = parts.map(|variant| self.preamble(variant));
                 let variants = variants.map(|(preamble, name)| (preamble, self.name(name)));
-                ItemKind::Enum(Enum { name: self.name(first), variants: variants.collect() })
+                ItemKind::Enum(Enum { name: self.name(first), host, variants: variants.collect() })
             }
             Rule::host_type => {
                 parts.optional(Rule::equals);
@@ -28,10 +33,21 @@ impl Builder {
                 let rust = host_type::check(&self.original, rust_span)?;
                 ItemKind::HostType(HostType { name: self.name(first), rust, rust_span })
             }
-            Rule::machine => ItemKind::Machine(Machine {
+            Rule::constant => {
+                let Field { name, ty, .. } = self.field(first);
+                ItemKind::Const(Const { name, ty, value: self.assigned(&mut parts)? })
+            }
+            Rule::function => ItemKind::Function(self.function(first, parts)?),
+            Rule::interface => ItemKind::Interface(Interface {
                 name: self.name(first),
+                parents: self.parents(&mut parts),
                 members: self.list(parts.required(), Self::member),
             }),
+            Rule::machine => {
+                let (name, interfaces) = (self.name(first), self.parents(&mut parts));
+                let (base, members) = self.use_and_members(parts)?;
+                ItemKind::Machine(Machine { name, interfaces, base, members })
+            }
             _ => ItemKind::Test(Test {
                 name: self.text(first)?,
                 machine: self.name(parts.required()),
@@ -40,6 +56,11 @@ impl Builder {
             }),
         };
         Ok(Item { preamble, kind, span })
+    }
+
+    fn rust_path(&self, pair: Pair) -> Built<RustPath> {
+        let span = self.span(&pair);
+        Ok(RustPath { rust: host_type::check(&self.original, span)?, span })
     }
 
     pub fn test_step(&mut self, pair: Pair) -> Built<TestStep> {
@@ -64,6 +85,10 @@ impl Builder {
             Rule::run => TestStepKind::Run {
                 total: self.expr(parts.required())?,
                 by: self.expr(parts.required())?,
+                until: parts
+                    .next()
+                    .map(|until| self.expr(Parts::of(until).required()))
+                    .transpose()?,
             },
             Rule::send => TestStepKind::Send(self.call(parts.required(), 0)?),
             Rule::expect => TestStepKind::Expect(self.expr(parts.required())?),

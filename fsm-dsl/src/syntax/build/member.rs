@@ -2,8 +2,8 @@
 
 use super::{Builder, Built, Pair, Parts, Rule, written};
 use crate::syntax::tree::{
-    self, Bounds, Branch, Choice, Field, Input, Member, MemberKind, Sensor, Setting, State,
-    StateKeyword, Trigger, Use,
+    self, Bounds, Branch, Choice, ChoiceKind, Expr, ExprKind, Field, Function, FunctionBody, Input,
+    Member, MemberKind, Sensor, Setting, State, StateKeyword, Trigger, Use,
 };
 use crate::syntax::{error, literal};
 
@@ -17,8 +17,10 @@ impl Builder {
             Rule::parallel => self.state(StateKeyword::Parallel, parts),
             Rule::final_state => self.state(StateKeyword::Final, parts),
             Rule::reaction => self.rule(parts),
-            Rule::choice | Rule::random => self.choice(rule == Rule::random, parts),
-            Rule::enter | Rule::exit | Rule::tick => Ok(self.hook(rule, parts)),
+            Rule::choice => self.choice(ChoiceKind::First, parts),
+            Rule::random => self.choice(ChoiceKind::Random, parts),
+            Rule::best => self.choice(ChoiceKind::Best, parts),
+            Rule::enter | Rule::exit | Rule::tick | Rule::sequence => Ok(self.hook(rule, parts)),
             _ => self.declaration(rule, parts),
         }?;
         Ok(Member { preamble, kind, span })
@@ -29,7 +31,8 @@ impl Builder {
         match rule {
             Rule::enter => MemberKind::Enter(block),
             Rule::exit => MemberKind::Exit(block),
-            _ => MemberKind::Tick(block),
+            Rule::tick => MemberKind::Tick(block),
+            _ => MemberKind::Do(block),
         }
     }
 
@@ -48,8 +51,9 @@ impl Builder {
             }
             Rule::var => {
                 let Field { name, ty, .. } = self.field(first);
+                let bounds = self.bounds(&mut parts)?;
                 parts.optional(Rule::equals);
-                MemberKind::Var { name, ty, initialiser: self.optional_expr(&mut parts)? }
+                MemberKind::Var { name, ty, bounds, initialiser: self.optional_expr(&mut parts)? }
             }
             Rule::input => {
                 let Field { name, ty, .. } = self.field(first);
@@ -64,7 +68,8 @@ impl Builder {
             }),
             Rule::variant => MemberKind::Variant {
                 name: self.name(first),
-                settings: self.list(parts.required(), Self::setting),
+                parents: self.parents(&mut parts),
+                settings: parts.next().map_or_else(Vec::new, |body| self.list(body, Self::setting)),
             },
             Rule::event => MemberKind::Event {
                 is_private,
@@ -74,9 +79,30 @@ impl Builder {
             Rule::action => {
                 MemberKind::Action { name: self.name(first), fields: self.fields(&mut parts) }
             }
+            Rule::function => MemberKind::Function(self.function(first, parts)?),
+            Rule::suspend => MemberKind::Suspend(self.expr(first)?),
+            Rule::defer => MemberKind::Defer {
+                event: self.name(first),
+                capacity: self.expr(parts.required())?,
+            },
             Rule::timer => MemberKind::Timer(self.name(first)),
             _ => MemberKind::Initial(self.path(first)),
         })
+    }
+
+    pub(super) fn function(&mut self, name: Pair, mut parts: Parts) -> Built<Function> {
+        let (name, fields) = (self.name(name), self.fields(&mut parts));
+        let Some(ty) = parts.optional(Rule::type_name) else {
+            let body = FunctionBody::Block(self.block(parts.required()));
+            return Ok(Function { name, fields, body });
+        };
+        let (ty, mut parts, mut lets) = (self.name(ty), Parts::of(parts.required()), Vec::new());
+        while let Some(binding) = parts.optional(Rule::binding) {
+            let span = self.span(&binding);
+            lets.push(tree::Statement { kind: self.simple_statement(binding)?, span });
+        }
+        let value = self.expr(parts.required())?;
+        Ok(Function { name, fields, body: FunctionBody::Value { ty, lets, value } })
     }
 
     fn fields(&self, parts: &mut Parts) -> Vec<Field> {
@@ -84,7 +110,7 @@ impl Builder {
         fields.map(|field| self.field(field)).collect()
     }
 
-    fn field(&self, pair: Pair) -> Field {
+    pub(super) fn field(&self, pair: Pair) -> Field {
         let mut parts = Parts::of(pair);
         let (name, ty) = (self.name(parts.required()), self.name(parts.required()));
         Field { docs: self.original.docs(name.span.start, name.span.start), name, ty }
@@ -101,18 +127,30 @@ impl Builder {
 
     fn setting(&mut self, pair: Pair) -> Built<Setting> {
         let mut parts = Parts::of(pair);
-        Ok(Setting { name: self.name(parts.required()), value: self.assigned(&mut parts)? })
+        let name = self.name(parts.required());
+        let value = match parts.optional(Rule::replacement) {
+            Some(pair) => {
+                Expr { span: self.span(&pair), kind: ExprKind::Use(self.used_machine(pair)?) }
+            }
+            None => self.assigned(&mut parts)?,
+        };
+        Ok(Setting { name, value })
     }
 
     fn state(&mut self, keyword: StateKeyword, mut parts: Parts) -> Built<MemberKind> {
         let name = self.name(parts.required());
+        let (uses, members) = self.use_and_members(parts)?;
+        Ok(MemberKind::State(State { keyword, name, uses, members }))
+    }
+
+    /// What follows the name of a state or a machine.
+    pub(super) fn use_and_members(
+        &mut self,
+        mut parts: Parts,
+    ) -> Built<(Option<Use>, Vec<Member>)> {
         let uses = parts.optional(Rule::equals).map(|_| self.used_machine(parts.required()));
         let members = parts.next().map_or_else(Vec::new, |body| self.list(body, Self::member));
-        // In `state A = { state B; }` the `=` is the mistake, and no machine is missing.
-        let has_states = members.iter().any(|it| matches!(it.kind, MemberKind::State(_)));
-        let uses =
-            uses.transpose()?.filter(|it| !(has_states && it.machine.span.range().is_empty()));
-        Ok(MemberKind::State(State { keyword, name, uses, members }))
+        Ok((uses.transpose()?, members))
     }
 
     fn used_machine(&mut self, pair: Pair) -> Built<Use> {
@@ -121,12 +159,14 @@ impl Builder {
         Ok(Use { machine, arguments: parts.map(|pair| self.setting(pair)).collect::<Built<_>>()? })
     }
 
-    fn choice(&mut self, is_random: bool, mut parts: Parts) -> Built<MemberKind> {
+    fn choice(&mut self, kind: ChoiceKind, mut parts: Parts) -> Built<MemberKind> {
         let name = self.name(parts.required());
         let skipped = self.damage.skipped.len();
         let branches = self.list(parts.required(), Self::branch);
-        if is_random && branches.is_empty() && self.damage.skipped.len() == skipped {
-            let error = error(name.span, "a `random` needs at least one branch");
+        if kind != ChoiceKind::First && branches.is_empty() && self.damage.skipped.len() == skipped
+        {
+            let keyword = if kind == ChoiceKind::Best { "best" } else { "random" };
+            let error = error(name.span, format!("a `{keyword}` needs at least one branch"));
             return Err(error.help("a branch is a weight and a target: `3 -> Attack;`").into());
         }
         let is_else = |branch: &Branch| branch.weight.is_none() && branch.guard.is_none();
@@ -137,7 +177,7 @@ impl Builder {
                 .related(otherwise.span, "this takes all that is left");
             return Err(error.help("move the `else` to the end").into());
         }
-        Ok(MemberKind::Choice(Choice { is_random, name, branches }))
+        Ok(MemberKind::Choice(Choice { kind, name, branches }))
     }
 
     fn branch(&mut self, pair: Pair) -> Built<Branch> {

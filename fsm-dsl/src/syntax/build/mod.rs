@@ -122,6 +122,10 @@ impl Builder {
         Parts::of(pair).map(|name| self.name(name)).collect()
     }
 
+    fn parents(&self, parts: &mut Parts) -> Vec<Name> {
+        parts.optional(Rule::parents).map(|parents| self.names(parents)).unwrap_or_default()
+    }
+
     fn path(&self, pair: Pair) -> Path {
         Path { span: self.span(&pair), names: self.names(pair) }
     }
@@ -204,6 +208,12 @@ impl<'a> Iterator for Parts<'a> {
                         | for_word
                         | by_word
                         | calls_word
+                        | else_word
+                        | in_word
+                        | to_word
+                        | up_word
+                        | while_word
+                        | plus
                 )
             })
         })

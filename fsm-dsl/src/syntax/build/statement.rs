@@ -1,7 +1,9 @@
 //! Blocks, and what stands in them.
 
 use super::{Builder, Built, Pair, Parts, Rule};
-use crate::syntax::tree::{Arithmetic, Block, Effect, History, Jump, Statement, StatementKind};
+use crate::syntax::tree::{
+    Arithmetic, Block, Effect, History, Jump, Statement, StatementKind, Wait,
+};
 
 impl Builder {
     pub(super) fn block(&mut self, pair: Pair) -> Block {
@@ -36,6 +38,17 @@ impl Builder {
         let kind = match statement.as_rule() {
             Rule::jump => StatementKind::Jump(self.jump(statement)),
             Rule::conditional => self.conditional(Parts::of(statement))?,
+            Rule::for_loop => self.for_loop(Parts::of(statement))?,
+            Rule::while_loop => {
+                let mut parts = Parts::of(statement);
+                StatementKind::While {
+                    condition: self.expr(parts.required())?,
+                    body: self.block(parts.required()),
+                }
+            }
+            Rule::endless_loop => StatementKind::Loop(self.block(Parts::of(statement).required())),
+            Rule::break_loop => StatementKind::Break,
+            Rule::wait => StatementKind::Wait(self.wait(Parts::of(statement))?),
             _ => self.simple_statement(statement)?,
         };
         Ok(Statement { kind, span })
@@ -49,7 +62,34 @@ impl Builder {
         Ok(StatementKind::If { arms, otherwise: parts.next().map(|effect| self.effect(effect)) })
     }
 
-    fn simple_statement(&self, pair: Pair) -> Built<StatementKind> {
+    fn for_loop(&mut self, mut parts: Parts) -> Built<StatementKind> {
+        Ok(StatementKind::For {
+            counter: self.name(parts.required()),
+            start: self.expr(parts.required())?,
+            inclusive: parts.required().as_rule() == Rule::through,
+            end: self.expr(parts.required())?,
+            body: self.block(parts.required()),
+        })
+    }
+
+    fn wait(&self, mut parts: Parts) -> Built<Wait> {
+        let is_at_least = parts.optional(Rule::at_least).is_some();
+        let subject = parts.required();
+        if subject.as_rule() == Rule::span {
+            return Ok(Wait::For { length: self.range(subject, 0)?, is_at_least });
+        }
+        let (rule, mut parts) = (subject.as_rule(), Parts::of(subject));
+        if rule == Rule::until {
+            return Ok(Wait::Until(self.expr(parts.required())?));
+        }
+        Ok(Wait::On {
+            event: self.name(parts.required()),
+            bindings: parts.optional(Rule::bindings).map_or_else(Vec::new, |it| self.names(it)),
+            guard: self.optional_expr(&mut parts)?,
+        })
+    }
+
+    pub(super) fn simple_statement(&self, pair: Pair) -> Built<StatementKind> {
         let rule = pair.as_rule();
         if rule == Rule::call {
             return Ok(StatementKind::Call(self.call(pair, 0)?));

@@ -99,6 +99,7 @@ fn describe(rule: Rule) -> Option<&'static str> {
         }
         type_name => "a type",
         rust_type => "a Rust type",
+        rust_path => "the path of a Rust enum",
         expr | argument | span | not | negate | parenthesised => "a value",
         bounds => "a range such as `0..=100`",
         number => "a number",
@@ -110,9 +111,8 @@ fn describe(rule: Rule) -> Option<&'static str> {
         equals => "`=`",
         semicolon => "`;`",
         through => "`..=`",
-        open_curly | members | block | settings | branches | weighted_branches | steps | calls => {
-            "`{`"
-        }
+        open_curly | members | block | settings | branches | weighted_branches | steps | calls
+        | result => "`{`",
         close_curly => "`}`",
         open_round | arguments | fields | bindings => "`(`",
         close_round => "`)`",
@@ -121,6 +121,12 @@ fn describe(rule: Rule) -> Option<&'static str> {
         for_word => "`for`",
         by_word => "`by`",
         calls_word => "`calls`",
+        else_word => "`else`",
+        in_word => "`in`",
+        least_word => "`least`",
+        to_word => "`to`",
+        up_word => "`up to`",
+        while_word => "`while`",
         _ => return None,
     })
 }
