@@ -15,8 +15,9 @@ use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
 use crate::files::{self, Files};
-use crate::inline::InlineText;
+use crate::inline::{InlineText, Origin};
 use crate::input::{self, Input, PathLiteral};
+use crate::rebuild;
 use crate::report::Report;
 
 pub fn expand(input: proc_macro::TokenStream, runtime: &TokenStream) -> TokenStream {
@@ -39,7 +40,8 @@ fn expand_files(
     options: Options,
 ) -> Result<TokenStream, Report> {
     let paths = literals.iter().map(files::find).collect::<Result<Vec<PathBuf>, _>>()?;
-    let compilation = compile(&paths, &Files::default());
+    let loader = Files::default();
+    let compilation = compile(&paths, &loader);
     let sources = &compilation.sources;
     let identities: Vec<_> = paths.iter().map(|path| path.canonicalize().ok()).collect();
     // Files are numbered as they are met, so an imported one follows the named one that needs it.
@@ -53,9 +55,9 @@ fn expand_files(
         Report::in_file(diagnostic, sources, literal_for(diagnostic.span.file))
     };
     let locate = |host_type: &HostType, tokens| {
-        located(tokens, &mut iter::repeat(literal_for(host_type.rust_span.file)))
+        located(tokens, &mut iter::repeat(literal_for(host_type.rust_span.file).into()))
     };
-    Ok(output(&compilation, sources.files(), &report, &locate, runtime, options))
+    Ok(output(&compilation, &loader, &report, &locate, runtime, options))
 }
 
 fn expand_inline(inline: &InlineText, runtime: &TokenStream, options: Options) -> TokenStream {
@@ -68,38 +70,41 @@ fn expand_inline(inline: &InlineText, runtime: &TokenStream, options: Options) -
         _ => Report::in_file(diagnostic, sources, start),
     };
     let locate = |host_type: &HostType, tokens| match host_type.rust_span.file {
-        FileId(0) => located(tokens, &mut inline.spans_of_tokens(host_type.rust_span.range())),
-        _ => located(tokens, &mut iter::repeat(start)),
+        FileId(0) => located(tokens, &mut inline.origins(host_type.rust_span.range())),
+        _ => located(tokens, &mut iter::repeat(start.into())),
     };
-    output(&compilation, sources.files().skip(1), &report, &locate, runtime, options)
+    output(&compilation, &loader, &report, &locate, runtime, options)
 }
 
 /// Shows each token, and each bracket, at the next of `places`. Names resolve as they did.
-fn located(tokens: TokenStream, places: &mut dyn Iterator<Item = Span>) -> TokenStream {
-    let locate = |mut token: TokenTree| {
-        let span = places.next().map_or(token.span(), |it| token.span().located_at(it.into()));
+fn located(tokens: TokenStream, places: &mut dyn Iterator<Item = Origin>) -> TokenStream {
+    let locate = |mut token: TokenTree| -> TokenStream {
+        let span = match places.next() {
+            Some(Origin { dollar_crate: Some(original), .. }) => {
+                return proc_macro::TokenStream::from(original).into();
+            }
+            Some(Origin { span, .. }) => token.span().located_at(span.into()),
+            None => token.span(),
+        };
         if let TokenTree::Group(group) = &token {
             token = Group::new(group.delimiter(), located(group.stream(), places)).into();
             let _closing_bracket = places.next();
         }
         token.set_span(span);
-        token
+        token.into()
     };
     tokens.into_iter().map(locate).collect()
 }
 
 fn output(
     Compilation { sources, diagnostics, program }: &Compilation,
-    on_disk: impl Iterator<Item = FileId>,
+    files: &Files,
     report: &dyn Fn(&Diagnostic) -> Report,
     locate: &dyn Fn(&HostType, TokenStream) -> TokenStream,
     runtime: &TokenStream,
     options: Options,
 ) -> TokenStream {
-    // This is what makes cargo build the crate again when one of the files changes.
-    let paths = on_disk.filter_map(|file| sources.path(file)?.to_str());
-    let mut tokens =
-        quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#paths);)*);
+    let mut tokens = rebuild::on_change_of(&files.found.borrow());
     let first_error = diagnostics.iter().position(Diagnostic::is_error);
     for (index, diagnostic) in diagnostics.iter().enumerate() {
         tokens.extend(match diagnostic.is_error() {

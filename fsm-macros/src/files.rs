@@ -1,5 +1,7 @@
 //! Finds the files that a call names.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
@@ -13,7 +15,7 @@ use crate::report::Report;
 
 /// The two folders that a path may start at. Either can be wrong or missing: the root under
 /// trybuild, and the caller in a doctest or under rust-analyzer.
-fn crate_root() -> PathBuf {
+pub fn crate_root() -> PathBuf {
     env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into()
 }
 
@@ -61,6 +63,8 @@ fn similar_name(missing: &Path) -> Option<String> {
 #[derive(Default)]
 pub struct Files<'a> {
     inline: Option<InlineFile<'a>>,
+    /// The files on disk, each by the path that led to it, with its links unresolved.
+    pub found: RefCell<BTreeSet<PathBuf>>,
 }
 
 struct InlineFile<'a> {
@@ -75,7 +79,8 @@ impl<'a> Files<'a> {
         let path = calling_file(span).unwrap_or_else(|| crate_root().join(span.file()));
         // No import can name this, not even one of the calling file.
         let path = path.with_file_name("\0");
-        (Self { inline: Some(InlineFile { path: path.clone(), name: span.file(), text }) }, path)
+        let inline = Some(InlineFile { path: path.clone(), name: span.file(), text });
+        (Self { inline, ..Self::default() }, path)
     }
 
     fn inline_at(&self, path: &Path) -> Option<&InlineFile<'a>> {
@@ -88,13 +93,15 @@ impl Loader for Files<'_> {
         if self.inline_at(path).is_some() {
             return Ok(path.to_owned());
         }
-        FileSystem.identify(path)
+        let identity = FileSystem.identify(path)?;
+        self.found.borrow_mut().insert(std::path::absolute(path)?);
+        Ok(identity)
     }
 
     fn identify_import(&self, importer: &Path, written: &str) -> io::Result<PathBuf> {
-        FileSystem.identify_import(importer, written).or_else(|cause| {
+        self.identify(&importer.with_file_name("").join(written)).or_else(|cause| {
             match self.inline_at(importer) {
-                Some(_) => FileSystem.identify(&crate_root().join(written)).map_err(|_| cause),
+                Some(_) => self.identify(&crate_root().join(written)).map_err(|_| cause),
                 None => Err(cause),
             }
         })

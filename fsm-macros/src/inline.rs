@@ -10,12 +10,26 @@ use crate::input::is_punct;
 /// Each token stands at the line and column that it has in the Rust file, wherever it can.
 pub struct InlineText {
     pub text: String,
-    tokens: Vec<(Range<usize>, Span)>,
+    tokens: Vec<(Range<usize>, Origin)>,
     /// Where the text ends, from 1.
     line: usize,
     column: usize,
     /// The last token was the start of an operator such as `->`.
     is_joint: bool,
+}
+
+/// What a token of the text was made from.
+#[derive(Clone)]
+pub struct Origin {
+    pub span: Span,
+    /// A `$crate`, which is `crate` in the text. Only the token itself knows which crate it means.
+    pub dollar_crate: Option<TokenTree>,
+}
+
+impl From<Span> for Origin {
+    fn from(span: Span) -> Self {
+        Self { span, dollar_crate: None }
+    }
 }
 
 /// What is left to write. A stack of these stands in for recursion, as groups nest without limit.
@@ -31,7 +45,7 @@ impl InlineText {
         let mut pending = vec![Pending::Tokens(stream.into_iter())];
         while let Some(next) = pending.pop() {
             match next {
-                Pending::Closing(bracket, span) => inline.write(bracket, span),
+                Pending::Closing(bracket, span) => inline.write(bracket, span.into()),
                 Pending::Tokens(mut tokens) => {
                     if let Some(token) = tokens.next() {
                         pending.push(Pending::Tokens(tokens));
@@ -49,7 +63,7 @@ impl InlineText {
             self.tokens
                 .get(index)
                 .or(self.tokens.last())
-                .map_or_else(Span::call_site, |token| token.1)
+                .map_or_else(Span::call_site, |token| token.1.span)
         };
         let first = self.tokens.partition_point(|(range, _)| range.end <= bytes.start);
         let end = self.tokens.partition_point(|(range, _)| range.start < bytes.end);
@@ -57,30 +71,37 @@ impl InlineText {
     }
 
     /// Each token and each bracket of these bytes.
-    pub fn spans_of_tokens(&self, bytes: Range<usize>) -> impl Iterator<Item = Span> {
+    pub fn origins(&self, bytes: Range<usize>) -> impl Iterator<Item = Origin> {
         let first = self.tokens.partition_point(|(range, _)| range.end <= bytes.start);
-        self.tokens[first..].iter().take_while(move |it| it.0.start < bytes.end).map(|it| it.1)
+        self.tokens[first..]
+            .iter()
+            .take_while(move |it| it.0.start < bytes.end)
+            .map(|it| it.1.clone())
     }
 
     fn token(&mut self, token: TokenTree, pending: &mut Vec<Pending>) {
         let TokenTree::Group(group) = token else {
-            self.write(&token.to_string(), token.span());
+            let (text, span) = (token.to_string(), token.span());
+            match &*text {
+                "$crate" => self.write("crate", Origin { span, dollar_crate: Some(token.clone()) }),
+                _ => self.write(&text, span.into()),
+            }
             self.is_joint =
                 matches!(token, TokenTree::Punct(punct) if punct.spacing() == Spacing::Joint);
             return;
         };
         if let Some((opening, closing)) = brackets(&group) {
-            self.write(opening, group.span_open());
+            self.write(opening, group.span_open().into());
             pending.push(Pending::Closing(closing, group.span_close()));
         }
         pending.push(Pending::Tokens(group.stream().into_iter()));
     }
 
-    fn write(&mut self, token: &str, span: Span) {
+    fn write(&mut self, token: &str, origin: Origin) {
         if !std::mem::take(&mut self.is_joint) {
-            self.move_to(span.line(), span.column(), token);
+            self.move_to(origin.span.line(), origin.span.column(), token);
         }
-        self.tokens.push((self.text.len()..self.text.len() + token.len(), span));
+        self.tokens.push((self.text.len()..self.text.len() + token.len(), origin));
         self.push(token);
     }
 

@@ -48,7 +48,7 @@ fn subject(stream: TokenStream) -> Result<Input, Report> {
         [] => Err(Report::new(Span::call_site(), "`fsm!` has nothing to compile", USAGE)),
         [TokenTree::Literal(_), ..] if rest.len() < tokens.len() => Err(option(&tokens[1])),
         [TokenTree::Literal(_), ..] => paths(rest).map(Input::Files),
-        [name, bang, ..] if is_punct(bang, '!') => {
+        [name @ TokenTree::Ident(_), bang, ..] if is_punct(bang, '!') => {
             let help = "write the path as a plain string; it starts at the crate's root";
             Err(Report::new(name.span(), "`fsm!` cannot expand another macro", help))
         }

@@ -5,6 +5,7 @@ mod expand;
 mod files;
 mod inline;
 mod input;
+mod rebuild;
 mod report;
 
 use proc_macro::TokenStream;

@@ -85,3 +85,15 @@ fn inside_a_function() {
     impl lamp::Host for Post {}
     assert_eq!(lamp::Lamp::start(&mut Post, 0).vars().colour, Colour::Green);
 }
+
+mod inline_with_an_inner_comment {
+    fsm_lang::fsm! {
+        //! About this text.
+        /*! And more. */
+        machine Fuse {
+            state Lit { after 2s -> Spent; }
+            final Spent;
+        }
+    }
+    burns_for_two_seconds!(fuse);
+}

@@ -68,6 +68,41 @@ fn a_game_runs_and_is_rebuilt_after_any_edit() {
     assert_eq!(game.succeeds(&["run"]).0, "5");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_game_is_rebuilt_after_a_link_is_replaced() {
+    let game = game("linked", 2024, "fsm_lang");
+    let link = game.path("ai/parts/wick.fsm");
+    fs::rename(&link, game.path("ai/parts/short.fsm")).unwrap();
+    std::os::unix::fs::symlink("short.fsm", &link).unwrap();
+    assert_eq!(game.succeeds(&["run"]).0, "2");
+    fs::remove_file(link).unwrap();
+    game.write("ai/parts/wick.fsm", &WICK.replace("2s", "3s"));
+    assert_eq!(game.succeeds(&["run"]).0, "3");
+    assert!(!game.succeeds(&["build"]).1.contains("Compiling"), "no link is left");
+}
+
+#[test]
+fn dollar_crate_means_the_crate_of_the_macro_that_wrote_it() {
+    let game = game("exporting", 2024, "fsm_lang");
+    let library = "#[derive(Clone, Copy, Debug, Default, PartialEq)]
+        pub struct Target(pub u8);
+        #[macro_export]
+        macro_rules! hunter {
+            () => { fsm_lang::fsm! {
+                type Pair = ($crate::Target, Option<$crate::Target>);
+                #[allow(unused)]
+                machine Hunter { var prey: Pair; final Over; }
+            } };
+        }";
+    game.write("src/lib.rs", library);
+    let main = "exporting::hunter!();
+        impl hunter::Host for () {}
+        fn main() { print!(\"{:?}\", hunter::Hunter::start(&mut (), 0).vars().prey); }";
+    game.write("src/main.rs", main);
+    assert_eq!(game.succeeds(&["run"]).0, "(Target(0), None)");
+}
+
 #[test]
 fn a_warning_stops_no_build() {
     let game = game("warned", 2024, "fsm_lang");
