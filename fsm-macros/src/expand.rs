@@ -13,6 +13,7 @@ use fsm_dsl::{Compilation, compile, rust_name, syntax};
 use proc_macro::Span;
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{format_ident, quote};
+use syn::parse::Parser;
 
 use crate::files::{self, Files};
 use crate::inline::{InlineText, Origin};
@@ -21,7 +22,7 @@ use crate::rebuild;
 use crate::report::Report;
 
 pub fn expand(input: proc_macro::TokenStream, runtime: &TokenStream) -> TokenStream {
-    let attempt = AssertUnwindSafe(|| match input::parse(input)? {
+    let attempt = AssertUnwindSafe(|| match input::parse.parse(input)? {
         (Input::Files(literals), options) => expand_files(&literals, runtime, options),
         (Input::Inline(inline), options) => Ok(expand_inline(&inline, runtime, options)),
     });
@@ -29,16 +30,16 @@ pub fn expand(input: proc_macro::TokenStream, runtime: &TokenStream) -> TokenStr
         let cause = panic.downcast_ref::<String>().map(String::as_str);
         let cause = cause.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown cause");
         let help = "this is a bug in fsm-lang; please report it with the text that was compiled";
-        Err(Report::new(Span::call_site(), &format!("internal error: {cause}"), help))
+        Err(input::error(Span::call_site().into(), &format!("internal error: {cause}"), help))
     });
-    outcome.unwrap_or_else(|report| report.to_error())
+    outcome.unwrap_or_else(syn::Error::into_compile_error)
 }
 
 fn expand_files(
     literals: &[PathLiteral],
     runtime: &TokenStream,
     options: Options,
-) -> Result<TokenStream, Report> {
+) -> syn::Result<TokenStream> {
     let paths = literals.iter().map(files::find).collect::<Result<Vec<PathBuf>, _>>()?;
     let loader = Files::default();
     let compilation = compile(&paths, &loader);

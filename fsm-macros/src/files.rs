@@ -10,8 +10,7 @@ use fsm_dsl::source::Loader;
 use fsm_dsl::source::file_system::FileSystem;
 use proc_macro::Span;
 
-use crate::input::PathLiteral;
-use crate::report::Report;
+use crate::input::{PathLiteral, error};
 
 /// The two folders that a path may start at. Either can be wrong or missing: the root under
 /// trybuild, and the caller in a doctest or under rust-analyzer.
@@ -23,7 +22,7 @@ fn calling_file(span: Span) -> Option<PathBuf> {
     std::path::absolute(span.local_file()?).ok()
 }
 
-pub fn find(literal: &PathLiteral) -> Result<PathBuf, Report> {
+pub fn find(literal: &PathLiteral) -> syn::Result<PathBuf> {
     let beside_caller = calling_file(literal.span).map(|file| file.with_file_name(""));
     let folders = [Some(crate_root()), beside_caller].into_iter().flatten();
     let candidates: Vec<PathBuf> = folders.map(|folder| folder.join(&literal.path)).collect();
@@ -46,7 +45,7 @@ pub fn find(literal: &PathLiteral) -> Result<PathBuf, Report> {
         };
         (format!("cannot find the file `{path}`"), help)
     };
-    Err(Report::new(literal.span, &format!("{message} [import]"), &help))
+    Err(error(literal.span.into(), &format!("{message} [import]"), &help))
 }
 
 fn similar_name(missing: &Path) -> Option<String> {

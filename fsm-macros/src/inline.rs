@@ -5,8 +5,6 @@ use std::ops::Range;
 
 use proc_macro::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
 
-use crate::input::is_punct;
-
 /// Each token stands at the line and column that it has in the Rust file, wherever it can.
 pub struct InlineText {
     pub text: String,
@@ -135,11 +133,11 @@ fn brackets(group: &Group) -> Option<(&'static str, &'static str)> {
 /// as `Option<T>` is not, nor is a range.
 fn is_operation(group: &Group) -> bool {
     let tokens: Vec<TokenTree> = group.stream().into_iter().collect();
-    let is_any = |token: &TokenTree, marks: &str| marks.chars().any(|mark| is_punct(token, mark));
-    let is_range = tokens.windows(2).any(|pair| pair.iter().all(|token| is_punct(token, '.')));
+    let is_any = |token: &TokenTree, marks: &str| matches!(token, TokenTree::Punct(punct) if marks.contains(punct.as_char()));
+    let is_range = tokens.windows(2).any(|pair| pair.iter().all(|token| is_any(token, ".")));
     let is_doc = tokens.first().is_some_and(|first| first.to_string() == "doc");
     match tokens.as_slice() {
-        [_, inner @ .., last] if !is_range && !is_doc && !is_punct(last, '>') => {
+        [_, inner @ .., last] if !is_range && !is_doc && !is_any(last, ">") => {
             inner.iter().any(|token| is_any(token, "+-*/&|<>="))
         }
         _ => false,

@@ -1,10 +1,14 @@
 //! What stands between the macro's brackets.
 
 use fsm_dsl::codegen::Options;
-use proc_macro::{Delimiter, Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::ext::IdentExt;
+use syn::parse::ParseStream;
+use syn::punctuated::Punctuated;
+use syn::{Error, Ident, Lit, Meta, Result, Token};
 
 use crate::inline::InlineText;
-use crate::report::Report;
 
 const USAGE: &str = "name files, as in `fsm!(\"src/guard.fsm\")`, or write a `machine` in the call";
 
@@ -15,104 +19,94 @@ pub enum Input {
 
 pub struct PathLiteral {
     pub path: String,
-    pub span: Span,
+    pub span: proc_macro::Span,
 }
 
-pub fn parse(stream: TokenStream) -> Result<(Input, Options), Report> {
-    let tokens: Vec<TokenTree> = stream.into_iter().collect();
-    let (mut options, mut rest) = (Options::default(), tokens.as_slice());
-    while let [hash, TokenTree::Group(brackets), behind @ ..] = rest
-        && is_punct(hash, '#')
-        && entries(brackets).all(|entry| options.turn_on(&entry))
+pub fn parse(input: ParseStream) -> Result<(Input, Options)> {
+    let (mut options, mut first_option) = (Options::default(), None);
+    while let Ok((span, entries)) = attribute(&input.fork())
+        && entries.iter().all(|entry| options.turn_on(&entry.to_token_stream().to_string()))
     {
-        rest = behind;
+        first_option.get_or_insert(span);
+        attribute(input)?;
     }
-    match subject(rest.iter().cloned().collect())? {
-        Input::Inline(_) if options.live => {
+    match (subject(input)?, first_option) {
+        (Input::Inline(_), Some(span)) if options.live => {
             let help = "move the machine to a file: `fsm!(#[live] \"src/guard.fsm\")`";
-            Err(Report::new(tokens[1].span(), "`#[live]` needs a file to watch", help))
+            Err(error(span, "`#[live]` needs a file to watch", help))
         }
-        input => Ok((input, options)),
+        (subject, _) => Ok((subject, options)),
     }
 }
 
-fn subject(stream: TokenStream) -> Result<Input, Report> {
-    let tokens: Vec<TokenTree> = stream.clone().into_iter().map(unwrap_fragment).collect();
-    let mut rest = tokens.as_slice();
-    while let [hash, TokenTree::Group(_), behind @ ..] = rest
-        && is_punct(hash, '#')
-    {
-        rest = behind;
-    }
-    match rest {
-        [] => Err(Report::new(Span::call_site(), "`fsm!` has nothing to compile", USAGE)),
-        [TokenTree::Literal(_), ..] if rest.len() < tokens.len() => Err(option(&tokens[1])),
-        [TokenTree::Literal(_), ..] => paths(rest).map(Input::Files),
-        [name @ TokenTree::Ident(_), bang, ..] if is_punct(bang, '!') => {
-            let help = "write the path as a plain string; it starts at the crate's root";
-            Err(Report::new(name.span(), "`fsm!` cannot expand another macro", help))
-        }
-        [first, .., dot, last] if is_punct(dot, '.') && last.to_string() == "fsm" => {
-            Err(Report::new(first.span(), "a path needs quotes", USAGE).through(last.span()))
-        }
-        _ => Ok(Input::Inline(InlineText::new(stream))),
-    }
+/// `#[serde, live]` is one attribute with two entries.
+fn attribute(input: ParseStream) -> Result<(Span, Punctuated<Meta, Token![,]>)> {
+    input.parse::<Token![#]>()?;
+    let entries;
+    let brackets = syn::bracketed!(entries in input);
+    Ok((brackets.span.join(), Punctuated::parse_terminated(&entries)?))
 }
 
-fn paths(tokens: &[TokenTree]) -> Result<Vec<PathLiteral>, Report> {
-    let entry = |entry: &[TokenTree]| {
-        let span = entry[0].span();
-        let Some(path) = fsm_dsl::syntax::path_in(&entry[0].to_string()) else {
-            return Err(Report::new(span, "expected a path in quotes", USAGE));
+fn subject(input: ParseStream) -> Result<Input> {
+    // An attribute that is no option belongs to the first item of inline text.
+    let ahead = input.fork();
+    let attributes: Vec<_> =
+        std::iter::from_fn(|| ahead.peek(Token![#]).then(|| attribute(&ahead).ok())?).collect();
+    if ahead.is_empty() {
+        return Err(error(Span::call_site(), "`fsm!` has nothing to compile", USAGE));
+    }
+    if ahead.peek(Lit) {
+        return match attributes.first() {
+            Some((span, entries)) => Err(no_option(*span, entries)),
+            None => paths(input).map(Input::Files),
         };
-        match entry.get(1).filter(|separator| !is_punct(separator, ',')) {
-            Some(other) => {
-                Err(Report::new(other.span(), "expected `,`", "put commas between the paths"))
-            }
-            None => Ok(PathLiteral { path, span }),
+    }
+    if ahead.peek(Ident::peek_any) && ahead.peek2(Token![!]) {
+        let help = "write the path as a plain string; it starts at the crate's root";
+        return Err(error(ahead.span(), "`fsm!` cannot expand another macro", help));
+    }
+    let text: TokenStream = input.parse()?;
+    if let [_, .., TokenTree::Punct(dot), TokenTree::Ident(last)] = &*Vec::from_iter(text.clone())
+        && dot.as_char() == '.'
+        && last == "fsm"
+    {
+        return Err(Error::new_spanned(text, format!("a path needs quotes\n= help: {USAGE}")));
+    }
+    Ok(Input::Inline(InlineText::new(text.into())))
+}
+
+fn paths(input: ParseStream) -> Result<Vec<PathLiteral>> {
+    let mut paths = Vec::new();
+    while !input.is_empty() {
+        let (start, literal) = (input.span(), input.parse::<syn::LitStr>().ok());
+        // Read as an import's path is, in which a backslash is a separator and no escape.
+        let path = literal.and_then(|literal| {
+            let path = fsm_dsl::syntax::path_in(&literal.token().to_string())?;
+            Some(PathLiteral { path, span: literal.span().unwrap() })
+        });
+        paths.push(path.ok_or_else(|| error(start, "expected a path in quotes", USAGE))?);
+        if input.parse::<Option<Token![,]>>()?.is_none() && !input.is_empty() {
+            return Err(error(input.span(), "expected `,`", "put commas between the paths"));
         }
-    };
-    tokens.chunks(2).map(entry).collect()
+    }
+    Ok(paths)
 }
 
-/// What stands between the commas of an attribute.
-fn entries(brackets: &Group) -> impl Iterator<Item = String> {
-    let text = brackets.stream().to_string();
-    let entries = text.strip_suffix(',').unwrap_or(&text).split(',');
-    entries.map(|entry| entry.trim().to_owned()).collect::<Vec<_>>().into_iter()
-}
-
-/// The error for the `[…]` of an attribute that stands before the paths.
-fn option(brackets: &TokenTree) -> Report {
-    let unknown = match brackets {
-        TokenTree::Group(group) => entries(group).find(|it| !Options::default().turn_on(it)),
-        _ => None,
-    };
-    let entry = unknown.unwrap_or_default();
-    let name = entry.split(['(', '=', ' ']).next().unwrap_or_default();
-    let help = match name {
+fn no_option(span: Span, entries: &Punctuated<Meta, Token![,]>) -> Error {
+    let is_unknown = |it: &&Meta| !Options::default().turn_on(&it.to_token_stream().to_string());
+    let name = entries.iter().find(is_unknown).map(Meta::path).to_token_stream().to_string();
+    let help = match &*name {
         "allow" | "deny" => "write it in the file, before the machine or the member that it is for",
         "doc" => "write the comment in the file, before the machine",
         "serde" | "live" => {
             let message = format!("the option `{name}` takes no arguments");
-            return Report::new(brackets.span(), &message, &format!("write `#[{name}]`"));
+            return error(span, &message, &format!("write `#[{name}]`"));
         }
         _ => "the options are `#[serde]` and `#[live]`",
     };
-    Report::new(brackets.span(), &format!("`fsm!` has no option `{name}`"), help)
+    error(span, &format!("`fsm!` has no option `{name}`"), help)
 }
 
-/// A `$path:literal` from a macro of the user's comes in invisible brackets.
-fn unwrap_fragment(token: TokenTree) -> TokenTree {
-    if let TokenTree::Group(group) = &token
-        && group.delimiter() == Delimiter::None
-        && let Ok([only]) = <[TokenTree; 1]>::try_from(Vec::from_iter(group.stream()))
-    {
-        return unwrap_fragment(only);
-    }
-    token
-}
-
-pub fn is_punct(token: &TokenTree, character: char) -> bool {
-    matches!(token, TokenTree::Punct(punct) if *punct == character)
+pub fn error(span: Span, message: &str, help: &str) -> Error {
+    Error::new(span, format!("{message}\n= help: {help}"))
 }

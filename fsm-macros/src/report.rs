@@ -14,15 +14,6 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(span: Span, message: &str, help: &str) -> Self {
-        Self { message: format!("{message}\n= help: {help}"), first: span, last: span }
-    }
-
-    #[must_use]
-    pub fn through(self, last: Span) -> Self {
-        Self { last, ..self }
-    }
-
     /// For a diagnostic in a file, which rustc cannot show itself: the message holds the lines.
     pub fn in_file(diagnostic: &Diagnostic, sources: &Sources, literal: Span) -> Self {
         let rendered = render(diagnostic, sources, Style::Plain);

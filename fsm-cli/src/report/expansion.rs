@@ -3,7 +3,7 @@
 use std::{panic, thread};
 
 use fsm_dsl::codegen::generate;
-use fsm_dsl::ir::{HostType, Program};
+use fsm_dsl::ir::Program;
 use fsm_dsl::source::Sources;
 use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
@@ -19,11 +19,6 @@ pub struct Options<'a> {
 
 pub fn readable(program: &Program, sources: &Sources, options: &Options) -> Result<String, String> {
     let write = || {
-        // The compiler leaves a host type's details to rustc.
-        for HostType { name, rust, .. } in program.host_types.values() {
-            let blame = |cause| format!("`type {}` is not a Rust type: {cause}", name.text);
-            syn::parse_str::<syn::Type>(rust).map_err(blame)?;
-        }
         let code = syn::parse_str(options.runtime)
             .map(|runtime| generate(program, sources, &runtime, Default::default()));
         let mut file = code

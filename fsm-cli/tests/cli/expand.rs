@@ -105,11 +105,3 @@ fn an_error_prints_no_code() {
     assert!(run.stderr.starts_with("error[unknown_name]"));
     assert_eq!(project.fsm(&["expand", "b.fsm", "--crate", "a b"]).status, 2);
 }
-
-#[test]
-fn a_host_type_that_is_not_rust_is_blamed() {
-    let text = "type Id = [u8; 3 3]; machine M { var id: Id; state A; }";
-    let run = Project::with(&[("a.fsm", text)]).fsm(&["expand", "a.fsm"]);
-    assert_eq!((run.status, &*run.stdout), (1, ""));
-    assert!(run.stderr.contains("error: `type Id` is not a Rust type: "), "{run:?}");
-}

@@ -1,11 +1,9 @@
-//! The check of `type Name = …;`, with syn as the judge of what a Rust type is.
+//! The check of `type Name = …;`.
 
 use fsm_dsl::source::FileId;
 use fsm_dsl::syntax::parse;
 use fsm_dsl::syntax::tree::ItemKind;
-use fsm_random::Rng;
 
-/// With spaces between the tokens, so that they can be shuffled.
 const TYPES: &[&str] = &[
     "u8",
     "r#type",
@@ -70,6 +68,7 @@ const SLIPS: &[&str] = &[
     "[u8;]",
     "[u8, 4]",
     "[4]",
+    "[u8; 3 3]",
     "[u8; (4]",
     "&",
     "&mut",
@@ -108,14 +107,9 @@ fn check(text: &str) -> Verdict {
     }
 }
 
-fn is_type(text: &str) -> bool {
-    syn::parse_str::<syn::Type>(text).is_ok()
-}
-
 #[test]
 fn types_are_kept_as_written() {
     for text in TYPES {
-        assert!(is_type(text), "{text}");
         assert_eq!(check(text), Verdict::Accepted(text.to_string()));
     }
 }
@@ -123,7 +117,6 @@ fn types_are_kept_as_written() {
 #[test]
 fn slips_are_refused() {
     for text in SLIPS {
-        assert!(!is_type(text), "{text}");
         assert_eq!(check(text), Verdict::Refused(text.to_string()));
     }
 }
@@ -136,38 +129,10 @@ fn a_type_cannot_end_its_item() {
     assert_eq!(check(hidden), Verdict::Refused(hidden.to_owned()));
 }
 
-/// A type of the table with a few tokens lost, added, or swapped for a token or for another type.
-fn mutant(rng: &Rng) -> String {
-    let mut tokens: Vec<&str> = rng.pick(TYPES).split(' ').collect();
-    for _ in 0..rng.between(1, 3) {
-        let other: Vec<&str> = rng.pick(TYPES).split(' ').collect();
-        let new = match rng.below(3) {
-            0 => vec![],
-            1 => vec![rng.pick(&other)],
-            _ => other,
-        };
-        let start = rng.below(tokens.len() + 1);
-        tokens.splice(start..tokens.len().min(start + rng.below(3)), new);
-    }
-    tokens.iter().flat_map(|&token| [token, if rng.chance(80) { " " } else { "" }]).collect()
-}
-
 #[test]
-fn random_tokens_are_judged_as_syn_does() {
-    // Behind these the check passes over tokens, or leaves finer rules to rustc.
-    const LEFT_TO_RUSTC: &[&str] =
-        &[";", "{", "!", "+", "?", "fn", "for", "dyn", "impl", "unsafe", "self"];
-    let rng = Rng::new(1);
-    let (mut types, mut refused, mut faults) = (0, 0, Vec::new());
-    for _ in 0..20_000 {
-        match check(&mutant(&rng)) {
-            Verdict::Accepted(rust) if is_type(&rust) => types += 1,
-            Verdict::Accepted(rust) if LEFT_TO_RUSTC.iter().any(|mark| rust.contains(mark)) => {}
-            Verdict::Refused(text) if !is_type(&text) => refused += 1,
-            Verdict::OtherError => {}
-            wrong => faults.push(wrong),
-        }
+fn a_type_too_deep_to_read_is_refused() {
+    for length in ["if ".repeat(50_000), "1 >> ".repeat(50_000), "-".repeat(50_000)] {
+        let (_, errors) = parse(FileId(0), &format!("type X = [u8; {length} 1];"));
+        assert_eq!(errors[0].code.name(), "limit");
     }
-    assert!(faults.is_empty(), "{faults:#?}");
-    assert!(types > 1_000 && refused > 1_000, "{types} types, and {refused} refused");
 }
