@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use fsm_dsl::source::Loader;
 use fsm_dsl::source::file_system::FileSystem;
+use walkdir::WalkDir;
 
 use crate::console::{Console, printable_path};
 use crate::error::Error;
@@ -17,13 +18,6 @@ pub struct Paths {
     paths: Vec<PathBuf>,
 }
 
-#[derive(Default)]
-struct Search {
-    files: Vec<PathBuf>,
-    /// Canonical, so that links lead neither in a circle nor to one file twice.
-    visited: HashSet<PathBuf>,
-}
-
 impl Paths {
     pub fn new(paths: Vec<PathBuf>) -> Self {
         Self { paths }
@@ -31,53 +25,49 @@ impl Paths {
 
     /// In the order given, each folder's sorted by name, and none twice.
     pub fn files(&self, console: &mut Console) -> Result<Vec<PathBuf>, Error> {
-        let mut search = Search::default();
+        // Canonical, so that links lead to no file or folder twice.
+        let mut visited = HashSet::new();
+        let mut is_new =
+            |path: &Path| visited.insert(fs::canonicalize(path).unwrap_or_else(|_| path.into()));
+        let mut files = Vec::new();
         for path in &self.paths {
             match fs::metadata(path) {
-                Ok(metadata) if metadata.is_dir() => search.add_folder(path)?,
-                Ok(_) => search.add_file(path),
+                Ok(metadata) if metadata.is_dir() => files.extend(search(path, &mut is_new)?),
+                Ok(_) => files.extend(is_new(path).then(|| path.clone())),
                 Err(cause) if is_missing(&cause) => return Err(Error::Missing(path.clone())),
                 Err(cause) => return Err(Error::Unreadable(path.clone(), cause)),
             }
         }
-        if search.files.is_empty() {
+        if files.is_empty() {
             for path in &self.paths {
                 let path = printable_path(path);
                 console.warning(&format!("there is no `.fsm` file under `{path}`"));
             }
         }
-        Ok(search.files)
+        Ok(files)
     }
 }
 
-impl Search {
-    fn is_new(&mut self, path: &Path) -> bool {
-        self.visited.insert(fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()))
-    }
-
-    fn add_file(&mut self, path: &Path) {
-        if self.is_new(path) {
-            self.files.push(path.to_owned());
-        }
-    }
-
-    fn add_folder(&mut self, folder: &Path) -> Result<(), Error> {
-        if !self.is_new(folder) {
-            return Ok(());
-        }
-        let mut entries: Vec<PathBuf> = fs::read_dir(folder)
-            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
-            .map_err(|cause| Error::Unreadable(folder.to_owned(), cause))?;
-        entries.sort();
-        for entry in &entries {
-            if entry.is_dir() {
-                self.add_folder(entry)?;
-            } else if is_source(entry) {
-                self.add_file(entry);
+fn search(folder: &Path, mut is_new: impl FnMut(&Path) -> bool) -> Result<Vec<PathBuf>, Error> {
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in
+        walk.filter_entry(|it| (it.path().is_dir() || is_source(it.path())) && is_new(it.path()))
+    {
+        match entry {
+            Ok(entry) => files.extend((!entry.path().is_dir()).then(|| entry.into_path())),
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                match error.into_io_error() {
+                    Some(cause) if path.is_dir() => return Err(Error::Unreadable(path, cause)),
+                    // A broken link, which the compiler reports.
+                    Some(_) if is_source(&path) => files.push(path),
+                    _ => {}
+                }
             }
         }
-        Ok(())
     }
+    Ok(files)
 }
 
 /// For a command that takes no folder.

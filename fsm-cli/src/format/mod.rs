@@ -2,7 +2,7 @@
 //!
 //! `structure` reads off the tree where a line may break, and writes that into a `plan`.
 //! [`print`] follows the plan, and puts back the comments of each `gap`. `saved` restores the
-//! file's encoding and line ends.
+//! file's line ends.
 
 mod gap;
 mod plan;
@@ -14,7 +14,7 @@ use fsm_dsl::diagnostic::{Code, Diagnostic};
 use fsm_dsl::limits::FILE_BYTES;
 use fsm_dsl::source::{FileId, Sources, Span, decode};
 use fsm_dsl::syntax;
-use saved::SavedAs;
+pub use saved::appended;
 
 const FILE: FileId = FileId(0);
 
@@ -31,7 +31,7 @@ pub fn format(name: &str, bytes: &[u8]) -> Result<Vec<u8>, Refusal> {
     let text = &decoded.text;
     let formatted = match decoded.error {
         Some(error) => Err(vec![error]),
-        None => format_text(text).and_then(|text| within_limit(SavedAs::of(bytes).encode(&text))),
+        None => format_text(text).and_then(|text| within_limit(saved::replaced(bytes, &text))),
     };
     formatted.map_err(|mut diagnostics| {
         diagnostics.sort_by_key(|diagnostic| diagnostic.span);
@@ -39,12 +39,6 @@ pub fn format(name: &str, bytes: &[u8]) -> Result<Vec<u8>, Refusal> {
         sources.add(name.to_owned(), None, decoded.text);
         Refusal { sources, diagnostics }
     })
-}
-
-/// The file with `text` at its end, in the file's own encoding and line ends.
-pub fn appended(bytes: &[u8], text: &str) -> Vec<u8> {
-    let saved_as = SavedAs::of(bytes);
-    [bytes, &saved_as.encode(text)[saved_as.encode("").len()..]].concat()
 }
 
 /// Gives lines that end in `\n`.

@@ -10,6 +10,7 @@ use fsm_cli::editor::{Analysis, ROOT};
 use fsm_dsl::source::file_system::FileSystem;
 use fsm_dsl::source::{Loader, Span, decode, normalise};
 use lsp_types::*;
+use walkdir::{DirEntry, WalkDir};
 
 use super::lines::Lines;
 use super::uri;
@@ -101,11 +102,9 @@ impl Workspace {
     /// The analyses of all other files that could use or join something of `own` called `name`.
     pub fn others_near(&self, own: &Analysis, name: &str) -> Vec<Analysis> {
         let mut paths: BTreeSet<_> = self.documents().map(|it| it.identity.clone()).collect();
-        self.roots.iter().for_each(|root| add_sources(root, true, &mut paths));
-        for file in own.sources.files() {
-            let folder = own.sources.path(file).and_then(Path::parent);
-            folder.inspect(|folder| add_sources(folder, false, &mut paths));
-        }
+        paths.extend(self.roots.iter().flat_map(|root| sources_under(root, usize::MAX)));
+        let folders = own.sources.files().filter_map(|file| own.sources.path(file)?.parent());
+        paths.extend(folders.flat_map(|folder| sources_under(folder, 1)));
         let may_matter = |path: &&PathBuf| {
             let text = self.read(path).map(|bytes| decode(ROOT, &bytes).text).unwrap_or_default();
             own.sources.path(ROOT) != Some(path) && (text.contains(name) || text.contains("import"))
@@ -156,18 +155,14 @@ fn identity(path: &Path) -> PathBuf {
 }
 
 /// Leaves out hidden folders, builds, installed packages, and links to folders.
-fn add_sources(folder: &Path, descends: bool, paths: &mut BTreeSet<PathBuf>) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let (path, name) = (entry.path(), entry.file_name());
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            let is_foreign = name.as_encoded_bytes().starts_with(b".")
-                || name == "node_modules"
-                || path.join("CACHEDIR.TAG").exists();
-            if descends && !is_foreign {
-                add_sources(&path, true, paths);
-            }
-        } else if is_source(&path) {
-            paths.extend(FileSystem.identify(&path));
-        }
-    }
+fn sources_under(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
+    let is_foreign = |entry: &DirEntry| {
+        entry.file_type().is_dir()
+            && (entry.file_name().as_encoded_bytes().starts_with(b".")
+                || entry.file_name() == "node_modules"
+                || entry.path().join("CACHEDIR.TAG").exists())
+    };
+    let walk = WalkDir::new(folder).min_depth(1).max_depth(depth).into_iter();
+    let entries = walk.filter_entry(move |entry| !is_foreign(entry)).flatten();
+    entries.filter(|it| is_source(it.path())).filter_map(|it| FileSystem.identify(it.path()).ok())
 }

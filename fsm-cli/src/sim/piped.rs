@@ -1,7 +1,8 @@
 //! Statements from a pipe or a file. Each is echoed, so that the output reads as a transcript.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
+use encoding_rs_io::DecodeReaderBytes;
 use fsm_dsl::limits::FILE_BYTES;
 use fsm_dsl::source::{FileId, decode};
 
@@ -12,7 +13,7 @@ use crate::error::Error;
 
 pub fn follow(mut simulator: Simulator, console: &mut Console) -> Result<Verdict, Error> {
     let mut pending = String::new();
-    let mut input = io::stdin().lock();
+    let mut input = BufReader::new(DecodeReaderBytes::new(io::stdin()));
     while !simulator.is_over && !console.is_closed() {
         let Some(lines) = read(&mut input)? else { break };
         for line in lines.lines() {
@@ -29,14 +30,10 @@ pub fn follow(mut simulator: Simulator, console: &mut Console) -> Result<Verdict
     Ok(if simulator.has_failed { Verdict::Faulty } else { Verdict::Fine })
 }
 
-/// One line as soon as it is there, since a program may be waiting for the answer. Only UTF-16
-/// and UTF-32, which PowerShell saves, are read to their end first.
+/// One line as soon as it is there, since a program may be waiting for the answer.
 fn read(input: &mut impl BufRead) -> Result<Option<String>, Error> {
     let (mut bytes, mut input) = (Vec::new(), input.take(FILE_BYTES as u64 + 1));
     input.read_until(b'\n', &mut bytes).map_err(Error::standard_input)?;
-    if matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, 0, 0xFE, 0xFF, ..]) {
-        input.read_to_end(&mut bytes).map_err(Error::standard_input)?;
-    }
     let decoded = decode(FileId::default(), &bytes);
     match decoded.error {
         Some(error) => Err(Error::standard_input(io::Error::other(error.message))),

@@ -84,21 +84,20 @@ fn mixed_line_ends_become_the_commonest() {
 }
 
 #[test]
-fn the_encoding_the_mark_and_the_line_ends_are_kept() {
-    let encodings: [fn(&str) -> Vec<u8>; 5] = [
-        |text| text.into(),
-        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        |text| text.chars().map(u32::from).flat_map(u32::to_le_bytes).collect(),
-        |text| text.chars().map(u32::from).flat_map(u32::to_be_bytes).collect(),
-    ];
-    for encode in encodings {
-        for end in ["\n", "\r\n", "\r"] {
-            let save = |text: &str| encode(&format!("\u{FEFF}{}", text.replace('\n', end)));
-            // In UTF-16, each of these letters holds the byte of a line end.
-            let old = save("/* 🦀\nĊĊĊčččč */\nmachine M{state A;}");
-            let new = save("/* 🦀\nĊĊĊčččč */\nmachine M {\n    state A;\n}\n");
-            assert_eq!(fsm_cli::format::format("a.fsm", &old).unwrap(), new);
-        }
+fn the_mark_and_the_line_ends_are_kept_and_a_changed_file_is_utf8() {
+    let format = |bytes: &[u8]| fsm_cli::format::format("a.fsm", bytes).unwrap();
+    let utf16 = |text: &str| -> Vec<u8> {
+        format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+    };
+    for end in ["\n", "\r\n", "\r"] {
+        // In UTF-16, each of these letters holds the byte of a line end.
+        let old = "/* 🦀\nĊĊĊčččč */\nmachine M{state A;}".replace('\n', end);
+        let new = "/* 🦀\nĊĊĊčččč */\nmachine M {\n    state A;\n}\n".replace('\n', end);
+        assert_eq!(
+            format(format!("\u{FEFF}{old}").as_bytes()),
+            format!("\u{FEFF}{new}").as_bytes()
+        );
+        assert_eq!(format(&utf16(&old)), new.as_bytes());
+        assert_eq!(format(&utf16(&new)), utf16(&new));
     }
 }

@@ -8,7 +8,6 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use lsp_server::{Message, Notification, Request, ResponseError};
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 pub struct Client {
@@ -51,10 +50,7 @@ impl Client {
             return name.to_owned();
         }
         let path = self.folder.path().canonicalize().unwrap().join(name);
-        let path = path.to_str().unwrap().replace(r"\\?\", "/").replace('\\', "/");
-        let escaped = utf8_percent_encode(&path, NON_ALPHANUMERIC).to_string();
-        let plain = [("%2F", "/"), ("%2E", "."), ("%2D", "-"), ("%5F", "_"), ("%3A", ":")];
-        plain.iter().fold(format!("file://{escaped}"), |uri, (from, to)| uri.replace(from, to))
+        url::Url::from_file_path(path).unwrap().into()
     }
 
     pub fn save(&self, name: &str, text: &str) {

@@ -6,7 +6,7 @@ mod loader;
 mod sources;
 mod span;
 
-pub use encoding::{Decoded, decode};
+pub use encoding::{Decoded, as_saved, decode};
 pub use fsm_runtime::support::is_disruptive;
 pub use loader::{Loader, MemoryLoader, normalise};
 pub use sources::{Link, Sources};

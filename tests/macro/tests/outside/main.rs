@@ -153,7 +153,9 @@ fn a_game_builds_none_of_the_tools() {
     let mut crates: Vec<&str> = tree.split_whitespace().filter(|name| *name != "(*)").collect();
     crates.sort_unstable();
     crates.dedup();
-    let expected = "codespan_reporting fsm_chart fsm_dsl fsm_lang fsm_macros fsm_runtime pest proc_macro2 quote \
-                    tinyvec ucd_trie unicode_ident unicode_normalization unicode_width";
+    let expected = "cfg_if codespan_reporting core_detect encoding_rs fsm_chart fsm_dsl fsm_lang \
+                    fsm_macros fsm_runtime multiversion_no_op pest proc_macro2 quote rustversion \
+                    scopeguard simdutf8 strsim syn tinyvec ucd_trie unicode_ident \
+                    unicode_normalization unicode_width";
     assert_eq!(crates.join(" "), expected, "each crate here lengthens every game's build");
 }
