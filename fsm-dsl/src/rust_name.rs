@@ -1,5 +1,7 @@
 //! The names that things get in generated Rust.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// Keywords of any edition that can be raw identifiers.
 const KEYWORDS: &[&str] = &[
     "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn",
@@ -14,11 +16,13 @@ pub(crate) fn is_keyword(word: &str) -> bool {
 }
 
 /// `name` as Rust accepts it: raw if it is a keyword, or with a trailing `_` if it cannot be raw.
+/// It is in Unicode's composed form, in which rustc compares names.
 pub fn escaped(name: &str) -> String {
     match name {
         "crate" | "self" | "Self" | "super" => format!("{name}_"),
         _ if is_keyword(name) => format!("r#{name}"),
-        _ => name.to_owned(),
+        _ if name.is_ascii() => name.to_owned(),
+        _ => name.nfc().collect(),
     }
 }
 
@@ -32,7 +36,20 @@ pub fn wrapper(machine: &str) -> String {
 }
 
 pub fn variant_constant(variant: &str) -> String {
-    snake_case(variant).to_uppercase()
+    escaped(&snake_case(variant).to_uppercase())
+}
+
+/// The module that a machine's tests run in, where they cannot use the machine's own.
+pub fn test_copy(machine: &str) -> String {
+    format!("fsm_tested_{machine}")
+}
+
+/// With a trailing `_` if it would hide a function that `Params` has, such as `Params::default()`.
+pub fn getter(param: &str) -> String {
+    match param {
+        "clone" | "default" | "deserialize" | "serialize" => format!("{param}_"),
+        _ => escaped(param),
+    }
 }
 
 pub fn setter(param: &str) -> String {

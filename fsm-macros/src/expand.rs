@@ -5,7 +5,7 @@ use std::iter;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
-use fsm_dsl::codegen::{Options, generate_with_host_types};
+use fsm_dsl::codegen::{Destination, Options, generate_for};
 use fsm_dsl::diagnostic::Diagnostic;
 use fsm_dsl::ir::HostType;
 use fsm_dsl::source::{FileId, Sources};
@@ -114,11 +114,9 @@ fn output(
             false => report(diagnostic).to_warning(diagnostic.code.name()),
         });
     }
-    tokens.extend(
-        program
-            .iter()
-            .map(|program| generate_with_host_types(program, sources, runtime, options, locate)),
-    );
+    tokens.extend(program.iter().map(|program| {
+        generate_for(Destination::Macro { locate }, program, sources, runtime, options)
+    }));
     tokens
 }
 

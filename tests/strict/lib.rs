@@ -15,6 +15,7 @@ pub struct Handle(pub u32);
 /// Calls of `fsm!`.
 // A machine's warnings arrive as uses of deprecated items, and these files may have some.
 #[allow(deprecated)]
+#[forbid(dead_code, nonstandard_style, unused_imports, unused_mut, unused_variables)]
 pub mod called {
     include!(concat!(env!("OUT_DIR"), "/called.rs"));
 }

@@ -3,11 +3,23 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-/// For the file's names and comments, which are kept as written and need not all be used.
+/// rustc's own lints, for code that is printed. It does not report them in a macro's output, where
+/// an `allow` would only keep a game from setting them to `forbid`.
+pub fn of_text() -> TokenStream {
+    quote! {
+        #[allow(
+            dead_code, invalid_nan_comparisons, irrefutable_let_patterns, nonstandard_style,
+            private_interfaces, unknown_lints, unreachable_patterns, unused_assignments,
+            unused_comparisons, unused_imports, unused_mut, unused_variables
+        )]
+    }
+}
+
+/// For the file's names and comments, which are kept as written.
 pub fn of_names() -> TokenStream {
     quote! {
         #![allow(
-            dead_code, nonstandard_style, private_interfaces, rustdoc::bare_urls,
+            rustdoc::bare_urls,
             clippy::doc_lazy_continuation, clippy::doc_markdown, clippy::enum_variant_names,
             clippy::upper_case_acronyms
         )]
@@ -27,10 +39,10 @@ pub fn of_machine() -> TokenStream {
         )]
     };
     // Guards and blocks are kept as written too, and have the language's own warnings.
-    // `unknown_lints` is for the releases of clippy in which one of these has another name.
+    // rustc reports `unreachable_code` even in a macro's output.
     let rules = quote! {
         #![allow(
-            unknown_lints, invalid_nan_comparisons, unreachable_code, unused_comparisons,
+            unreachable_code,
             clippy::absurd_extreme_comparisons, clippy::almost_swapped, clippy::approx_constant,
             clippy::assign_op_pattern, clippy::bool_comparison, clippy::collapsible_else_if,
             clippy::collapsible_if, clippy::comparison_chain, clippy::double_comparisons,
@@ -45,7 +57,6 @@ pub fn of_machine() -> TokenStream {
     // Each function of a kind has one signature and one shape, however little its state needs.
     let uniformity = quote! {
         #![allow(
-            irrefutable_let_patterns, unused_assignments, unused_mut, unused_variables,
             clippy::inline_always, clippy::trivially_copy_pass_by_ref, clippy::unnecessary_wraps,
             clippy::unused_self
         )]
@@ -57,7 +68,7 @@ pub fn of_machine() -> TokenStream {
 pub fn of_extras() -> TokenStream {
     quote! {
         #![allow(
-            unreachable_patterns, unused_imports, clippy::get_first, clippy::match_single_binding,
+            clippy::get_first, clippy::match_single_binding,
             clippy::manual_let_else, clippy::match_wildcard_for_single_variants,
             clippy::possible_missing_else, clippy::single_match
         )]

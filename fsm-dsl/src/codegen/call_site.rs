@@ -9,25 +9,36 @@ use crate::ir::*;
 use crate::rust_name;
 use crate::source::Sources;
 
-/// The items for a program. `runtime` is the path of the crate that holds `support`.
+/// Where generated code goes.
+#[derive(Clone, Copy)]
+pub enum Destination<'a> {
+    /// `locate` gives the tokens of each host type the spans at which rustc is to report on them.
+    Macro { locate: &'a dyn Fn(&HostType, TokenStream) -> TokenStream },
+    /// Into a file of the game's own.
+    Text,
+}
+
+/// The items for a program, to be printed. `runtime` is the path of the crate that holds `support`.
 pub fn generate(
     program: &Program,
     sources: &Sources,
     runtime: &TokenStream,
     options: Options,
 ) -> TokenStream {
-    generate_with_host_types(program, sources, runtime, options, &|_, tokens| tokens)
+    generate_for(Destination::Text, program, sources, runtime, options)
 }
 
-/// The same, where `locate` gives the tokens of each host type the spans at which rustc is to
-/// report on them.
-pub fn generate_with_host_types(
+pub fn generate_for(
+    destination: Destination,
     program: &Program,
     sources: &Sources,
     runtime: &TokenStream,
     options: Options,
-    locate: &dyn Fn(&HostType, TokenStream) -> TokenStream,
 ) -> TokenStream {
+    let (allow, locate) = match destination {
+        Destination::Macro { locate } => (None, Some(locate)),
+        Destination::Text => (Some(allowed_lints::of_text()), None),
+    };
     let mut items = TokenStream::new();
     let mut exports = Vec::new();
     let mut has_copies = false;
@@ -42,14 +53,14 @@ pub fn generate_with_host_types(
             let name = names::ident(&rust_name::module(&machine.name.text));
             let body = module(false, options).body(runtime, if needs_copy { &[] } else { &tests });
             let docs = docs::of_module(machine, sources);
-            items.extend(quote! { #docs pub mod #name { #body } });
+            items.extend(quote! { #docs #allow pub mod #name { #body } });
             exports.push(name);
         }
         if needs_copy {
-            let name = format_ident!("fsm_tested_{}", machine.name.text);
+            let name = names::ident(&rust_name::test_copy(&machine.name.text));
             let body = module(true, Options::default()).body(runtime, &tests);
             items.extend(
-                quote! { #[cfg(test)] mod #name { #![allow(clippy::explicit_auto_deref)] #body } },
+                quote! { #[cfg(test)] #allow mod #name { #![allow(clippy::explicit_auto_deref)] #body } },
             );
             has_copies = true;
         }
@@ -66,21 +77,24 @@ pub fn generate_with_host_types(
     });
     let aliases = program.host_types.values().map(|host_type| {
         let name = names::host_type(host_type);
-        let rust =
-            two_modules_deeper(locate(host_type, host_type.rust.parse().unwrap_or_default()));
+        let rust = host_type.rust.parse().unwrap_or_default();
+        let rust = two_modules_deeper(match locate {
+            Some(locate) => locate(host_type, rust),
+            None => rust,
+        });
         quote! { pub type #name = #rust; }
     });
     let import = (!program.host_types.is_empty()).then(|| {
-        quote! { #[allow(unused_imports, clippy::wildcard_imports)] use super::super::*; }
+        quote! { #[allow(clippy::wildcard_imports)] use super::super::*; }
     });
     let lints = allowed_lints::of_names();
     let enum_names = program.enums.values().map(|it| names::of(&it.name));
     quote! {
-        #[allow(unused_imports)]
+        #allow
         pub use #wrapper::{#(fsm_types::#enum_names,)* #(#exports),*};
 
         mod #wrapper {
-            pub mod fsm_types { #lints #import #(#aliases)* #(#enums)* }
+            #allow pub mod fsm_types { #lints #import #(#aliases)* #(#enums)* }
             #items
         }
     }
@@ -108,7 +122,11 @@ fn enumeration(Enum { name, variants }: &Enum) -> TokenStream {
     });
     quote! {
         #docs
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        // With whole paths, since this module sees the game's imports, which may hide these macros.
+        #[derive(
+            ::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::default::Default,
+            ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::hash::Hash
+        )]
         pub enum #name { #(#variants),* }
     }
 }

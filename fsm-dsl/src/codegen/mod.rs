@@ -20,5 +20,5 @@ mod run;
 mod tests;
 mod trace;
 
-pub use call_site::{generate, generate_with_host_types};
+pub use call_site::{Destination, generate, generate_for};
 pub use extras::Options;

@@ -82,16 +82,10 @@ impl<'a> Module<'a> {
         let extras = self.extras();
         let extra_lints = self.has_extras().then(allowed_lints::of_extras);
         let has_types = !(self.program.enums.is_empty() && self.program.host_types.is_empty());
-        let types = has_types.then(|| {
-            quote!(
-                #[allow(unused_imports)]
-                use super::fsm_types;
-            )
-        });
+        let types = has_types.then(|| quote! { use super::fsm_types; });
         quote! {
             #lints #extra_lints
 
-            #[allow(unused_imports)]
             use ::core::convert::From as _;
             use #runtime::support as fsm_rt;
             #types

@@ -128,7 +128,7 @@ impl Module<'_> {
 
     pub fn param_field(&self, id: ParamId) -> Ident {
         match &self.machine.params[id] {
-            Param { name, is_public: true, .. } => of(name),
+            Param { name, is_public: true, .. } => ident(&rust_name::getter(&name.text)),
             _ => format_ident!("fsm_derived_{}", id.0),
         }
     }

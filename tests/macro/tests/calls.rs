@@ -97,3 +97,28 @@ mod inline_with_an_inner_comment {
     }
     burns_for_two_seconds!(fuse);
 }
+
+#[forbid(dead_code, nonstandard_style, unused_imports, unused_mut, unused_variables)]
+mod names_that_rust_has_too {
+    // As a game's own derive macro of this name would, it hides the prelude's.
+    pub use core::fmt::Debug as Hash;
+
+    fsm_lang::fsm! {
+        enum Mood { Calm }
+        type Target = Option<Mood>;
+        #[allow(unused)]
+        machine Fuse {
+            param default: f32 = 1;
+            param clone: i32 = 2;
+            var target: Target;
+            final lower_case;
+        }
+    }
+
+    #[test]
+    fn a_getter_hides_no_function_of_params() {
+        let params = fuse::Params::default().with_default(3.0);
+        assert_eq!((params.default_(), fuse::Params::clone(&params).clone_()), (3.0, 2));
+        assert_eq!(format!("{:?}", &Mood::Calm as &dyn Hash), "Calm");
+    }
+}

@@ -107,7 +107,8 @@ impl Module<'_> {
 
     fn accessors(&self, index: usize, id: ParamId) -> TokenStream {
         let param @ Param { name, ty, .. } = &self.machine.params[id];
-        let (docs, getter, ty) = (self.param_docs(param), names::of(name), self.rust_type(*ty));
+        let (docs, getter, ty) =
+            (self.param_docs(param), self.param_field(id), self.rust_type(*ty));
         let setter = names::setter(param);
         let summary =
             docs::line(&format!("Sets `{}`. Params whose defaults use it follow.", name.text));

@@ -29,7 +29,6 @@ impl Module<'_> {
             #[allow(clippy::module_inception)]
             mod tests {
                 extern crate std as fsm_std;
-                #[allow(unused_imports)]
                 use super::{#brain as FsmBrain, Event, Host, Params, fsm_at, fsm_rt, #types};
                 #world #functions
             }
@@ -134,7 +133,7 @@ fn function_name(name: &str, taken: &mut HashSet<String>) -> String {
     let mut count = 1;
     while !taken.insert(name.clone()) {
         count += 1;
-        name = format!("{base}_{count}");
+        name = rust_name::escaped(&format!("{base}_{count}"));
     }
     name
 }
@@ -151,5 +150,7 @@ mod naming {
             names.map(|name| function_name(name, &mut taken)),
             ["it_doesnt_flee", "it_doesnt_flee_2", "test_", "test_2_hits", "r#loop", "бег"]
         );
+        let spellings = ["\u{AC00}", "\u{1100}\u{1161}", "\u{1100}\u{1161}"];
+        assert_eq!(spellings.map(|name| function_name(name, &mut taken)), ["가", "가_2", "가_3"]);
     }
 }

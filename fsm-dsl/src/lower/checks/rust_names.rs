@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::lower::report::{Report, in_reading_order};
-use crate::rust_name::{escaped, module, setter, variant_constant, wrapper};
+use crate::rust_name::{escaped, getter, module, setter, test_copy, variant_constant, wrapper};
 
 /// What a machine's struct would hide in its module.
-const MODULE_TYPES: &[&str] = &[
-    "State", "Group", "Event", "Vars", "Params", "Host", "bool", "i32", "i64", "u8", "u16", "u32",
-    "u64", "usize", "f32", "f64", "str", "tests",
-];
+const MODULE_TYPES: &[&str] = &["State", "Group", "Event", "Vars", "Params", "Host", "tests"];
+
+/// Those that generated code names, which a machine's struct or an enum would hide.
+const PRIMITIVES: &[&str] =
+    &["bool", "i32", "i64", "u8", "u16", "u32", "u64", "usize", "f32", "f64", "str"];
 
 /// Gives each name that is used twice as many of its parents in front as make it unique.
 pub fn name_states(machine: &mut Machine) {
@@ -35,13 +36,14 @@ pub fn name_states(machine: &mut Machine) {
 }
 
 pub fn check_machine(machine: &Machine, report: &mut Report) {
-    check(report, "", MODULE_TYPES, plain([&machine.name]));
+    check(report, "", &[MODULE_TYPES, PRIMITIVES].concat(), plain([&machine.name]));
 
     let public =
         || machine.params.values().filter(|param| param.is_public).map(|param| &param.name);
+    let getters = public().map(|name| (getter(&name.text), name));
     let setters = public().map(|name| (setter(&name.text), name));
     let variants = machine.variants.values().map(|it| (variant_constant(&it.name.text), &it.name));
-    check(report, "Params::", &["DEFAULT"], plain(public()).chain(setters).chain(variants));
+    check(report, "Params::", &["DEFAULT"], getters.chain(setters).chain(variants));
 
     let inputs = machine.inputs.values().map(|it| &it.name);
     let sensors = machine.sensors.values().map(|it| &it.name);
@@ -85,10 +87,43 @@ pub fn check_call_site(program: &Program, report: &mut Report) {
     // No name begins with `fsm_`, but the module of an `FSMGuard` does.
     let first = program.machines.values().find(|machine| machine.is_named);
     let wrapper = first.map(|machine| wrapper(&machine.name.text)).unwrap_or_default();
-    let taken = &["fsm_types", &wrapper];
-    Namespace { prefix: "", taken, same_text_is_reported: false }.check(report, names);
+    let copies: Vec<_> = program.machines.values().map(|it| test_copy(&it.name.text)).collect();
+    // A module with the name of the macro's crate would make the call itself ambiguous.
+    let mut taken = vec!["fsm_lang", "fsm_macros", "fsm_types", &wrapper];
+    taken.extend(copies.iter().map(String::as_str));
+    check_host_types(program, &names, report);
+    Namespace { prefix: "", taken: &taken, same_text_is_reported: false }.check(report, names);
     for Enum { name, variants } in program.enums.values() {
+        check(report, "", PRIMITIVES, plain([name]));
         check(report, &format!("{}::", name.text), &[], plain(variants));
+    }
+}
+
+/// A host type may name an enum or a machine's type. But `Option<u32>` cannot mean an enum `Option`
+/// of this call, nor `glam::Vec2` the module of a machine `Glam`, and they hide what it does mean.
+fn check_host_types(program: &Program, names: &[(String, &Symbol)], report: &mut Report) {
+    let names: HashMap<&str, &Symbol> = names.iter().map(|(rust, it)| (&**rust, *it)).collect();
+    for HostType { rust, rust_span, .. } in program.host_types.values() {
+        let rust = rust.replace(" ::", "::").replace(":: ", "::").replace(" <", "<");
+        let is_in_path = |it: char| unicode_ident::is_xid_continue(it) || matches!(it, ':' | '#');
+        for piece in rust.split_inclusive(|it| !is_in_path(it)) {
+            let mut segments = piece.trim_end_matches(|it| !is_in_path(it)).split("::");
+            let Some(symbol) = segments.next().and_then(|first| names.get(first)) else { continue };
+            let is_hidden = match segments.next() {
+                Some(item) => !MODULE_TYPES.contains(&item) && item != escaped(&symbol.text),
+                None => piece.ends_with('<'),
+            };
+            if is_hidden && !report.has_error_at(symbol.span) {
+                let message = format!("in Rust, `{}` would hide a name in `{rust}`", symbol.text);
+                report.error(
+                    Diagnostic::new(Code::RustName, symbol.span, message)
+                        .related(*rust_span, "this means something else")
+                        .help(
+                            "choose another name, or begin the type's path with `::` or `crate::`",
+                        ),
+                );
+            }
+        }
     }
 }
 
