@@ -15,7 +15,7 @@ pub enum Destination<'a> {
     /// `locate` gives the tokens of each host type the spans at which rustc is to report on them.
     Macro { locate: &'a dyn Fn(&HostType, TokenStream) -> TokenStream },
     /// Into a file of the game's own.
-    Text,
+    Text { traces: bool },
 }
 
 /// The items for a program, to be printed. `runtime` is the path of the crate that holds `support`.
@@ -25,7 +25,7 @@ pub fn generate(
     runtime: &TokenStream,
     options: Options,
 ) -> TokenStream {
-    generate_for(Destination::Text, program, sources, runtime, options)
+    generate_for(Destination::Text { traces: true }, program, sources, runtime, options)
 }
 
 pub fn generate_for(
@@ -35,17 +35,18 @@ pub fn generate_for(
     runtime: &TokenStream,
     options: Options,
 ) -> TokenStream {
-    let (allow, locate) = match destination {
-        Destination::Macro { locate } => (None, Some(locate)),
-        Destination::Text => (Some(allowed_lints::of_text()), None),
+    let (allow, locate, traces) = match destination {
+        Destination::Macro { locate } => (None, Some(locate), true),
+        Destination::Text { traces } => (Some(allowed_lints::of_text()), None, traces),
     };
     let mut items = TokenStream::new();
     let mut exports = Vec::new();
     let mut has_copies = false;
     for (id, machine) in program.machines.iter() {
         let tests: Vec<&Test> = program.tests.iter().filter(|test| test.machine == id).collect();
-        let module =
-            |is_test_copy, options| Module::new(program, sources, machine, is_test_copy, options);
+        let module = |is_test_copy, options| {
+            Module::new(program, sources, machine, is_test_copy, options, traces)
+        };
         // In a test, a host value is a string.
         let needs_copy =
             !tests.is_empty() && (!machine.is_named || !machine.host_types().is_empty());

@@ -146,7 +146,9 @@ impl Writer<'_, '_> {
     }
 
     fn code(self, expr: &Expr) -> Code {
-        let Some((site, is_outermost)) = self.traced else { return self.untraced(expr) };
+        let Some((site, is_outermost)) = self.traced.filter(|_| self.module.traces) else {
+            return self.untraced(expr);
+        };
         let is_conjunction = is_outermost && matches!(expr.kind, ExprKind::All(_));
         let mut code = Self { traced: Some((site, is_conjunction)), ..self }.untraced(expr);
         code = self.module.trace_read(site, expr, &code.0).map_or(code, Code::tight);

@@ -24,6 +24,8 @@ pub struct Module<'a> {
     /// Made only for tests, with a string in place of each host type.
     pub is_test_copy: bool,
     pub options: Options,
+    /// False only for `fsm expand --no-tracing`.
+    pub traces: bool,
     pub layout: Layout,
     pub routes: Routes,
     pub quiet: Option<QuietBounds<'a>>,
@@ -48,6 +50,7 @@ impl<'a> Module<'a> {
         machine: &'a Machine,
         is_test_copy: bool,
         options: Options,
+        traces: bool,
     ) -> Self {
         let layout = if options.serde { Layout::saved(machine) } else { Layout::of(machine) };
         let routes = Routes::of(machine, &layout);
@@ -57,6 +60,7 @@ impl<'a> Module<'a> {
             machine,
             is_test_copy,
             options,
+            traces,
             call: CallPlan::of(machine, &routes),
             routes,
             quiet: QuietBounds::of(machine, &layout),
@@ -78,7 +82,7 @@ impl<'a> Module<'a> {
 
     pub fn body(&self, runtime: &TokenStream, tests: &[&Test]) -> TokenStream {
         let (api, run, tests) = (self.api(), self.run(), self.tests(tests));
-        let (trace, lints) = (self.trace_items(), allowed_lints::of_machine());
+        let (trace, lints) = (self.traces.then(|| self.trace_items()), allowed_lints::of_machine());
         let extras = self.extras();
         let extra_lints = self.has_extras().then(allowed_lints::of_extras);
         let has_types = !(self.program.enums.is_empty() && self.program.host_types.is_empty());

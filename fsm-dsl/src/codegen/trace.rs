@@ -1,10 +1,7 @@
 //! Tracing: the calls of [`fsm_runtime::support::TraceHooks`], and the items behind them.
-//!
-//! A call of `FsmTrace` is either a statement that takes `host` first, or gives back its first
-//! argument. `fsm expand` relies on that to leave them out.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::module::Module;
 use super::names::{self, number};
@@ -82,33 +79,49 @@ impl Module<'_> {
         self.machine.actions.values().map(action_fn).collect()
     }
 
+    /// A statement that calls a hook with `host` and these arguments.
+    pub fn trace(&self, hook: &str, arguments: &TokenStream) -> Option<TokenStream> {
+        let hook = names::ident(hook);
+        self.traces.then(|| quote!(FsmTrace::#hook(host, #arguments);))
+    }
+
+    /// `value`, passed through a hook that also takes `host` and these arguments.
+    pub fn traced(
+        &self,
+        hook: &str,
+        value: TokenStream,
+        arguments: &[&dyn ToTokens],
+    ) -> TokenStream {
+        let hook = names::ident(hook);
+        if self.traces { quote!(FsmTrace::#hook(#value, host #(, #arguments)*)) } else { value }
+    }
+
     pub fn trace_entry(&self, state: StateId) -> Option<TokenStream> {
-        let id = self.id(state);
-        (state != StateId::ROOT).then(|| quote!(FsmTrace::entered(host, #id);))
+        self.trace("entered", &self.id(state)).filter(|_| state != StateId::ROOT)
     }
 
     /// The exit of `state` alone.
     pub fn trace_exit(&self, state: StateId) -> Option<TokenStream> {
         let (id, outer) = (self.id(state), self.id(self.machine.states[state].parent?));
-        Some(quote!(FsmTrace::exited(host, #id, #outer);))
+        self.trace("exited", &quote!(#id, #outer))
     }
 
     /// The exits of the states inside `outer`, where they have nothing to do. Finding them at run
     /// time spares each a function.
     pub fn trace_exits_inside(&self, outer: StateId) -> TokenStream {
         let (tag, outer) = (self.tag(&quote!(self), outer), self.id(outer));
-        quote!(FsmTrace::exited(host, #tag, #outer);)
+        self.trace("exited", &quote!(#tag, #outer)).unwrap_or_default()
     }
 
     pub fn trace_fired(&self, site: SiteId) -> TokenStream {
         let site = site_number(site);
-        quote!(FsmTrace::fired(host, #site);)
+        self.trace("fired", &quote!(#site)).unwrap_or_default()
     }
 
     /// `verdict` is a variant of `Note`.
-    pub fn trace_verdict(&self, rule: &Rule, verdict: &TokenStream) -> TokenStream {
+    pub fn trace_verdict(&self, rule: &Rule, verdict: &TokenStream) -> Option<TokenStream> {
         let site = site_number(rule.site());
-        quote!(FsmTrace::tell(host, fsm_rt::Note::#verdict(#site));)
+        self.trace("tell", &quote!(fsm_rt::Note::#verdict(#site)))
     }
 
     /// Wraps the code of an expression in a guard, if a tracer is to hear of it.
@@ -136,7 +149,7 @@ impl Module<'_> {
     /// The guard of an `if` statement.
     pub fn traced_arm(&self, arm: &Arm) -> TokenStream {
         let (code, site) = (self.guard(arm.site, &arm.guard), arm.site.map(site_number));
-        site.map_or(code.clone(), |site| quote!(FsmTrace::arm(#code, host, #site)))
+        site.map_or(code.clone(), |site| self.traced("arm", code, &[&site]))
     }
 }
 

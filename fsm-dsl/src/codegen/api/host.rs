@@ -37,6 +37,11 @@ impl Module<'_> {
             ),
         };
         let none = names::none();
+        let tracer = self.traces.then(|| quote! {
+                /// Who is told what the machine does, and why. It is asked before each trace.
+                #[inline]
+                fn fsm_tracer(&mut self) -> ::core::option::Option<&mut dyn fsm_rt::Tracer> { #none }
+        });
         quote! {
             /// What the machine needs of the game: its inputs, sensors and actions.
             pub trait Host {
@@ -49,9 +54,7 @@ impl Module<'_> {
                 #[inline]
                 fn fsm_roll(&mut self) -> ::core::option::Option<f32> { #none }
 
-                /// Who is told what the machine does, and why. It is asked before each trace.
-                #[inline]
-                fn fsm_tracer(&mut self) -> ::core::option::Option<&mut dyn fsm_rt::Tracer> { #none }
+                #tracer
             }
         }
     }

@@ -26,6 +26,8 @@ impl Module<'_> {
         let (blank, drain, root) = (self.blank_brain(true), self.drain_queue(), StateId::ROOT);
         let (enter, begin) = (self.enter(root, HeadStart::Zero), self.begin(root, HeadStart::Zero));
         let (signal, if_done) = (self.public_signal(quote!(event)), self.if_done(&quote!(false)));
+        let [started, stopped] = [quote!(Start), quote!(Stop)]
+            .map(|note| self.trace("tell", &quote!(fsm_rt::Note::#note)));
         let (leave, track) = (self.leave(root), self.track_field(TrackId(0)));
         quote! {
             /// Enters the initial states. The seed decides every draw.
@@ -37,7 +39,7 @@ impl Module<'_> {
             }
 
             fn fsm_start(&mut self, #host) {
-                FsmTrace::tell(host, fsm_rt::Note::Start);
+                #started
                 #call #enter #begin #drain
             }
 
@@ -54,7 +56,7 @@ impl Module<'_> {
             pub fn stop(mut self, #host) { self.fsm_stop(host); }
 
             fn fsm_stop(&mut self, #host) {
-                FsmTrace::tell(host, fsm_rt::Note::Stop);
+                #stopped
                 #call #leave self.#track.set_tag(0);
             }
         }
@@ -67,11 +69,9 @@ impl Module<'_> {
         let inlining = self.step_inlining();
         // The quiet test belongs in the caller's loop, however large the rest is.
         let step_inlining = quiet.map_or(inlining.clone(), |_| quote!(#[inline(always)]));
-        let if_quiet = quiet.map(|_| {
-            quote!(if FsmTrace::unless_traced(self.fsm_is_quiet(host), host) {
-                return;
-            })
-        });
+        let stepped = self.trace("tell", &quote!(fsm_rt::Note::Step(dt)));
+        let can_skip = self.traced("unless_traced", quote!(self.fsm_is_quiet(host)), &[]);
+        let if_quiet = quiet.map(|_| quote! { if #can_skip { return; } });
         let is_quiet = quiet.map(|QuietTable { test, .. }| {
             quote!(#[inline(always)] fn fsm_is_quiet(&self, host: &(impl Host + ?::core::marker::Sized)) -> bool { #test })
         });
@@ -82,7 +82,7 @@ impl Module<'_> {
                 #if_done
                 let dt = dt.into();
                 self.fsm_advance(dt);
-                FsmTrace::tell(host, fsm_rt::Note::Step(dt));
+                #stepped
                 #if_quiet
                 #call
                 self.fsm_turn(#context dt);

@@ -31,10 +31,9 @@ impl Module<'_> {
         match &statement.kind {
             StatementKind::Call(action, arguments) => {
                 let name = names::of(&self.machine.actions[*action].name);
-                let call = writer.with_arguments(
-                    arguments,
-                    |it| quote!(FsmTraceAndCall::#name(host, #(#it),*);),
-                );
+                let owner = if self.traces { quote!(FsmTraceAndCall) } else { quote!(Host) };
+                let call =
+                    writer.with_arguments(arguments, |it| quote!(#owner::#name(host, #(#it),*);));
                 let forget = self.call.sensors.first().map(|_| quote!(call.forget_answers();));
                 quote!(#call #forget)
             }

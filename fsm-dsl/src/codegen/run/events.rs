@@ -150,7 +150,7 @@ impl Module<'_> {
             let (pattern, rule) = (self.signal_of(*event, fields), self.try_rule(rule));
             Some(quote!(if let #pattern = event { #rule }))
         });
-        let trace = (id == StateId::ROOT).then(|| quote!(FsmTrace::event(host, event);));
+        let trace = self.trace("event", &quote!(event)).filter(|_| id == StateId::ROOT);
         quote!(#trace #inner #(#rules)* fsm_rt::Outcome::NOTHING)
     }
 

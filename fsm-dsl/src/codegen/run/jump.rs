@@ -63,7 +63,7 @@ impl Module<'_> {
                 let no_way = rule
                     .effect
                     .target()
-                    .map(|_| self.trace_verdict(rule, &quote!(NoWay)))
+                    .and_then(|_| self.trace_verdict(rule, &quote!(NoWay)))
                     .into_iter();
                 quote!(if let #some(aim) = #aim { #code } #(else { #no_way })*)
             }

@@ -61,7 +61,7 @@ impl Module<'_> {
         let host = host_parameter();
         let call = (!self.call.is_empty()).then(|| quote!(call: &mut FsmCall,));
         let result = result.map(|ty| quote!(-> #ty));
-        if self.is_small() {
+        if self.is_small() || !self.traces {
             return quote! { #inlining fn #name(&mut self, #host, #call #parameters) #result { #body } };
         }
         // The bound keeps rustc from inlining the tracing calls before the host is known, and

@@ -112,7 +112,7 @@ impl Module<'_> {
         let clocks = waits.next()??;
         let names = clocks.iter().map(|&clock| names::clock(clock));
         // A tracer is told of each rule that is not due.
-        let is_idle = quote!(FsmTrace::unless_traced(#(!self.#names.is_due())&&*, host));
+        let is_idle = self.traced("unless_traced", quote!(#(!self.#names.is_due())&&*), &[]);
         (waits.next()?.as_ref() == Some(&clocks) && waits.all(|it| it.as_ref() == Some(&clocks)))
             .then(|| quote!(if #is_idle { return fsm_rt::Outcome::NOTHING; }))
     }
@@ -156,10 +156,12 @@ impl Module<'_> {
                 } else {
                     quote!()
                 });
+                let is_due =
+                    self.traced("counted", quote!(is_due), &[&site, &quote!(self.#clock, length)]);
                 quote! {
                     let (is_met, length) = (#(#conditions)&&*, #length);
                     let is_due = self.#clock.sustain(is_met, length);
-                    if FsmTrace::counted(is_due, host, #site, self.#clock, length) { #fire }
+                    if #is_due { #fire }
                 }
             }
             Timing::Once { .. } => {
@@ -192,7 +194,7 @@ impl Module<'_> {
             true => quote!(self.#clock.is_due()),
             false => quote!(self.#clock.has_reached(#mark)),
         };
-        quote!(FsmTrace::due(#is_due, host, #site, self.#clock, #mark))
+        self.traced("due", is_due, &[&site, &quote!(self.#clock, #mark)])
     }
 
     /// The condition that a used machine's own rule has not stopped.
