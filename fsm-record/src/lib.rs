@@ -36,6 +36,8 @@ mod agent;
 mod bytes;
 mod chunk;
 mod description;
+#[doc(hidden)]
+pub mod file;
 mod page;
 mod recorder;
 mod shape;

@@ -2,7 +2,7 @@ use std::collections::VecDeque;
 use std::mem::take;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
-use std::{fmt, fs, io};
+use std::{fmt, io};
 
 use fsm_runtime::Time;
 
@@ -270,9 +270,9 @@ impl Recorder {
     ///
     /// # Errors
     ///
-    /// If the file cannot be written.
+    /// If the file cannot be written. An older file of that name then stays as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        fs::write(path, self.to_html())
+        crate::file::write(path.as_ref(), self.to_html().as_bytes())
     }
 }
 

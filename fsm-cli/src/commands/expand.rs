@@ -5,6 +5,7 @@ use crate::console::{Console, printable};
 use crate::error::Error;
 use crate::files::Paths;
 use crate::report::expansion::{self, Options};
+use crate::report::expansion_size;
 use crate::report::findings::{Findings, Format};
 
 #[derive(clap::Args)]
@@ -25,7 +26,12 @@ fn rust_path(text: &str) -> Result<String, &'static str> {
 }
 
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Error> {
-    let compilation = fsm_dsl::compile(&arguments.paths.files(console)?, &FileSystem);
+    let mut compilation = fsm_dsl::compile(&arguments.paths.files(console)?, &FileSystem);
+    let program = compilation.program.as_ref();
+    if let Some(error) = program.and_then(|it| expansion_size::check(it, &compilation.sources)) {
+        compilation.diagnostics.push(error);
+        compilation.program = None;
+    }
     let mut findings = Findings::new(Format::Human);
     findings.report(&compilation.diagnostics, &compilation.sources, console);
     findings.sum_up(console);

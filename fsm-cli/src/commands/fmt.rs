@@ -11,7 +11,7 @@ use crate::Verdict;
 use crate::console::{BAD, Console, GOOD, STANDARD_INPUT, STRONG, counted, printable};
 use crate::error::Error;
 use crate::files::{self, Paths};
-use crate::output::replace;
+use crate::output;
 use crate::report::findings::{Findings, Format};
 
 #[derive(clap::Args)]
@@ -77,7 +77,7 @@ impl Run<'_> {
     fn file(&mut self, path: &Path) -> Result<(), Error> {
         let old = files::read(path)?;
         match self.contents_to_write(&path.to_string_lossy(), &old) {
-            Some(new) if new != old => replace(path, &new),
+            Some(new) if new != old => output::write(path, &new),
             _ => Ok(()),
         }
     }

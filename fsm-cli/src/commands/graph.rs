@@ -1,4 +1,3 @@
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
@@ -9,9 +8,12 @@ use crate::Verdict;
 use crate::console::{Console, printable};
 use crate::error::Error;
 use crate::files::require_file;
-use crate::output::check_output;
+use crate::output::{check_output, write};
 use crate::report::findings::{self, Findings};
 use crate::subject::Subject;
+
+/// Mermaid's default `maxTextSize`, in UTF-16 units.
+const MERMAID_TEXT_SIZE: usize = 50_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,7 +41,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Erro
     let Arguments { file, machine, format, output } = arguments;
     require_file(file)?;
     let output = output.as_deref().filter(|path| *path != Path::new("-"));
-    output.map(check_output).transpose()?;
+    output.map(|path| check_output(path, &[file])).transpose()?;
     let format = format.map_or_else(|| output.map_or(Ok(Format::Mermaid), Format::of_file), Ok)?;
 
     let compilation = fsm_dsl::compile(&[file], &FileSystem);
@@ -62,8 +64,14 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Erro
             }
         },
     };
+    if matches!(format, Format::Mermaid) && text.encode_utf16().count() > MERMAID_TEXT_SIZE {
+        console.warning(
+            "Mermaid refuses to draw more than 50,000 characters, and this diagram is longer\n\
+             help: use `--format svg`",
+        );
+    }
     match output {
-        Some(path) => fs::write(path, text).map_err(|it| Error::Unwritable(path.to_owned(), it))?,
+        Some(path) => write(path, text.as_bytes())?,
         None => console.print_data(&text),
     }
     Ok(Verdict::Fine)

@@ -32,9 +32,10 @@ struct Tally {
 
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Error> {
     let mut findings = Findings::new(Format::Human);
-    let replay = arguments.replay.as_deref().map(Replay::new).transpose()?;
+    let files = arguments.paths.files(console)?;
+    let replay = arguments.replay.as_deref().map(|path| Replay::new(path, &files)).transpose()?;
     let mut tally = Tally { replay, ..Tally::default() };
-    for file in arguments.paths.files(console)? {
+    for file in files {
         let compilation = fsm_dsl::compile(&[&file], &FileSystem);
         findings.report_errors(&compilation, console);
         match &compilation.program {

@@ -20,8 +20,8 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn new(path: &Path) -> Result<Self, Error> {
-        check_output(path)?;
+    pub fn new(path: &Path, inputs: &[PathBuf]) -> Result<Self, Error> {
+        check_output(path, inputs)?;
         let recorder = Recorder::new("fsm test").keep(Time::MAX);
         Ok(Self { path: path.to_owned(), recorder })
     }

@@ -10,7 +10,7 @@ use super::typed::ends_in_expect;
 use crate::console::printable;
 use crate::error::Error;
 use crate::files;
-use crate::output::replace;
+use crate::output;
 
 /// If the script does not end in an `expect`, the test expects the states that are active now.
 pub fn as_test(runner: &Runner, script: &[String], name: &str) -> String {
@@ -56,7 +56,7 @@ fn write(runner: &Runner, test: &str) -> Result<(), Error> {
         return Err(Error::Unreadable(path.to_owned(), std::io::Error::other(error.message)));
     }
     let gap = if decoded.text.ends_with('\n') { "\n" } else { "\n\n" };
-    replace(path, &appended(&old, &format!("{gap}{test}")))
+    output::write(path, &appended(&old, &format!("{gap}{test}")))
 }
 
 fn situation(runner: &Runner) -> String {

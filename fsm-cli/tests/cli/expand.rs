@@ -105,3 +105,25 @@ fn an_error_prints_no_code() {
     assert!(run.stderr.starts_with("error[unknown_name]"));
     assert_eq!(project.fsm(&["expand", "b.fsm", "--crate", "a b"]).status, 2);
 }
+
+#[test]
+fn a_comment_keeps_its_marks_of_direction_and_builds() {
+    let text = "/// \u{202B}שומר\u{202C}\nmachine M { /** \u{2067}a\n b */ final Over; }";
+    let project = with_runtime(&[("m.fsm", text)]);
+    assert!(expand(&project, &["m.fsm"], "lib.rs").contains(r#"#[doc = " \u{202b}שומר\u{202c}"]"#));
+    rustc(&project, &["--extern=fsm_runtime=libfsm_runtime.rlib", "--crate-type=lib", "lib.rs"]);
+}
+
+#[test]
+fn text_that_would_fill_the_memory_is_refused() {
+    let repeat = |count, piece: fn(u32) -> String| (0..count).map(piece).collect::<String>();
+    let part =
+        format!("machine U {{ action a; state A {{ enter {{ {} }} }} }}", "a();".repeat(999));
+    let uses = repeat(99, |n| format!("state S{n} = U {{ after 1s -> S{}; }}", (n + 1) % 99));
+    let many = repeat(4000, |n| format!("machine M{n} {{ final Over; }}\n"));
+    for text in [format!("{part} machine M {{ {uses} }}"), many] {
+        let run = Project::with(&[("a.fsm", &text)]).fsm(&["expand", "a.fsm"]);
+        assert_eq!((run.status, &*run.stdout), (1, ""));
+        assert!(run.stderr.contains("error[limit]") && run.stderr.contains("expand"), "{run:?}");
+    }
+}

@@ -66,3 +66,15 @@ fn a_failure_overwrites_nothing() {
     let run = project.fsm(&["graph", "door.fsm", "-o", "no/folder.svg"]);
     assert!(run.status == 1 && run.stderr.contains("cannot write `no/folder.svg`"), "{run:?}");
 }
+
+#[test]
+fn a_diagram_too_long_for_mermaid_gets_a_warning() {
+    let state = |n| format!("state S{n} {{ after 1s -> S{}; }}", (n + 1) % 1000);
+    let text = format!("machine M {{ {} }}", (0..1000).map(state).collect::<String>());
+    let project = Project::with(&[("big.fsm", &text), ("door.fsm", FINE)]);
+    let run = project.fsm(&["graph", "big.fsm"]);
+    assert!(run.status == 0 && run.stdout.contains("S999"));
+    assert!(run.stderr.starts_with("warning: Mermaid") && run.stderr.contains("--format svg"));
+    assert_eq!(project.fsm(&["graph", "big.fsm", "--format", "dot"]).stderr, "");
+    assert_eq!(project.fsm(&["graph", "door.fsm"]).stderr, "");
+}

@@ -13,6 +13,8 @@ mod streams;
 #[cfg(unix)]
 mod terminal;
 mod test;
+#[cfg(unix)]
+mod writing;
 
 use std::fs;
 use std::io::{Seek, Write};
