@@ -1,7 +1,6 @@
 //! Diagnostics, and the quick fixes that they suggest.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use fsm_cli::editor::{Analysis, ROOT};
 use fsm_dsl::diagnostic as dsl;
@@ -18,16 +17,16 @@ pub struct Published(BTreeMap<String, PublishDiagnosticsParams>);
 impl Published {
     /// What is new about the open documents and all that they import.
     pub fn update(&mut self, workspace: &Workspace) -> Vec<PublishDiagnosticsParams> {
-        let mut found: BTreeMap<PathBuf, Vec<Diagnostic>> = BTreeMap::new();
+        let mut found: BTreeMap<String, Vec<Diagnostic>> = BTreeMap::new();
         for document in workspace.documents() {
-            found.entry(document.identity.clone()).or_default();
+            found.entry(document.uri.0.clone()).or_default();
             let analysis = workspace.analysis(document);
             let sources = &analysis.sources;
             for of_file in analysis.diagnostics.chunk_by(|a, b| a.span.file == b.span.file) {
                 let file = of_file[0].span.file;
                 let Some(path) = sources.path(file) else { continue };
                 let lines = Lines::new(sources.text(file));
-                let known = found.entry(path.to_owned()).or_default();
+                let known = found.entry(workspace.uri(path).0).or_default();
                 let converted = of_file.iter().map(|it| convert(it, &lines, &analysis, workspace));
                 // A file that several others import is checked with each of them.
                 let new: Vec<_> = converted.filter(|it| !known.contains(it)).collect();
@@ -36,10 +35,10 @@ impl Published {
         }
         let mut old = std::mem::take(&mut self.0);
         let mut news = Vec::new();
-        for (path, diagnostics) in found {
-            let version = workspace.document_at(&path).map(|document| document.version);
-            let params =
-                PublishDiagnosticsParams { uri: workspace.uri(&path), version, diagnostics };
+        for (uri, diagnostics) in found {
+            let uri = Uri(uri);
+            let version = workspace.document(&uri).ok().map(|document| document.version);
+            let params = PublishDiagnosticsParams { uri, version, diagnostics };
             if old.remove(&params.uri.0).as_ref() != Some(&params) {
                 news.push(params.clone());
             }

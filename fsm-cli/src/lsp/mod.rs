@@ -1,20 +1,25 @@
 //! The language server: the protocol's side of [`fsm_cli::editor`].
 
+mod capabilities;
 mod diagnostics;
 mod lines;
 mod names;
+mod transport;
 mod uri;
 mod views;
 mod workspace;
 
 use std::error::Error;
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::Receiver;
 
-use lsp_server::{Connection, ErrorCode, Message, Response};
+use lsp_server::{ErrorCode, Message, Response};
 use lsp_types::*;
 use serde_json::{Value, json};
 
 use crate::Verdict;
+use capabilities::Capabilities;
 use diagnostics::Published;
 use workspace::Workspace;
 
@@ -23,109 +28,85 @@ type Fallible<T> = Result<T, Box<dyn Error>>;
 /// A request's result, or why there is none.
 type Answer<R> = Result<<R as Request>::Result, String>;
 
+#[derive(Default)]
 struct Server {
-    connection: Connection,
     workspace: Workspace,
     published: Published,
-    /// Whether the editor can be asked to report changes on disk.
-    can_watch: bool,
+    capabilities: Capabilities,
+    is_initialized: bool,
     has_news: bool,
     is_shut_down: bool,
 }
 
 /// Returns when the editor leaves; it is at fault if it did not ask for a shutdown first.
 pub fn serve() -> Fallible<Verdict> {
-    let (connection, threads) = Connection::stdio();
-    let Ok((id, options)) = connection.initialize_start() else {
-        hang_up(connection, threads)?;
+    let (mut server, messages) = (Server::default(), transport::listen());
+    while let Some(text) = server.next_message(&messages)? {
+        match serde_json::from_str(&text) {
+            Ok(Message::Request(request)) => send(server.respond(request))?,
+            Ok(Message::Notification(note)) if note.is::<ExitNotification>() => break,
+            Ok(Message::Notification(note)) if server.is_initialized => server.take_note(&note)?,
+            Ok(_) => {}
+            Err(cause) => {
+                let code =
+                    if cause.is_data() { ErrorCode::InvalidRequest } else { ErrorCode::ParseError };
+                let error = json!({ "code": code as i32, "message": cause.to_string() });
+                transport::send(json!({ "id": null, "error": error }))?;
+            }
+        }
+    }
+    if !server.is_initialized {
         return Err("it left before `initialize`".into());
-    };
-    connection.sender.send(Response::new_ok(id, introduction()).into())?;
-    let watching = &options["capabilities"]["workspace"]["didChangeWatchedFiles"];
-    let folders = options["workspaceFolders"].as_array().into_iter().flatten();
-    let roots = folders.map(|folder| &folder["uri"]).chain([&options["rootUri"]]);
-    let mut server = Server {
-        connection,
-        workspace: Workspace::new(roots.filter_map(|uri| uri::to_path(uri.as_str()?))),
-        published: Published::default(),
-        can_watch: watching["dynamicRegistration"] == true,
-        has_news: false,
-        is_shut_down: false,
-    };
-    server.run()?;
-    hang_up(server.connection, threads)?;
+    }
     Ok(if server.is_shut_down { Verdict::Fine } else { Verdict::Faulty })
 }
 
-/// Lets the last messages out, and reports one that could not be read.
-fn hang_up(connection: Connection, threads: lsp_server::IoThreads) -> Fallible<()> {
-    drop(connection);
-    Ok(threads.join()?)
-}
-
-fn introduction() -> Value {
-    json!({
-        "serverInfo": { "name": "fsm", "version": env!("CARGO_PKG_VERSION") },
-        "capabilities": {
-            "positionEncoding": "utf-16",
-            "textDocumentSync": {
-                "openClose": true,
-                "change": TextDocumentSyncKind::Incremental,
-                "save": true,
-            },
-            "completionProvider": { "triggerCharacters": [".", ":"] },
-            "hoverProvider": true,
-            "definitionProvider": true,
-            "referencesProvider": true,
-            "documentHighlightProvider": true,
-            "renameProvider": { "prepareProvider": true },
-            "documentSymbolProvider": true,
-            "documentFormattingProvider": true,
-            "codeActionProvider": { "codeActionKinds": ["quickfix"] },
-            "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
-        },
-    })
+fn send(message: impl Into<Message>) -> Fallible<()> {
+    Ok(transport::send(json!(message.into()))?)
 }
 
 impl Server {
-    fn run(&mut self) -> Fallible<()> {
-        while let Some(message) = self.next_message()? {
-            match message {
-                Message::Request(request) => {
-                    let response = self.respond(request);
-                    self.send(response)?;
-                }
-                Message::Notification(note) if note.is::<ExitNotification>() => break,
-                Message::Notification(note) => self.take_note(&note)?,
-                Message::Response(_) => {}
-            }
-        }
-        Ok(())
-    }
-
     /// Diagnostics wait until the editor is quiet, so that a burst of keystrokes is checked once.
-    fn next_message(&mut self) -> Fallible<Option<Message>> {
-        if let Ok(message) = self.connection.receiver.try_recv() {
-            return Ok(Some(message));
+    fn next_message(
+        &mut self,
+        messages: &Receiver<io::Result<String>>,
+    ) -> Fallible<Option<String>> {
+        if let Ok(message) = messages.try_recv() {
+            return Ok(Some(message?));
         }
         if std::mem::take(&mut self.has_news) && !self.is_shut_down {
             let update = AssertUnwindSafe(|| self.published.update(&self.workspace));
             for params in catch_unwind(update).unwrap_or_default() {
                 let method = PublishDiagnosticsNotification::METHOD.as_str().to_owned();
-                self.send(lsp_server::Notification::new(method, params))?;
+                let params = self.capabilities.fit_published(json!(params));
+                send(lsp_server::Notification { method, params })?;
             }
         }
-        Ok(self.connection.receiver.recv().ok())
+        Ok(messages.recv().ok().transpose()?)
+    }
+
+    fn initialize(&mut self, options: &Value) -> Value {
+        let folders = options["workspaceFolders"].as_array().into_iter().flatten();
+        let roots = folders.map(|folder| &folder["uri"]).chain([&options["rootUri"]]);
+        let roots = roots.filter_map(|uri| uri::to_path(uri.as_str()?));
+        self.workspace = Workspace::new(roots.chain(options["rootPath"].as_str().map(Into::into)));
+        self.capabilities = Capabilities(options["capabilities"].clone());
+        self.is_initialized = true;
+        self.capabilities.introduction()
     }
 
     fn respond(&mut self, request: lsp_server::Request) -> Response {
-        let call = Call { request: &request, workspace: &self.workspace };
         let outcome = if self.is_shut_down {
             Err((ErrorCode::InvalidRequest, "the server has been shut down".to_owned()))
+        } else if !self.is_initialized && request.method == InitializeRequest::METHOD.as_str() {
+            Ok(self.initialize(&request.params))
+        } else if !self.is_initialized {
+            Err((ErrorCode::ServerNotInitialized, "`initialize` comes first".to_owned()))
         } else if request.method == ShutdownRequest::METHOD.as_str() {
             self.is_shut_down = true;
             Ok(Value::Null)
         } else {
+            let call = Call { request: &request, workspace: &self.workspace };
             let unknown = || (ErrorCode::MethodNotFound, format!("no method `{}`", request.method));
             (call.answer::<CompletionRequest>(views::completion))
                 .or_else(|| call.answer::<HoverRequest>(views::hover))
@@ -138,6 +119,7 @@ impl Server {
                 .or_else(|| call.answer::<RenameRequest>(names::rename))
                 .or_else(|| call.answer::<CodeActionRequest>(diagnostics::quick_fixes))
                 .unwrap_or_else(|| Err(unknown()))
+                .map(|answer| self.capabilities.fit_answer(&request, answer))
         };
         match outcome {
             Ok(result) => Response::new_ok(request.id, result),
@@ -146,7 +128,7 @@ impl Server {
     }
 
     fn take_note(&mut self, note: &lsp_server::Notification) -> Fallible<()> {
-        if note.is::<InitializedNotification>() && self.can_watch {
+        if note.is::<InitializedNotification>() && self.capabilities.can_watch_files() {
             self.watch_files()?;
         } else if let Some(params) = note.read::<DidOpenTextDocumentNotification>() {
             self.workspace.open(params.text_document);
@@ -170,11 +152,7 @@ impl Server {
         });
         let method = RegistrationRequest::METHOD.as_str().to_owned();
         let params = json!({ "registrations": [registration] });
-        self.send(lsp_server::Request::new(0.into(), method, params))
-    }
-
-    fn send(&self, message: impl Into<Message>) -> Fallible<()> {
-        Ok(self.connection.sender.send(message.into())?)
+        send(lsp_server::Request::new(0.into(), method, params))
     }
 }
 

@@ -16,10 +16,15 @@ use super::lines::Lines;
 use super::uri;
 use crate::files::is_source;
 
+#[derive(Default)]
 pub struct Workspace {
-    roots: BTreeSet<PathBuf>,
-    /// By URI.
+    /// As the editor spells them, and their identities.
+    roots: BTreeMap<PathBuf, PathBuf>,
+    /// By URI. Through links, several can be one file.
     documents: BTreeMap<String, Document>,
+    /// The URI of the document that is being answered for.
+    focus: RefCell<String>,
+    edits: u64,
 }
 
 pub struct Document {
@@ -28,26 +33,29 @@ pub struct Document {
     pub text: String,
     /// What the compiler knows it by.
     pub identity: PathBuf,
+    /// The workspace's count of edits at this document's last one.
+    last_edit: u64,
     analysis: RefCell<Option<Rc<Analysis>>>,
 }
 
 impl Workspace {
     pub fn new(roots: impl Iterator<Item = PathBuf>) -> Self {
-        Self { roots: roots.map(|root| identity(&root)).collect(), documents: BTreeMap::new() }
+        Self { roots: roots.map(with_identity).collect(), ..Self::default() }
     }
 
     pub fn change_roots(&mut self, event: &WorkspaceFoldersChangeEvent) {
-        let path = |folder: &WorkspaceFolder| uri::to_path(&folder.uri.0).map(|it| identity(&it));
+        let path = |folder: &WorkspaceFolder| uri::to_path(&folder.uri.0);
         for removed in event.removed.iter().filter_map(path) {
             self.roots.remove(&removed);
         }
-        self.roots.extend(event.added.iter().filter_map(path));
+        self.roots.extend(event.added.iter().filter_map(path).map(with_identity));
     }
 
     pub fn open(&mut self, TextDocumentItem { uri, version, text, .. }: TextDocumentItem) {
         let identity =
             uri::to_path(&uri.0).map_or_else(|| uri.0.clone().into(), |it| identity(&it));
-        let document = Document { uri, version, text, identity, analysis: RefCell::default() };
+        let document =
+            Document { uri, version, text, identity, last_edit: 0, analysis: RefCell::default() };
         self.documents.insert(document.uri.0.clone(), document);
     }
 
@@ -55,7 +63,8 @@ impl Workspace {
         use TextDocumentContentChangeEvent as Change;
         let uri = &params.text_document.text_document_identifier.uri;
         let Some(document) = self.documents.get_mut(&uri.0) else { return };
-        document.version = params.text_document.version;
+        self.edits += 1;
+        (document.version, document.last_edit) = (params.text_document.version, self.edits);
         for change in params.content_changes {
             match change {
                 Change::TextDocumentContentChangeWholeDocument(whole) => document.text = whole.text,
@@ -81,11 +90,14 @@ impl Workspace {
         self.documents.get(&uri.0).ok_or_else(|| format!("`{}` is not open", uri.0))
     }
 
-    pub fn document_at(&self, identity: &Path) -> Option<&Document> {
-        self.documents().find(|document| document.identity == identity)
+    /// If the file is open twice, the document being answered for, or else the one edited last.
+    fn document_at(&self, identity: &Path) -> Option<&Document> {
+        let open = self.documents().filter(|document| document.identity == identity);
+        open.max_by_key(|document| (document.uri.0 == *self.focus.borrow(), document.last_edit))
     }
 
     pub fn analysis(&self, document: &Document) -> Rc<Analysis> {
+        self.focus.replace(document.uri.0.clone());
         let kept = document.analysis.take().filter(|analysis| analysis.is_current(self));
         let analysis = kept.unwrap_or_else(|| Rc::new(Analysis::new(&document.identity, self)));
         document.analysis.replace(Some(analysis.clone()));
@@ -102,7 +114,7 @@ impl Workspace {
     /// The analyses of all other files that could use or join something of `own` called `name`.
     pub fn others_near(&self, own: &Analysis, name: &str) -> Vec<Analysis> {
         let mut paths: BTreeSet<_> = self.documents().map(|it| it.identity.clone()).collect();
-        paths.extend(self.roots.iter().flat_map(|root| sources_under(root, usize::MAX)));
+        paths.extend(self.roots.values().flat_map(|root| sources_under(root, usize::MAX)));
         let folders = own.sources.files().filter_map(|file| own.sources.path(file)?.parent());
         paths.extend(folders.flat_map(|folder| sources_under(folder, 1)));
         let may_matter = |path: &&PathBuf| {
@@ -112,9 +124,22 @@ impl Workspace {
         paths.iter().filter(may_matter).map(|path| Analysis::new(path, self)).collect()
     }
 
-    /// An open file goes by the URI that the editor gave it.
-    pub fn uri(&self, identity: &Path) -> Uri {
-        self.document_at(identity).map_or_else(|| uri::from_path(identity), |it| it.uri.clone())
+    /// The editor's own name for the file, so that it opens no second tab: the URI under which it is
+    /// open, or else the way to it from a workspace folder, or from a folder of an open file.
+    pub fn uri(&self, file: &Path) -> Uri {
+        if let Some(document) = self.document_at(file) {
+            return document.uri.clone();
+        }
+        let from = |(spelt, real): (&Path, &Path)| Some(spelt.join(file.strip_prefix(real).ok()?));
+        let in_root = self.roots.iter().find_map(|(spelt, real)| from((spelt, real)));
+        let near_open = || {
+            let mut open = self.documents().filter_map(|it| uri::to_path(&it.uri.0));
+            open.find_map(|path| {
+                let mut folders = path.ancestors().skip(1).filter(|it| it.parent().is_some());
+                folders.find_map(|folder| from((folder, &identity(folder))))
+            })
+        };
+        uri::from_path(&in_root.or_else(near_open).unwrap_or_else(|| file.to_owned()))
     }
 
     pub fn location(&self, analysis: &Analysis, span: Span) -> Option<Location> {
@@ -142,9 +167,14 @@ impl Loader for Workspace {
     }
 
     fn name(&self, path: &Path, _identity: &Path) -> String {
-        let short = self.roots.iter().find_map(|root| path.strip_prefix(root).ok());
+        let short = self.roots.values().find_map(|root| path.strip_prefix(root).ok());
         short.unwrap_or(path).display().to_string()
     }
+}
+
+fn with_identity(path: PathBuf) -> (PathBuf, PathBuf) {
+    let real = identity(&path);
+    (path, real)
 }
 
 /// The canonical path, also for a file that has not been saved yet.

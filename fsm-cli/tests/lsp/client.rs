@@ -17,12 +17,34 @@ pub struct Client {
     /// The latest diagnostics by URI, until they are taken.
     published: HashMap<String, Value>,
     pub server_requests: Vec<Request>,
+    /// The server's capabilities.
+    pub offers: Value,
     counter: i32,
 }
 
 impl Client {
     /// Starts a server on a new folder that holds `files`.
     pub fn new(files: &[(&str, &str)]) -> Self {
+        let (kinds, markdown) = (json!({ "valueSet": Vec::from_iter(1..=25) }), ["markdown"]);
+        let literals = json!({ "codeActionKind": { "valueSet": ["quickfix"] } });
+        let capabilities = json!({
+            "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true } },
+            "textDocument": {
+                "codeAction": { "codeActionLiteralSupport": literals, "isPreferredSupport": true },
+                "completion": {
+                    "completionItem": { "documentationFormat": markdown },
+                    "completionItemKind": kinds,
+                },
+                "documentSymbol": { "hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds },
+                "hover": { "contentFormat": markdown },
+                "publishDiagnostics": { "relatedInformation": true, "tagSupport": { "valueSet": [1] } },
+                "rename": { "prepareSupport": true },
+            },
+        });
+        Self::with_capabilities(files, capabilities)
+    }
+
+    pub fn with_capabilities(files: &[(&str, &str)], capabilities: Value) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_fsm"));
         command.args(["lsp", "--stdio"]).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut server = command.spawn().unwrap();
@@ -34,13 +56,18 @@ impl Client {
             }
         });
         let (folder, published) = (tempfile::tempdir().unwrap(), HashMap::new());
-        let mut client =
-            Self { folder, server, messages, published, server_requests: Vec::new(), counter: 0 };
+        let mut client = Self {
+            folder,
+            server,
+            messages,
+            published,
+            server_requests: Vec::new(),
+            offers: Value::Null,
+            counter: 0,
+        };
         files.iter().for_each(|(name, text)| client.save(name, text));
-        let watching = json!({ "didChangeWatchedFiles": { "dynamicRegistration": true } });
-        let options =
-            json!({ "rootUri": client.uri(""), "capabilities": { "workspace": watching } });
-        client.request("initialize", options).unwrap();
+        let options = json!({ "rootUri": client.uri(""), "capabilities": capabilities });
+        client.offers = client.request("initialize", options).unwrap()["capabilities"].take();
         client.notify("initialized", json!({}));
         client
     }
@@ -51,6 +78,11 @@ impl Client {
         }
         let path = self.folder.path().canonicalize().unwrap().join(name);
         url::Url::from_file_path(path).unwrap().into()
+    }
+
+    #[cfg(unix)]
+    pub fn link(&self, name: &str, target: &std::path::Path) {
+        std::os::unix::fs::symlink(target, self.folder.path().join(name)).unwrap();
     }
 
     pub fn save(&self, name: &str, text: &str) {
