@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 
+import { findCommand } from "./command";
 import { showDiagram } from "./preview";
 
 let client: LanguageClient | undefined;
@@ -28,19 +29,27 @@ export async function deactivate(): Promise<void> {
   await old?.stop().catch(() => undefined);
 }
 
-function command(): string {
-  return vscode.workspace.getConfiguration("fsm").get<string>("path") || "fsm";
+/** Tells the user if there is none. */
+function command(): string | undefined {
+  const setting = vscode.workspace.getConfiguration("fsm").inspect<string>("path")?.globalValue || "fsm";
+  const found = findCommand(setting, process.env.PATH);
+  if (found === undefined) {
+    void vscode.window.showErrorMessage(
+      `Cannot find "${setting}". Install the package fsm-cli with cargo, or set "fsm.path" to an absolute path in your user settings.`,
+    );
+  }
+  return found;
 }
 
 async function start(outputChannel: vscode.LogOutputChannel): Promise<void> {
   const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "fsm" }));
-  const server = { command: command(), args: ["lsp"] };
+  const found = command();
+  if (found === undefined) return;
+  const server = { command: found, args: ["lsp"] };
   client = new LanguageClient("fsm", "FSM", server, { documentSelector, outputChannel });
   try {
     await client.start();
   } catch {
-    void vscode.window.showErrorMessage(
-      `Cannot start "${server.command} lsp". Install the package fsm-cli with cargo, or set "fsm.path".`,
-    );
+    void vscode.window.showErrorMessage(`Cannot start "${found} lsp". The output channel FSM says why.`);
   }
 }

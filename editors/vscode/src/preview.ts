@@ -6,7 +6,7 @@ import { diagramPage } from "./diagram";
 
 const panels = new Map<string, vscode.WebviewPanel>();
 
-export async function showDiagram(command: () => string): Promise<void> {
+export async function showDiagram(command: () => string | undefined): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   if (editor?.document.languageId !== "fsm") return;
   if (editor.document.uri.scheme !== "file") {
@@ -29,7 +29,9 @@ export async function showDiagram(command: () => string): Promise<void> {
   let latest = 0;
   const draw = async () => {
     const own = ++latest;
-    const html = await diagramPage(command(), file, machine);
+    const found = command();
+    if (found === undefined) return;
+    const html = await diagramPage(found, file, machine);
     if (own === latest) panel.webview.html = html;
   };
   // Any file may be one that this one imports.
