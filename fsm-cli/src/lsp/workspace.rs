@@ -54,6 +54,12 @@ impl Workspace {
     pub fn open(&mut self, TextDocumentItem { uri, version, text, .. }: TextDocumentItem) {
         let identity =
             uri::to_path(&uri.0).map_or_else(|| uri.0.clone().into(), |it| identity(&it));
+        // A second view of an open document may announce the saved text. The unsaved one stays.
+        if self.document(&uri).is_ok_and(|open| open.version >= version)
+            && FileSystem.read(&identity).is_ok_and(|saved| saved == text.as_bytes())
+        {
+            return;
+        }
         let document =
             Document { uri, version, text, identity, last_edit: 0, analysis: RefCell::default() };
         self.documents.insert(document.uri.0.clone(), document);

@@ -127,3 +127,14 @@ fn files_behind_a_link_keep_the_editors_names_and_each_tab_its_own_text() {
     }
     client.errors("other/part.fsm", &["syntax"]);
 }
+
+#[test]
+fn opening_the_saved_text_again_keeps_the_unsaved_one() {
+    const SAVED: &str = "machine M { state A; }";
+    let mut client = Client::new(&[("a.fsm", SAVED)]);
+    let cursor = client.open("a.fsm", "\n\nmachine $M { state A; }");
+    let item =
+        json!({ "uri": client.uri("a.fsm"), "languageId": "fsm", "version": 1, "text": SAVED });
+    client.notify("textDocument/didOpen", json!({ "textDocument": item }));
+    assert!(client.request("textDocument/hover", cursor).unwrap().is_object());
+}
