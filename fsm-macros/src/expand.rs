@@ -132,6 +132,8 @@ fn stand_ins(sources: &Sources, error: &Report) -> TokenStream {
         names
             .extend(syntax::names_behind("enum", text).iter().map(|name| rust_name::escaped(name)));
     }
+    // A name that the call itself begins with would make the call ambiguous.
+    names.retain(|name| !matches!(&**name, "fsm_lang" | "fsm_macros"));
     let Some(first) = names.first() else { return error.to_error() };
     let (module, error) =
         (format_ident!("fsm_failed_{}", first.trim_start_matches("r#")), error.to_error());
