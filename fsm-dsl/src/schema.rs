@@ -2,17 +2,20 @@
 
 use std::collections::HashMap;
 
-use fsm_runtime::support::{self as rt, Name, RuleRow, Schema, Slot, StateInfo, StateRow};
+use fsm_runtime::support::{
+    self as rt, LocalRow, Name, RuleRow, Schema, Slot, StateInfo, StateRow,
+};
 
 use crate::ir::*;
 use crate::source::{Sources, Span};
-use crate::syntax::on_one_line;
+use crate::syntax::{self, on_one_line};
 
 /// The owned form of a [`Schema`].
 #[derive(Debug)]
 pub struct OwnedSchema {
     pub states: Vec<StateRow<String>>,
     pub vars: Vec<Slot<String>>,
+    pub locals: Vec<LocalRow>,
     pub rules: Vec<RuleRow<String>>,
     pub timers: Vec<Slot<String>>,
     pub sensors: Vec<Slot<String>>,
@@ -27,11 +30,20 @@ impl OwnedSchema {
     /// `layout` must be [`Layout::saved`].
     pub fn of(program: &Program, machine: &Machine, layout: &Layout, sources: &Sources) -> Self {
         let states = machine.states.iter().map(|(id, state)| StateRow {
-            name: program.saved_name(&state.name),
+            name: match state.is_hidden {
+                true => Name { current: String::new(), former: String::new() },
+                false => program.saved_name(&state.name),
+            },
             kind: match state.kind {
                 StateKind::Leaf => rt::StateKind::Leaf,
                 StateKind::Final => rt::StateKind::Final,
-                StateKind::Compound => rt::StateKind::Compound,
+                StateKind::Compound => {
+                    state.sequence.as_ref().map_or(rt::StateKind::Compound, |it| {
+                        rt::StateKind::Sequence {
+                            fingerprint: fingerprint(machine, state, it.span, sources),
+                        }
+                    })
+                }
                 StateKind::Parallel => rt::StateKind::Parallel,
             },
             place: layout.place_of(machine, id),
@@ -40,7 +52,9 @@ impl OwnedSchema {
             has_exit: !state.exit.is_empty(),
             has_on_done: machine.has_on_done(id),
         });
-        let vars = machine.vars.values().map(|var| var_slot(program, machine, var));
+        let mut vars: Vec<_> =
+            machine.vars.values().map(|var| var_slot(program, machine, var)).collect();
+        let locals = locals(machine, &mut vars);
         let timers = machine.timers.iter();
         let timers =
             timers.map(|(id, name)| program.slot(machine.timer_owners[id], name, Type::Time));
@@ -48,7 +62,8 @@ impl OwnedSchema {
         let sensors = sensor_ids.iter().map(|&id| &machine.sensors[id]);
         Self {
             states: states.collect(),
-            vars: vars.collect(),
+            vars,
+            locals,
             rules: timed_rules(machine, layout, sources),
             timers: timers.collect(),
             sensors: sensors.map(|it| program.slot(StateId::ROOT, &it.name, it.ty)).collect(),
@@ -60,9 +75,9 @@ impl OwnedSchema {
     }
 
     pub fn borrow(&self) -> Schema<'_, String> {
-        let Self { states, vars, rules, timers, sensors, renames, .. } = self;
+        let Self { states, vars, locals, rules, timers, sensors, renames, .. } = self;
         let Self { track_count, clock_count, .. } = *self;
-        Schema { states, vars, rules, timers, sensors, renames, track_count, clock_count }
+        Schema { states, vars, locals, rules, timers, sensors, renames, track_count, clock_count }
     }
 }
 
@@ -116,6 +131,38 @@ fn var_slot(program: &Program, machine: &Machine, var: &Var) -> Slot<String> {
     slot
 }
 
+/// Lists the hidden vars. Where one hides another, its name in `vars` gets a number.
+fn locals(machine: &Machine, vars: &mut [Slot<String>]) -> Vec<LocalRow> {
+    let hidden = machine.vars.iter().filter_map(|(id, var)| Some((id, var, var.waits.clone()?)));
+    let mut hidden: Vec<_> = hidden.collect();
+    hidden.sort_by_key(|(_, var, _)| var.name.span);
+    let mut counts = HashMap::new();
+    let row = |(id, var, waits): (VarId, &Var, Waits)| {
+        let slot = &mut vars[id.index()];
+        let count = counts.entry((var.state, slot.name.current.clone())).or_insert(0);
+        *count += 1;
+        if *count > 1 {
+            slot.name.current += &format!("#{count}");
+        }
+        LocalRow { var: id.index(), start: waits.start.0 as u16, end: waits.end.0 as u16 }
+    };
+    hidden.into_iter().map(row).collect()
+}
+
+/// The FNV-1a hash of the tokens of the state's `do`. Saves hold it, so it must never change.
+fn fingerprint(machine: &Machine, state: &State, span: Span, sources: &Sources) -> u64 {
+    let tokens = syntax::scan(span.file, sources.snippet(span)).unwrap_or_default();
+    // Formatting can add or remove the comma at the end of a list.
+    let counts = |&at: &usize| tokens.get(at).text != "," || tokens.get(at + 1).text != ")";
+    let texts = (0..tokens.len()).filter(counts).map(|at| tokens.get(at).text);
+    // The same tokens wait less often once an action is named `wait`.
+    let waits = state.children.iter().flat_map(|&it| &machine.states[it].rules).map(|_| ";");
+    let bytes = texts.chain(waits).flat_map(|text| text.bytes().chain([b' ']));
+    bytes.fold(0xCBF2_9CE4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3)
+    })
+}
+
 fn renames(program: &Program, sources: &Sources) -> Vec<Name<String>> {
     let mut renames: Vec<_> = program.former_names.iter().collect();
     renames.sort();
@@ -138,6 +185,10 @@ fn timed_rules(machine: &Machine, layout: &Layout, sources: &Sources) -> Vec<Rul
             Timing::EachStep | Timing::Event { .. } | Timing::Completion => return None,
         };
         let (clock, state) = (layout.rules[id]?.id().index(), rule.state.0 as u16);
+        if machine.states[rule.state].is_hidden {
+            let (trigger, effect) = Default::default();
+            return Some(RuleRow { id: id.0, state, trigger, effect, timing, clock });
+        }
         let (trigger, target) = match &rule.effect {
             Effect::Jump(Jump { span, .. }) => {
                 (text(Span { end: span.start, ..rule.span }), text(*span) + " ")

@@ -138,7 +138,7 @@ impl Interpreter {
 
     /// The active leaves, in the order written.
     pub fn active(&self, brain: &Brain) -> impl Iterator<Item = StateId> {
-        let leaves = self.machine.states.iter().filter(|(_, state)| state.is_leaf());
+        let leaves = self.machine.states.iter().filter(|(_, state)| state.is_written_leaf);
         leaves.map(|(id, _)| id).filter(move |&id| self.is_in(brain, id))
     }
 

@@ -135,7 +135,7 @@ impl Binder<'_> {
                 REBUILD,
             );
         }
-        for var in machine.vars.values() {
+        for var in machine.vars.values().filter(|var| !var.is_optional()) {
             if let Type::Host(id) = var.ty
                 && places[id].is_some_and(|place| M::fsm_default(place).is_none())
             {

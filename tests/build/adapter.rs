@@ -138,10 +138,13 @@ impl Adapter<'_> {
     fn states(&self) -> String {
         let states = || self.machine.states.iter().filter(|(id, _)| id.index() > 0);
         let tests = each(states(), |(id, state)| {
-            let kind = if state.is_leaf() { "State" } else { "Group" };
+            if state.is_hidden {
+                return format!("{id:?} => self.fsm_is_active({}),\n", id.index());
+            }
+            let kind = if state.is_written_leaf() { "State" } else { "Group" };
             format!("{id:?} => self.is_in(subject::{kind}::{}),\n", state.unique_name)
         });
-        let leaves = each(states().filter(|(_, state)| state.is_leaf()), |(id, state)| {
+        let leaves = each(states().filter(|(_, state)| state.is_written_leaf()), |(id, state)| {
             format!("subject::State::{} => {id:?},\n", state.unique_name)
         });
         format!(

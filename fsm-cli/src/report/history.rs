@@ -81,7 +81,7 @@ impl<'a> History<'a> {
 
     /// The last transition, if it should name `state`.
     fn transition_with(&mut self, state: StateId) -> Option<&mut Transition> {
-        self.transitions.back_mut().filter(|_| self.machine.states[state].is_leaf())
+        self.transitions.back_mut().filter(|_| self.machine.states[state].is_written_leaf())
     }
 }
 
@@ -93,6 +93,7 @@ impl Tracer for History<'_> {
                 self.unfired.clear();
             }
             Kind::Stop { .. } => self.cause = None,
+            Kind::Exited { state, .. } if self.machine.states[StateId(state.id)].is_hidden => {}
             Kind::Exited { state, .. } => self.note_exit(StateId(state.id)),
             Kind::Entered { state, .. } => {
                 if let Some(last) = self.transition_with(StateId(state.id)) {

@@ -70,7 +70,7 @@ fn values(program: &Program, machine: &Machine) -> Vec<String> {
 }
 
 fn states(machine: &Machine) -> Vec<String> {
-    let states = machine.states.iter().skip(1);
+    let states = machine.states.iter().skip(1).filter(|(_, state)| !state.is_hidden);
     states.flat_map(|(id, state)| [state.name.text.clone(), machine.path_name(id)]).collect()
 }
 

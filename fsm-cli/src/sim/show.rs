@@ -19,7 +19,7 @@ pub fn values(runner: &Runner) -> String {
     if let Some(brain) = session.brain() {
         let active = session.active();
         let is_live = |state| active.iter().any(|&leaf| machine.is_within(leaf, state));
-        let vars = vars.iter().filter(|(_, var)| is_live(var.state));
+        let vars = vars.iter().filter(|(_, var)| var.waits.is_none() && is_live(var.state));
         lines.extend(vars.map(|(id, var)| line("var", &var.name, brain.var(id))));
         let remaining = |timer| Value::Time(brain.timer(timer).remaining());
         lines.extend(timers.iter().map(|(id, name)| line("timer", name, remaining(id))));

@@ -219,6 +219,8 @@ impl<'a> Planner<'a, '_> {
             | StatementKind::Raise(..)
             | StatementKind::Timer(..)
             | StatementKind::If { .. }
+            | StatementKind::Breakable(_)
+            | StatementKind::Break
             | StatementKind::Jump(_) => Watch::Known(true),
         }))
     }

@@ -20,6 +20,8 @@ impl<'a> Labels<'a> {
     /// `when health <= 0`.
     pub fn trigger(self, rule: &Rule) -> String {
         match &rule.effect {
+            // The title of its state says what it waits for.
+            _ if self.machine.states[rule.state].is_hidden => "then".to_owned(),
             Effect::Jump(jump) => self.text(Span { end: jump.span.start, ..rule.span }),
             Effect::Block(_) => self.text(rule.span),
         }
@@ -36,7 +38,12 @@ impl<'a> Labels<'a> {
         found
     }
 
-    fn find_jumps(self, block: &'a [Statement], way: &str, found: &mut Vec<(&'a Jump, String)>) {
+    pub fn find_jumps(
+        self,
+        block: &'a [Statement],
+        way: &str,
+        found: &mut Vec<(&'a Jump, String)>,
+    ) {
         let before = found.len();
         for statement in block {
             match &statement.kind {
@@ -58,7 +65,9 @@ impl<'a> Labels<'a> {
                     }
                     self.find_jumps(otherwise, &way_past(arms.len()), found);
                 }
-                StatementKind::Call(..)
+                StatementKind::Breakable(block) => self.find_jumps(block, way, found),
+                StatementKind::Break
+                | StatementKind::Call(..)
                 | StatementKind::Assign(..)
                 | StatementKind::Let(..)
                 | StatementKind::Raise(..)
@@ -87,6 +96,8 @@ impl<'a> Labels<'a> {
                 | StatementKind::Let(..)
                 | StatementKind::Timer(..)
                 | StatementKind::If { .. }
+                | StatementKind::Breakable(_)
+                | StatementKind::Break
                 | StatementKind::Jump(_) => return,
             };
             if !deeds.contains(&deed) {

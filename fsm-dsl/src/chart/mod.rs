@@ -3,8 +3,12 @@
 
 mod label;
 
+use std::collections::HashSet;
+
 use self::label::Labels;
-use crate::ir::{History, Id, Jump, Machine, RuleId, State, StateKind, Symbol, Target};
+use crate::ir::{
+    History, Id, Jump, Machine, RuleId, State, StateId, StateKind, Statement, Symbol, Target,
+};
 use crate::source::Sources;
 use fsm_chart::{Arrow, Chart, Node, Note, Shape};
 
@@ -28,7 +32,7 @@ pub fn of(machine: &Machine, sources: &Sources) -> Chart {
         let title = format!("{keyword} {}", choice.name.text);
         // A leaf's box has no inside, so its choices stand beside it.
         let owner = &machine.states[choice.state];
-        let holder = owner.parent.filter(|_| owner.is_leaf()).unwrap_or(choice.state);
+        let holder = owner.parent.filter(|_| owner.is_written_leaf()).unwrap_or(choice.state);
         let node = builder.chart.add(Shape::Choice, holder.index(), title);
         builder.chart.nodes[node].docs = docs_of(&choice.name);
     }
@@ -36,12 +40,36 @@ pub fn of(machine: &Machine, sources: &Sources) -> Chart {
     builder.chart
 }
 
-impl Builder<'_> {
+/// The chart in which a state with a `do` is a leaf, with an arrow to each place that the `do` jumps to.
+pub fn without_waits(machine: &Machine, sources: &Sources) -> Chart {
+    let Chart { mut nodes, arrows } = of(machine, sources);
+    let mut owners = vec![None; nodes.len()];
+    for (node, owner) in nodes.iter_mut().zip(&mut owners) {
+        *owner =
+            node.parent.take_if(|it| machine.states[StateId::from_index(*it)].sequence.is_some());
+    }
+    let (mut chart, mut seen) = (Chart { nodes, arrows: Vec::new() }, HashSet::new());
+    for arrow in arrows.into_iter().filter(|arrow| owners[arrow.to].is_none()) {
+        match (owners[arrow.from], arrow.to) {
+            (None, _) => chart.arrows.push(arrow),
+            (Some(from), to) if seen.insert((from, to)) => {
+                chart.arrows.push(Arrow { from, to, label: "do".to_owned(), rule: None });
+            }
+            (Some(_), _) => {}
+        }
+    }
+    chart
+}
+
+impl<'a> Builder<'a> {
     fn add_state(&mut self, state: &State) {
         let mut notes = Vec::new();
-        for (keyword, block) in
-            [("enter", &state.enter), ("tick", &state.tick), ("exit", &state.exit)]
-        {
+        for (keyword, block) in [
+            ("enter", &*state.enter),
+            ("do", state.start()),
+            ("tick", &state.tick),
+            ("exit", &state.exit),
+        ] {
             let text = self.labels.deeds(block).map(|deeds| format!("{keyword} {deeds}"));
             notes.extend(text.map(|text| Note { text, rule: None }));
         }
@@ -76,10 +104,13 @@ impl Builder<'_> {
                 let to = self.node_of(initial);
                 self.chart.arrows.push(Arrow { from, to, label: String::new(), rule: None });
             }
+            if let Some(sequence) = &state.sequence {
+                self.add_start(id, &sequence.start);
+            }
             let mut competing = Vec::new();
             for (rule_id, rule) in machine.rules_of(id) {
                 for (jump, label) in self.labels.jumps(rule) {
-                    if rule.timing.is_when() {
+                    if rule.timing.is_when() && !state.is_hidden {
                         competing.push(self.chart.arrows.len());
                     }
                     self.add_jump(id.index(), jump, label, Some(rule_id));
@@ -100,6 +131,22 @@ impl Builder<'_> {
         }
     }
 
+    /// The way into a `do`, through a choice if it can begin at several waits.
+    fn add_start(&mut self, state: StateId, start: &'a [Statement]) {
+        let mut jumps = Vec::new();
+        self.labels.find_jumps(start, "do", &mut jumps);
+        let from = self.chart.add(Shape::Start, state.index(), String::new());
+        let to = match jumps[..] {
+            [(only, _)] => self.node_of(only.target),
+            _ => {
+                let fork = self.chart.add(Shape::Choice, state.index(), "do".to_owned());
+                jumps.into_iter().for_each(|(jump, label)| self.add_jump(fork, jump, label, None));
+                fork
+            }
+        };
+        self.chart.arrows.push(Arrow { from, to, label: String::new(), rule: None });
+    }
+
     /// A picture has no order of its own to show which guard is tried first.
     fn number(&mut self, arrows: &[usize]) {
         for (&arrow, number) in arrows.iter().zip(1..).filter(|_| arrows.len() > 1) {
@@ -118,7 +165,7 @@ impl Builder<'_> {
             Target::Choice(choice) => return self.machine.states.len() + choice.index(),
             Target::State(aim) => aim,
         };
-        if aim.history == History::Ignored || self.machine.states[aim.state].is_leaf() {
+        if aim.history == History::Ignored || self.machine.states[aim.state].is_written_leaf() {
             return aim.state.index();
         }
         let is_deep = aim.history == History::Deep;

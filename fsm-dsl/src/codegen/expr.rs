@@ -232,7 +232,10 @@ impl Writer<'_, '_> {
             }
             &ExprKind::Var(id) => {
                 let field = module.var_field(id);
-                quote!(#brain.#field)
+                match machine.vars[id].is_optional() {
+                    true => quote!(fsm_rt::bound(#brain.#field)),
+                    false => quote!(#brain.#field),
+                }
             }
             &ExprKind::Local(id) => module.local_name(id).into_token_stream(),
             &ExprKind::Elapsed(state) => {

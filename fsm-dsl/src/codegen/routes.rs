@@ -85,6 +85,7 @@ impl Routes {
 
     fn add_target(&mut self, machine: &Machine, target: &Target) {
         if let Target::State(ResolvedTarget { state, history }) = *target
+            && !machine.states[state].is_hidden
             && (history != History::Ignored
                 || machine.path_up(state).any(|it| machine.is_region(it)))
         {

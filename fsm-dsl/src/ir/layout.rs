@@ -109,7 +109,7 @@ impl Layout {
             rules: machine.rules.map(|_| None),
             is_saved,
         };
-        let mut reads_elapsed = machine.states.map(|_| is_saved);
+        let mut reads_elapsed = machine.states.map(|state| is_saved && !state.is_hidden);
         machine.visit_exprs(&mut |expr| {
             if let ExprKind::Elapsed(state) = expr.kind {
                 reads_elapsed[state] = true;
@@ -152,7 +152,8 @@ impl Layout {
         state: StateId,
         free: &mut Free,
     ) {
-        let is_saved = self.is_saved;
+        // A wait is never spent, in any version of the machine.
+        let is_saved = self.is_saved && !machine.states[state].is_hidden;
         let parks = |rule: &Rule| {
             machine.parks_clock(rule) || is_saved && matches!(rule.timing, Timing::Once { .. })
         };
@@ -200,8 +201,9 @@ impl Layout {
             if state.parent.is_some_and(|parent| wanted[parent] == History::Deep) {
                 wanted[id] = History::Deep;
             }
-            self.states[id].remembers =
-                wanted[id] != History::Ignored && state.kind == StateKind::Compound;
+            self.states[id].remembers = wanted[id] != History::Ignored
+                && state.kind == StateKind::Compound
+                && state.sequence.is_none();
         }
     }
 }

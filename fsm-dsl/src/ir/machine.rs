@@ -107,6 +107,9 @@ pub struct Var {
     pub state: StateId,
     /// The type's default, if none was written.
     pub initialiser: Expr,
+    /// Set for a hidden var: a local of a `do` that lasts across a wait. It is not among its
+    /// state's [`vars`](State::vars), so its initialiser never runs.
+    pub waits: Option<Waits>,
 }
 
 #[derive(Debug)]
@@ -130,8 +133,13 @@ pub struct State {
     pub depth: u8,
     /// The machine that this state is a copy of.
     pub uses: Option<MachineId>,
-    /// Set exactly for [`StateKind::Compound`].
+    /// A [`StateKind::Compound`] has either this or a `sequence`, and no other state has one.
     pub initial: Option<Target>,
+    pub sequence: Option<Sequence>,
+    /// A wait of its parent's `do`, or the end of that.
+    pub is_hidden: bool,
+    /// `wait at least`: its clock starts from zero, whatever overshoot it is entered with.
+    pub ignores_head_start: bool,
     pub vars: Vec<VarId>,
     /// The blocks of each kind are joined. A used machine's `tick` is wrapped in `if !done`.
     pub enter: Block,
@@ -218,6 +226,7 @@ impl Machine {
         for block in of_states.chain(of_rules).chain(branches.map(|branch| &branch.jump.block)) {
             walk_block(block, visit);
         }
+        self.states.values().for_each(|state| walk_block(state.start(), visit));
     }
 
     /// The sensors without arguments that some expression asks.

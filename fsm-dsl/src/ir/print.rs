@@ -31,6 +31,7 @@ impl Printer<'_> {
         let rules = |ids: &[RuleId]| ids.iter().map(|&id| self.rule(&machine.rules[id])).collect();
         let lists = [
             ("enter", self.block(&state.enter)),
+            ("start", self.block(state.start())),
             ("exit", self.block(&state.exit)),
             ("polled", rules(&state.polled_rules)),
             ("tick", self.block(&state.tick)),
@@ -134,6 +135,8 @@ impl Printer<'_> {
                 return arms.chain(otherwise).collect::<Vec<_>>().join("else ");
             }
             StatementKind::Jump(jump) => return self.jump(jump),
+            StatementKind::Breakable(block) => return nested("breakable", &self.block(block)),
+            StatementKind::Break => "break".to_owned(),
         };
         line + "\n"
     }

@@ -257,9 +257,10 @@ impl Machine {
 
     /// Whether firing the rule always leaves or restarts its state.
     pub fn always_leaves(&self, rule: &Rule) -> bool {
-        rule.effect.target().is_some_and(|target| {
-            self.ends(target).iter().all(|end| !self.is_inside(end.state, rule.state))
-        })
+        self.states[rule.state].is_hidden
+            || rule.effect.target().is_some_and(|target| {
+                self.ends(target).iter().all(|end| !self.is_inside(end.state, rule.state))
+            })
     }
 
     pub fn rules_of(&self, state: StateId) -> impl Iterator<Item = (RuleId, &Rule)> + Clone {

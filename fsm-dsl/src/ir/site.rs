@@ -37,6 +37,7 @@ impl Machine {
             for block in [&mut state.enter, &mut state.exit, &mut state.tick] {
                 number_arms(block, id, sites);
             }
+            state.sequence.iter_mut().for_each(|it| number_arms(&mut it.start, id, sites));
             for &rule in &state.rules {
                 let (Effect::Jump(Jump { block, .. }) | Effect::Block(block)) =
                     &mut rules[rule].effect;
@@ -77,7 +78,9 @@ fn number_arms(block: &mut Block, state: StateId, sites: &mut Table<SiteId, Site
                 number_arms(otherwise, state, sites);
             }
             StatementKind::Jump(jump) => number_arms(&mut jump.block, state, sites),
-            StatementKind::Call(..)
+            StatementKind::Breakable(block) => number_arms(block, state, sites),
+            StatementKind::Break
+            | StatementKind::Call(..)
             | StatementKind::Assign(..)
             | StatementKind::Let(..)
             | StatementKind::Raise(..)

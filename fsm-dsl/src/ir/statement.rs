@@ -25,6 +25,10 @@ pub enum StatementKind {
         otherwise: Block,
     },
     Jump(Jump),
+    /// A block that a `Break` can leave: one round of a loop in a `do`.
+    Breakable(Block),
+    /// Goes on after the innermost `Breakable`.
+    Break,
 }
 
 /// An `if` or an `else if`.
@@ -55,7 +59,10 @@ impl Statement {
             | StatementKind::Let(_, value)
             | StatementKind::Timer(_, TimerCommand::Start(value)) => vec![value],
             StatementKind::If { arms, .. } => arms.iter().map(|arm| &arm.guard).collect(),
-            StatementKind::Timer(..) | StatementKind::Jump(_) => Vec::new(),
+            StatementKind::Timer(..)
+            | StatementKind::Jump(_)
+            | StatementKind::Breakable(_)
+            | StatementKind::Break => Vec::new(),
         }
     }
 }
@@ -70,7 +77,9 @@ pub fn walk_block<'a>(block: &'a [Statement], visit: &mut dyn FnMut(&'a Statemen
                 walk_block(otherwise, visit);
             }
             StatementKind::Jump(jump) => walk_block(&jump.block, visit),
-            StatementKind::Call(..)
+            StatementKind::Breakable(block) => walk_block(block, visit),
+            StatementKind::Break
+            | StatementKind::Call(..)
             | StatementKind::Assign(..)
             | StatementKind::Let(..)
             | StatementKind::Raise(..)

@@ -236,6 +236,7 @@ impl<'a> Builder<'_, 'a> {
         let state = self.sections[section].state;
         let mut item = self.globals.find_type(ty, self.report).map_or(Item::Broken, |ty| {
             let id = self.machine.vars.push(Var {
+                waits: None,
                 name: symbol,
                 ty,
                 state,

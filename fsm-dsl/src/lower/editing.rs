@@ -294,7 +294,11 @@ impl Builder<'_, '_> {
             let typed: Vec<_> = path.names[..position].iter().map(|it| &*it.text).collect();
             if let Some(StateOrChoice::State(id)) = self.resolve_uniquely(&typed, section) {
                 let state = &self.machine.states[id];
-                let inside = state.children.iter().map(|&it| StateOrChoice::State(it));
+                let inside = state
+                    .children
+                    .iter()
+                    .filter(|_| state.sequence.is_none())
+                    .map(|&it| StateOrChoice::State(it));
                 let inside =
                     inside.chain(state.choices.iter().map(|&it| StateOrChoice::Choice(it)));
                 found.extend(inside.map(|it| (it, self.place_name(it).text.clone())));

@@ -180,6 +180,7 @@ impl Builder<'_, '_> {
             _ if elsewhere.is_some() || !self.report.wants_suggestions() => Vec::new(),
             Some(&StateOrChoice::State(id)) => {
                 let children = self.machine.states[id].children.iter();
+                let children = children.filter(|&&child| !self.machine.states[child].is_hidden);
                 children.map(|&child| &*self.machine.states[child].name.text).collect()
             }
             Some(StateOrChoice::Choice(_)) => Vec::new(),

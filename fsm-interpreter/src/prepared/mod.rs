@@ -57,6 +57,10 @@ pub(super) struct State {
     pub turns: Box<[StateId]>,
     pub regions: Box<[StateId]>,
     pub initial: Option<Target>,
+    /// What its `do` runs in place of an `initial`.
+    pub start: Block,
+    pub is_written_leaf: bool,
+    pub ignores_head_start: bool,
     pub clock: Option<StateClock>,
     /// The slot that holds the child for `history`.
     pub memory: Option<usize>,
@@ -76,12 +80,6 @@ pub(super) struct PreparedRule {
     clock: Option<RuleClock>,
     pub parks_clock: bool,
     pub hands_on_overshoot: bool,
-}
-
-impl State {
-    pub fn is_leaf(&self) -> bool {
-        matches!(self.kind, StateKind::Leaf | StateKind::Final)
-    }
 }
 
 impl Prepared {

@@ -47,6 +47,14 @@ impl<H: Host + ?Sized> Run<'_, H> {
                     arms.iter().find(|arm| self.takes(arm)).map_or(otherwise, |arm| &arm.block);
                 return !block.is_empty() && self.run_jumping(block, head_start);
             }
+            StatementKind::Breakable(block) => {
+                return self.run_jumping(block, head_start)
+                    && !std::mem::take(&mut self.is_breaking);
+            }
+            StatementKind::Break => {
+                self.is_breaking = true;
+                return true;
+            }
             StatementKind::Jump(jump) => {
                 if let Some(aim) = self.resolve_choice(jump.target) {
                     self.transition(jump, aim, head_start);

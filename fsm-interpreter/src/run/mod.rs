@@ -27,6 +27,8 @@ pub(super) struct Run<'a, H: ?Sized> {
     dt: Time,
     /// Whether any state has been entered in this call.
     has_moved: bool,
+    /// Whether a block is ending because of a `break`, rather than a jump.
+    is_breaking: bool,
     /// Whose guard is being worked out for a tracer.
     traced_site: Option<SiteId>,
 }
@@ -56,7 +58,16 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
             scratch.queued_fields.clear();
             scratch.arguments.clear();
         }
-        Self { machine, scratch, brain, host, dt: Time::ZERO, has_moved: false, traced_site: None }
+        Self {
+            machine,
+            scratch,
+            brain,
+            host,
+            dt: Time::ZERO,
+            has_moved: false,
+            is_breaking: false,
+            traced_site: None,
+        }
     }
 
     pub fn start(&mut self) {

@@ -104,6 +104,9 @@ impl<H: Host + ?Sized> Run<'_, H> {
         match state.kind {
             StateKind::Leaf => {}
             StateKind::Final => self.queue_completions(state.parent, head_start),
+            StateKind::Compound if !state.start.is_empty() => {
+                self.run_jumping(&state.start, head_start);
+            }
             StateKind::Compound => {
                 let aim = if state_of(aim) == id { self.onward(state, aim) } else { Some(aim) };
                 if let Some(aim) = aim {
@@ -121,6 +124,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
     }
 
     pub(super) fn activate(&mut self, id: StateId, state: &State, head_start: Time) {
+        let head_start = if state.ignores_head_start { Time::ZERO } else { head_start };
         self.brain.set_track(state.track, id);
         self.scratch.entered_in[id] = self.scratch.round;
         self.has_moved = true;

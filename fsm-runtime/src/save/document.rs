@@ -66,6 +66,22 @@ pub(super) struct State {
     pub done: bool,
     /// Whether it had an `exit` block. Format 1 did not record that.
     pub exit: Option<bool>,
+    pub sequence: Option<Sequence>,
+}
+
+/// How far a `do` has come.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Sequence {
+    /// A hash of its tokens.
+    #[cfg_attr(feature = "serde", serde(with = "whole"))]
+    pub fingerprint: u64,
+    /// How many of its waits are written before the place where it is.
+    #[cfg_attr(feature = "serde", serde(with = "whole"))]
+    pub waits_before: u32,
+    /// Of a wait that has a time.
+    pub time: Option<Progress>,
+    pub locals: BTreeMap<String, Value>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -137,7 +153,8 @@ impl Document {
             if !self.states.contains_key(split_path(path).0) {
                 return Err(Error::damaged(path, "is active, but the state around it is not"));
             }
-            for (rule, progress) in &state.rules {
+            let wait = state.sequence.iter().flat_map(|it| &it.time).map(|time| ("do", time));
+            for (rule, progress) in state.rules.iter().map(|(rule, it)| (&**rule, it)).chain(wait) {
                 if let Progress::DueIn(units) = *progress {
                     check_time(&join_path(path, rule), units)?;
                 }

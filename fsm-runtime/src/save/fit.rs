@@ -157,13 +157,13 @@ impl<'a, X: Copy, S: AsRef<str>> Fitter<'a, X, S> {
         let (row, path) = (self.row(id), self.kept.get(&id).copied());
         let saved = path.map(|path| &self.save.states[path]);
         if let Some((path, saved)) = path.zip(saved) {
-            match must_wait {
-                true => self.fit.repairs.push(Repair::Resume { state: id, track: row.place.track }),
-                false => self.fit.image.tracks[usize::from(row.place.track)] = id,
-            }
+            self.activate(id, must_wait);
             self.fit.image.clocks[row.clock] = Clock::at(saved.elapsed.as_units() as i64);
             self.vars(id, path, saved);
             self.rules(id, path, saved);
+            if saved.sequence.is_some() && !matches!(row.kind, StateKind::Sequence { .. }) {
+                self.note_state(ChangeKind::SequenceDropped, id, "is gone");
+            }
         } else {
             self.note_state(
                 ChangeKind::StateEntered,
@@ -185,6 +185,7 @@ impl<'a, X: Copy, S: AsRef<str>> Fitter<'a, X, S> {
                 self.entries.push(Repair::Begin(id));
                 false
             }
+            (StateKind::Sequence { .. }, _) => self.sequence(id, saved, must_wait),
             (StateKind::Parallel, _) => {
                 let regions = self.schema.children(id).map(|it| self.region(it, must_wait));
                 regions.filter(|is_done| !is_done).count() == 0
@@ -195,6 +196,28 @@ impl<'a, X: Copy, S: AsRef<str>> Fitter<'a, X, S> {
             self.fit.repairs.push(Repair::Complete(id));
         }
         is_done
+    }
+
+    /// Returns whether the `do` of `id` is at its end.
+    fn sequence(&mut self, id: u16, saved: Option<&State>, must_wait: bool) -> bool {
+        let (place, saved) = (self.row(id).place, saved.and_then(|it| it.sequence.as_ref()));
+        let wait = self.fit.image.resume(id, saved, self.schema, self.decode);
+        match wait {
+            Ok(wait) => self.activate(wait, must_wait),
+            Err(reason) => {
+                self.note_state(ChangeKind::SequenceReset, id, reason);
+                self.entries.push(Repair::Begin(id));
+            }
+        }
+        wait == Ok(place.last)
+    }
+
+    fn activate(&mut self, state: u16, must_wait: bool) {
+        let track = self.row(state).place.track;
+        match must_wait {
+            true => self.fit.repairs.push(Repair::Resume { state, track }),
+            false => self.fit.image.tracks[usize::from(track)] = state,
+        }
     }
 
     fn region(&mut self, id: u16, must_wait: bool) -> bool {
@@ -217,7 +240,7 @@ impl<'a, X: Copy, S: AsRef<str>> Fitter<'a, X, S> {
     }
 
     fn vars(&mut self, id: u16, path: &str, saved: &State) {
-        let slots: Vec<_> = (0..).zip(self.schema.vars).filter(|(_, it)| it.owner == id).collect();
+        let slots: Vec<_> = self.schema.vars_of(id).collect();
         // The body of a use and its machine can each have a var of one name.
         let is_called = |slot: &Slot<S>, saved: &str, pass| {
             let ((is_used, own), (was_used, saved)) =
@@ -229,7 +252,7 @@ impl<'a, X: Copy, S: AsRef<str>> Fitter<'a, X, S> {
         for ((index, slot), value) in slots.into_iter().zip(values) {
             let value = value.ok_or_else(|| "is new".into());
             match value.and_then(|it| it.read(&slot.ty, self.schema.renames, self.decode)) {
-                Ok(value) => self.fit.image.vars[index as usize] = Some(value),
+                Ok(value) => self.fit.image.vars[index] = Some(value),
                 Err(reason) => {
                     let name = split_var(slot.name.current.as_ref()).1;
                     self.note(
@@ -237,7 +260,7 @@ impl<'a, X: Copy, S: AsRef<str>> Fitter<'a, X, S> {
                         join_path(&path_of(self.schema, id), name),
                         reason,
                     );
-                    self.fit.repairs.push(Repair::Var(index));
+                    self.fit.repairs.push(Repair::Var(index as u32));
                 }
             }
         }

@@ -96,7 +96,7 @@ impl<'de> Versioned<'de> for Document {
         struct Dice(#[serde(with = "whole")] u64);
 
         let grow = |(path, FirstState { elapsed, vars, rules })| {
-            (path, State { elapsed, vars, rules, done: false, exit: None })
+            (path, State { elapsed, vars, rules, done: false, exit: None, sequence: None })
         };
         let is_first = format == Format::FIRST;
         Ok(Self {

@@ -44,6 +44,9 @@ impl<X: Copy> Image<X> {
     ) -> Result<Save, Error> {
         let (mut states, mut history) = (BTreeMap::new(), BTreeMap::new());
         for (id, row) in (0..).zip(schema.states) {
+            if let StateKind::Sequence { .. } = schema.states[usize::from(row.place.parent)].kind {
+                continue;
+            }
             let remembered = usize::from(self.memories[usize::from(id)]);
             if (id..=row.place.last).contains(&self.tracks[usize::from(row.place.track)]) {
                 states.insert(path_of(schema, id), self.active_state(id, schema, encode)?);
@@ -83,8 +86,8 @@ impl<X: Copy> Image<X> {
         encode: Encode<X>,
     ) -> Result<document::State, Error> {
         let mut vars = BTreeMap::new();
-        for (slot, var) in schema.vars.iter().zip(&self.vars).filter(|(it, _)| it.owner == id) {
-            if let Some(var) = *var {
+        for (index, slot) in schema.vars_of(id) {
+            if let Some(var) = self.vars[index] {
                 let value = saved_value(var, slot, schema, encode)?;
                 vars.insert(slot.name.current.as_ref().into(), value);
             }
@@ -98,6 +101,7 @@ impl<X: Copy> Image<X> {
             rules: rules.collect(),
             done: self.is_done(id, schema),
             exit: Some(row.has_exit),
+            sequence: self.sequence(id, schema, encode)?,
         })
     }
 
@@ -128,7 +132,7 @@ fn namesakes<S: AsRef<str>>(mentioned: &BTreeSet<String>, schema: &Schema<S>) ->
     namesakes.map(|(id, _)| path_of(schema, id)).filter(|it| !paths.contains(it.as_str())).collect()
 }
 
-fn saved_value<X, S: AsRef<str>>(
+pub(super) fn saved_value<X, S: AsRef<str>>(
     value: Dynamic<X>,
     slot: &Slot<S>,
     schema: &Schema<S>,

@@ -64,6 +64,7 @@ mod report;
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 mod saved;
+mod sequence;
 mod value;
 
 pub use document::Save;

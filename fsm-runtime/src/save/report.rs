@@ -62,6 +62,10 @@ pub enum ChangeKind {
     /// An `after` or `every` is new or changed, and was timed from its state's `elapsed`; or a
     /// `for` counts from zero.
     RuleReset,
+    /// The `do` of an active state is gone.
+    SequenceDropped,
+    /// The `do` of an active state is new or changed, so it began from its start.
+    SequenceReset,
     /// A timer is gone.
     TimerDropped,
     /// A timer is new, and is ready.
@@ -123,6 +127,7 @@ impl fmt::Display for Change {
             ExitNotRun => "`exit` of",
             VarDropped | VarReset => "var",
             RuleDropped | RuleReset => "rule",
+            SequenceDropped | SequenceReset => "`do` of",
             TimerDropped | TimerReset => "timer",
             SensorDropped | SensorReset => "periodic sensor",
             HistoryDropped => "history of",

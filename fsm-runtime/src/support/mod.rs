@@ -52,5 +52,12 @@ pub use crate::trace::log::Log;
 pub use crate::trace::{Tracer, Value as Traced};
 pub use crate::{Drive, Machine, Percent, Time};
 
+/// The value of a host type that a `do` bound before its last wait. Names are in scope only after
+/// they are bound, and a save that lacks the value begins the `do` again, so it is always there.
+#[inline]
+pub fn bound<T>(local: Option<T>) -> T {
+    local.expect("a local is set before it is read")
+}
+
 /// Up to so many states, a crowd steps a machine with `tick` blocks in one loop for each state.
 pub const MOST_STATE_LOOPS: usize = 16;

@@ -44,6 +44,11 @@ pub enum StateKind {
     Final,
     Compound,
     Parallel,
+    /// A state with a `do`. Its children are hidden, and have no names: one for each wait, and a
+    /// `Final`. The fingerprint changes with the tokens of the `do`.
+    Sequence {
+        fingerprint: u64,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -64,6 +69,14 @@ pub struct Slot<S> {
     pub owner: u16,
     pub name: Name<S>,
     pub ty: Type<S>,
+}
+
+/// A var that is a local of a `do`, and the range of hidden states in which it holds a value.
+#[derive(Clone, Copy, Debug)]
+pub struct LocalRow {
+    pub var: usize,
+    pub start: u16,
+    pub end: u16,
 }
 
 /// A rule that counts time.
@@ -90,6 +103,7 @@ pub enum Timing {
 pub struct Schema<'a, S> {
     pub states: &'a [StateRow<S>],
     pub vars: &'a [Slot<S>],
+    pub locals: &'a [LocalRow],
     pub rules: &'a [RuleRow<S>],
     pub timers: &'a [Slot<S>],
     pub sensors: &'a [Slot<S>],
@@ -166,6 +180,12 @@ impl<S: AsRef<str>> Name<S> {
 impl<'a, S: AsRef<str>> Schema<'a, S> {
     pub fn machine_name(&self) -> &'a str {
         self.states[0].name.current.as_ref()
+    }
+
+    /// The vars that the state declares, with their positions.
+    pub fn vars_of(&self, state: u16) -> impl Iterator<Item = (usize, &'a Slot<S>)> {
+        let own = self.vars.iter().enumerate().filter(move |(_, slot)| slot.owner == state);
+        own.filter(|(index, _)| self.locals.iter().all(|local| local.var != *index))
     }
 
     pub fn children(&self, state: u16) -> impl Iterator<Item = u16> + Clone {

@@ -52,7 +52,7 @@ impl<'a> LintContext<'a> {
 
     /// What running the block may change, with the handlers of the events that it raises, but
     /// without the states that its jumps leave and enter.
-    pub fn writes(&self, block: &Block) -> ReadWriteSet {
+    pub fn writes(&self, block: &[Statement]) -> ReadWriteSet {
         let mut writes = ReadWriteSet::NOTHING;
         walk_block(block, &mut |statement| {
             self.budget.spend(1);
@@ -61,10 +61,12 @@ impl<'a> LintContext<'a> {
                 StatementKind::Assign(id, _) => ReadWriteSet::var(id),
                 StatementKind::Timer(id, _) => ReadWriteSet::timer(id),
                 StatementKind::Raise(id, _) => self.event_writes[id],
-                // The walk goes on into the blocks of an `if` and of a jump.
-                StatementKind::Let(..) | StatementKind::If { .. } | StatementKind::Jump(_) => {
-                    ReadWriteSet::NOTHING
-                }
+                // The walk goes on into the blocks inside a statement.
+                StatementKind::Let(..)
+                | StatementKind::If { .. }
+                | StatementKind::Jump(_)
+                | StatementKind::Breakable(_)
+                | StatementKind::Break => ReadWriteSet::NOTHING,
             }
         });
         writes
@@ -83,7 +85,15 @@ impl<'a> LintContext<'a> {
         let chooses = matches!(initial, Some(Target::Choice(_)));
         let writes =
             vars.iter().fold(self.writes(enter), |writes, &var| writes | ReadWriteSet::var(var));
+        let writes = writes | self.start_writes(&self.machine.states[state]);
         writes | if chooses { self.choice_writes } else { ReadWriteSet::NOTHING }
+    }
+
+    /// What beginning the state's `do` may change. One that can end at once queues a completion.
+    fn start_writes(&self, state: &State) -> ReadWriteSet {
+        let can_end = state.first_waits().contains(&state.last);
+        self.writes(state.start())
+            | if can_end { ReadWriteSet::TRANSITION } else { ReadWriteSet::NOTHING }
     }
 
     /// Where the rule's jumps can end.
@@ -110,6 +120,8 @@ impl<'a> LintContext<'a> {
             | StatementKind::Assign(..)
             | StatementKind::Let(..)
             | StatementKind::Raise(..)
+            | StatementKind::Breakable(_)
+            | StatementKind::Break
             | StatementKind::Timer(..) => false,
         })
     }

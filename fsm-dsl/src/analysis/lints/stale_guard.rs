@@ -101,6 +101,8 @@ fn writes_of(block: &Block) -> HashMap<VarOrTimer, Span> {
             | StatementKind::Let(..)
             | StatementKind::Raise(..)
             | StatementKind::If { .. }
+            | StatementKind::Breakable(_)
+            | StatementKind::Break
             | StatementKind::Jump(_) => return,
         };
         writes.entry(written).or_insert(statement.span);

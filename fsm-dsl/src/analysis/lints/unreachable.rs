@@ -43,7 +43,7 @@ pub fn check(
     let reached = walk.reached;
     let mut arrows = arrows_to_unreached(context, &reached, closed);
     for (id, state) in machine.states.iter() {
-        if state.parent.is_some_and(|parent| reached[parent]) {
+        if !state.is_hidden && state.parent.is_some_and(|parent| reached[parent]) {
             let warning = (!reached[id])
                 .then(|| warning(context, id, arrows.remove(&id).unwrap_or_default()));
             votes.cast(state.name.span, warning);
@@ -81,6 +81,10 @@ impl Walk<'_> {
                 self.reach(id);
                 match machine.states[id].initial {
                     Some(initial) => self.waiting.push(Task::Follow(id, initial)),
+                    None if machine.states[id].sequence.is_some() => {
+                        self.waiting
+                            .extend(machine.states[id].first_waits().into_iter().map(Task::Start));
+                    }
                     None => self.start_children(id, &|_| true),
                 }
             }
@@ -180,8 +184,10 @@ fn arrows_to_unreached(
         let lost = machine.path_up(aim.state).take_while(|&it| !reached[it]).last();
         if let Some(lost) = lost.filter(|&lost| !machine.is_within(from, lost)) {
             let reason = reason().filter(|_| reached[from]);
-            let reason =
-                reason.unwrap_or_else(|| format!("{} is never entered either", context.name(from)));
+            let reason = reason.unwrap_or_else(|| match reached[machine.written_state(from)] {
+                true => "the sequence never gets this far".to_owned(),
+                false => format!("{} is never entered either", context.name(from)),
+            });
             arrows
                 .entry(lost)
                 .or_default()

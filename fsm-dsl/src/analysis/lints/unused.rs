@@ -44,7 +44,7 @@ pub fn check(machine: &Machine, named: &HashSet<Span>, found: &mut Vec<Diagnosti
             "use `{name}.start(…)` and `{name}.ready`",
         );
     }
-    for var in machine.vars.values() {
+    for var in machine.vars.values().filter(|var| var.waits.is_none()) {
         check("var", &var.name, "nothing reads or sets it", "use it in a rule or a block");
     }
     for choice in machine.choices.values() {

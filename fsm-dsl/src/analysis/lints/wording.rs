@@ -39,7 +39,7 @@ impl LintContext<'_> {
     }
 
     pub fn name(&self, state: StateId) -> String {
-        format!("`{}`", self.machine.states[state].name.text)
+        format!("`{}`", self.machine.states[self.machine.written_state(state)].name.text)
     }
 
     /// `` `player` = 9 and `armed` = true ``.

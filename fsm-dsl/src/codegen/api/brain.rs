@@ -63,11 +63,11 @@ impl Module<'_> {
         }
         add(&quote!(vars), quote!(Vars), self.blank_vars());
         for (id, var) in machine.vars.iter().filter(|(_, var)| var.state != StateId::ROOT) {
-            add(
-                &self.var_field(id),
-                self.rust_type(var.ty),
-                self.value(var.ty.default_value(), var.ty),
-            );
+            let (field, ty) = (self.var_field(id), self.rust_type(var.ty));
+            match var.is_optional() {
+                true => add(&field, quote!(::core::option::Option<#ty>), names::none()),
+                false => add(&field, ty, self.value(var.ty.default_value(), var.ty)),
+            }
         }
         for id in machine.timers.ids() {
             add(&self.timer_field(id), quote!(fsm_rt::Timer), quote!(fsm_rt::Timer::READY));

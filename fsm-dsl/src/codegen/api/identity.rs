@@ -105,7 +105,10 @@ impl Module<'_> {
             add(String::new(), quote!(#track.tag()), Shape::Tag, always);
         }
         for (id, var) in machine.vars.iter() {
-            add(var.name.text.clone(), self.var_field(id), Shape::Plain(var.ty), &[var.state]);
+            let (shape, owners) = (Shape::Plain(var.ty), machine.owners_of(var));
+            if !owners.is_empty() {
+                add(var.name.text.clone(), self.var_field(id), shape, &owners);
+            }
         }
         for (id, name) in machine.timers.iter() {
             let timer = self.timer_field(id);

@@ -150,10 +150,10 @@ impl Module<'_> {
         &self,
         wrap: impl Fn(TokenStream) -> TokenStream,
     ) -> Vec<(TokenStream, TokenStream)> {
-        let leaves = self.machine.states.iter().filter(|(_, state)| state.is_leaf());
+        let leaves = self.machine.states.iter().filter(|(_, state)| state.is_written_leaf());
         let arm = |(id, _)| {
             let name = self.state_name(id);
-            (self.id(id), wrap(quote!(State::#name)))
+            (self.ids_within(id), wrap(quote!(State::#name)))
         };
         leaves.map(arm).collect()
     }

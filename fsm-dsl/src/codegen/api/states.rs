@@ -12,7 +12,7 @@ impl Module<'_> {
     pub(super) fn state_types(&self) -> TokenStream {
         let machine = self.machine;
         let (leaves, groups): (Vec<_>, Vec<_>) =
-            machine.states.ids().skip(1).partition(|&id| machine.states[id].is_leaf());
+            machine.written_states().skip(1).partition(|&id| machine.states[id].is_written_leaf());
         let leaves = self.state_enum(
             &quote!(State),
             "A state with no states inside it, as the brain's `active` gives and `is_in` takes.",

@@ -47,10 +47,11 @@ impl Module<'_> {
             let of_rules = machine.rules_of(id).map(|(_, rule)| rule.effect.block());
             let branches = state.choices.iter().flat_map(|&it| &machine.choices[it].branches);
             let blocks = [&state.enter, &state.exit, &state.tick].into_iter().chain(of_rules);
-            for block in blocks.chain(branches.map(|branch| &branch.jump.block)) {
+            let blocks = blocks.chain(branches.map(|branch| &branch.jump.block));
+            for block in blocks.map(Vec::as_slice).chain([state.start()]) {
                 walk_block(block, &mut |statement| {
                     if let StatementKind::Call(action, _) = statement.kind {
-                        callers[action].push(id);
+                        callers[action].push(machine.written_state(id));
                     }
                 });
             }
@@ -69,7 +70,7 @@ impl Module<'_> {
         let mut handlers = self.machine.events.map(|_| Vec::new());
         for (_, rule) in self.machine.states.ids().flat_map(|id| self.machine.rules_of(id)) {
             if let Timing::Event { event, .. } = rule.timing {
-                handlers[event].push(rule.state);
+                handlers[event].push(self.machine.written_state(rule.state));
             }
         }
         self.machine.events.iter().map(move |(id, Event { name, .. })| {
@@ -107,6 +108,7 @@ impl Module<'_> {
     pub fn state_docs(&self, id: StateId) -> TokenStream {
         let state = &self.machine.states[id];
         let (kind, inside) = match state.kind {
+            _ if state.sequence.is_some() => ("state", None),
             StateKind::Leaf => ("state", None),
             StateKind::Final => ("final state", None),
             StateKind::Compound => ("state", Some("one of")),

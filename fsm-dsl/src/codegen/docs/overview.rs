@@ -42,7 +42,7 @@ brain.step(&mut body, dt); // on each frame, with a `Time` or a `Duration`
 fn states(machine: &Machine, sources: &Sources) -> TokenStream {
     // No line can end the block, since a label holds neither comments nor strings. Under `doc`
     // alone, the text stays out of an ordinary build's metadata.
-    let outline = outline(&crate::chart::of(machine, sources));
+    let outline = outline(&crate::chart::without_waits(machine, sources));
     let text = format!("\n# States\n\n```text\n{outline}```\n");
     quote!(#[cfg_attr(doc, doc = #text)])
 }

@@ -152,9 +152,10 @@ impl Module<'_> {
 /// The place among the leaves of one in which the machine can start.
 fn initial_leaf(machine: &Machine) -> usize {
     let mut state = StateId::ROOT;
-    while let Some(&first) = machine.states[state].children.first() {
+    while !machine.states[state].is_written_leaf() {
+        let first = machine.states[state].children[0];
         let initial = machine.states[state].initial.as_ref();
         state = initial.map_or(first, |target| machine.ends(target)[0].state);
     }
-    machine.states.values().take(state.index()).filter(|it| it.is_leaf()).count()
+    machine.states.values().take(state.index()).filter(|it| it.is_written_leaf()).count()
 }

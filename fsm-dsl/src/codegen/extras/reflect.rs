@@ -1,8 +1,8 @@
 //! The machine described by name, and its values in a form whose type is known at run time.
 
-use fsm_runtime::support::{self as rt, Name, RuleRow, Slot, StateRow};
+use fsm_runtime::support::{self as rt, LocalRow, Name, RuleRow, Slot, StateRow};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use crate::codegen::module::Module;
 use crate::codegen::names::{self, none, number, some};
@@ -142,11 +142,15 @@ fn schema(owned: &OwnedSchema) -> TokenStream {
     let (states, rules) = (owned.states.iter().map(state_row), owned.rules.iter().map(rule_row));
     let [vars, timers, sensors] =
         [&owned.vars, &owned.timers, &owned.sensors].map(|it| it.iter().map(slot));
+    let locals = owned.locals.iter().map(|LocalRow { var, start, end }| {
+        quote!(fsm_rt::LocalRow { var: #var, start: #start, end: #end })
+    });
     let renames = owned.renames.iter().map(name);
     let (tracks, clocks) = (number(owned.track_count), number(owned.clock_count));
     quote!(fsm_rt::Schema {
         states: &[#(#states),*],
         vars: &[#(#vars),*],
+        locals: &[#(#locals),*],
         rules: &[#(#rules),*],
         timers: &[#(#timers),*],
         sensors: &[#(#sensors),*],
@@ -161,7 +165,11 @@ fn name(Name { current, former }: &Name<String>) -> TokenStream {
 }
 
 fn state_row(row: &StateRow<String>) -> TokenStream {
-    let (name, kind) = (name(&row.name), names::variant(row.kind));
+    let name = name(&row.name);
+    let kind = match row.kind {
+        rt::StateKind::Sequence { fingerprint } => quote!(Sequence { fingerprint: #fingerprint }),
+        plain => names::variant(plain).into_token_stream(),
+    };
     let (place, clock) = (names::place(row.place), number(row.clock));
     let StateRow { remembers, has_exit, has_on_done, .. } = row;
     quote!(fsm_rt::StateRow {

@@ -117,11 +117,15 @@ impl Module<'_> {
         }
         for (id, var) in machine.vars.iter() {
             let (index, field) = (number(id.index()), self.var_field(id));
-            let (dynamic, value) = (
-                self.to_dynamic(&quote!(self.#field), var.ty),
-                self.out_of_dynamic(&quote!(saved), var.ty),
-            );
-            out.extend(quote!(image.vars[#index] = #some(#dynamic);));
+            let mut value = self.out_of_dynamic(&quote!(saved), var.ty);
+            if var.is_optional() {
+                let dynamic = self.to_dynamic(&quote!(value), var.ty);
+                out.extend(quote!(image.vars[#index] = self.#field.map(|value| #dynamic);));
+                value = quote!(#some(#value));
+            } else {
+                let dynamic = self.to_dynamic(&quote!(self.#field), var.ty);
+                out.extend(quote!(image.vars[#index] = #some(#dynamic);));
+            }
             back.extend(
                 quote!(if let #some(saved) = image.vars[#index] { brain.#field = #value; }),
             );
@@ -205,7 +209,7 @@ impl Module<'_> {
 
     fn repairs(&self) -> TokenStream {
         let (machine, some) = (self.machine, some());
-        let vars = machine.vars.iter().map(|(id, var)| {
+        let vars = machine.vars.iter().filter(|(_, var)| var.waits.is_none()).map(|(id, var)| {
             let (index, field, value) =
                 (number(id.index()), self.var_field(id), self.expr(&var.initialiser));
             quote!(fsm_rt::Repair::Var(#index) => self.#field = #value,)

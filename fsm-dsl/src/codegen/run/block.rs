@@ -39,7 +39,11 @@ impl Module<'_> {
             }
             StatementKind::Assign(var, value) => {
                 let (field, value) = (self.var_field(*var), self.expr(value));
-                quote!(self.#field = #value;)
+                let some = names::some();
+                match self.machine.vars[*var].is_optional() {
+                    true => quote!(self.#field = #some(#value);),
+                    false => quote!(self.#field = #value;),
+                }
             }
             StatementKind::Let(local, value) => {
                 let (name, ty) = (self.local_name(*local), self.rust_type(value.ty));
@@ -64,6 +68,11 @@ impl Module<'_> {
             }
             StatementKind::If { arms, otherwise } => self.conditional(arms, otherwise, jumper),
             StatementKind::Jump(jump) => jumper(jump),
+            StatementKind::Breakable(block) => {
+                let block = self.jumping_block(block, jumper);
+                quote!('round: { #block })
+            }
+            StatementKind::Break => quote!(break 'round;),
         }
     }
 

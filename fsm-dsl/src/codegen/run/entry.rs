@@ -136,7 +136,9 @@ impl Module<'_> {
         let rule_clocks = self.machine.polled_rules(id).filter_map(|rule| self.start_clock(rule));
         let completions = (state.kind == StateKind::Final).then(|| self.completions(id));
         let trace = self.trace_entry(id);
-        quote!(#trace #tag #memory #clock #(#vars)* #block #(#rule_clocks)* #completions)
+        let restart =
+            state.ignores_head_start.then(|| quote!(let head_start = fsm_rt::Time::ZERO;));
+        quote!(#restart #trace #tag #memory #clock #(#vars)* #block #(#rule_clocks)* #completions)
     }
 
     fn start_clock(&self, rule: &Rule) -> Option<TokenStream> {
@@ -165,6 +167,9 @@ impl Module<'_> {
 
     fn beginning(&self, id: StateId) -> TokenStream {
         let state = &self.machine.states[id];
+        if let Some(sequence) = &state.sequence {
+            return self.start_of(id, &sequence.start);
+        }
         let Some(initial) = &state.initial else {
             let enter = |&it| [self.enter(it, HeadStart::Given), self.begin(it, HeadStart::Given)];
             return state.children.iter().flat_map(enter).flatten().collect();
@@ -175,6 +180,15 @@ impl Module<'_> {
         });
         let enter = self.enter_towards(id, initial, HeadStart::Given);
         quote!(#resolve #enter)
+    }
+
+    /// What a `do` runs before its first wait.
+    fn start_of(&self, id: StateId, start: &[Statement]) -> TokenStream {
+        let block = self.jumping_block(start, &|jump| {
+            let enter = self.enter_towards(id, &jump.target, HeadStart::Given);
+            quote!(#enter return;)
+        });
+        quote!(#![allow(clippy::needless_return)] #block)
     }
 
     fn aiming(&self, id: StateId) -> TokenStream {

@@ -66,7 +66,7 @@ pub fn check_machine(machine: &Machine, report: &mut Report) {
 
 fn check_states(machine: &Machine, report: &mut Report) {
     let mut paths: Vec<String> =
-        machine.states.ids().skip(1).map(|id| machine.path_name(id)).collect();
+        machine.written_states().skip(1).map(|id| machine.path_name(id)).collect();
     paths.sort();
     // Twins have had their `duplicate_name`.
     if paths.windows(2).any(|pair| pair[0] == pair[1]) {

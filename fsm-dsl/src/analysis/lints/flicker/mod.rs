@@ -52,8 +52,12 @@ pub fn check(
     for (id, state) in machine.states.iter() {
         is_driven[id] = has_when(id) || state.parent.is_some_and(|parent| is_driven[parent]);
     }
-    let is_start =
-        |&id: &StateId| machine.states[id].kind == StateKind::Leaf && reached[id] && is_driven[id];
+    let is_start = |&id: &StateId| {
+        machine.states[id].is_written_leaf()
+            && machine.states[id].kind != StateKind::Final
+            && reached[id]
+            && is_driven[id]
+    };
     let starts: Vec<StateId> = machine.states.ids().filter(is_start).collect();
     let jumps = machine.rules.values().filter_map(|rule| rule.effect.target());
     let has_history = jumps
@@ -218,7 +222,7 @@ impl RoundSearch<'_, '_> {
         if !self.stepper.context.budget.spend(1 + landings.len()) {
             return;
         }
-        if aim.history != History::Ignored && !state.is_leaf() {
+        if aim.history != History::Ignored && !state.is_written_leaf() {
             // What it remembers is known only if the round has been there.
             let last =
                 self.legs.iter().rfind(|leg| machine.is_inside(leg.0, aim.state)).map(|leg| leg.0);
@@ -232,6 +236,8 @@ impl RoundSearch<'_, '_> {
         }
         match (state.kind, state.initial) {
             (StateKind::Leaf, _) => landings.push(Landing { leaf: aim.state, needs }),
+            // Each leaf of a round is left before the waits of its `do` have a turn.
+            _ if state.sequence.is_some() => landings.push(Landing { leaf: aim.state, needs }),
             (_, Some(initial)) => {
                 for way in
                     self.stepper.ways(initial, View::Unsettled).into_iter().filter(|it| !it.acts)

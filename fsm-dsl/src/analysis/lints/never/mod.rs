@@ -83,7 +83,7 @@ fn subjects(machine: &Machine) -> Vec<Subject<'_>> {
             // An `if` on a param is how a block is switched off, so it may well be false.
             let reads_param =
                 |guard: &Expr| guard.find(|it| matches!(it.kind, ExprKind::Param(_))).is_some();
-            let guards = arms.iter().map(|arm| &arm.guard);
+            let guards = arms.iter().filter(|arm| arm.site.is_some()).map(|arm| &arm.guard);
             subjects.extend(
                 guards.filter(|it| !it.is_tuning() && !reads_param(it)).map(Subject::Condition),
             );

@@ -107,7 +107,7 @@ impl<'m> Loads<'m> {
     }
 
     /// Leaves out jumps, of which at most one is taken.
-    pub fn block(&mut self, block: &Block) -> Load {
+    pub fn block(&mut self, block: &[Statement]) -> Load {
         let mut parts = Vec::new();
         for statement in block {
             parts.push(match &statement.kind {
@@ -124,7 +124,9 @@ impl<'m> Loads<'m> {
                         .collect();
                     self.combine(Combine::Max, arms)
                 }
-                StatementKind::Call(..)
+                StatementKind::Breakable(block) => self.block(block),
+                StatementKind::Break
+                | StatementKind::Call(..)
                 | StatementKind::Assign(..)
                 | StatementKind::Let(..)
                 | StatementKind::Timer(..)

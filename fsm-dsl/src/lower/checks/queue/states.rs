@@ -44,8 +44,11 @@ impl Loads<'_> {
             entering.extend(completed.map(|it| Some(self.completion(it))));
         }
         let own_entry = self.combine(Combine::Sum, entering);
-        let [any_child, any_descendant] = [History::Ignored, History::Deep]
-            .map(|history| self.children(id, |_, it| it.entry[history as usize]));
+        let [any_child, any_descendant] = match state.sequence {
+            Some(_) => [self.start(state); 2],
+            None => [History::Ignored, History::Deep]
+                .map(|history| self.children(id, |_, it| it.entry[history as usize])),
+        };
         let initial = state.initial.map_or(any_child, |target| self.initial(id, target));
         let entry = [None, any_child, any_descendant].map(|recalled| {
             let inner = self.combine(Combine::Max, [initial, recalled]);
@@ -62,6 +65,14 @@ impl Loads<'_> {
             entry,
             ..self.states[id]
         };
+    }
+
+    /// Beginning the state's `do`, which `history` does too.
+    fn start(&mut self, state: &State) -> Load {
+        let entry = |wait: StateId| self.states[wait].entry[History::Ignored as usize];
+        let entries: Vec<Load> = state.first_waits().into_iter().map(entry).collect();
+        let parts = [self.block(state.start()), self.combine(Combine::Max, entries)];
+        self.combine(Combine::Sum, parts)
     }
 
     fn initial(&mut self, state: StateId, target: Target) -> Load {
