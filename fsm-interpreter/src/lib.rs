@@ -108,6 +108,11 @@ impl Interpreter {
         if brain.is_running() { self.machine.next_wake(brain, host) } else { None }
     }
 
+    /// Like [`Brain::skip`], but the count of each `when … for` stands still.
+    pub fn skip_unobserved(&self, brain: &mut Brain, dt: Time) {
+        self.machine.skip_unobserved(brain, dt);
+    }
+
     /// Handles an event, given one argument for each field, and returns whether a rule fired.
     pub fn send<H: Host + ?Sized>(
         &mut self,

@@ -7,7 +7,7 @@ use fsm_runtime::support::{Truth, Wake};
 
 use super::prepared::Prepared;
 use super::{Brain, Host};
-use fsm_dsl::analysis::watch::{Watch, Watches};
+use fsm_dsl::analysis::watch::{Watch, Watches, sustained_clocks};
 use fsm_dsl::ir::*;
 
 type Probe = Box<dyn Fn(&mut Lookout<'_>) -> Truth + Send + Sync>;
@@ -17,6 +17,7 @@ pub(super) struct WakePlan {
     reactions: Table<StateId, Vec<[Probe; 3]>>,
     /// Whether no step can be left out while the first track holds the state.
     is_restless: Table<StateId, bool>,
+    sustained_clocks: Vec<(StateId, ClockId)>,
 }
 
 struct Lookout<'a> {
@@ -41,6 +42,7 @@ impl WakePlan {
                 .ids()
                 .map(|it| !can_sleep || watches.is_restless(it))
                 .collect(),
+            sustained_clocks: sustained_clocks(machine, layout),
         }
     }
 }
@@ -63,6 +65,16 @@ impl Prepared {
             Lookout { machine: self, brain, peek, wake: Wake::NEVER, held: Truth::False };
         lookout.watch_track(innermost);
         lookout.wake.finish()
+    }
+
+    pub fn skip_unobserved(&self, brain: &mut Brain, dt: Time) {
+        let before = brain.clone();
+        brain.skip(dt);
+        for &(state, clock) in &self.wake.sustained_clocks {
+            if self.is_active(brain, state) {
+                *brain.clock_mut(clock) = before.clock(clock);
+            }
+        }
     }
 
     /// The value of an expression that draws nothing, and whose sensors have kept their answers.

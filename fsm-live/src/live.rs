@@ -18,7 +18,7 @@ use crate::tuning::Tuning;
 use crate::vars::Vars;
 use crate::version::Version;
 
-/// A sleeper learns of a new version only when it is stepped.
+/// A game's own scheduler lets a sleeper take up a new version only by stepping it.
 const LONGEST_SLEEP: Time = Time::from_millis(100);
 /// How many host values may pile up beyond those that the brain can hold.
 const SPARE_HANDLES: usize = 32;
@@ -159,7 +159,7 @@ impl<M: Reloadable> Live<M> {
         self.run(host, |interpreter, brain, bridge| interpreter.stop(brain, bridge));
     }
 
-    /// How long the machine can sleep. Until it is done that is 100 ms at most, so that a sleeper
+    /// How long the machine can sleep. That is 100 ms at most, even when it is done, so that it
     /// takes up an edit too.
     ///
     /// ```
@@ -172,17 +172,22 @@ impl<M: Reloadable> Live<M> {
     where
         M: ReloadableWith<H>,
     {
+        Some(self.fsm_sleep(host).unwrap_or(LONGEST_SLEEP).min(LONGEST_SLEEP))
+    }
+
+    /// As long as the compiled machine would sleep. A crowd and Bevy wake it for a new version.
+    fn fsm_sleep<H: ?Sized>(&self, host: &H) -> Option<Time>
+    where
+        M: ReloadableWith<H>,
+    {
         let is_current =
             self.feed.is_at(&self.version) && self.tuning.is_for::<M>(M::fsm_params(host));
-        if self.is_done() {
-            return None;
-        } else if self.vars.before_lending.is_some() || !is_current {
+        if self.vars.before_lending.is_some() || !is_current {
             return Some(Time::ZERO);
         }
         let (handles, params) = (&self.handles.clone(), &self.tuning.params);
         let bridge = Bridge { host: Lent::ToRead(host), version: &self.version, params, handles };
-        let wake = self.interpreter.next_wake(&self.brain, &bridge);
-        Some(wake.unwrap_or(LONGEST_SLEEP).min(LONGEST_SLEEP))
+        self.interpreter.next_wake(&self.brain, &bridge)
     }
 
     /// Moves time on and runs nothing.
@@ -365,6 +370,17 @@ impl<M: Reloadable> Clone for Live<M> {
 impl<M: Reloadable> Machine for Live<M> {
     type Event = M::Event;
 
+    const FSM_HAS_EXITS: bool = M::FSM_HAS_EXITS;
+    const FSM_PUSHED: &'static [&'static str] = M::FSM_PUSHED;
+
+    fn fsm_version() -> u64 {
+        Feed::of::<M>().number()
+    }
+
+    fn fsm_skip_unobserved(&mut self, dt: Time) {
+        self.interpreter.skip_unobserved(&mut self.brain, dt);
+    }
+
     fn is_done(&self) -> bool {
         self.is_done()
     }
@@ -383,7 +399,7 @@ impl<M: Reloadable<State: PartialEq + Send + Sync>> Leaves for Live<M> {
     }
 }
 
-impl<M: ReloadableWith<H>, H: ?Sized> Drive<H> for Live<M> {
+impl<M: ReloadableWith<H> + Drive<H>, H: ?Sized> Drive<H> for Live<M> {
     fn start(host: &mut H, seed: u64) -> Self {
         Self::start(host, seed)
     }
@@ -402,5 +418,13 @@ impl<M: ReloadableWith<H>, H: ?Sized> Drive<H> for Live<M> {
 
     fn next_wake(&self, host: &H) -> Option<Time> {
         self.next_wake(host)
+    }
+
+    fn fsm_sleep(&self, host: &H) -> Option<Time> {
+        self.fsm_sleep(host)
+    }
+
+    fn fsm_visit_pushed(host: &H, visit: &mut dyn FnMut(&dyn std::fmt::Debug)) {
+        M::fsm_visit_pushed(host, visit);
     }
 }

@@ -1,4 +1,4 @@
-//! Hot reload, with a real file.
+//! Hot reload with a real file, in Bevy and in a `Crowd`.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -7,9 +7,10 @@ use std::{fs, thread};
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use fsm_bevy::{Agent, Brain, FsmPlugin};
+use fsm_runtime::crowd::Crowd;
 
 use crate::changes::log_changes;
-use crate::rig::{Log, Rig};
+use crate::rig::{FRAME, Log, Rig};
 
 include!(concat!(env!("OUT_DIR"), "/bell.rs"));
 
@@ -31,7 +32,7 @@ fn save(text: &str) {
 }
 
 #[test]
-fn a_sleeper_takes_up_an_edit() {
+fn sleepers_and_agents_that_are_done_take_up_an_edit() {
     save(BELL);
     let mut rig = Rig::with(FsmPlugin::<Bell, (), ResMut<Log>>::new(Update));
     log_changes::<bell::State>(&mut rig);
@@ -40,7 +41,14 @@ fn a_sleeper_takes_up_an_edit() {
     rig.send(muffled, bell::Event::Muffle);
     assert_eq!(rig.run(10), ["0", "-Hanging", "+Muffled"]);
 
-    save(&BELL.replace("3600s", "1s").replace("ring(1)", "ring(2)"));
+    let mut crowd = Crowd::<Bell>::new();
+    let id = crowd.spawn(&mut Tower::default(), 0);
+    crowd.send(&mut [Tower::default()], id, bell::Event::Muffle).unwrap();
+    crowd.step(&mut [Tower::default()], FRAME);
+    assert!(crowd.get(id).unwrap().is_done() && crowd.count_awake() == 0);
+
+    let edited = BELL.replace("final Muffled;", "state Muffled { after 3600s -> Hanging; }");
+    save(&edited.replace("every 3600s", "every 1s").replace("ring(1)", "ring(2)"));
     let (start, mut heard) = (Instant::now(), Vec::new());
     while heard.is_empty() && start.elapsed() < Duration::from_secs(30) {
         thread::sleep(Duration::from_millis(10));
@@ -48,6 +56,51 @@ fn a_sleeper_takes_up_an_edit() {
     }
     assert_eq!(heard, ["2"]);
     rig.expect_after(10, "2");
+    assert!(!rig.entity(muffled).get::<Brain<Bell>>().unwrap().get().unwrap().is_done());
+    crowd.step(&mut [Tower::default()], FRAME);
+    assert!(!crowd.get(id).unwrap().is_done());
     rig.entity(hanging).despawn();
     assert_eq!(rig.log(), ["0", "-Hanging"]);
+}
+
+fsm_lang::fsm!(
+    #[live]
+    "watchman.fsm"
+);
+
+#[derive(Default)]
+struct Tower {
+    is_loud: bool,
+}
+
+impl bell::Host for Tower {
+    fn ring(&mut self, _: u32) {}
+}
+
+impl watchman::Host for Tower {
+    fn is_loud(&self) -> bool {
+        self.is_loud
+    }
+    fn sees(&self) -> bool {
+        true
+    }
+}
+
+#[test]
+fn a_live_agent_needs_a_wake_and_a_host_just_as_a_compiled_one_does() {
+    use watchman::State::{Alarm, Dozing, Looking};
+
+    let mut crowd = Crowd::<fsm_lang::Live<watchman::Watchman>>::new();
+    let id = crowd.spawn(&mut Tower::default(), 0);
+    let run = |crowd: &mut Crowd<fsm_lang::Live<_>>, towers: &mut [Tower], frames| {
+        (0..frames).for_each(|_| _ = crowd.step(towers, FRAME));
+        crowd.get(id).unwrap().state()
+    };
+    run(&mut crowd, &mut [Tower::default()], 1);
+    let towers = &mut [Tower { is_loud: true }];
+    assert_eq!(run(&mut crowd, towers, 30), Dozing);
+    crowd.wake(id);
+    assert_eq!(run(&mut crowd, towers, 6), Looking);
+    run(&mut crowd, &mut [], 30);
+    assert_eq!([run(&mut crowd, towers, 5), run(&mut crowd, towers, 1)], [Looking, Alarm]);
 }

@@ -71,6 +71,12 @@ pub enum Watch<'a> {
     Any(Vec<Self>),
 }
 
+/// The clock of each `when … for`, with the state that must be active for it to count.
+pub fn sustained_clocks(machine: &Machine, layout: &Layout) -> Vec<(StateId, ClockId)> {
+    let rules = machine.rules.values().filter(|it| matches!(it.timing, Timing::Sustained { .. }));
+    rules.map(|rule| (rule.state, layout.clock_of(rule).id())).collect()
+}
+
 /// The plan for each state of a machine.
 pub struct Watches<'a> {
     machine: &'a Machine,

@@ -3,9 +3,10 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use crate::analysis::watch::sustained_clocks;
 use crate::codegen::module::Module;
 use crate::codegen::names::{self, number};
-use crate::ir::{Expr, ExprKind, StateId, Timing};
+use crate::ir::{Expr, ExprKind, StateId};
 
 impl Module<'_> {
     pub(super) fn trait_impls(&self) -> TokenStream {
@@ -66,9 +67,7 @@ impl Module<'_> {
 
     /// A machine with no `when … for` keeps the trait's default.
     fn skip_unobserved(&self) -> Option<TokenStream> {
-        let rules =
-            self.machine.rules.values().filter(|it| matches!(it.timing, Timing::Sustained { .. }));
-        let clocks: Vec<_> = rules.map(|it| (it.state, self.layout.clock_of(it).id())).collect();
+        let clocks = sustained_clocks(self.machine, &self.layout);
         let keep = clocks.iter().map(|&(state, clock)| {
             let (is_active, clock) = (self.is_active(&quote!(self), state), names::clock(clock));
             quote!(if #is_active { self.#clock = before.#clock; })
