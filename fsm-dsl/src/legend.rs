@@ -44,10 +44,12 @@ impl Legend {
 }
 
 /// Whether a trace shows the value of `expr`, which lies inside the guard of `site`.
-pub fn shows_value(site: Site, expr: &Expr) -> bool {
+pub fn shows_value(machine: &Machine, site: Site, expr: &Expr) -> bool {
     use ExprKind::*;
-    // The bound that a percentage refers to is written elsewhere.
-    site.span.contains(expr.span)
+    // The bound that a percentage refers to is not written in the guard or in a function.
+    let mut bounds = machine.all_bounds().filter_map(|bounds| bounds.high.as_ref());
+    let is_elsewhere = matches!(expr.kind, Param(_)) && !site.span.contains(expr.span);
+    !(is_elsewhere && bounds.any(|bound| bound.span == expr.span))
         && !expr.is_operator()
         && !matches!(expr.kind, Constant(_) | In(_) | Done(_) | Chance(_))
 }

@@ -1,4 +1,4 @@
-//! The operators, which are the same in the tree and in the IR.
+//! The operators and the kinds of choice, which are the same in the tree and in the IR.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Arithmetic {
@@ -66,5 +66,29 @@ impl Comparison {
             Self::Greater => left > right,
             Self::GreaterOrEqual => left >= right,
         }
+    }
+}
+
+/// How a choice picks its branch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChoiceKind {
+    /// `choice`.
+    First,
+    Random,
+    Best,
+}
+
+impl ChoiceKind {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::First => "choice",
+            Self::Random => "random",
+            Self::Best => "best",
+        }
+    }
+
+    /// Whether each branch has a weight.
+    pub fn is_weighted(self) -> bool {
+        self != Self::First
     }
 }

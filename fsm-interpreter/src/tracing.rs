@@ -39,7 +39,9 @@ struct Verbatim(String);
 impl Tracing {
     pub fn new(program: &Program, machine: &Machine, sources: &Sources) -> Self {
         let guard = |(site, guard): (SiteId, &Option<&Expr>)| {
-            guard.map(|it| TracedGuard::new(machine.sites[site], it, sources)).unwrap_or_default()
+            guard
+                .map(|it| TracedGuard::new(machine, machine.sites[site], it, sources))
+                .unwrap_or_default()
         };
         let signature = |name: &Symbol, fields: &[Field]| Signature {
             name: name.text.clone(),
@@ -113,12 +115,12 @@ impl Tracing {
 }
 
 impl TracedGuard {
-    fn new(site: Site, guard: &Expr, sources: &Sources) -> Self {
+    fn new(machine: &Machine, site: Site, guard: &Expr, sources: &Sources) -> Self {
         let parts = conjuncts(guard).into_iter();
         let parts = parts.map(|part| (part.clone(), legend::text(part.span, sources))).collect();
         let mut reads = Vec::new();
         guard.walk(&mut |expr| {
-            if legend::shows_value(site, expr) {
+            if legend::shows_value(machine, site, expr) {
                 reads.push((expr.span, legend::text(expr.span, sources)));
             }
         });

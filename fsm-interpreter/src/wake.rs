@@ -107,10 +107,13 @@ impl Prepared {
                 *comparison,
                 peek(right),
             )),
-            Negate(_) | Hundredfold(_) | Arithmetic(..) | Cast(_) | Function(..) | Abs(_) => {
+            Negate(_) | Hundredfold(_) | Arithmetic(..) | Cast(_) | Function(..) | Abs(_)
+            | Sign(_) | Ticks(..) | If(..) | Let(..) => {
                 expr.evaluate(&mut |leaf| Some(peek(leaf))).expect(known)
             }
-            Local(_) | Dt | Chance(_) | Pick { .. } | Count(_) => unreachable!("{known}"),
+            Local(_) | Bound(_) | Beats | Dt | Chance(_) | Pick { .. } | Count(_) => {
+                unreachable!("{known}")
+            }
         }
     }
 }

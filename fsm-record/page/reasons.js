@@ -69,6 +69,7 @@ function verdictInWords({ kind, text }, isBranch) {
   if (kind === "false") return `${isBranch ? "Not taken" : "Did not fire"}: ${text} is false`;
   if (kind === "waiting") return `Not due: ${text} to go`;
   if (kind === "spent") return "Has fired once since the state was entered";
+  if (kind === "capped") return "Stopped after 4,096 times, before the end of its range";
   return kind === "noWay" ? "Did not fire: its choice has no open branch" : "";
 }
 

@@ -6,7 +6,7 @@ const FORMS = /** @type {const} */ (["point", "label", "circle", "ray", "rect", 
 const MEASURE_COUNTS = [0, 0, 1, 2, 2, 3];
 const TRACE_KINDS = /** @type {const} */ ([
   ...["cutShort", "start", "step", "stop", "entered", "exited", "event", "action", "read"],
-  ...["fired", "held", "spent", "noWay", "false", "waiting"],
+  ...["fired", "held", "spent", "noWay", "false", "waiting", "capped"],
 ]);
 
 /**

@@ -37,6 +37,7 @@ pub fn write(kind: &Kind<'_>, bytes: &mut Vec<u8>) {
             Verdict::Held => begin(10, rule.id),
             Verdict::Spent => begin(11, rule.id),
             Verdict::NoWay => begin(12, rule.id),
+            Verdict::Capped => begin(15, rule.id),
             Verdict::False { part, .. } => {
                 begin(13, rule.id);
                 bytes.put_text(part);

@@ -93,8 +93,8 @@ fn of_rule(machine: &Machine, rule: &Rule) -> Vec<String> {
 }
 
 fn of_structure(machine: &Machine) -> impl Iterator<Item = String> {
-    let has_choice = |is_random, can_fail| {
-        machine.choices.values().any(|it| (it.is_random, it.can_fail) == (is_random, can_fail))
+    let has_choice = |kind, can_fail| {
+        machine.choices.values().any(|it| (it.kind, it.can_fail) == (kind, can_fail))
     };
     let is_choice = |target| matches!(target, Target::Choice(_));
     let reads_param = |expr: &Expr| expr.constant().is_none();
@@ -102,10 +102,10 @@ fn of_structure(machine: &Machine) -> impl Iterator<Item = String> {
     let mut in_variants = machine.variants.values().flat_map(|variant| &variant.defaults);
     let mut parallels = machine.states.iter().filter(|(_, it)| it.kind == StateKind::Parallel);
     present([
-        ("choice", has_choice(false, false)),
-        ("choice_can_fail", has_choice(false, true)),
-        ("random", has_choice(true, false)),
-        ("random_can_fail", has_choice(true, true)),
+        ("choice", has_choice(ChoiceKind::First, false)),
+        ("choice_can_fail", has_choice(ChoiceKind::First, true)),
+        ("random", has_choice(ChoiceKind::Random, false)),
+        ("random_can_fail", has_choice(ChoiceKind::Random, true)),
         ("chained_choice", branches.any(|branch| is_choice(branch.jump.target))),
         ("initial_choice", machine.states.values().filter_map(|it| it.initial).any(is_choice)),
         ("used_machine", machine.states.values().any(|state| state.uses.is_some())),

@@ -51,6 +51,12 @@ pub fn mismatch(failure: &Failure, sources: &Sources) -> (Vec<(Span, &'static st
             let note = indented(heading, diff(expected, actual, *further));
             (vec![(statement, "the calls differ")], vec![note])
         }
+        Mismatch::Inactive(var) => {
+            (vec![(*var, "the state of this var is not active")], Vec::new())
+        }
+        Mismatch::NoStep => {
+            (vec![(statement, "this takes no step, so none can meet its condition")], Vec::new())
+        }
         Mismatch::Interrupted => (vec![(statement, "this was interrupted")], Vec::new()),
         Mismatch::EndlessRun => (
             vec![(statement, "steps of `0s` never add up to anything")],

@@ -143,7 +143,7 @@ impl Runner {
         let now = self.session.now();
         let length = match &step.kind {
             TestStepKind::Step(length) | TestStepKind::Run { total: length, .. } => {
-                self.session.value(length).time()
+                self.session.value(length).map_or(Time::ZERO, |length| length.time())
             }
             _ => Time::ZERO,
         };

@@ -2,7 +2,7 @@
 //! tests all read guards through this.
 #![warn(clippy::wildcard_enum_match_arm)]
 
-use crate::ir::{Comparison, Expr, ExprKind, Origin};
+use crate::ir::{Comparison, Expr, ExprKind, Origin, Type};
 
 /// Operands keep the order in which they are worked out.
 #[derive(Clone, Debug)]
@@ -45,6 +45,13 @@ impl<'a> Condition<'a> {
             (Compare(comparison, left, right), _) => Threshold::of(guard, left, *comparison, right)
                 .or_else(|| Threshold::of(guard, right, comparison.flipped(), left))
                 .map_or(Self::Opaque(guard), Self::Threshold),
+            (If(arms, otherwise), _) if is_plain_choice(guard, arms) => {
+                arms.iter().rev().fold(Self::of(otherwise), |rest, (guard, value)| {
+                    let guard = Self::of(guard);
+                    let taken = Self::All(vec![guard.clone(), Self::of(value)]);
+                    Self::Any(vec![taken, Self::All(vec![Self::Not(Box::new(guard)), rest])])
+                })
+            }
             (_, Origin::Quantity) => Self::Flag(guard),
             // Nothing is assumed of an opaque condition, so this is sound for any expression.
             (_, Origin::Tuning | Origin::Operator | Origin::Draw | Origin::Count) => {
@@ -86,4 +93,14 @@ impl<'a> Threshold<'a> {
 /// Whether `expr` is one reading of something that varies as the machine runs.
 pub fn is_quantity(expr: &Expr) -> bool {
     expr.origin() == Origin::Quantity
+}
+
+/// Whether an `if` among conditions can be spelled out with `&&` and `||`. That reads each of its
+/// guards twice, so they must have no effect, and must not hold an `if` of their own.
+pub fn is_plain_choice(choice: &Expr, arms: &[(Expr, Expr)]) -> bool {
+    const MOST_ARMS: usize = 4;
+    let has_if = |expr: &Expr| expr.find(|it| matches!(it.kind, ExprKind::If(..))).is_some();
+    choice.ty == Type::Bool
+        && arms.len() <= MOST_ARMS
+        && arms.iter().all(|(guard, _)| guard.is_pure() && !has_if(guard))
 }

@@ -37,7 +37,8 @@ impl ReadWriteSet {
                 Var(id) => Self::var(id),
                 TimerReady(id) | TimerRemaining(id) => Self::timer(id),
                 // No statement changes these.
-                Constant(_) | Param(_) | Local(_) | Elapsed(_) | Dt | Count(_) => Self::NOTHING,
+                Constant(_) | Param(_) | Local(_) | Bound(_) | Elapsed(_) | Dt | Beats
+                | Count(_) => Self::NOTHING,
                 // The walk goes on into the operands.
                 Not(_)
                 | Negate(_)
@@ -49,6 +50,10 @@ impl ReadWriteSet {
                 | Cast(_)
                 | Function(..)
                 | Abs(_)
+                | Sign(_)
+                | Ticks(..)
+                | If(..)
+                | Let(..)
                 | Chance(_)
                 | Pick { .. } => Self::NOTHING,
             }

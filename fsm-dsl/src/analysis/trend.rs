@@ -24,7 +24,16 @@ impl Trend {
             Elapsed(_) => Self::Rising,
             TimerRemaining(_) => Self::Falling,
             TimerReady(_) => Self::Wild,
-            Cast(operand) | Hundredfold(operand) => Self::of(operand),
+            Cast(operand) | Hundredfold(operand) | Ticks(operand, _) => Self::of(operand),
+            // While its guards stand still, it is always the same one of its arms.
+            If(arms, otherwise) if arms.iter().all(|(guard, _)| Self::of(guard) == Self::Flat) => {
+                arms.iter()
+                    .fold(Self::of(otherwise), |trend, (_, value)| trend.plus(Self::of(value)))
+            }
+            Let(bindings, body) if bindings.iter().all(|(_, it)| Self::of(it) == Self::Flat) => {
+                Self::of(body)
+            }
+            If(..) | Let(..) => Self::Wild,
             Negate(operand) => Self::of(operand).reversed(),
             Function(self::Function::Min | self::Function::Max, first, second) => {
                 Self::of(first).plus(Self::of(second))
@@ -62,6 +71,9 @@ impl Trend {
             | Compare(..)
             | Function(..)
             | Abs(_)
+            | Sign(_)
+            | Beats
+            | Bound(_)
             | Chance(_)
             | Pick { .. }
             | Count(_) => {

@@ -15,6 +15,7 @@
 //! large, becomes [`Watch::Polled`] or [`Watch::Now`], and both keep the machine awake.
 #![warn(clippy::wildcard_enum_match_arm)]
 
+use super::condition::is_plain_choice;
 use super::trend::Trend;
 use crate::ir::*;
 use crate::source::{FileId, Span};
@@ -219,7 +220,13 @@ impl<'a> Planner<'a, '_> {
             StatementKind::If { arms, otherwise } if otherwise.is_empty() => {
                 Watch::any(arms.iter().map(|arm| self.guard(&arm.guard)))
             }
-            StatementKind::Call(..)
+            &StatementKind::Tick(rule) => {
+                let rule = &self.machine.rules[rule];
+                let stopped = Watch::any(rule.stops_when_done.then_some(Watch::Done(rule.state)));
+                Watch::all([stopped.negated(), self.runs_anything(rule.effect.block())])
+            }
+            StatementKind::For(_)
+            | StatementKind::Call(..)
             | StatementKind::Assign(..)
             | StatementKind::Let(..)
             | StatementKind::Raise(..)
@@ -279,6 +286,9 @@ impl<'a> Planner<'a, '_> {
         };
         let Some(left) = budget.checked_sub(choice.branches.len()) else { return Watch::Now };
         *budget = left;
+        if choice.kind == ChoiceKind::Best && holder.is_some() {
+            return self.best_outcome(&choice.branches, holder, holding, budget);
+        }
         choice.branches.iter().rev().fold(Watch::Known(false), |otherwise, branch| {
             let guard = self.optional_guard(branch.guard.as_ref());
             let onward = match &branch.weight {
@@ -286,9 +296,44 @@ impl<'a> Planner<'a, '_> {
                 None => self.outcome(branch.jump.target, holder, holding, budget),
             };
             let taken = Watch::all([guard.clone(), onward]);
-            let passed = if choice.is_random { Watch::Known(true) } else { guard.negated() };
+            let passed =
+                if choice.kind.is_weighted() { Watch::Known(true) } else { guard.negated() };
             Watch::any([taken, Watch::all([passed, otherwise])])
         })
+    }
+
+    /// The same for a `best`, where a branch is taken if it is open and no other beats it.
+    fn best_outcome(
+        &self,
+        branches: &'a [Branch],
+        holder: Option<StateId>,
+        holding: bool,
+        budget: &mut usize,
+    ) -> Watch<'a> {
+        let Some(left) = budget.checked_sub(branches.len() * (branches.len().max(1) - 1)) else {
+            return Watch::Now;
+        };
+        *budget = left;
+        let weighed = || {
+            branches.iter().enumerate().filter_map(|(at, it)| Some((at, it, it.weight.as_ref()?)))
+        };
+        Watch::any(weighed().map(|(position, branch, weight)| {
+            let rivals = weighed().filter(|it| it.0 != position).map(|(at, rival, theirs)| {
+                let wins =
+                    if at < position { Comparison::GreaterOrEqual } else { Comparison::Greater };
+                let compared = || self.reading(weight, || self.comparison(theirs, wins, weight));
+                Watch::all([
+                    self.optional_guard(rival.guard.as_ref()),
+                    self.reading(theirs, compared),
+                ])
+            });
+            Watch::all([
+                self.optional_guard(branch.guard.as_ref()),
+                self.opens(weight),
+                Watch::any(rivals).negated(),
+                self.outcome(branch.jump.target, holder, holding, budget),
+            ])
+        }))
     }
 
     fn opens(&self, weight: &'a Expr) -> Watch<'a> {
@@ -324,7 +369,24 @@ impl<'a> Planner<'a, '_> {
             Compare(comparison, left, right) => {
                 stable_or(&|| self.comparison(left, *comparison, right))
             }
-            Param(_)
+            If(arms, otherwise) if is_plain_choice(guard, arms) => {
+                arms.iter().rev().fold(self.guard(otherwise), |rest, (guard, value)| {
+                    let guard = self.guard(guard);
+                    let taken = Watch::all([guard.clone(), self.guard(value)]);
+                    Watch::any([taken, Watch::all([guard.negated(), rest])])
+                })
+            }
+            Let(bindings, body) if bindings.iter().all(|(local, _)| local.is_none()) => {
+                let asked = bindings.iter().map(|(_, it)| self.reading(it, || Watch::Known(true)));
+                Watch::all(asked.chain([self.guard(body)]))
+            }
+            If(..)
+            | Let(..)
+            | Bound(_)
+            | Beats
+            | Sign(_)
+            | Ticks(..)
+            | Param(_)
             | Input(_)
             | Sensor(..)
             | Var(_)
@@ -366,9 +428,15 @@ impl<'a> Planner<'a, '_> {
 
     /// Whether `expr` reads something that can change during sleep without a wake-up.
     fn is_polled(&self, expr: &Expr) -> bool {
+        // Only the host can compare its values, and the interpreter cannot ask it from inside these.
+        let hides_host_value = |part: &Expr| {
+            matches!(part.kind, ExprKind::If(..) | ExprKind::Let(..))
+                && part.find(|it| matches!(it.ty, Type::Host(_))).is_some()
+        };
         let is_polled = |part: &Expr| {
             matches!(part.kind, ExprKind::Input(input) if !self.machine.inputs[input].is_pushed)
                 || matches!(part.kind, ExprKind::Dt)
+                || hides_host_value(part)
         };
         expr.find(is_polled).is_some()
     }

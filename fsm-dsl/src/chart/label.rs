@@ -71,6 +71,8 @@ impl<'a> Labels<'a> {
                 | StatementKind::Assign(..)
                 | StatementKind::Let(..)
                 | StatementKind::Raise(..)
+                | StatementKind::For(_)
+                | StatementKind::Tick(_)
                 | StatementKind::Timer(..) => {}
             }
         }
@@ -98,6 +100,8 @@ impl<'a> Labels<'a> {
                 | StatementKind::If { .. }
                 | StatementKind::Breakable(_)
                 | StatementKind::Break
+                | StatementKind::For(_)
+                | StatementKind::Tick(_)
                 | StatementKind::Jump(_) => return,
             };
             if !deeds.contains(&deed) {

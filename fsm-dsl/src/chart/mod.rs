@@ -28,7 +28,7 @@ pub fn of(machine: &Machine, sources: &Sources) -> Chart {
     builder.chart.nodes[0].title.clone_from(&machine.name.text);
     builder.chart.nodes[0].docs = docs_of(&machine.name);
     for choice in machine.choices.values() {
-        let keyword = if choice.is_random { "random" } else { "choice" };
+        let keyword = choice.kind.keyword();
         let title = format!("{keyword} {}", choice.name.text);
         // A leaf's box has no inside, so its choices stand beside it.
         let owner = &machine.states[choice.state];
@@ -110,7 +110,7 @@ impl<'a> Builder<'a> {
             let mut competing = Vec::new();
             for (rule_id, rule) in machine.rules_of(id) {
                 for (jump, label) in self.labels.jumps(rule) {
-                    if rule.timing.is_when() && !state.is_hidden {
+                    if rule.yields_to_hold() && !state.is_hidden {
                         competing.push(self.chart.arrows.len());
                     }
                     self.add_jump(id.index(), jump, label, Some(rule_id));
@@ -122,7 +122,7 @@ impl<'a> Builder<'a> {
             let from = self.node_of(Target::Choice(id));
             let mut competing = Vec::new();
             for branch in &choice.branches {
-                if branch.guard.is_some() && !choice.is_random {
+                if branch.guard.is_some() && !choice.kind.is_weighted() {
                     competing.push(self.chart.arrows.len());
                 }
                 self.add_jump(from, &branch.jump, self.labels.branch(branch), None);

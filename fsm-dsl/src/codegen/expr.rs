@@ -207,6 +207,31 @@ impl Writer<'_, '_> {
                 };
                 self.call(quote!(fsm_rt::#function), &[first, second])
             }
+            ExprKind::Sign(operand) => {
+                let sign = format_ident!("sign_{kind}");
+                self.call(quote!(fsm_rt::#sign), &[operand])
+            }
+            ExprKind::Ticks(operand, tick) => {
+                let (operand, tick) = (self.expr(operand), time(*tick));
+                quote!(fsm_rt::ticks(#operand, #tick))
+            }
+            // `identity` gives the literals inside their type, and makes one operand of the whole.
+            ExprKind::If(arms, otherwise) => {
+                let guards: Vec<_> = arms.iter().map(|(guard, _)| self.expr(guard)).collect();
+                let values: Vec<_> = arms.iter().map(|(_, value)| self.expr(value)).collect();
+                let choice = else_if_chain(&guards, &values, &self.expr(otherwise));
+                quote!(::core::convert::identity::<#ty>(#choice))
+            }
+            ExprKind::Let(bindings, body) => {
+                let bindings = bindings.iter().map(|(local, value)| {
+                    let name =
+                        local.map_or(quote!(_), |it| module.local_name(it).into_token_stream());
+                    let (ty, value) = (module.rust_type(value.ty), self.expr(value));
+                    quote!(let #name: #ty = #value;)
+                });
+                let body = self.expr(body);
+                quote!(::core::convert::identity::<#ty>({ #(#bindings)* #body }))
+            }
             ExprKind::Chance(probability) => {
                 let (probability, draw) = (self.expr(probability), draw());
                 quote!(fsm_rt::chance(#probability, #draw))
@@ -231,13 +256,25 @@ impl Writer<'_, '_> {
                 self.with_arguments(arguments, |values| quote!(Host::#name(host, #(#values),*)))
             }
             &ExprKind::Var(id) => {
-                let field = module.var_field(id);
-                match machine.vars[id].is_optional() {
-                    true => quote!(fsm_rt::bound(#brain.#field)),
-                    false => quote!(#brain.#field),
+                let (field, Var { name, state, .. }) = (module.var_field(id), &machine.vars[id]);
+                if machine.vars[id].is_optional() {
+                    return Code::tight(quote!(fsm_rt::bound(#brain.#field)));
                 }
+                if context != ExprContext::Test || *state == StateId::ROOT {
+                    return Code::tight(quote!(#brain.#field));
+                }
+                let (is_active, place) =
+                    (module.is_active(&brain, *state), module.place(expr.span));
+                let failure = format!(
+                    "{place}: `{}` was read while `{}` is not active",
+                    name.text,
+                    machine.path_name(*state)
+                );
+                quote!(bool::then_some(#is_active, #brain.#field).expect(#failure))
             }
-            &ExprKind::Local(id) => module.local_name(id).into_token_stream(),
+            &ExprKind::Local(id) | &ExprKind::Bound(id) => {
+                module.local_name(id).into_token_stream()
+            }
             &ExprKind::Elapsed(state) => {
                 let clock = module.layout.states[state].clock.map(|it| names::clock(it.id));
                 let ahead = (context == ExprContext::Ahead).then(|| quote!(.saturating_add(ahead)));
@@ -261,6 +298,7 @@ impl Writer<'_, '_> {
                 quote!(world.#count)
             }
             ExprKind::Dt => quote!(dt),
+            ExprKind::Beats => quote!(fsm_beats),
         })
     }
 
@@ -387,6 +425,21 @@ fn operation(left: Code, ty: Type, operator: Arithmetic, right: Code, right_ty: 
     };
     let (left, right) = (left.0, right.0);
     Code::tight(quote!(#function(#left, #right)))
+}
+
+/// `if … else if … else`, with no `else` if `last` is empty.
+pub fn else_if_chain(
+    guards: &[TokenStream],
+    bodies: &[TokenStream],
+    last: &TokenStream,
+) -> TokenStream {
+    // rustc recurses on `else if`, so a longer chain is written flat.
+    const LONGEST_IF: usize = 32;
+    if guards.len() > LONGEST_IF {
+        return quote!(match () { #(() if #guards => { #bodies })* () => { #last } });
+    }
+    let last = (!last.is_empty()).then(|| quote!(else { #last }));
+    quote!(#(if #guards { #bodies })else* #last)
 }
 
 pub fn time(time: Time) -> TokenStream {

@@ -126,7 +126,7 @@ impl Module<'_> {
 
     /// Wraps the code of an expression in a guard, if a tracer is to hear of it.
     pub fn trace_read(&self, site: SiteId, expr: &Expr, code: &TokenStream) -> Option<TokenStream> {
-        legend::shows_value(self.machine.sites[site], expr).then(|| {
+        legend::shows_value(self.machine, self.machine.sites[site], expr).then(|| {
             let (site, text) = (site_number(site), legend::text(expr.span, self.sources));
             let ty = self.rust_type(expr.ty);
             let read = match (&expr.kind, expr.ty) {

@@ -1,5 +1,7 @@
 //! Typed expressions, and their values where those are known.
 
+use fsm_runtime::Time;
+
 use super::*;
 use crate::source::Span;
 
@@ -22,6 +24,8 @@ pub enum ExprKind {
     Local(LocalId),
     Elapsed(StateId),
     Dt,
+    /// How many beats the `every` around it has just passed.
+    Beats,
     In(StateId),
     /// `done` in a test, and the guard on a used machine's `tick`.
     Done(StateId),
@@ -44,6 +48,16 @@ pub enum ExprKind {
     /// `clamp` is spelled out as `min` and `max`.
     Function(Function, Box<Expr>, Box<Expr>),
     Abs(Box<Expr>),
+    Sign(Box<Expr>),
+    /// How many whole ticks of this length fit in a time.
+    Ticks(Box<Expr>, Time),
+    /// Each guard and its value, and then the value of the `else`.
+    If(Vec<(Expr, Expr)>, Box<Expr>),
+    /// Works out each binding, and then the body, which reads them as [`Self::Bound`]. A binding
+    /// with no local only asks its sensors, at that point, and the body asks them again.
+    Let(Vec<(Option<LocalId>, Expr)>, Box<Expr>),
+    /// It has a value only as a part of its [`Self::Let`].
+    Bound(LocalId),
     /// Of an `f32`.
     Chance(Box<Expr>),
     Pick {
@@ -93,9 +107,10 @@ impl Expr {
         match self.kind {
             Constant(_) | Param(_) => Origin::Tuning,
             Input(_) | Sensor(..) | Var(_) | Local(_) | Elapsed(_) | Dt | In(_) | Done(_)
-            | TimerReady(_) | TimerRemaining(_) => Origin::Quantity,
+            | TimerReady(_) | TimerRemaining(_) | Beats => Origin::Quantity,
             Not(_) | Negate(_) | All(_) | Any(_) | Compare(..) | Hundredfold(_)
-            | Arithmetic(..) | Cast(_) | Function(..) | Abs(_) => Origin::Operator,
+            | Arithmetic(..) | Cast(_) | Function(..) | Abs(_) | Sign(_) | Ticks(..) | If(..)
+            | Let(..) | Bound(_) => Origin::Operator,
             Chance(_) | Pick { .. } => Origin::Draw,
             Count(_) => Origin::Count,
         }
@@ -110,9 +125,15 @@ impl Expr {
         use ExprKind::*;
         match &self.kind {
             Constant(_) | Param(_) | Input(_) | Var(_) | Local(_) | Elapsed(_) | Dt | In(_)
-            | Done(_) | TimerReady(_) | TimerRemaining(_) | Count(_) => {}
-            Not(operand) | Negate(operand) | Hundredfold(operand) | Cast(operand)
-            | Abs(operand) | Chance(operand) => {
+            | Done(_) | TimerReady(_) | TimerRemaining(_) | Count(_) | Beats | Bound(_) => {}
+            Not(operand)
+            | Negate(operand)
+            | Hundredfold(operand)
+            | Cast(operand)
+            | Abs(operand)
+            | Chance(operand)
+            | Sign(operand)
+            | Ticks(operand, _) => {
                 visit(operand);
             }
             Sensor(_, operands) | All(operands) | Any(operands) => operands.iter().for_each(visit),
@@ -125,6 +146,14 @@ impl Expr {
             Arithmetic(first, rest) => {
                 visit(first);
                 rest.iter().for_each(|(_, operand)| visit(operand));
+            }
+            If(arms, otherwise) => {
+                arms.iter().flat_map(|(guard, value)| [guard, value]).for_each(&mut *visit);
+                visit(otherwise);
+            }
+            Let(bindings, body) => {
+                bindings.iter().for_each(|(_, value)| visit(value));
+                visit(body);
             }
         }
     }
@@ -170,37 +199,68 @@ impl Expr {
 
     /// Its value, where `read` gives that of each part that is no constant and no operator.
     pub fn evaluate(&self, read: &mut dyn FnMut(&Expr) -> Option<Value>) -> Option<Value> {
+        self.evaluate_in(read, &mut Vec::new())
+    }
+
+    fn evaluate_in(
+        &self,
+        read: &mut dyn FnMut(&Expr) -> Option<Value>,
+        bound: &mut Vec<(LocalId, Value)>,
+    ) -> Option<Value> {
         use ExprKind::*;
         Some(match &self.kind {
             Constant(value) => *value,
-            Not(operand) => Value::Bool(!operand.evaluate(read)?.is_true()),
-            Negate(operand) => operand.evaluate(read)?.negate(),
-            Abs(operand) => operand.evaluate(read)?.abs(),
-            Hundredfold(operand) => operand.evaluate(read)?.hundredfold(),
-            Cast(operand) => operand.evaluate(read)?.cast(self.ty),
+            Not(operand) => Value::Bool(!operand.evaluate_in(read, bound)?.is_true()),
+            Negate(operand) => operand.evaluate_in(read, bound)?.negate(),
+            Abs(operand) => operand.evaluate_in(read, bound)?.abs(),
+            Hundredfold(operand) => operand.evaluate_in(read, bound)?.hundredfold(),
+            Cast(operand) => operand.evaluate_in(read, bound)?.cast(self.ty),
             All(operands) | Any(operands) => {
                 let decisive = matches!(self.kind, Any(_));
                 for operand in operands {
-                    if operand.evaluate(read)?.is_true() == decisive {
+                    if operand.evaluate_in(read, bound)?.is_true() == decisive {
                         return Some(Value::Bool(decisive));
                     }
                 }
                 Value::Bool(!decisive)
             }
-            Compare(comparison, left, right) => {
-                Value::Bool(left.evaluate(read)?.compare(*comparison, right.evaluate(read)?))
-            }
+            Compare(comparison, left, right) => Value::Bool(
+                left.evaluate_in(read, bound)?
+                    .compare(*comparison, right.evaluate_in(read, bound)?),
+            ),
             Function(function, first, second) => {
-                first.evaluate(read)?.apply(*function, second.evaluate(read)?)
+                first.evaluate_in(read, bound)?.apply(*function, second.evaluate_in(read, bound)?)
             }
             Arithmetic(first, rest) => {
-                let mut value = first.evaluate(read)?;
+                let mut value = first.evaluate_in(read, bound)?;
                 for (operator, operand) in rest {
-                    value = value.arithmetic(*operator, operand.evaluate(read)?);
+                    value = value.arithmetic(*operator, operand.evaluate_in(read, bound)?);
                 }
                 value
             }
+            Sign(operand) => operand.evaluate_in(read, bound)?.sign(),
+            Ticks(operand, tick) => operand.evaluate_in(read, bound)?.ticks(*tick),
+            If(arms, otherwise) => {
+                for (guard, value) in arms {
+                    if guard.evaluate_in(read, bound)?.is_true() {
+                        return value.evaluate_in(read, bound);
+                    }
+                }
+                otherwise.evaluate_in(read, bound)?
+            }
+            Let(bindings, body) => {
+                let outer = bound.len();
+                for (local, value) in bindings {
+                    let value = value.evaluate_in(read, bound)?;
+                    bound.extend(local.map(|local| (local, value)));
+                }
+                let value = body.evaluate_in(read, bound)?;
+                bound.truncate(outer);
+                value
+            }
+            Bound(local) => bound.iter().rfind(|(it, _)| it == local)?.1,
             Param(_)
+            | Beats
             | Input(_)
             | Sensor(..)
             | Var(_)

@@ -105,6 +105,8 @@ pub struct Var {
     pub name: Symbol,
     pub ty: Type,
     pub state: StateId,
+    /// It serves only percentages, and says nothing of the values that the var can have.
+    pub bounds: Bounds,
     /// The type's default, if none was written.
     pub initialiser: Expr,
     /// Set for a hidden var: a local of a `do` that lasts across a wait. It is not among its
@@ -247,6 +249,13 @@ impl Machine {
         sensors
     }
 
+    /// The declared range of each input, sensor and var.
+    pub fn all_bounds(&self) -> impl Iterator<Item = &Bounds> {
+        (self.inputs.values().map(|it| &it.bounds))
+            .chain(self.sensors.values().map(|it| &it.bounds))
+            .chain(self.vars.values().map(|it| &it.bounds))
+    }
+
     /// The fields of each sensor, action and event.
     pub fn field_lists(&self) -> impl Iterator<Item = &Vec<Field>> {
         (self.sensors.values().map(|it| &it.fields))
@@ -285,7 +294,7 @@ impl Machine {
 
     /// Whether the machine needs dice.
     pub fn draws(&self) -> bool {
-        let mut draws = self.choices.values().any(|choice| choice.is_random);
+        let mut draws = self.choices.values().any(|choice| choice.kind == ChoiceKind::Random);
         self.visit_exprs(&mut |expr| draws |= expr.is_draw());
         draws
     }

@@ -34,4 +34,4 @@ pub use value::*;
 
 pub use fsm_runtime::support::History;
 
-pub use crate::operator::{Arithmetic, Comparison};
+pub use crate::operator::{Arithmetic, ChoiceKind, Comparison};

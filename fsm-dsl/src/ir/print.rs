@@ -75,7 +75,7 @@ impl Printer<'_> {
                 let (guard, weight) = (self.clause("if", guard), self.clause("weight", weight));
                 format!("[{}]{guard}{weight} {}", site.0, self.jump(jump))
             });
-        let keyword = if choice.is_random { "random" } else { "choice" };
+        let keyword = choice.kind.keyword();
         nested(format_args!("{keyword} {}", choice.name.text), &branches.collect::<String>())
     }
 
@@ -137,6 +137,14 @@ impl Printer<'_> {
             StatementKind::Jump(jump) => return self.jump(jump),
             StatementKind::Breakable(block) => return nested("breakable", &self.block(block)),
             StatementKind::Break => "break".to_owned(),
+            StatementKind::For(it) => {
+                let range =
+                    self.call(if it.inclusive { "through" } else { "up to" }, [&it.start, &it.end]);
+                let heading =
+                    format!("[{}] for {} {range}", it.site.0, locals[it.counter].name.text);
+                return nested(heading, &self.block(&it.body));
+            }
+            StatementKind::Tick(rule) => return self.rule(&self.machine.rules[*rule]),
         };
         line + "\n"
     }
@@ -150,7 +158,7 @@ impl Printer<'_> {
             Param(id) => return machine.params[*id].name.text.clone(),
             Input(id) => return machine.inputs[*id].name.text.clone(),
             Var(id) => return machine.vars[*id].name.text.clone(),
-            Local(id) => return machine.locals[*id].name.text.clone(),
+            Local(id) | Bound(id) => return machine.locals[*id].name.text.clone(),
             Dt => return "dt".to_owned(),
             Elapsed(state) => return of_state("elapsed", state),
             In(state) => return of_state("in", state),
@@ -174,6 +182,16 @@ impl Printer<'_> {
             Any(_) => "Any",
             Hundredfold(_) => "Hundredfold",
             Abs(_) => "Abs",
+            Beats => return "beats".to_owned(),
+            Sign(_) => "Sign",
+            Ticks(_, tick) => &format!("Ticks[{tick}]"),
+            If(..) => "If",
+            Let(bindings, _) => {
+                let names = bindings
+                    .iter()
+                    .map(|(it, _)| it.map_or("_", |it| &machine.locals[it].name.text));
+                &format!("Let[{}]", names.collect::<Vec<_>>().join(", "))
+            }
             Chance(_) => "Chance",
             Pick { inclusive: false, .. } => "Pick",
             Pick { inclusive: true, .. } => "PickInclusive",

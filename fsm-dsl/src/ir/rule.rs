@@ -10,7 +10,7 @@ pub struct Rule {
     /// The trigger, and the target if there is one; not the block.
     pub span: Span,
     pub timing: Timing,
-    /// A `when` always has one.
+    /// A `when` always has one. A rule for each step that has none is a `tick` block that can jump.
     pub guard: Option<Expr>,
     pub effect: Effect,
     /// A top-level rule of a used machine, which is not tried while `state` is done.
@@ -69,7 +69,7 @@ pub struct Choice {
     pub span: Span,
     /// The state that declares it.
     pub state: StateId,
-    pub is_random: bool,
+    pub kind: ChoiceKind,
     pub branches: Vec<Branch>,
     pub can_fail: bool,
     /// The states that it can lead to, through any further choices; sorted and without repeats.
@@ -80,7 +80,7 @@ pub struct Choice {
 pub struct Branch {
     pub site: SiteId,
     pub guard: Option<Expr>,
-    /// An `f64`, set exactly in a `random`. It is worked out after the guard, if that is true.
+    /// An `f64`, set exactly in a `random` or a `best`. It is worked out after a true guard.
     pub weight: Option<Expr>,
     pub jump: Jump,
     pub span: Span,
@@ -116,6 +116,18 @@ impl Rule {
     /// Its time and its guard.
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
         self.timing.time().into_iter().chain(&self.guard)
+    }
+
+    /// Whether it is the rule of a [`StatementKind::Tick`].
+    pub fn is_tick(&self) -> bool {
+        matches!(self.timing, Timing::EachStep) && self.guard.is_none()
+    }
+
+    /// Whether its guard or its block reads `beats`.
+    pub fn reads_beats(&self) -> bool {
+        let mut exprs: Vec<&Expr> = self.guard.iter().collect();
+        walk_block(self.effect.block(), &mut |statement| exprs.extend(statement.exprs()));
+        exprs.iter().any(|expr| expr.find(|it| matches!(it.kind, ExprKind::Beats)).is_some())
     }
 
     /// Whether it goes untried once an earlier `when` beside it holds.
@@ -207,6 +219,19 @@ impl Machine {
         };
         list.push(rule.id);
         self.rules.push(rule);
+    }
+
+    /// Adds the rule of a `tick` block that can jump. It is in none of its state's three lists, and
+    /// must come after all that are, since it is tried after them.
+    pub fn add_tick_rule(&mut self, rule: Rule) -> RuleId {
+        let id = self.next_rule_id();
+        self.states[rule.state].rules.push(id);
+        self.rules.push(Rule { id, ..rule })
+    }
+
+    /// The rules of the state's `tick` blocks that can jump.
+    pub fn tick_rules(&self, state: StateId) -> impl Iterator<Item = &Rule> + Clone {
+        self.rules_of(state).map(|(_, rule)| rule).filter(|rule| rule.is_tick())
     }
 
     /// The states that `target` can turn out to be.

@@ -3,8 +3,8 @@
 use super::*;
 use crate::source::Span;
 
-/// A rule, a branch of a choice, or an arm of an `if`. The rules come first, under their own
-/// numbers. The copies of a used machine share their spans, but not their sites.
+/// A rule, a branch of a choice, an arm of an `if`, or a plain `for`. The rules come first, under
+/// their own numbers. The copies of a used machine share their spans, but not their sites.
 #[derive(Clone, Copy, Debug)]
 pub struct Site {
     pub state: StateId,
@@ -79,7 +79,12 @@ fn number_arms(block: &mut Block, state: StateId, sites: &mut Table<SiteId, Site
             }
             StatementKind::Jump(jump) => number_arms(&mut jump.block, state, sites),
             StatementKind::Breakable(block) => number_arms(block, state, sites),
+            StatementKind::For(it) => {
+                it.site = sites.push(Site { state, span: it.heading, is_arm: false });
+                number_arms(&mut it.body, state, sites);
+            }
             StatementKind::Break
+            | StatementKind::Tick(_)
             | StatementKind::Call(..)
             | StatementKind::Assign(..)
             | StatementKind::Let(..)

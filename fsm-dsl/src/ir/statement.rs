@@ -29,6 +29,22 @@ pub enum StatementKind {
     Breakable(Block),
     /// Goes on after the innermost `Breakable`.
     Break,
+    For(Box<Loop>),
+    /// Stands in [`State::tick`] for a `tick` block that can jump, which is the block of this rule.
+    Tick(RuleId),
+}
+
+/// A plain `for`. Its body holds no jump and raises nothing.
+#[derive(Clone, Debug)]
+pub struct Loop {
+    pub site: SiteId,
+    /// The statement without its body.
+    pub heading: Span,
+    pub counter: LocalId,
+    pub start: Expr,
+    pub end: Expr,
+    pub inclusive: bool,
+    pub body: Block,
 }
 
 /// An `if` or an `else if`.
@@ -62,7 +78,9 @@ impl Statement {
             StatementKind::Timer(..)
             | StatementKind::Jump(_)
             | StatementKind::Breakable(_)
+            | StatementKind::Tick(_)
             | StatementKind::Break => Vec::new(),
+            StatementKind::For(it) => vec![&it.start, &it.end],
         }
     }
 }
@@ -78,7 +96,9 @@ pub fn walk_block<'a>(block: &'a [Statement], visit: &mut dyn FnMut(&'a Statemen
             }
             StatementKind::Jump(jump) => walk_block(&jump.block, visit),
             StatementKind::Breakable(block) => walk_block(block, visit),
+            StatementKind::For(it) => walk_block(&it.body, visit),
             StatementKind::Break
+            | StatementKind::Tick(_)
             | StatementKind::Call(..)
             | StatementKind::Assign(..)
             | StatementKind::Let(..)

@@ -42,6 +42,7 @@ pub enum TestStepKind {
     Run {
         total: Expr,
         by: Expr,
+        until: Option<Expr>,
     },
     Send(EventId, Vec<Expr>),
     Expect(Expr),

@@ -199,6 +199,22 @@ impl Value {
 
     #[inline]
     #[must_use]
+    pub fn sign(self) -> Self {
+        match self {
+            Self::I32(value) => Self::I32(rt::sign_i32(value)),
+            Self::F32(value) => Self::F32(rt::sign_f32(value)),
+            _ => self,
+        }
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn ticks(self, tick: Time) -> Self {
+        Self::U32(rt::ticks(self.time(), tick))
+    }
+
+    #[inline]
+    #[must_use]
     pub fn cast(self, to: Type) -> Self {
         match (self, to) {
             (_, Type::F64) => Self::F64(self.as_f64()),

@@ -15,7 +15,7 @@ pub enum Jumps {
     Allowed,
     NotInEnter,
     NotInExit,
-    NotInTick,
+    NotInFor,
     NotInWhen,
     NotInTransition,
 }
@@ -23,11 +23,20 @@ pub enum Jumps {
 impl<'a> Builder<'_, 'a> {
     pub fn block(&mut self, block: &'a tree::Block, scope: &mut Scope<'a>, jumps: Jumps) -> Block {
         scope.nested(|scope| {
-            let lower = |written: &'a tree::Statement| {
-                Some(Statement { kind: self.statement(written, scope, jumps)?, span: written.span })
-            };
-            block.statements.iter().filter_map(lower).collect()
+            block.statements.iter().flat_map(|it| self.statement(it, scope, jumps)).collect()
         })
+    }
+
+    /// Gives nothing for a statement that has an error, and all of a function's body for a call of it.
+    pub fn statement(
+        &mut self,
+        written: &'a tree::Statement,
+        scope: &mut Scope<'a>,
+        jumps: Jumps,
+    ) -> Block {
+        self.observe_statement(&written.kind, scope);
+        let kind = self.statement_kind(written, scope, jumps);
+        kind.map(|kind| Statement { kind, span: written.span }).into_iter().collect()
     }
 
     pub fn jump(&mut self, jump: &'a tree::Jump, scope: &mut Scope<'a>) -> Option<Jump> {
@@ -71,19 +80,27 @@ impl<'a> Builder<'_, 'a> {
         )
     }
 
-    fn statement(
+    fn statement_kind(
         &mut self,
         written: &'a tree::Statement,
         scope: &mut Scope<'a>,
         jumps: Jumps,
     ) -> Option<StatementKind> {
-        self.observe_statement(&written.kind, scope);
         Some(match &written.kind {
             tree::StatementKind::Call(call) => {
                 let (action, arguments) = self.action_call(call, scope)?;
                 StatementKind::Call(action, arguments)
             }
             tree::StatementKind::Raise(call) => {
+                if scope.is_in_plain_for {
+                    let help = "note in a var what happened, and raise the event after the loop";
+                    self.report.misplaced(
+                        written.span,
+                        "a plain `for` cannot raise an event",
+                        help,
+                    );
+                    return None;
+                }
                 let (event, arguments) = self.event_call(call, scope)?;
                 StatementKind::Raise(event, arguments)
             }
@@ -99,7 +116,10 @@ impl<'a> Builder<'_, 'a> {
                 scope.bind(name, local.map_or(Item::Broken, Item::Local));
                 StatementKind::Let(local?, value?)
             }
-            tree::StatementKind::For { .. } => self.report.not_built(written.span)?,
+            tree::StatementKind::For { counter, start, end, inclusive, body } => {
+                let heading = written.span.to(end.span);
+                self.plain_for(heading, counter, [start, end], *inclusive, body, scope)?
+            }
             tree::StatementKind::While { .. }
             | tree::StatementKind::Loop(_)
             | tree::StatementKind::Break
@@ -150,10 +170,9 @@ impl<'a> Builder<'_, 'a> {
                 "an `exit` block",
                 "the target is settled by then; let the rules that leave go to a `choice`",
             ),
-            Jumps::NotInTick => (
-                "a `tick` block",
-                "write a rule, which is tried on each step too: `when condition -> State;`",
-            ),
+            Jumps::NotInFor => {
+                ("a plain `for`", "note in a var what happened, and jump after the loop")
+            }
             Jumps::NotInWhen => (
                 "the block of a `when`",
                 "put the target before the block: `when condition -> State { … }`",
@@ -163,8 +182,7 @@ impl<'a> Builder<'_, 'a> {
                 "a transition has one target; to decide among several, let it go to a `choice`",
             ),
         };
-        let note =
-            "only the block of an `on`, `after` or `every` rule with no target of its own can";
+        let note = "only a `tick` can, and the block of an `on`, `after` or `every` rule with no target of its own";
         let error = Diagnostic::new(Code::Misplaced, jump.span, format!("{place} cannot jump"));
         self.report.fail(error.note(note).help(help))
     }

@@ -32,6 +32,9 @@ pub struct Builder<'b, 'a> {
     pub damaged_choices: HashSet<ChoiceId>,
     /// Where each `initial` is written.
     pub initials: Vec<(StateId, Span)>,
+    /// The `tick` blocks that can jump, each with its position in its state's `tick`. They become
+    /// rules once all other rules are in.
+    pub jumping_ticks: Vec<(usize, Rule)>,
     /// A used machine was not found, and might have declared any name.
     pub is_incomplete: bool,
 }
@@ -134,6 +137,7 @@ impl<'b, 'a> Builder<'b, 'a> {
             variant_names: HashMap::new(),
             damaged_choices: HashSet::new(),
             initials: Vec::new(),
+            jumping_ticks: Vec::new(),
             is_incomplete: false,
         }
     }

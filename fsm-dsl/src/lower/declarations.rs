@@ -240,6 +240,7 @@ impl<'a> Builder<'_, 'a> {
                 name: symbol,
                 ty,
                 state,
+                bounds: Bounds::default(),
                 initialiser: placeholder(ty, name.span),
             });
             self.machine.states[state].vars.push(id);

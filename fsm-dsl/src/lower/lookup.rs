@@ -12,6 +12,9 @@ pub struct Scope<'a> {
     pub context: Context,
     /// While vars are set, this one and those after it cannot be seen yet.
     pub first_unset_var: Option<VarId>,
+    /// Whether this is the guard or the block of an `every`.
+    pub has_beats: bool,
+    pub is_in_plain_for: bool,
     pub locals: HashMap<&'a str, Declared>,
     /// What each local hid, in the order declared.
     hidden: Vec<(&'a str, Option<Declared>)>,
@@ -31,7 +34,15 @@ pub enum Context {
 
 impl<'a> Scope<'a> {
     pub fn new(section: usize, context: Context) -> Self {
-        Self { section, context, first_unset_var: None, locals: HashMap::new(), hidden: Vec::new() }
+        Self {
+            section,
+            context,
+            first_unset_var: None,
+            has_beats: false,
+            is_in_plain_for: false,
+            locals: HashMap::new(),
+            hidden: Vec::new(),
+        }
     }
 
     pub fn bind(&mut self, name: &'a Name, item: Item) {

@@ -22,6 +22,11 @@ impl<'a> Builder<'_, 'a> {
                 self.lower_choice(section, id, choice);
             }
         }
+        for (position, rule) in std::mem::take(&mut self.jumping_ticks) {
+            let state = rule.state;
+            self.machine.states[state].tick[position].kind =
+                StatementKind::Tick(self.machine.add_tick_rule(rule));
+        }
     }
 
     /// Whether this is the top level of a used machine.
@@ -53,7 +58,7 @@ impl<'a> Builder<'_, 'a> {
                 let block = self.block(block, &mut scope, Jumps::NotInExit);
                 self.machine.states[state].exit.extend(block);
             }
-            MemberKind::Tick(block) => self.lower_tick(section, block),
+            MemberKind::Tick(block) => self.lower_tick(section, member.span, block),
             MemberKind::Do(_) => _ = self.report.not_built::<()>(member.span),
             MemberKind::Rule(rule) => {
                 if let Some(rule) = self.rule(rule, &mut scope) {
@@ -78,11 +83,27 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    fn lower_tick(&mut self, section: usize, written: &'a tree::Block) {
+    fn lower_tick(&mut self, section: usize, whole: Span, written: &'a tree::Block) {
         let (state, span) = (self.sections[section].state, written.span);
         let mut scope = Scope::new(section, Context::Tick);
-        let mut block = self.block(written, &mut scope, Jumps::NotInTick);
-        if self.stops_when_done(section) && !block.is_empty() {
+        let mut block = self.block(written, &mut scope, Jumps::Allowed);
+        let (mut jumps, stops_when_done) = (false, self.stops_when_done(section));
+        walk_block(&block, &mut |it| jumps |= matches!(it.kind, StatementKind::Jump(_)));
+        if jumps {
+            let (id, effect) = (self.machine.next_rule_id(), Effect::Block(block));
+            let span = Span { end: whole.start + "tick".len() as u32, ..whole };
+            let rule = Rule {
+                id,
+                state,
+                span,
+                timing: Timing::EachStep,
+                guard: None,
+                effect,
+                stops_when_done,
+            };
+            self.jumping_ticks.push((self.machine.states[state].tick.len(), rule));
+            block = vec![Statement { kind: StatementKind::Tick(id), span }];
+        } else if stops_when_done && !block.is_empty() {
             let done = Expr { kind: ExprKind::Done(state), ty: Type::Bool, span };
             let running = Expr { kind: ExprKind::Not(Box::new(done)), ty: Type::Bool, span };
             let arms = vec![Arm { site: None, guard: running, block }];
@@ -146,6 +167,7 @@ impl<'a> Builder<'_, 'a> {
 
     fn rule(&mut self, rule: &'a tree::Rule, scope: &mut Scope<'a>) -> Option<Rule> {
         let timing = self.timing(rule, scope);
+        scope.has_beats = matches!(rule.trigger, tree::Trigger::Every { .. });
         let guard = self.guard(written_guard(&rule.trigger), scope);
         let (effect, span) = match &rule.effect {
             tree::Effect::Jump(jump) => {

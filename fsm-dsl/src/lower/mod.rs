@@ -17,6 +17,7 @@ mod lookup;
 mod members;
 mod params;
 mod places;
+mod plain_for;
 mod report;
 mod skeleton;
 mod test;

@@ -24,6 +24,7 @@ impl<'a> Builder<'_, 'a> {
                 }
             }
         }
+        (0..self.sections.len()).for_each(|section| self.lower_var_ranges(section));
         self.machine.param_order = self.param_order(None);
         for id in self.machine.variants.ids() {
             if self.machine.variants[id]
@@ -65,6 +66,18 @@ impl<'a> Builder<'_, 'a> {
                 }
             }
             _ => {}
+        }
+    }
+
+    fn lower_var_ranges(&mut self, section: usize) {
+        for member in self.sections[section].members {
+            if let MemberKind::Var { name, bounds: Some(bounds), .. } = &member.kind
+                && let Some(&Declared { item: Item::Var(id), .. }) =
+                    self.sections[section].vars.get(&*name.text)
+            {
+                self.machine.vars[id].bounds =
+                    self.bounds(section, Some(bounds), self.machine.vars[id].ty);
+            }
         }
     }
 

@@ -184,7 +184,7 @@ impl<'a> Builder<'_, 'a> {
             name: self.report.symbol(&tree.name, &member.preamble.docs, Naming::Other),
             span: member.span,
             state,
-            is_random: tree.kind == tree::ChoiceKind::Random,
+            kind: tree.kind,
             branches: Vec::new(),
             can_fail: false,
             ends: Vec::new(),

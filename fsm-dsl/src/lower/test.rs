@@ -72,7 +72,9 @@ impl Builder<'_, '_> {
                 stage = Stage::Stopped;
             }
         }
-        if !is_damaged && !written.steps.iter().any(|step| expects(&step.kind)) {
+        let can_fail =
+            |it: &Written| expects(it) || matches!(it, Written::Run { until: Some(_), .. });
+        if !is_damaged && !written.steps.iter().any(|step| can_fail(&step.kind)) {
             let help = "say what should be so, as in `expect in(Idle);`";
             self.report.misplaced(span, "this test expects nothing, so it cannot fail", help);
         }
@@ -133,11 +135,12 @@ impl Builder<'_, '_> {
             Written::Roll(value) => TestStepKind::Roll(self.typed(value, Type::F32, scope)?),
             Written::Stop => TestStepKind::Stop,
             Written::Step(dt) => TestStepKind::Step(self.typed(dt, Type::Time, scope)?),
-            Written::Run { until: Some(until), .. } => self.report.not_built(until.span)?,
-            Written::Run { total, by, until: None } => {
+            Written::Run { total, by, until } => {
                 let (total, by) =
                     (self.typed(total, Type::Time, scope), self.typed(by, Type::Time, scope));
-                TestStepKind::Run { total: total?, by: by? }
+                let until =
+                    until.as_ref().map(|it| self.typed_or_placeholder(it, Type::Bool, scope));
+                TestStepKind::Run { total: total?, by: by?, until }
             }
             Written::Send(call) => {
                 let (event, arguments) = self.event_call(call, scope)?;

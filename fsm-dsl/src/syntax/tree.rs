@@ -9,7 +9,7 @@ pub use fsm_runtime::support::History;
 
 use super::Cursor;
 use super::tokens::Tokens;
-pub use crate::operator::{Arithmetic, Comparison};
+pub use crate::operator::{Arithmetic, ChoiceKind, Comparison};
 use crate::source::Span;
 
 #[derive(Default)]
@@ -262,14 +262,6 @@ pub struct Choice {
     pub kind: ChoiceKind,
     pub name: Name,
     pub branches: Vec<Branch>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ChoiceKind {
-    /// `choice`.
-    First,
-    Random,
-    Best,
 }
 
 /// Has a weight exactly in a `random` or a `best`. In a `choice`, only the `else` has no guard.

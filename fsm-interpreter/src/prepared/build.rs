@@ -25,6 +25,7 @@ impl Prepared {
             sizes: builder.sizes(),
             guards: builder.guards,
             choices: machine.choices.clone(),
+            ticks: machine.rules.map(|rule| rule.is_tick().then(|| rule.clone())),
             vars: machine.vars.map(|var| var.initialiser.clone()),
             kept_slots,
             periods,
@@ -106,6 +107,7 @@ impl Builder<'_> {
             clock: self.layout.rules[rule.id],
             parks_clock: self.machine.parks_clock(rule),
             hands_on_overshoot: self.machine.hands_on_overshoot(rule),
+            reads_beats: rule.reads_beats(),
         }
     }
 }

@@ -18,6 +18,8 @@ pub(super) struct Prepared {
     pub states: Table<StateId, State>,
     pub choices: Table<ChoiceId, Choice>,
     pub guards: Table<SiteId, Guard>,
+    /// The `tick` blocks that can jump.
+    pub ticks: Table<RuleId, Option<Rule>>,
     /// Initialisers.
     pub vars: Table<VarId, Expr>,
     /// Where a periodic sensor lies in `periods`, and among a brain's kept answers.
@@ -80,6 +82,7 @@ pub(super) struct PreparedRule {
     clock: Option<RuleClock>,
     pub parks_clock: bool,
     pub hands_on_overshoot: bool,
+    pub reads_beats: bool,
 }
 
 impl Prepared {

@@ -1,13 +1,15 @@
 //! Statements.
 
 use fsm_runtime::Time;
-use fsm_runtime::support::Note;
+use fsm_runtime::support::{Note, laps};
 
 use super::Run;
 use crate::Host;
 
 use crate::scratch::{Queued, Scratch};
-use fsm_dsl::ir::{ActionId, Arm, EventId, Expr, Statement, StatementKind, TimerCommand};
+use fsm_dsl::ir::{
+    ActionId, Arm, EventId, Expr, Loop, Rule, Statement, StatementKind, TimerCommand, Value,
+};
 
 impl<H: Host + ?Sized> Run<'_, H> {
     /// Runs a block that contains no jump.
@@ -57,12 +59,46 @@ impl<H: Host + ?Sized> Run<'_, H> {
             }
             StatementKind::Jump(jump) => {
                 if let Some(aim) = self.resolve_choice(jump.target) {
+                    if let Some(rule) = self.ticking.take() {
+                        self.tell(Note::Fired(rule.0));
+                    }
                     self.transition(jump, aim, head_start);
                     return true;
                 }
             }
+            StatementKind::For(it) => match (self.value(&it.start), self.value(&it.end)) {
+                (Value::I32(start), Value::I32(end)) => self.repeat(it, start, end, Value::I32),
+                (Value::U32(start), Value::U32(end)) => self.repeat(it, start, end, Value::U32),
+                _ => {}
+            },
+            StatementKind::Tick(rule) => {
+                return self.machine.ticks[*rule].as_ref().is_some_and(|it| self.tick(it));
+            }
         }
         false
+    }
+
+    fn repeat<T>(&mut self, it: &Loop, start: T, end: T, wrap: fn(T) -> Value)
+    where
+        T: Into<i64> + TryFrom<i64>,
+    {
+        let (laps, is_capped) = laps(start, end, it.inclusive);
+        for lap in laps {
+            self.scratch.locals[it.counter] = wrap(lap);
+            self.run(&it.body);
+        }
+        if is_capped {
+            self.tell(Note::Capped(it.site.0));
+        }
+    }
+
+    /// Runs a `tick` block that can jump. Returns whether that ends the state's turn.
+    fn tick(&mut self, rule: &Rule) -> bool {
+        self.ticking = Some(rule.id);
+        let has_jumped =
+            !self.is_stopped(rule) && self.run_jumping(rule.effect.block(), Time::ZERO);
+        self.ticking = None;
+        has_jumped && !(self.is_undisturbed(rule.state) && self.brain.is_running())
     }
 
     fn takes(&mut self, arm: &Arm) -> bool {

@@ -66,7 +66,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
             Sensor(sensor, arguments) if arguments.is_empty() => self.sense(*sensor),
             Sensor(sensor, arguments) => self.ask(*sensor, arguments),
             Var(var) => self.brain.var(*var),
-            Local(local) => self.scratch.locals[*local],
+            Local(local) | Bound(local) => self.scratch.locals[*local],
             Elapsed(state) => Value::Time(self.machine.elapsed(self.brain, *state)),
             Dt => Value::Time(self.dt),
             In(state) => Bool(self.machine.is_active(self.brain, *state)),
@@ -76,6 +76,22 @@ impl<H: Host + ?Sized> Run<'_, H> {
             Not(operand) => Bool(!self.value(operand).is_true()),
             Negate(operand) => self.value(operand).negate(),
             Abs(operand) => self.value(operand).abs(),
+            Sign(operand) => self.value(operand).sign(),
+            Ticks(operand, tick) => self.value(operand).ticks(*tick),
+            Beats => Value::U32(self.beats),
+            If(arms, otherwise) => {
+                let taken = arms.iter().find(|(guard, _)| self.value(guard).is_true());
+                self.value(taken.map_or(otherwise, |(_, value)| value))
+            }
+            Let(bindings, body) => {
+                for (local, value) in bindings {
+                    let value = self.value(value);
+                    if let Some(local) = *local {
+                        self.scratch.locals[local] = value;
+                    }
+                }
+                self.value(body)
+            }
             Hundredfold(operand) => self.value(operand).hundredfold(),
             Cast(operand) => self.value(operand).cast(expr.ty),
             All(operands) => Bool(operands.iter().all(|it| self.value(it).is_true())),

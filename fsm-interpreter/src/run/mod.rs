@@ -15,7 +15,7 @@ use super::brain::Phase;
 use super::prepared::Prepared;
 use super::scratch::Scratch;
 use super::{Brain, Host};
-use fsm_dsl::ir::{Effect, EventId, Rule, SiteId, StateId, TrackId, Value};
+use fsm_dsl::ir::{Effect, EventId, Rule, RuleId, SiteId, StateId, TrackId, Value};
 
 const MAIN_TRACK: TrackId = TrackId(0);
 
@@ -25,6 +25,10 @@ pub(super) struct Run<'a, H: ?Sized> {
     brain: &'a mut Brain,
     host: &'a mut H,
     dt: Time,
+    /// Those of the `every` that came due last.
+    beats: u32,
+    /// The `tick` block that is running, if it can jump.
+    ticking: Option<RuleId>,
     /// Whether any state has been entered in this call.
     has_moved: bool,
     /// Whether a block is ending because of a `break`, rather than a jump.
@@ -66,6 +70,8 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
             dt: Time::ZERO,
             has_moved: false,
             is_breaking: false,
+            beats: 0,
+            ticking: None,
             traced_site: None,
         }
     }

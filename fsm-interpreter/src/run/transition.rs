@@ -1,14 +1,16 @@
 //! Resolving choices, leaving states and entering them.
 
 use fsm_runtime::Time;
-use fsm_runtime::support::{Note, ResolvedTarget, weighted_branch};
+use fsm_runtime::support::{Note, ResolvedTarget, best_branch, weighted_branch};
 
 use super::{Run, state_of};
 use crate::Host;
 use crate::brain::Phase;
 use crate::prepared::{PreparedRule, State};
 use crate::scratch::Queued;
-use fsm_dsl::ir::{Branch, Jump, RuleClock, StateId, StateKind, Target, Timing, TrackId};
+use fsm_dsl::ir::{
+    Branch, ChoiceKind, Jump, RuleClock, StateId, StateKind, Target, Timing, TrackId,
+};
 
 impl<H: Host + ?Sized> Run<'_, H> {
     /// Where `target` leads, if anywhere. The branches taken stay in the scratch.
@@ -23,10 +25,20 @@ impl<H: Host + ?Sized> Run<'_, H> {
                 Target::Choice(id) => id,
             };
             let choice = &self.machine.choices[id];
-            let taken = if choice.is_random {
-                self.draw_branch(&choice.branches)
-            } else {
-                choice.branches.iter().position(|branch| self.passes_at(branch.site))
+            let taken = match choice.kind {
+                ChoiceKind::First => {
+                    choice.branches.iter().position(|branch| self.passes_at(branch.site))
+                }
+                ChoiceKind::Random => {
+                    self.weigh(&choice.branches);
+                    weighted_branch(&self.scratch.weights, || {
+                        self.brain.dice_mut().draw(self.host.roll())
+                    })
+                }
+                ChoiceKind::Best => {
+                    self.weigh(&choice.branches);
+                    best_branch(&self.scratch.weights)
+                }
             }?;
             self.tell(Note::Fired(choice.branches[taken].site.0));
             self.scratch.branches_taken.push((id, taken));
@@ -34,14 +46,13 @@ impl<H: Host + ?Sized> Run<'_, H> {
         }
     }
 
-    fn draw_branch(&mut self, branches: &[Branch]) -> Option<usize> {
+    fn weigh(&mut self, branches: &[Branch]) {
         self.scratch.weights.clear();
         for branch in branches {
             let weight = branch.weight.as_ref().filter(|_| self.passes_at(branch.site));
             let weight = weight.map_or(0.0, |weight| self.value(weight).as_f64());
             self.scratch.weights.push(weight);
         }
-        weighted_branch(&self.scratch.weights, || self.brain.dice_mut().draw(self.host.roll()))
     }
 
     /// Takes a jump whose target has just been resolved.

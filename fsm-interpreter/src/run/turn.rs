@@ -101,6 +101,9 @@ impl<H: Host + ?Sized> Run<'_, H> {
                     return self.not_due(rule, self.brain.clock(clock), Time::ZERO);
                 }
                 let period = self.value(period).time();
+                if polled.reads_beats {
+                    self.beats = self.brain.clock(clock).beats(period);
+                }
                 self.brain.clock_mut(clock).next_beat(period);
                 self.passes(guard, rule.site()).then(|| self.fire(rule, Time::ZERO))
             }

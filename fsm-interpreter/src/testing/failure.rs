@@ -21,7 +21,7 @@ pub struct Failure {
 
 #[derive(Debug, PartialEq)]
 pub enum Mismatch {
-    /// An `expect` is false.
+    /// An `expect` is false, or no step of a `run` left its `until` true.
     False {
         /// The operands of its `&&` that are false, or else the whole of it.
         claims: Vec<Span>,
@@ -35,8 +35,12 @@ pub enum Mismatch {
         /// How many more followed `actual`.
         further: u64,
     },
+    /// The var at this place was read while its state is not active.
+    Inactive(Span),
     /// `run … by 0s`.
     EndlessRun,
+    /// `run 0s … until`.
+    NoStep,
     /// A `run` was cut short from outside.
     Interrupted,
 }
@@ -48,7 +52,11 @@ impl Session {
 
     pub(super) fn explain(&self, program: &Program, claim: &Expr) -> Mismatch {
         let mut claims = conjuncts(claim);
-        claims.retain(|part| !self.value(part).is_true());
+        claims.retain(|part| self.value(part).is_ok_and(|value| !value.is_true()));
+        // A `run` of no steps fails whatever its condition says.
+        if claims.is_empty() {
+            return Mismatch::NoStep;
+        }
         let mut parts = Vec::new();
         for claim in &claims {
             claim.visit_operands(&mut |operand| self.list_values(program, operand, &mut parts));
@@ -60,8 +68,12 @@ impl Session {
     fn list_values(&self, program: &Program, expr: &Expr, parts: &mut Vec<(Span, String)>) {
         expr.walk(&mut |part| {
             let is_listed = parts.last().is_some_and(|(span, _)| *span == part.span);
-            if part.constant().is_none() && part.ty != Type::F64 && !is_listed {
-                parts.push((part.span, program.show(self.value(part))));
+            if part.constant().is_none()
+                && part.ty != Type::F64
+                && !is_listed
+                && let Ok(value) = self.value(part)
+            {
+                parts.push((part.span, program.show(value)));
             }
         });
     }

@@ -23,6 +23,7 @@ pub struct Session {
     variant: Option<VariantId>,
     interpreter: Interpreter,
     set_params: Table<ParamId, Option<Value>>,
+    var_states: Table<VarId, StateId>,
     pub(super) world: World,
     /// None before the start.
     brain: Option<Brain>,
@@ -47,6 +48,7 @@ impl Session {
             variant,
             interpreter,
             set_params: model.params.map(|_| None),
+            var_states: model.vars.map(|var| var.state),
             world: World::new(model, params, most_calls),
             brain: None,
             now: Time::ZERO,
@@ -95,10 +97,15 @@ impl Session {
         self.world.params.values()[param]
     }
 
-    /// The value of an expression in a test's statement.
-    pub fn value(&self, expr: &Expr) -> Value {
-        let value = expr.evaluate(&mut |leaf| self.read(leaf));
-        value.expect("lowering lets a test read only params, counts and a started brain")
+    /// The value of an expression in a test's statement. It has none if it reads a var of a state
+    /// that is not active, or is a part that cannot stand alone.
+    pub fn value(&self, expr: &Expr) -> Result<Value, Mismatch> {
+        let mut last_read = expr.span;
+        let value = expr.evaluate(&mut |leaf| {
+            last_read = leaf.span;
+            self.read(leaf)
+        });
+        value.ok_or(Mismatch::Inactive(last_read))
     }
 
     fn attempt(
@@ -108,33 +115,36 @@ impl Session {
         tracer: Option<&mut (dyn Tracer + '_)>,
     ) -> Result<(), Mismatch> {
         match step {
-            TestStepKind::SetInput(input, value) => self.world.inputs[*input] = self.value(value),
-            TestStepKind::SetSensor { sensor, arguments, answer } => {
-                let arguments = arguments.as_deref().map(|arguments| self.values(arguments));
-                self.world.set_answer(*sensor, arguments, self.value(answer));
+            TestStepKind::SetInput(input, value) => {
+                self.world.inputs[*input] = self.value(value)?
             }
-            TestStepKind::SetParam(id, value) => self.set_param(program, *id, self.value(value)),
+            TestStepKind::SetSensor { sensor, arguments, answer } => {
+                let arguments = arguments.as_deref().map(|it| self.values(it)).transpose()?;
+                self.world.set_answer(*sensor, arguments, self.value(answer)?);
+            }
+            TestStepKind::SetParam(id, value) => self.set_param(program, *id, self.value(value)?),
             TestStepKind::SetVar(var, value) => {
-                let value = self.value(value);
+                let value = self.value(value)?;
                 self.drive(program, None, |_, brain, _| brain.set_var(*var, value));
             }
-            TestStepKind::Roll(roll) => self.world.queue_roll(self.value(roll).as_f64() as f32),
+            TestStepKind::Roll(roll) => self.world.queue_roll(self.value(roll)?.as_f64() as f32),
             TestStepKind::Start => {
                 let mut stage = Stage { world: &mut self.world, texts: &program.texts, tracer };
                 self.brain = Some(self.interpreter.start(&mut stage, self.seed));
             }
             TestStepKind::Stop => self.drive(program, tracer, |it, brain, on| it.stop(brain, on)),
-            TestStepKind::Step(dt) => self.step(program, self.value(dt).time(), tracer),
-            TestStepKind::Run { total, by } => {
-                return self.run(program, self.value(total).time(), self.value(by).time(), tracer);
+            TestStepKind::Step(dt) => self.step(program, self.value(dt)?.time(), tracer),
+            TestStepKind::Run { total, by, until } => {
+                let (total, by) = (self.value(total)?.time(), self.value(by)?.time());
+                return self.run(program, total, by, until.as_ref(), tracer);
             }
             TestStepKind::Send(event, fields) => {
-                let fields = self.values(fields);
+                let fields = self.values(fields)?;
                 self.drive(program, tracer, |it, brain, on| {
                     _ = it.send(brain, on, *event, &fields)
                 });
             }
-            TestStepKind::Expect(claim) if self.value(claim).is_true() => {}
+            TestStepKind::Expect(claim) if self.value(claim)?.is_true() => {}
             TestStepKind::Expect(claim) => return Err(self.explain(program, claim)),
             TestStepKind::ExpectCalls(calls) => return self.expect_calls(program, calls),
             TestStepKind::ForgetCalls => self.world.forget_calls(),
@@ -171,6 +181,7 @@ impl Session {
         program: &Program,
         mut remaining: Time,
         by: Time,
+        until: Option<&Expr>,
         mut tracer: Option<&mut (dyn Tracer + '_)>,
     ) -> Result<(), Mismatch> {
         if by.is_zero() {
@@ -184,8 +195,13 @@ impl Session {
             let dt = if self.is_running() { by.min(remaining) } else { remaining };
             self.step(program, dt, tracer.as_deref_mut());
             remaining -= dt;
+            if let Some(until) = until
+                && self.value(until)?.is_true()
+            {
+                return Ok(());
+            }
         }
-        Ok(())
+        until.map_or(Ok(()), |until| Err(self.explain(program, until)))
     }
 
     fn expect_calls(
@@ -193,10 +209,10 @@ impl Session {
         program: &Program,
         calls: &[(ActionId, Vec<Expr>)],
     ) -> Result<(), Mismatch> {
-        let expected: Vec<Call> = calls
-            .iter()
-            .map(|(action, arguments)| Call { action: *action, arguments: self.values(arguments) })
-            .collect();
+        let call = |(action, arguments): &(ActionId, Vec<Expr>)| {
+            Ok(Call { action: *action, arguments: self.values(arguments)? })
+        };
+        let expected = calls.iter().map(call).collect::<Result<Vec<_>, _>>()?;
         if expected != self.world.calls || self.world.further_calls > 0 {
             return Err(self.compare_calls(program, &expected));
         }
@@ -204,7 +220,7 @@ impl Session {
         Ok(())
     }
 
-    fn values(&self, exprs: &[Expr]) -> Vec<Value> {
+    fn values(&self, exprs: &[Expr]) -> Result<Vec<Value>, Mismatch> {
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
 
@@ -214,7 +230,10 @@ impl Session {
         Some(match leaf.kind {
             ExprKind::Param(param) => self.param(param),
             ExprKind::Count(counted) => Value::U32(self.world.count(counted)),
-            ExprKind::Var(var) => brain?.var(var),
+            ExprKind::Var(var) => {
+                let state = self.var_states[var];
+                brain.filter(|it| state == StateId::ROOT || interpreter.is_in(it, state))?.var(var)
+            }
             ExprKind::In(state) => Value::Bool(interpreter.is_in(brain?, state)),
             ExprKind::Done(state) => Value::Bool(interpreter.is_done(brain?, state)),
             ExprKind::TimerReady(timer) => Value::Bool(brain?.timer(timer).is_ready()),

@@ -119,6 +119,12 @@ impl Clock {
         Time::from_units(if units > 0 { units as u64 } else { 0 })
     }
 
+    /// How many beats of `period` [`Self::next_beat`] would pass.
+    #[inline]
+    pub const fn beats(self, period: Time) -> u32 {
+        super::ticks(self.elapsed(), period).saturating_add(1)
+    }
+
     /// Moves a due clock to the first beat of `period` that lies past now.
     #[inline]
     pub const fn next_beat(&mut self, period: Time) {

@@ -68,6 +68,18 @@ pub fn weighted_branch(weights: &[f64], draw: impl FnOnce() -> f32) -> Option<us
     Some(passed.or_else(infinite).map_or(last, |(branch, _)| branch))
 }
 
+/// The branch that a `best` takes: the first with the highest weight, if that is above zero.
+#[inline]
+pub fn best_branch(weights: &[f64]) -> Option<usize> {
+    let (mut best, mut highest) = (None, 0.0);
+    for (branch, &weight) in weights.iter().enumerate() {
+        if weight > highest {
+            (best, highest) = (Some(branch), weight);
+        }
+    }
+    best
+}
+
 /// A type that `pick` can draw from a range. An empty range gives its start and does not draw.
 pub trait Pick: Sized {
     fn pick(start: Self, end: Self, inclusive: bool, draw: impl FnOnce() -> f32) -> Self;

@@ -69,6 +69,8 @@ pub enum Note<'a> {
     /// The rule's clock has not reached the mark.
     NotDue(u32, Clock, Time),
     NoWay(u32),
+    /// A plain `for` has stopped at its limit.
+    Capped(u32),
 }
 
 impl<S: AsRef<str>> Legend<'_, S> {
@@ -92,6 +94,7 @@ impl<S: AsRef<str>> Legend<'_, S> {
                 tried(rule, Verdict::Waiting { remaining: clock.until(mark) })
             }
             Note::NoWay(rule) => tried(rule, Verdict::NoWay),
+            Note::Capped(rule) => tried(rule, Verdict::Capped),
         };
         tracer.trace(&Trace { machine: self.state(0).path, kind, legend: self });
     }

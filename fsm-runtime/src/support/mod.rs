@@ -11,6 +11,7 @@ mod timer;
 
 // What a call works with.
 mod hierarchy;
+mod laps;
 mod number;
 mod queue;
 mod quiet;
@@ -28,9 +29,10 @@ mod trace_hooks;
 
 pub use characters::is_disruptive;
 pub use clock::Clock;
-pub use dice::{Dice, Pick, chance, weighted_branch};
+pub use dice::{Dice, Pick, best_branch, chance, weighted_branch};
 pub use hierarchy::{Leaves, Listed, StateInfo, StateOf, Tag8, Tag16};
 pub use identity::{Identity, PortableHasher};
+pub use laps::{MOST_LAPS, laps};
 pub use legend::{Described, Legend, Note};
 pub use number::*;
 pub use queue::Queue;

@@ -89,3 +89,24 @@ conversions! {
 pub const fn scale_time(factor: f64, time: Time) -> Time {
     time.mul_f64(factor)
 }
+
+#[inline]
+pub const fn sign_i32(value: i32) -> i32 {
+    value.signum()
+}
+
+/// Unlike `f32::signum`, this is 0 for either zero and for NaN.
+#[inline]
+pub const fn sign_f32(value: f32) -> f32 {
+    ((value > 0.0) as i8 - (value < 0.0) as i8) as f32
+}
+
+/// How many whole `tick`s fit in `time`.
+#[inline]
+pub const fn ticks(time: Time, tick: Time) -> u32 {
+    match time.as_units().checked_div(tick.as_units()) {
+        Some(count) if count > u32::MAX as u64 => u32::MAX,
+        Some(count) => count as u32,
+        None => 0,
+    }
+}

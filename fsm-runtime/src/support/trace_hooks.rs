@@ -73,6 +73,14 @@ pub trait TraceHooks<H: ?Sized> {
         is_true
     }
 
+    /// The end of a plain `for`.
+    #[inline]
+    fn looped(host: &mut H, rule: u32, is_capped: bool) {
+        if is_capped {
+            Self::tell(host, Note::Capped(rule));
+        }
+    }
+
     #[inline]
     fn due(is_due: bool, host: &mut H, rule: u32, clock: Clock, mark: Time) -> bool {
         if !is_due {

@@ -201,6 +201,8 @@ pub enum Verdict<'a> {
     Spent,
     /// It leads to a choice that has no open branch.
     NoWay,
+    /// It is a plain `for` that stopped after 4,096 times, before the end of its range.
+    Capped,
 }
 
 /// A state of the traced machine.
@@ -224,7 +226,7 @@ pub struct State<'a> {
     pub path: &'a str,
 }
 
-/// A rule of the traced machine, or a branch of a `choice`, a `random` or an `if`.
+/// A rule of the traced machine, a branch of a choice or an `if`, or a plain `for`.
 ///
 /// ```
 #[doc = traced_guard!()]
@@ -267,6 +269,7 @@ impl Trace<'_> {
     pub fn is_news(&self) -> bool {
         match self.kind {
             Kind::Step { .. } | Kind::Read { .. } => false,
+            Kind::Tried { verdict: Verdict::Capped, .. } => true,
             Kind::Tried { rule, verdict } => verdict == Verdict::Fired && !rule.is_branch,
             _ => true,
         }

@@ -16,8 +16,7 @@ pub fn check(context: &LintContext, found: &mut Vec<Diagnostic>) {
         }
         _ => {}
     });
-    let of_inputs = machine.inputs.values().map(|input| &input.bounds);
-    for bounds in of_inputs.chain(machine.sensors.values().map(|sensor| &sensor.bounds)) {
+    for bounds in machine.all_bounds() {
         if let Some((low, high)) = reversed_ends(bounds) {
             found.push(empty_range(context, low, high, "no value lies in this"));
         }

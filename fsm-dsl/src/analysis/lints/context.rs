@@ -66,7 +66,13 @@ impl<'a> LintContext<'a> {
                 | StatementKind::If { .. }
                 | StatementKind::Jump(_)
                 | StatementKind::Breakable(_)
+                | StatementKind::For(_)
                 | StatementKind::Break => ReadWriteSet::NOTHING,
+                StatementKind::Tick(rule) => {
+                    self.rule_writes(&self.machine.rules[rule])
+                        | ReadWriteSet::STATES
+                        | ReadWriteSet::TRANSITION
+                }
             }
         });
         writes
@@ -122,6 +128,8 @@ impl<'a> LintContext<'a> {
             | StatementKind::Raise(..)
             | StatementKind::Breakable(_)
             | StatementKind::Break
+            | StatementKind::For(_)
+            | StatementKind::Tick(_)
             | StatementKind::Timer(..) => false,
         })
     }

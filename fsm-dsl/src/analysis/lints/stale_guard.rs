@@ -103,6 +103,8 @@ fn writes_of(block: &Block) -> HashMap<VarOrTimer, Span> {
             | StatementKind::If { .. }
             | StatementKind::Breakable(_)
             | StatementKind::Break
+            | StatementKind::For(_)
+            | StatementKind::Tick(_)
             | StatementKind::Jump(_) => return,
         };
         writes.entry(written).or_insert(statement.span);

@@ -202,7 +202,7 @@ fn arrows_to_unreached(
     for choice in machine.choices.values() {
         for branch in &choice.branches {
             add(choice.state, &branch.jump, &|| match closed.contains(&branch.span) {
-                true if choice.is_random => Some("its weight is never above 0".to_owned()),
+                true if choice.kind.is_weighted() => Some("its weight is never above 0".to_owned()),
                 true => Some("the branches above cover every case".to_owned()),
                 false => Some(format!("no rule that can fire leads to `{}`", choice.name.text)),
             });

@@ -35,6 +35,8 @@ impl<'a> Curve<'a> {
             ExprKind::Cast(inner) => (inner, Box::new(move |value| value.cast(ty))),
             ExprKind::Hundredfold(inner) => (inner, Box::new(Value::hundredfold)),
             ExprKind::Negate(inner) => (inner, Box::new(Value::negate)),
+            &ExprKind::Ticks(ref inner, tick) => (inner, Box::new(move |value| value.ticks(tick))),
+            ExprKind::Sign(inner) => (inner, Box::new(Value::sign)),
             ExprKind::Abs(inner) => (inner, Box::new(Value::abs)),
             ExprKind::Function(function, first, second) if *function != Function::Rem => {
                 let function = *function;

@@ -231,6 +231,9 @@ impl<'a> Solver<'a> {
             (ExprKind::All(parts), _) => return Formula::all(each(parts)),
             (ExprKind::Any(parts), _) => return Formula::any(each(parts)),
             (ExprKind::Not(part), _) => return self.part(part, view).negated(),
+            (ExprKind::Let(bindings, body), _) if bindings.iter().all(|it| it.0.is_none()) => {
+                return self.guard(Some(body), view);
+            }
             (&ExprKind::In(state), View::Settled) => return self.is_active(state),
             (&ExprKind::In(state), View::From(leaf)) => {
                 return match self.machine.is_within(leaf, state) {
@@ -348,7 +351,10 @@ impl<'a> Solver<'a> {
             return false;
         }
         match (self.purpose, &expr.kind) {
-            (Purpose::Refute, _) => expr.find(Expr::is_draw).is_none(),
+            // Each `every` has its own beats.
+            (Purpose::Refute, _) => {
+                expr.find(|it| it.is_draw() || matches!(it.kind, ExprKind::Beats)).is_none()
+            }
             (_, ExprKind::Input(_) | ExprKind::TimerReady(_) | ExprKind::TimerRemaining(_)) => true,
             (_, ExprKind::Sensor(_, arguments)) => arguments.iter().all(is_steady),
             // The host can set these, so every value is a possible one.

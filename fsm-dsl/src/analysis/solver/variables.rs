@@ -142,7 +142,13 @@ impl<'a> Solver<'a> {
             | Input(InputId(id))
             | Sensor(SensorId(id), _)
             | Var(VarId(id))
+            | Bound(LocalId(id))
             | Local(LocalId(id)) => id,
+            Ticks(_, tick) => {
+                nodes.push(Node::Fixed(Type::Time, tick.as_units()));
+                0
+            }
+            Sign(_) | If(..) | Let(..) => 0,
             Elapsed(state) | In(state) | Done(state) => state.0,
             TimerReady(timer) | TimerRemaining(timer) => timer.0,
             Compare(comparison, ..) => comparison as u32,
@@ -152,8 +158,8 @@ impl<'a> Solver<'a> {
                 0
             }
             Dt | Not(_) | Negate(_) | All(_) | Any(_) | Hundredfold(_) | Cast(_) | Abs(_) => 0,
-            // None gets here: a constant is fixed, a draw is unknown, and only tests can count.
-            Constant(_) | Chance(_) | Pick { .. } | Count(_) => expr.span.start,
+            // None gets here: a constant is fixed, draws and beats are unknown, and only tests count.
+            Constant(_) | Beats | Chance(_) | Pick { .. } | Count(_) => expr.span.start,
         };
         nodes.push(Node::Open(discriminant(&expr.kind), expr.ty, detail));
         expr.visit_operands(&mut |operand| self.flatten(operand, nodes));

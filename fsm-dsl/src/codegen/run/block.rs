@@ -5,13 +5,11 @@ use std::slice;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::codegen::expr::ExprContext;
+use crate::codegen::expr::{ExprContext, else_if_chain};
 use crate::codegen::module::Module;
 use crate::codegen::names;
+use crate::codegen::trace::site_number;
 use crate::ir::*;
-
-/// rustc recurses on `else if`, so a longer chain is written flat.
-const LONGEST_IF: usize = 32;
 
 /// Writes a jump that stands in a block.
 type Jumper<'j> = &'j dyn Fn(&Jump) -> TokenStream;
@@ -73,17 +71,28 @@ impl Module<'_> {
                 quote!('round: { #block })
             }
             StatementKind::Break => quote!(break 'round;),
+            StatementKind::For(it) => self.plain_for(it),
+            StatementKind::Tick(rule) => self.jumping_tick(&self.machine.rules[*rule]),
+        }
+    }
+
+    fn plain_for(&self, it: &Loop) -> TokenStream {
+        let (counter, ty, inclusive) =
+            (self.local_name(it.counter), self.rust_type(it.start.ty), it.inclusive);
+        let (start, end) = (self.expr(&it.start), self.expr(&it.end));
+        let (body, site) = (self.block(&it.body), site_number(it.site));
+        let trace = self.trace("looped", &quote!(#site, fsm_is_capped));
+        quote! {
+            let (fsm_laps, fsm_is_capped) = fsm_rt::laps::<#ty>(#start, #end, #inclusive);
+            for #counter in fsm_laps { #body }
+            #trace
         }
     }
 
     fn conditional(&self, arms: &[Arm], otherwise: &Block, jumper: Jumper) -> TokenStream {
-        let guards = arms.iter().map(|arm| self.traced_arm(arm));
-        let blocks = arms.iter().map(|arm| self.jumping_block(&arm.block, jumper));
-        let last = self.jumping_block(otherwise, jumper);
-        if arms.len() > LONGEST_IF {
-            return quote!(match () { #(() if #guards => { #blocks })* () => { #last } });
-        }
-        let last = (!otherwise.is_empty()).then(|| quote!(else { #last }));
-        quote!(#(if #guards { #blocks })else* #last)
+        let guards: Vec<_> = arms.iter().map(|arm| self.traced_arm(arm)).collect();
+        let blocks: Vec<_> =
+            arms.iter().map(|arm| self.jumping_block(&arm.block, jumper)).collect();
+        else_if_chain(&guards, &blocks, &self.jumping_block(otherwise, jumper))
     }
 }

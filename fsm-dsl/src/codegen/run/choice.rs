@@ -57,14 +57,18 @@ impl Module<'_> {
             quote!(#taken #record #aim)
         });
         let fallback = choice.can_fail.then(none).or_else(|| takes.next_back());
-        let body = if choice.is_random {
+        let body = if choice.kind.is_weighted() {
             let (weights, draw) = (choice.branches.iter().map(|it| self.weight(it)), draw());
             let patterns = (0..).map(number).map(|index| quote!(#some(#index)));
             let arms: Vec<_> = patterns.zip(takes).collect();
             let take = select(&quote!(branch), &arms, &fallback.unwrap_or_default());
+            let branch = match choice.kind == ChoiceKind::Best {
+                true => quote!(fsm_rt::best_branch(&weights)),
+                false => quote!(fsm_rt::weighted_branch(&weights, || #draw)),
+            };
             quote! {
                 let weights = [#(#weights),*];
-                let branch = fsm_rt::weighted_branch(&weights, || #draw);
+                let branch = #branch;
                 #take
             }
         } else {

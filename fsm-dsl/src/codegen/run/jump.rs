@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::entry::HeadStart;
+use super::turn::only_if;
 use crate::codegen::module::{Module, select};
 use crate::codegen::names::{number, some};
 use crate::codegen::routes::TransitionKind;
@@ -30,6 +31,18 @@ impl Module<'_> {
         } else {
             quote!(#commit #block)
         }
+    }
+
+    /// A `tick` block that can jump. It counts as fired only when it does.
+    pub(super) fn jumping_tick(&self, rule: &Rule) -> TokenStream {
+        let (fired, end) = (self.trace_fired(rule.site()), quote!(break 'rule;));
+        let mut code =
+            self.jumping_block(rule.effect.block(), &|it| self.jump(rule, it, &fired, &end));
+        if self.may_move_and_stay(rule) {
+            // Unlike a rule, it runs also after an earlier transition, which may have entered more.
+            code = quote!(let earlier = outcome; 'rule: { #code } outcome = outcome.and(earlier););
+        }
+        only_if(self.is_running(rule).as_slice(), &code)
     }
 
     /// Whether the rule can take a transition that does not leave its own state.

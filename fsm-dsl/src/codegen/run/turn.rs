@@ -47,20 +47,27 @@ impl Module<'_> {
             earlier.may_have_moved |= self.may_move_and_stay(rule);
             earlier.may_have_held |= machine.could_hold(rule);
         }
+        earlier.may_have_moved |= machine.tick_rules(id).any(|it| self.may_move_and_stay(it));
         let outcome =
             earlier.may_have_moved.then(|| quote!(let mut outcome = fsm_rt::Outcome::NOTHING;));
         let held = earlier.may_have_held.then(|| quote!(let mut held = false;));
 
-        let mut tick = self.block(&machine.states[id].tick);
-        if id == StateId::ROOT && !tick.is_empty() && machine.can_be_done(id) {
-            tick = quote!(if !self.fsm_is_done() { #tick });
-        }
+        let tick = self.tick_blocks(id);
         let child_depth = number(usize::from(machine.states[id].depth) + 1);
         let child_waits = (earlier.may_have_moved
             && machine.states[id].kind == StateKind::Compound)
             .then(|| quote!(if outcome.left(#child_depth) { return outcome; }));
         let inner = self.inner_turns(id, has_turn);
         quote!(#waits #outcome #held #rules #tick #child_waits #inner)
+    }
+
+    /// A rule may have made the machine done before them, and so may each one that jumps.
+    fn tick_blocks(&self, id: StateId) -> TokenStream {
+        let can_end = id == StateId::ROOT && self.machine.can_be_done(id);
+        let is_running = can_end.then(|| quote!(!self.fsm_is_done()));
+        let tick = &self.machine.states[id].tick;
+        let parts = tick.split_inclusive(|it| matches!(it.kind, StatementKind::Tick(_)));
+        parts.map(|part| only_if(is_running.as_slice(), &self.block(part))).collect()
     }
 
     fn inner_turns(&self, id: StateId, has_turn: &Table<StateId, bool>) -> TokenStream {
@@ -177,9 +184,11 @@ impl Module<'_> {
                 conditions.push(self.is_due(rule));
                 let (clock, period) = (clock(), self.expr(period));
                 let fire = only_if(guard.as_slice(), &fire(quote!()));
+                let beats =
+                    rule.reads_beats().then(|| quote!(let fsm_beats = self.#clock.beats(period);));
                 only_if(
                     &conditions,
-                    &quote!(let period = #period; self.#clock.next_beat(period); #fire),
+                    &quote!(let period = #period; #beats self.#clock.next_beat(period); #fire),
                 )
             }
             Timing::Event { .. } | Timing::Completion => TokenStream::new(),

@@ -12,6 +12,7 @@ use super::module::Module;
 use super::names;
 use crate::ir::*;
 use crate::rust_name;
+use crate::source::Span;
 
 impl Module<'_> {
     pub fn tests(&self, tests: &[&Test]) -> Option<TokenStream> {
@@ -50,10 +51,15 @@ impl Module<'_> {
         }
     }
 
+    /// `file:line:column`.
+    pub fn place(&self, span: Span) -> String {
+        let (line, column) = self.sources.line_column(span);
+        format!("{}:{line}:{column}", self.sources.name(span.file))
+    }
+
     fn test_step(&self, test: &Test, step: &TestStep) -> TokenStream {
         let writer = self.at(ExprContext::Test);
-        let (line, column) = self.sources.line_column(step.span);
-        let place = format!("{}:{line}:{column}", self.sources.name(step.span.file));
+        let place = self.place(step.span);
         match &step.kind {
             TestStepKind::SetInput(id, value) => {
                 let (field, value) = (self.input_field(*id), writer.expr(value));
@@ -90,7 +96,21 @@ impl Module<'_> {
                 let dt = writer.expr(dt);
                 quote!(let dt = #dt; brain.step(world, dt);)
             }
-            TestStepKind::Run { total, by } => {
+            TestStepKind::Run { total, by, until: Some(until) } => {
+                let (total, by) = (writer.expr(total), writer.expr(by));
+                let (text, until) = (self.sources.snippet(until.span), writer.expr(until));
+                quote! {
+                                   let (mut fsm_left, fsm_by, mut fsm_is_met) = (#total, #by, false);
+                                   while !(fsm_is_met || fsm_left.is_zero()) {
+                                       let fsm_dt = if brain.is_done() { fsm_left } else { fsm_rt::min_time(fsm_by, fsm_left) };
+                                       world.run(brain, fsm_dt, fsm_by, #place);
+                                       fsm_left -= fsm_dt;
+                                       fsm_is_met = #until;
+                                   }
+                                   FsmWorld::expect(fsm_is_met, brain, #text, #place);
+                }
+            }
+            TestStepKind::Run { total, by, until: None } => {
                 let (total, by) = (writer.expr(total), writer.expr(by));
                 quote!(let (total, by) = (#total, #by); world.run(brain, total, by, #place);)
             }

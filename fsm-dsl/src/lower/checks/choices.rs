@@ -96,7 +96,7 @@ fn is_always_open(branch: &Branch) -> bool {
 
 fn must_not_fail(choice: &Choice, span: Span, user: &str) -> Diagnostic {
     let name = &choice.name.text;
-    let help = if choice.is_random {
+    let help = if choice.kind.is_weighted() {
         format!("give `{name}` a branch with no guard and a weight such as `1`")
     } else {
         format!("give `{name}` an `else`")

@@ -57,8 +57,9 @@ impl ChoiceDraws {
                 Target::Choice(next) => on_the_way[next],
                 Target::State(_) => None,
             });
-            on_the_way[id] =
-                in_guards[id].or(choice.is_random.then_some(choice.name.span)).or(further);
+            on_the_way[id] = in_guards[id]
+                .or((choice.kind == ChoiceKind::Random).then_some(choice.name.span))
+                .or(further);
         }
         Self { in_guards, on_the_way }
     }

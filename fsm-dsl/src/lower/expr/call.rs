@@ -1,21 +1,23 @@
 //! Built-in functions, and the arguments of sensors, actions and events.
 
-use super::{all, cast, counted, folded, is_quantitative};
+use super::{LOSSLESS_FIRST, all, cast, counted, folded, is_quantitative};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::lower::builder::{Builder, Declared, Item, Space};
 use crate::lower::lookup::{Context, Scope};
 use crate::lower::unknown::Usage;
 use crate::source::Span;
-use crate::syntax::tree::{self, Call, ExprKind as Written, Name, Path};
+use crate::syntax::tree::{self, Call, ExprKind as Written, Name, NumberUnit, Path};
 
 /// The built-in functions, and how many arguments each takes.
-pub const FUNCTIONS: [(&str, usize); 9] = [
+pub const FUNCTIONS: [(&str, usize); 11] = [
     ("abs", 1),
     ("min", 2),
     ("max", 2),
     ("clamp", 3),
     ("rem", 2),
+    ("sign", 1),
+    ("ticks", 1),
     ("chance", 1),
     ("pick", 1),
     ("in", 1),
@@ -36,6 +38,8 @@ impl Builder<'_, '_> {
             "count" => (ExprKind::Count(self.counted_item(call, scope)?), Type::U32),
             "chance" => (self.chance(call, scope)?, Type::Bool),
             "pick" => self.pick(call, hint, scope)?,
+            "sign" => return self.sign(call, hint, scope),
+            "ticks" => return self.ticks(call, scope),
             _ => return self.numeric_function(call, hint, scope),
         };
         self.reading(kind, ty, call.span, scope)
@@ -52,13 +56,13 @@ impl Builder<'_, '_> {
         is_function
             && !matches!(
                 self.find_in_instance(instance, Space::Values, name),
-                Some(Declared { item: Item::Sensor(id), .. }) if !self.machine.sensors[id].fields.is_empty()
+                Some(Declared { item: Item::Sensor(id), .. }) if !self.machine.sensors[id].fields.is_empty() || call.arguments.is_empty()
             )
     }
 
     /// Whether the call has the type of its arguments.
     pub(super) fn follows_its_arguments(&self, call: &Call, scope: &Scope) -> bool {
-        matches!(&*call.name.text, "abs" | "rem" | "min" | "max" | "clamp" | "pick")
+        matches!(&*call.name.text, "abs" | "sign" | "rem" | "min" | "max" | "clamp" | "pick")
             && self.is_built_in(call, scope)
     }
 
@@ -259,6 +263,25 @@ impl Builder<'_, '_> {
         ))
     }
 
+    fn sign(&mut self, call: &Call, hint: Option<Type>, scope: &Scope) -> Option<Expr> {
+        self.expect_argument_count(call, 1)?;
+        let operand = self.value(&call.arguments[0], hint.filter(|&ty| ty == Type::F32), scope)?;
+        match operand.ty {
+            ty @ (Type::I32 | Type::F32) => {
+                Some(folded(ExprKind::Sign(Box::new(operand)), ty, call.span))
+            }
+            Type::U32 => self.mismatch(Type::I32, &operand, scope),
+            _ => self.mismatch(Type::F32, &operand, scope),
+        }
+    }
+
+    fn ticks(&mut self, call: &Call, scope: &Scope) -> Option<Expr> {
+        self.expect_argument_count(call, 1)?;
+        let time = self.typed(&call.arguments[0], Type::Time, scope);
+        let tick = self.unit_length(NumberUnit::Ticks, call.span, scope)?;
+        Some(folded(ExprKind::Ticks(Box::new(time?), tick), Type::U32, call.span))
+    }
+
     fn numeric_function(&mut self, call: &Call, hint: Option<Type>, scope: &Scope) -> Option<Expr> {
         let functions: &[Function] = match &*call.name.text {
             "min" => &[Function::Min],
@@ -299,7 +322,7 @@ impl Builder<'_, '_> {
         }
         // If they differ, the error asks for the conversion that loses nothing.
         let is_used = |ty: &Type| operands.iter().any(|operand| operand.ty == *ty);
-        let ty = [Type::Time, Type::F32, Type::I32].into_iter().find(is_used).unwrap_or(Type::U32);
+        let ty = LOSSLESS_FIRST.into_iter().find(is_used).unwrap_or(Type::U32);
         match operands.iter().find(|operand| operand.ty != ty) {
             Some(odd) => self.mismatch(ty, odd, scope),
             None => Some(operands),

@@ -51,7 +51,12 @@ impl Builder<'_, '_> {
         })
     }
 
-    fn unit_length(&mut self, unit: NumberUnit, span: Span, scope: &Scope) -> Option<Time> {
+    pub(super) fn unit_length(
+        &mut self,
+        unit: NumberUnit,
+        span: Span,
+        scope: &Scope,
+    ) -> Option<Time> {
         let length = match unit {
             NumberUnit::Milliseconds => Some(Time::from_millis(1)),
             NumberUnit::Seconds => Some(Time::from_secs(1)),

@@ -18,6 +18,9 @@ use crate::ir::*;
 use crate::source::Span;
 use crate::syntax::tree::{self, ExprKind as Written};
 
+/// Of types that should be one, the first in this order is the one to convert the others to.
+const LOSSLESS_FIRST: [Type; 3] = [Type::Time, Type::F32, Type::I32];
+
 /// How far the surroundings decide an expression's type. An expression is only as flexible as its
 /// least flexible part.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -105,7 +108,7 @@ impl Builder<'_, '_> {
             Written::Any(operands) => {
                 folded(ExprKind::Any(self.conditions(operands, scope)?), Type::Bool, span)
             }
-            Written::If { .. } => self.report.not_built(span)?,
+            Written::If { arms, otherwise } => self.if_expression(arms, otherwise, hint, scope)?,
             Written::Use(_) => {
                 let help = "only `machine Name = Other(State: Machine(…))` can replace a state by a machine";
                 self.report.misplaced(span, "a machine is not a value", help);
@@ -126,6 +129,32 @@ impl Builder<'_, '_> {
         Some(Expr { span, ..value })
     }
 
+    fn if_expression(
+        &mut self,
+        arms: &[(tree::Expr, tree::Expr)],
+        otherwise: &tree::Expr,
+        hint: Option<Type>,
+        scope: &Scope,
+    ) -> Option<Expr> {
+        let guards = all(arms.iter().map(|(guard, _)| self.typed(guard, Type::Bool, scope)));
+        let values: Vec<_> = arms.iter().map(|(_, value)| value).chain([otherwise]).collect();
+        let mut values = self.alike(&values, hint, scope)?;
+        let is_used = |ty: &Type| values.iter().any(|value| value.ty == *ty);
+        let ty = hint
+            .filter(is_used)
+            .or_else(|| LOSSLESS_FIRST.into_iter().find(is_used))
+            .unwrap_or(values[0].ty);
+        if let Some(odd) = values.iter().find(|value| value.ty != ty) {
+            return self.mismatch(ty, odd, scope);
+        }
+        let last = Box::new(values.pop()?);
+        Some(folded(
+            ExprKind::If(guards?.into_iter().zip(values).collect(), last),
+            ty,
+            otherwise.span,
+        ))
+    }
+
     fn conditions(&mut self, operands: &[tree::Expr], scope: &Scope) -> Option<Vec<Expr>> {
         all(operands.iter().map(|operand| self.typed(operand, Type::Bool, scope)))
     }
@@ -140,6 +169,10 @@ impl Builder<'_, '_> {
             Written::Arithmetic { first, rest } => {
                 self.least_flexibility(rest.iter().map(|it| &it.operand).chain([&**first]), scope)
             }
+            Written::If { arms, otherwise } => self.least_flexibility(
+                arms.iter().map(|(_, value)| value).chain([&**otherwise]),
+                scope,
+            ),
             Written::Range { start, end, .. } => {
                 self.least_flexibility([&**start, end], scope).min(Flexibility::AnyInteger)
             }
@@ -159,7 +192,6 @@ impl Builder<'_, '_> {
             | Written::Compare { .. }
             | Written::All(_)
             | Written::Any(_)
-            | Written::If { .. }
             | Written::Use(_) => Flexibility::Fixed,
         }
     }
@@ -177,7 +209,7 @@ impl Builder<'_, '_> {
     }
 
     /// Lowers operands that should have one type, so that literals take that of the others.
-    fn alike(
+    pub fn alike(
         &mut self,
         operands: &[&tree::Expr],
         hint: Option<Type>,
@@ -203,7 +235,7 @@ impl Builder<'_, '_> {
         }))
     }
 
-    fn mismatch<T>(&mut self, expected: Type, found: &Expr, scope: &Scope) -> Option<T> {
+    pub fn mismatch<T>(&mut self, expected: Type, found: &Expr, scope: &Scope) -> Option<T> {
         let help = self.type_help(scope).conversion(expected, found);
         self.mismatch_with_help(expected, found, help)
     }

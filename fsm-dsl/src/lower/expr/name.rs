@@ -11,11 +11,11 @@ use crate::source::Span;
 use crate::syntax::tree::{Name, Path};
 
 pub const READABLE_IN_TESTS: &str =
-    "a test can read `in(S)`, `done`, `count(x)`, params, and top-level vars and timers";
+    "a test can read `in(S)`, `done`, `count(x)`, params, vars, and top-level timers";
 
 impl Builder<'_, '_> {
     pub(super) fn is_undeclared(&self, path: &Path, scope: &Scope) -> bool {
-        matches!(&path.names[..], [name] if !BUILT_IN_VALUES.contains(&&*name.text)
+        matches!(&path.names[..], [name] if !BUILT_IN_VALUES.contains(&&*name.text) && name.text != "beats"
             && self.peek(Space::Values, &name.text, scope).is_none())
     }
 
@@ -57,6 +57,7 @@ impl Builder<'_, '_> {
                     ));
                 }
                 "dt" => return Some((ExprKind::Dt, Type::Time)),
+                "beats" => return Some((ExprKind::Beats, Type::U32)),
                 "done" => return Some((ExprKind::Done(StateId::ROOT), Type::Bool)),
                 _ => {}
             }
@@ -119,6 +120,11 @@ impl Builder<'_, '_> {
                 .fail(error.did_you_mean(&format!("{}::{}", first.text, variant.text)));
         }
         let last = &names[names.len() - 1];
+        if matches!(scope.context, Context::Test { .. })
+            && let Some(state) = self.state_before_dot(names, scope)
+        {
+            return self.var_of_state(state?, last, span, scope);
+        }
         let instance = &self.instances[self.sections[scope.section].instance];
         match &*last.text {
             "ready" | "remaining" => self.find(first, Usage::Timer, scope)?,
@@ -131,6 +137,45 @@ impl Builder<'_, '_> {
         let message = "a value has no fields";
         let help = "only a timer has fields";
         self.report.type_mismatch(span, message, help)
+    }
+
+    /// The state that all but the last of `names` name. It is `None` if they begin with no state.
+    fn state_before_dot(&mut self, names: &[Name], scope: &Scope) -> Option<Option<StateId>> {
+        let names = names[..names.len() - 1].to_vec();
+        let (first, machine) = (&*names[0].text, self.instances[0].tree);
+        let is_place = self.instances.iter().any(|it| it.places.contains_key(first));
+        if !is_place && first == machine.name.text && names.len() == 1 {
+            self.report.refer(names[0].span, machine.name.span);
+            return Some(Some(StateId::ROOT));
+        }
+        let is_path = is_place || first == machine.name.text;
+        let path = Path { span: names[0].span.to(names[names.len() - 1].span), names };
+        is_path.then(|| self.find_state(&path, scope.section))
+    }
+
+    /// `Walk.steps` in a test. In a use, the machine's var wins over the body's.
+    fn var_of_state(
+        &mut self,
+        state: StateId,
+        name: &Name,
+        span: Span,
+        scope: &Scope,
+    ) -> Option<Expr> {
+        let own = &self.sections[self.state_sections[state]];
+        let sections = own.used.map(|it| &self.sections[it]).into_iter().chain([own]);
+        let vars: Vec<_> = sections.flat_map(|it| &it.vars).collect();
+        self.report.offer_declared(name, vars.iter().map(|(name, it)| (**name, it.span)));
+        let Some(declared) = vars.iter().find(|it| *it.0 == name.text).map(|it| *it.1) else {
+            let remedy = format!(
+                "name the state that declares it, which is not `{}`",
+                self.machine.states[state].name.text
+            );
+            self.report.unknown("var", name, vars.iter().map(|(name, _)| **name), &remedy);
+            return None;
+        };
+        self.report.refer(name.span, declared.span);
+        let Item::Var(id) = declared.item else { return None };
+        self.reading(ExprKind::Var(id), self.machine.vars[id].ty, span, scope)
     }
 
     pub(super) fn enum_variant(&mut self, ty: &Name, variant: &Name) -> Option<Expr> {
@@ -180,6 +225,10 @@ impl Builder<'_, '_> {
             (Dt, _) => (
                 "`dt` exists only in a `tick` block".to_owned(),
                 "move this into a `tick` block, which runs once for each step",
+            ),
+            (Beats, _) if !scope.has_beats => (
+                "`beats` exists only in the guard and the block of an `every`".to_owned(),
+                "move this there; any other rule fires once when it is due",
             ),
             (Done(_), Context::Running | Context::Tick) => (
                 "`done` can be read only in a test".to_owned(),

@@ -165,10 +165,11 @@ impl Builder<'_, '_> {
         ))
     }
 
-    /// The name and the declared range of an input or a sensor.
+    /// The name and the declared range of an input, a sensor or a var.
     fn bounds_of(&self, value: &Expr) -> Option<(&Symbol, &Bounds)> {
-        let Machine { inputs, sensors, .. } = &self.machine;
+        let Machine { inputs, sensors, vars, .. } = &self.machine;
         match value.kind {
+            ExprKind::Var(id) => Some((&vars[id].name, &vars[id].bounds)),
             ExprKind::Input(id) => Some((&inputs[id].name, &inputs[id].bounds)),
             ExprKind::Sensor(id, _) => Some((&sensors[id].name, &sensors[id].bounds)),
             _ => None,

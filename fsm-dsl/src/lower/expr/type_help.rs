@@ -104,7 +104,7 @@ impl TypeHelp<'_> {
                     _ => self.by_leaves(side, F32),
                 });
                 format!(
-                    "only an input or a sensor has a range to take a share of; if the whole is {whole}, write `{share}`"
+                    "only an input, a sensor or a var has a range to take a share of; if the whole is {whole}, write `{share}`"
                 )
             }
             (Percent, ..) | (.., Percent) if is_numeric(left) && is_numeric(right) => {
@@ -184,7 +184,8 @@ impl TypeHelp<'_> {
         fn collect<'e>(expr: &'e Expr, leaves: &mut Vec<&'e Expr>) {
             let is_integer = matches!(expr.ty, Type::I32 | Type::U32);
             let is_leaf =
-                matches!(expr.kind, ExprKind::Cast(_)) || !(expr.is_operator() || expr.is_draw());
+                matches!(expr.kind, ExprKind::Cast(_) | ExprKind::If(..) | ExprKind::Ticks(..))
+                    || !(expr.is_operator() || expr.is_draw());
             if is_leaf || !is_integer {
                 return leaves.push(expr);
             }

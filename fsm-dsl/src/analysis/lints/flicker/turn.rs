@@ -164,7 +164,9 @@ impl<'a> Stepper<'a> {
             Target::Choice(id) => &self.machine.choices[id],
         };
         let (mut ways, mut passed) = (Vec::new(), Vec::new());
-        for branch in choice.branches.iter().take(if choice.is_random { 0 } else { MOST_WAYS }) {
+        for branch in
+            choice.branches.iter().take(if choice.kind.is_weighted() { 0 } else { MOST_WAYS })
+        {
             let is_open = self.solver.is_open(branch, view);
             if depth > 0 && ways.len() < MOST_WAYS && self.context.budget.spend(passed.len() + 1) {
                 let acts = calls_action(&branch.jump.block);

@@ -73,7 +73,9 @@ pub fn check(context: &LintContext, votes: &mut Votes) -> HashSet<Span> {
 }
 
 fn subjects(machine: &Machine) -> Vec<Subject<'_>> {
-    let mut subjects: Vec<Subject> = machine.rules.ids().map(Subject::Rule).collect();
+    // A `tick` is no rule to its author, and runs also after an earlier rule has fired.
+    let rules = machine.rules.values().filter(|rule| !rule.is_tick());
+    let mut subjects: Vec<Subject> = rules.map(|rule| Subject::Rule(rule.id)).collect();
     for choice in machine.choices.values() {
         subjects
             .extend((0..choice.branches.len()).map(|position| Subject::Branch(choice, position)));

@@ -39,7 +39,7 @@ impl<'a> NeverChecker<'a> {
     }
 
     pub fn shadowed_branch(&mut self, choice: &'a Choice, position: usize) -> Option<Diagnostic> {
-        if choice.is_random {
+        if choice.kind.is_weighted() {
             return None;
         }
         let (branch, above) = (

@@ -130,6 +130,8 @@ impl<'m> Loads<'m> {
                 | StatementKind::Assign(..)
                 | StatementKind::Let(..)
                 | StatementKind::Timer(..)
+                | StatementKind::For(_)
+                | StatementKind::Tick(_)
                 | StatementKind::Jump(_) => None,
             });
         }
@@ -181,6 +183,7 @@ impl<'m> Loads<'m> {
             all.push(self.own_block(rule));
             jumps.push(self.jumps(rule));
         }
+        all.extend(machine.tick_rules(state).map(|rule| self.rule(rule)));
         let children: Vec<Load> =
             machine.states[state].children.iter().map(|&child| self.turn(child)).collect();
         all.extend([self.combine(Combine::Max, jumps), self.combine(self.across(state), children)]);
