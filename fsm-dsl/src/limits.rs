@@ -9,6 +9,8 @@ pub const STATES: usize = 4096;
 pub const CHOICES: usize = 4096;
 /// Of brackets, of operators that wrap an operand, and of states across used machines.
 pub const NESTING: usize = 64;
+/// The statements and operands that follow the waits of each `do`, in one compilation.
+pub const UNROLLED_PARTS: usize = 1 << 19;
 pub const QUEUED_EVENTS: usize = 256;
 /// The text of used machines, summed over all copies in one compilation.
 pub const COPIED_BYTES: usize = 8 << 20;

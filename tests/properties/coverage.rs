@@ -21,6 +21,7 @@ fn random_machines_have_no_errors() {
 const SPELLINGS: &str = "clock |8t|min |h |hz;|variant |pushed input|private event|timer |..=|..;| \
     final |parallel |initial |choice |random |else ->|else if |else {|enter {|exit {|tick {|let |\
     raise | += | -= |.start(|.stop()|.pause()|.resume()|(_| within | beyond |clamp(|far|%|\
+    do {|wait at least |wait until |wait on |loop {|while |break;|\
     elapsed(|.Idle|type Target|: distance|: percent|: Mood|: Target";
 
 const FEATURES: &str = "Constant Param Input Sensor Var Local Elapsed Dt In Done TimerReady \
@@ -33,7 +34,7 @@ const FEATURES: &str = "Constant Param Input Sensor Var Local Elapsed Dt In Done
     when_if when_for_if after after_if every every_if on on_if done done_if random_span \
     holds overshoot jump_from_block to_choice to_Ignored to_Shallow to_Deep \
     choice choice_can_fail random random_can_fail chained_choice initial_choice \
-    used_machine parallel_done machine_done inner_var derived_param derived_in_variant";
+    lasting_local used_machine parallel_done machine_done inner_var derived_param derived_in_variant";
 
 #[test]
 fn the_default_seeds_use_every_feature() {
@@ -111,6 +112,7 @@ fn of_structure(machine: &Machine) -> impl Iterator<Item = String> {
         ("used_machine", machine.states.values().any(|state| state.uses.is_some())),
         ("parallel_done", parallels.any(|(id, _)| machine.has_on_done(id))),
         ("machine_done", machine.can_be_done(StateId::ROOT)),
+        ("lasting_local", machine.vars.values().any(|var| var.waits.is_some())),
         ("inner_var", machine.vars.values().any(|var| var.state != StateId::ROOT)),
         ("periodic_sensor", machine.sensors.values().any(|sensor| sensor.period.is_some())),
         (

@@ -123,7 +123,7 @@ impl<'a> Builder<'_, 'a> {
             tree::StatementKind::While { .. }
             | tree::StatementKind::Loop(_)
             | tree::StatementKind::Break
-            | tree::StatementKind::Wait(_) => self.report.not_built(written.span)?,
+            | tree::StatementKind::Wait(_) => self.refuse_step(written, jumps)?,
             tree::StatementKind::Method { receiver, call } => {
                 self.timer_command(receiver, call, scope)?
             }

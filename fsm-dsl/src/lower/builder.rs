@@ -8,6 +8,7 @@ use fsm_runtime::Time;
 use super::checks;
 use super::globals::{Globals, MachineSource};
 use super::report::Report;
+use super::sequence::{Draft, Locals};
 use super::uses::Uses;
 use crate::ir::*;
 use crate::source::Span;
@@ -35,6 +36,9 @@ pub struct Builder<'b, 'a> {
     /// The `tick` blocks that can jump, each with its position in its state's `tick`. They become
     /// rules once all other rules are in.
     pub jumping_ticks: Vec<(usize, Rule)>,
+    pub drafts: Vec<Draft>,
+    /// Set while a `do` is lowered.
+    pub locals_of_do: Option<Locals>,
     /// A used machine was not found, and might have declared any name.
     pub is_incomplete: bool,
 }
@@ -137,6 +141,8 @@ impl<'b, 'a> Builder<'b, 'a> {
             variant_names: HashMap::new(),
             damaged_choices: HashSet::new(),
             initials: Vec::new(),
+            drafts: Vec::new(),
+            locals_of_do: None,
             jumping_ticks: Vec::new(),
             is_incomplete: false,
         }
@@ -147,10 +153,11 @@ impl<'b, 'a> Builder<'b, 'a> {
         self.declare_all();
         self.lower_tuning();
         self.lower_members();
-        self.machine.number_sites();
 
         let choice_order =
             checks::choices::find_ends(&mut self.machine, &self.damaged_choices, self.report);
+        self.unroll_sequences();
+        self.machine.number_sites();
         checks::choices::check_initials(&mut self.machine, &self.initials, self.report);
         checks::transitions::check(&self.machine, &choice_order, self.report);
         self.machine.queue_length =

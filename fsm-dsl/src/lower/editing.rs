@@ -171,23 +171,42 @@ impl Builder<'_, '_> {
     }
 
     pub fn observe_trigger(&mut self, trigger: &Trigger, scope: &Scope) {
-        let Some(editing) = &mut self.report.editing else { return };
         match trigger {
             Trigger::When { guard, .. } | Trigger::After { guard: Some(guard), .. } => {
-                editing.polled_guard = guard.span;
+                self.observe_polled(guard);
             }
             Trigger::On { event, bindings, .. } => {
                 let is_in_state = self.sections[scope.section].parent.is_some();
-                let done: &[&str] = if is_in_state { &["done"] } else { &[] };
-                self.offer_items(event, scope, &|item| matches!(item, Item::Event(_)), done);
-                if let Some(position) = bindings.iter().position(|it| self.report.is_cursor(it))
-                    && let Some(id) = self.find_event(event, Usage::Handle(&[]), scope)
-                {
-                    let field = self.machine.events[id].fields.get(position);
-                    self.report.offer(field.map(|it| declared(&it.name.text, it.name.span)));
-                }
+                self.observe_event(
+                    event,
+                    bindings,
+                    if is_in_state { &["done"] } else { &[] },
+                    scope,
+                );
             }
             Trigger::After { .. } | Trigger::Every { .. } | Trigger::Done { .. } => {}
+        }
+    }
+
+    /// A guard that is tried on every step.
+    pub fn observe_polled(&mut self, guard: &Expr) {
+        self.report.editing.iter_mut().for_each(|editing| editing.polled_guard = guard.span);
+    }
+
+    /// `words` may stand in place of the event.
+    pub fn observe_event(
+        &mut self,
+        event: &Name,
+        bindings: &[Name],
+        words: &[&str],
+        scope: &Scope,
+    ) {
+        self.offer_items(event, scope, &|item| matches!(item, Item::Event(_)), words);
+        if let Some(position) = bindings.iter().position(|it| self.report.is_cursor(it))
+            && let Some(id) = self.find_event(event, Usage::Handle(&[]), scope)
+        {
+            let field = self.machine.events[id].fields.get(position);
+            self.report.offer(field.map(|it| declared(&it.name.text, it.name.span)));
         }
     }
 

@@ -1,5 +1,7 @@
 //! The last pass: vars' initialisers, blocks, rules and choices.
 
+use std::collections::HashMap;
+
 use super::block::Jumps;
 use super::builder::{Builder, Declared, Item, placeholder};
 use super::checks::placement::heading;
@@ -59,7 +61,7 @@ impl<'a> Builder<'_, 'a> {
                 self.machine.states[state].exit.extend(block);
             }
             MemberKind::Tick(block) => self.lower_tick(section, member.span, block),
-            MemberKind::Do(_) => _ = self.report.not_built::<()>(member.span),
+            MemberKind::Do(block) => self.lower_do(section, member, block),
             MemberKind::Rule(rule) => {
                 if let Some(rule) = self.rule(rule, &mut scope) {
                     self.machine.add_rule(rule);
@@ -161,7 +163,7 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    fn guard(&mut self, guard: Option<&tree::Expr>, scope: &Scope) -> Option<Expr> {
+    pub fn guard(&mut self, guard: Option<&tree::Expr>, scope: &Scope) -> Option<Expr> {
         guard.map(|guard| self.typed_or_placeholder(guard, Type::Bool, scope))
     }
 
@@ -219,7 +221,7 @@ impl<'a> Builder<'_, 'a> {
         })
     }
 
-    fn bind_fields(
+    pub fn bind_fields(
         &mut self,
         event: Option<EventId>,
         names: &'a [Name],
@@ -239,9 +241,9 @@ impl<'a> Builder<'_, 'a> {
             );
         }
         let mut bindings = vec![None; field_count];
-        let mut is_swapped = false;
+        let (mut is_swapped, mut seen) = (false, HashMap::new());
         for (position, name) in names.iter().enumerate().filter(|(_, name)| name.text != "_") {
-            if let Some(first) = scope.local(&name.text) {
+            if let Some(first) = seen.insert(&name.text, name) {
                 self.report.duplicate(
                     &name.text,
                     first.span,

@@ -19,6 +19,7 @@ mod params;
 mod places;
 mod plain_for;
 mod report;
+mod sequence;
 mod skeleton;
 mod test;
 mod unknown;

@@ -27,6 +27,8 @@ pub struct Report<'a> {
     forgiven: HashSet<&'a str>,
     /// Sorted.
     skipped: Vec<Span>,
+    /// The statements and operands written for all `do` blocks so far.
+    pub unrolled_parts: usize,
     /// There if an editor asks.
     pub editing: Option<Editing>,
 }
@@ -51,6 +53,7 @@ impl<'a> Report<'a> {
             references: HashSet::new(),
             forgiven: damage.flat_map(|it| &it.words).map(String::as_str).collect(),
             skipped,
+            unrolled_parts: 0,
             editing: None,
         }
     }

@@ -24,7 +24,7 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    fn add_state(&mut self, name: Symbol, span: Span, parent: Option<StateId>) -> StateId {
+    pub fn add_state(&mut self, name: Symbol, span: Span, parent: Option<StateId>) -> StateId {
         let states = &mut self.machine.states;
         let id = states.push(State {
             unique_name: name.text.clone(),
@@ -152,6 +152,7 @@ impl<'a> Builder<'_, 'a> {
             self.add_use(outer, section, uses);
         }
         self.close_state(id, tree.keyword);
+        self.add_waits(id, tree);
     }
 
     fn add_use(&mut self, outer: usize, body: usize, uses: &'a tree::Use) {

@@ -86,6 +86,15 @@ impl Builder<'_, '_> {
                 (Usage::Handle(_), "enter" | "exit" | "tick", _) => {
                     format!("this is a block of its own: `{name} {{ … }}`")
                 }
+                (Usage::Call([_]), "wait" | "sleep" | "delay", _) => {
+                    "to let time pass, write `wait …;` inside `do { … }`".to_owned()
+                }
+                (Usage::Call([_]), "await", _) => {
+                    "to wait for a condition, write `wait until …;` inside `do { … }`".to_owned()
+                }
+                (Usage::Call([]), "yield", _) => {
+                    "to go on in the next step, write `wait 0s;` inside `do { … }`".to_owned()
+                }
                 (Usage::Ask(..), "not", _) => "write `!` to negate a condition".to_owned(),
                 (Usage::Read(_), _, Some(owner)) => {
                     format!("name its enum too: `{}::{name}`", owner.name.text)

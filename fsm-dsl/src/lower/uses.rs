@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use super::globals::Globals;
 use super::graph::{self, Edge};
 use super::report::Report;
+use super::sequence::possible_waits;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::{Id, MachineId, Table};
 use crate::limits;
@@ -82,6 +83,15 @@ fn collect_parts(
         match &member.kind {
             MemberKind::Choice(choice) => {
                 parts.push(Part { span: choice.name.span, is_choice: true, depth: 0, uses: None });
+            }
+            MemberKind::Do(block) => {
+                let spans = possible_waits(block).into_iter().map(|it| it.span).chain([block.span]);
+                parts.extend(spans.map(|span| Part {
+                    span,
+                    is_choice: false,
+                    depth: 0,
+                    uses: None,
+                }));
             }
             MemberKind::State(state) => {
                 let used = state.uses.as_ref().map(|it| &it.machine);

@@ -67,6 +67,10 @@ fn a_fix_keeps_the_meaning() {
         ("@rule", "when not health < 5 -> Flee;", "when !(health < 5) -> Flee;"),
         ("@rule", "when health is not 0 -> Flee;", "when health != 0 -> Flee;"),
         ("@statement", "ammo =+ 1;", "ammo += 1;"),
+        ("@rule", "do { await near; }", "do { wait until near; }"),
+        ("@rule", "do { await Hit; }", "do { wait on Hit; }"),
+        ("@rule", "do { sleep 1s; }", "do { wait 1s; }"),
+        ("@rule", "do { yield; }", "do { wait 0s; }"),
         ("@item", "enum Sfx { Jump = 30, Land }", "enum Sfx { Jump , Land }"),
     ] {
         let text = framed(place, slip);
@@ -244,6 +248,30 @@ fn statements() {
             "while near { shoot(); }",
             "return;",
             "if near { shoot();",
+        ],
+    );
+}
+
+#[test]
+fn sequences() {
+    check(
+        "sequences",
+        "@rule",
+        &[
+            "wait 1s;",
+            "wait 1s -> Flee;",
+            "loop { shoot(); wait 1s; }",
+            "while near { shoot(); wait 1s; }",
+            "do { sleep 1s; }",
+            "do { wait for 1s; }",
+            "do { wait for Hit; }",
+            "do { wait when near; }",
+            "do { wait while near; }",
+            "do { await near; }",
+            "do { await Hit(damage); }",
+            "do { loop { shoot(); yield; } }",
+            "do { yield return null; }",
+            "do { loop { wait 1s; continue; } }",
         ],
     );
 }

@@ -34,7 +34,7 @@ impl Writer<'_> {
         format!("{{\n{text}}}\n")
     }
 
-    fn statement(&self, scope: &mut Scope, depth: u32) -> Option<String> {
+    pub fn statement(&self, scope: &mut Scope, depth: u32) -> Option<String> {
         match self.rng.below(13) {
             0..=2 => self.assignment(scope),
             3 if self.rng.chance(self.knobs.vars * 2) => Some(self.binding(scope)),
@@ -57,7 +57,7 @@ impl Writer<'_> {
         Some(format!("{} {operator} {};\n", var.name, self.expr(var.ty, scope, 3)))
     }
 
-    fn binding(&self, scope: &mut Scope) -> String {
+    pub fn binding(&self, scope: &mut Scope) -> String {
         let (name, ty) = (self.value_name("local", scope), self.interface.random_type(self.rng));
         let value = if ty == Type::U32 { self.cast(ty, scope, 2) } else { self.expr(ty, scope, 3) };
         scope.declare(&name, ty, Role::Local);

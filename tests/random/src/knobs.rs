@@ -22,6 +22,8 @@ pub struct Knobs {
     pub used_machines: u32,
     pub vars: u32,
     pub ticks: u32,
+    /// That a leaf has a `do`.
+    pub sequences: u32,
     /// That a leaf has no rule.
     pub idle_leaves: u32,
     /// That a rule is a plain `when`, before the other kinds are considered.
@@ -59,6 +61,7 @@ impl Knobs {
         used_machines: 30,
         vars: 35,
         ticks: 20,
+        sequences: 20,
         idle_leaves: 0,
         whens: 10,
         draws: 25,
@@ -87,6 +90,7 @@ impl Knobs {
         used_machines: 8,
         vars: 20,
         ticks: 3,
+        sequences: 8,
         whens: 50,
         draws: 5,
         arithmetic: 8,

@@ -17,6 +17,7 @@ mod jump;
 mod knobs;
 mod ring;
 mod rng;
+mod sequence;
 mod state;
 mod tree;
 mod types;

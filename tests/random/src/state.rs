@@ -2,7 +2,7 @@
 
 use crate::interface::ItemKind;
 use crate::jump::Cause;
-use crate::tree::{Kind, ROOT, Rank};
+use crate::tree::{Kind, NOTHING, ROOT, Rank};
 use crate::types::Type;
 use crate::writer::{Role, Scope, Writer, optional_list};
 
@@ -23,6 +23,9 @@ impl Writer<'_> {
                 text += &self.initial(&scope).unwrap_or_default();
             }
             text += &self.rules(state, &scope.raising(0));
+            if node.has_sequence {
+                text += &self.sequence(&scope.raising(node.enter_rank));
+            }
             // A used machine's own `tick` stops once it is done, and few machines would show that.
             let is_final = |&child: &usize| self.tree.nodes[child].kind == Kind::Final;
             let can_end = state == ROOT && node.children.iter().any(is_final);
@@ -125,12 +128,18 @@ impl Writer<'_> {
     }
 
     fn event_rule(&self, scope: &Scope) -> Option<String> {
+        let mut scope = scope.clone();
+        let (pattern, rank) = self.event_pattern(&mut scope, NOTHING)?;
+        Some(self.handler(&pattern, rank, &scope))
+    }
+
+    /// An event whose rank is lower than `below`, with its bindings, which go into `scope`.
+    pub fn event_pattern(&self, scope: &mut Scope, below: Rank) -> Option<(String, Rank)> {
         let (event, rank) =
             self.rng.choose(self.items.iter().filter_map(|item| match item.kind {
-                ItemKind::Event { rank, .. } => Some((item, rank)),
+                ItemKind::Event { rank, .. } if rank < below => Some((item, rank)),
                 _ => None,
             }))?;
-        let mut scope = scope.clone();
         let bound = if self.rng.chance(80) { &event.fields[..] } else { &[] };
         let bindings = optional_list(bound.iter().map(|&ty| {
             if self.rng.chance(20) {
@@ -140,7 +149,7 @@ impl Writer<'_> {
             scope.declare(&name, ty, Role::Local);
             name
         }));
-        Some(self.handler(&format!("{}{bindings}", event.name), rank, &scope))
+        Some((format!("{}{bindings}", event.name), rank))
     }
 
     fn handler(&self, pattern: &str, rank: Rank, scope: &Scope) -> String {
@@ -148,7 +157,7 @@ impl Writer<'_> {
         format!("on {pattern}{} {effect}", self.guard(scope))
     }
 
-    fn guard(&self, scope: &Scope) -> String {
+    pub fn guard(&self, scope: &Scope) -> String {
         self.rng.maybe(35, || format!(" if {}", self.condition(scope, 2)))
     }
 

@@ -29,6 +29,7 @@ pub struct Node {
     pub children: Vec<usize>,
     /// Whether it has an `initial`.
     pub has_initial: bool,
+    pub has_sequence: bool,
     /// Which [`Part`] it is a copy of.
     pub uses: Option<usize>,
     /// Whether its name alone may be ambiguous.
@@ -85,6 +86,7 @@ impl Tree {
         let mut children = self.nodes[state].children.iter();
         match self.nodes[state].kind {
             Kind::Parallel => children.all(|&region| self.can_be_done(region)),
+            _ if self.nodes[state].has_sequence => true,
             _ => children.any(|&child| self.nodes[child].kind == Kind::Final),
         }
     }
@@ -133,6 +135,7 @@ impl Grower<'_> {
             parent,
             children: Vec::new(),
             has_initial: false,
+            has_sequence: false,
             uses: None,
             needs_path: false,
             enter_rank: raised(),
@@ -191,6 +194,10 @@ impl Grower<'_> {
             self.fill(state, inside);
         } else if !self.parts.is_empty() && self.rng.chance(30) {
             self.copy(self.rng.below(self.parts.len()), state);
+        } else if self.rng.chance(self.knobs.sequences) {
+            // Its `do` begins on entry, and may end there.
+            let node = &mut self.tree.nodes[state];
+            (node.has_sequence, node.enter_rank) = (true, node.enter_rank.min(node.done_rank));
         }
         state
     }

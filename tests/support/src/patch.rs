@@ -1,16 +1,16 @@
 //! Random edits of a random machine's text.
 
-use fsm_dsl::ir::{Machine, Program, State, StateKind, Symbol};
+use fsm_dsl::ir::{Machine, Program, State, StateKind, Symbol, Var};
 use fsm_dsl::source::Span;
 use fsm_random::{MACHINE, Rng};
 
 /// `source` after edits that keep its meaning, and keep what a game needs of it.
 pub fn patched(source: &str, rng: &Rng) -> String {
     after_edits(source, 14, |text, machine, serial| {
-        let state = rng.choose(machine.states.values().skip(1))?;
-        match rng.below(8) {
+        let state = rng.choose(machine.states.values().skip(1).filter(|it| !it.is_hidden))?;
+        let patched = match rng.below(8) {
             0 => renamed(text, &state.name, serial, &["state", "parallel", "final"]),
-            1 => renamed(text, &rng.choose(machine.vars.values())?.name, serial, &["var"]),
+            1 => renamed(text, &rng.choose(written_vars(machine))?.name, serial, &["var"]),
             2 => renamed(text, rng.choose(machine.timers.values())?, serial, &["timer"]),
             3 | 4 => wrapped(text, machine, state, serial),
             5 => reordered(text, machine, state, rng),
@@ -19,18 +19,22 @@ pub fn patched(source: &str, rng: &Rng) -> String {
                 let opening = format!("machine {MACHINE} {{");
                 Some(text.replace(&opening, &format!("{opening} var extra{serial}: u32 = 7;")))
             }
-        }
+        }?;
+        // A `do` whose text changes begins again.
+        let mut sequences = machine.states.values().filter_map(|state| state.sequence.as_ref());
+        let count = |whole: &str, span: Span| whole.matches(&text[span.range()]).count();
+        sequences.all(|it| count(&patched, it.span) == count(text, it.span)).then_some(patched)
     })
 }
 
 /// `source` after edits that may change its meaning.
 pub fn edited(source: &str, rng: &Rng) -> String {
     after_edits(source, 5, |text, machine, serial| {
-        let state = rng.choose(machine.states.values().skip(1))?;
+        let state = rng.choose(machine.states.values().skip(1).filter(|it| !it.is_hidden))?;
         let own = &text[state.span.range()];
         Some(match rng.below(10) {
             0..=2 => renamed(text, &state.name, serial, &[])?,
-            3 => renamed(text, &rng.choose(machine.vars.values())?.name, serial, &[])?,
+            3 => renamed(text, &rng.choose(written_vars(machine))?.name, serial, &[])?,
             4 => {
                 let sensors = machine.sensors.values().map(|it| &it.name);
                 renamed(text, rng.choose(machine.timers.values().chain(sensors))?, serial, &[])?
@@ -55,6 +59,10 @@ pub fn edited(source: &str, rng: &Rng) -> String {
             }
         })
     })
+}
+
+fn written_vars(machine: &Machine) -> impl Iterator<Item = &Var> {
+    machine.vars.values().filter(|var| var.waits.is_none())
 }
 
 pub fn subject(program: &Program) -> &Machine {

@@ -112,6 +112,9 @@ fn frame_rate_chance(
         _ => None,
     };
     Some(error.help(match guard {
+        Some(guard) if machine.states[rule.state].is_hidden => {
+            format!("draw once per period, as in `loop {{ wait 1s; if {guard} {{ break; }} }}`")
+        }
         Some(guard) => format!("draw once per period, as in `every 1s if {guard}`"),
         None => "draw once per period, in a rule that starts with `every`".to_owned(),
     }))

@@ -68,7 +68,7 @@ impl Builder<'_, '_> {
             Item::Param(id) => (ExprKind::Param(id), machine.params[id].ty),
             Item::Input(id) => (ExprKind::Input(id), machine.inputs[id].ty),
             Item::Var(id) => (ExprKind::Var(id), machine.vars[id].ty),
-            Item::Local(id) => (ExprKind::Local(id), machine.locals[id].ty),
+            Item::Local(id) => (self.read_local(id), self.machine.locals[id].ty),
             Item::Sensor(id) => {
                 let ty = machine.sensors[id].ty;
                 (ExprKind::Sensor(id, self.arguments(item, &[], name.span, scope)?), ty)

@@ -4,6 +4,7 @@ mod declarations;
 mod expectation;
 mod expressions;
 mod keywords;
+mod sequences;
 mod spellings;
 mod structure;
 mod timers;
@@ -27,6 +28,8 @@ const HINTS: &[Hint] = &[
     structure::block_before_target,
     keywords::letter_case,
     keywords::test_in_machine,
+    sequences::outside_a_block,
+    sequences::other_wait,
     keywords::wrong_place,
     keywords::superfluous,
     keywords::foreign,

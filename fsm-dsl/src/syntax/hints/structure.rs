@@ -199,16 +199,8 @@ pub fn statement(failure: &Failure) -> Option<Mistake> {
             let error = error(first.span, format!("there is no `{}` statement", first.text));
             return Some(Mistake::unsure(error.help("write `else if`").fix(first.span, "else if")));
         }
-        (List::Statements, "for" | "while" | "loop") => {
-            "a block always ends; to repeat something, use `every` or `tick`"
-        }
         (List::Statements, "match" | "switch") => "use `if` and `else if`",
-        (List::Statements, "return" | "break" | "continue") => {
-            "put the rest of the block under an `if`"
-        }
-        (List::Statements, "wait" | "sleep" | "await" | "yield") => {
-            "a block never waits; put what follows in an `after` rule"
-        }
+        (List::Statements, "return" | "continue") => "put the rest of the block under an `if`",
         _ => return None,
     };
     advise(first.span, format!("there is no `{}` statement", first.text), help)
