@@ -4,7 +4,7 @@ use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::module::Module;
-use super::{Options, allowed_lints, docs, extras, names};
+use super::{Options, allowed_lints, consts, docs, extras, names};
 use crate::ir::*;
 use crate::rust_name;
 use crate::source::Sources;
@@ -66,7 +66,11 @@ pub fn generate_for(
             has_copies = true;
         }
     }
-    if program.enums.is_empty() && program.host_types.is_empty() && !has_copies {
+    if program.consts.is_empty()
+        && program.enums.is_empty()
+        && program.host_types.is_empty()
+        && !has_copies
+    {
         return items;
     }
     // Inside a function, a module cannot name the items beside it, so all go in one more module.
@@ -88,14 +92,17 @@ pub fn generate_for(
     let import = (!program.host_types.is_empty()).then(|| {
         quote! { #[allow(clippy::wildcard_imports)] use super::super::*; }
     });
+    let consts = (!program.consts.is_empty()).then(|| consts::module(program, runtime)).into_iter();
+    let const_names = program.consts.iter().map(|it| names::of(&it.name));
     let lints = allowed_lints::of_names();
     let enum_names = program.enums.values().map(|it| names::of(&it.name));
     quote! {
         #allow
-        pub use #wrapper::{#(fsm_types::#enum_names,)* #(#exports),*};
+        pub use #wrapper::{#(fsm_types::#enum_names,)* #(fsm_consts::#const_names,)* #(#exports),*};
 
         mod #wrapper {
             #allow pub mod fsm_types { #lints #import #(#aliases)* #(#enums)* }
+            #(#allow #consts)*
             #items
         }
     }

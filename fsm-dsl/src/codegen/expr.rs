@@ -353,42 +353,51 @@ impl Writer<'_, '_> {
     }
 
     fn constant(self, value: Value, ty: Type) -> Code {
-        let signed = |is_negative: bool, magnitude: TokenStream| match is_negative {
-            true => Code(quote!(-#magnitude), Binding::Prefix),
-            false => Code::tight(magnitude),
-        };
-        let rust_type = self.module.rust_type(ty);
-        let float = |value: f64, finite: &dyn Fn() -> Literal| match value {
-            _ if value.is_nan() => Code::tight(quote!(#rust_type::NAN)),
-            _ if value.is_infinite() => signed(value < 0.0, quote!(#rust_type::INFINITY)),
-            _ => signed(value.is_sign_negative(), finite().into_token_stream()),
-        };
-        Code::tight(match value {
-            Value::Bool(value) => quote!(#value),
-            Value::I32(value) => {
-                return signed(value < 0, names::digits(value.unsigned_abs()).into_token_stream());
-            }
-            Value::U32(value) => names::digits(value).into_token_stream(),
-            Value::F32(value) => {
-                return float(value.into(), &|| names::digits(value.abs()));
-            }
-            Value::F64(value) => return float(value, &|| names::digits(value.abs())),
-            Value::Time(value) => time(value),
-            Value::Percent(value) => {
-                let Code(value, _) = self.constant(Value::F32(value.get()), Type::F32);
-                quote!(fsm_rt::Percent::new(#value))
-            }
-            Value::Enum(id, variant) => {
-                let variant = names::of(&self.module.program.enums[id].variants[variant as usize]);
-                quote!(#rust_type::#variant)
-            }
-            Value::Host(text) if self.module.is_test_copy => {
-                let text = &self.module.program.texts[text];
-                quote!(#text)
-            }
-            Value::Host(_) => quote!(<#rust_type as ::core::default::Default>::default()),
-        })
+        if let Value::Host(text) = value
+            && self.module.is_test_copy
+        {
+            let text = &self.module.program.texts[text];
+            return Code::tight(quote!(#text));
+        }
+        constant(self.module.program, value, &self.module.rust_type(ty))
     }
+}
+
+pub fn literal(program: &Program, value: Value, rust_type: &TokenStream) -> TokenStream {
+    constant(program, value, rust_type).0
+}
+
+fn constant(program: &Program, value: Value, rust_type: &TokenStream) -> Code {
+    let signed = |is_negative: bool, magnitude: TokenStream| match is_negative {
+        true => Code(quote!(-#magnitude), Binding::Prefix),
+        false => Code::tight(magnitude),
+    };
+    let float = |value: f64, finite: &dyn Fn() -> Literal| match value {
+        _ if value.is_nan() => Code::tight(quote!(#rust_type::NAN)),
+        _ if value.is_infinite() => signed(value < 0.0, quote!(#rust_type::INFINITY)),
+        _ => signed(value.is_sign_negative(), finite().into_token_stream()),
+    };
+    Code::tight(match value {
+        Value::Bool(value) => quote!(#value),
+        Value::I32(value) => {
+            return signed(value < 0, names::digits(value.unsigned_abs()).into_token_stream());
+        }
+        Value::U32(value) => names::digits(value).into_token_stream(),
+        Value::F32(value) => {
+            return float(value.into(), &|| names::digits(value.abs()));
+        }
+        Value::F64(value) => return float(value, &|| names::digits(value.abs())),
+        Value::Time(value) => time(value),
+        Value::Percent(value) => {
+            let Code(value, _) = constant(program, Value::F32(value.get()), &quote!(f32));
+            quote!(fsm_rt::Percent::new(#value))
+        }
+        Value::Enum(id, variant) => {
+            let variant = names::of(&program.enums[id].variants[variant as usize]);
+            quote!(#rust_type::#variant)
+        }
+        Value::Host(_) => quote!(<#rust_type as ::core::default::Default>::default()),
+    })
 }
 
 #[expect(clippy::wildcard_enum_match_arm, reason = "lowering has checked the types")]

@@ -9,6 +9,7 @@
 mod allowed_lints;
 mod api;
 mod call_site;
+mod consts;
 mod docs;
 mod expr;
 mod extras;

@@ -152,23 +152,27 @@ impl Module<'_> {
     }
 
     pub fn rust_type(&self, ty: Type) -> TokenStream {
-        match ty {
-            Type::Bool => quote!(bool),
-            Type::I32 => quote!(i32),
-            Type::U32 => quote!(u32),
-            Type::F32 | Type::Distance => quote!(f32),
-            Type::F64 => quote!(f64),
-            Type::Time => quote!(fsm_rt::Time),
-            Type::Percent => quote!(fsm_rt::Percent),
-            Type::Enum(id) => {
-                let name = of(&self.program.enums[id].name);
-                quote!(fsm_types::#name)
-            }
-            Type::Host(_) if self.is_test_copy => quote!(&'static str),
-            Type::Host(id) => {
-                let name = host_type(&self.program.host_types[id]);
-                quote!(fsm_types::#name)
-            }
+        let is_text = self.is_test_copy && matches!(ty, Type::Host(_));
+        if is_text { quote!(&'static str) } else { rust_type(self.program, ty) }
+    }
+}
+
+pub fn rust_type(program: &Program, ty: Type) -> TokenStream {
+    match ty {
+        Type::Bool => quote!(bool),
+        Type::I32 => quote!(i32),
+        Type::U32 => quote!(u32),
+        Type::F32 | Type::Distance => quote!(f32),
+        Type::F64 => quote!(f64),
+        Type::Time => quote!(fsm_rt::Time),
+        Type::Percent => quote!(fsm_rt::Percent),
+        Type::Enum(id) => {
+            let name = of(&program.enums[id].name);
+            quote!(fsm_types::#name)
+        }
+        Type::Host(id) => {
+            let name = host_type(&program.host_types[id]);
+            quote!(fsm_types::#name)
         }
     }
 }

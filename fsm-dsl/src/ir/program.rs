@@ -10,6 +10,10 @@ use crate::source::Span;
 pub struct Program {
     pub enums: Table<EnumId, Enum>,
     pub host_types: Table<HostTypeId, HostType>,
+    /// Each use of one has become its value. They are listed for the host.
+    pub consts: Vec<Const>,
+    /// The names of the machines' functions, so that an unused one can be reported.
+    pub functions: Vec<Symbol>,
     /// Those of imported files too. A machine that others use is here on its own as well.
     pub machines: Table<MachineId, Machine>,
     /// Those of the named files only.
@@ -35,6 +39,13 @@ pub struct Symbol {
 pub struct Enum {
     pub name: Symbol,
     pub variants: Vec<Symbol>,
+}
+
+#[derive(Debug)]
+pub struct Const {
+    pub name: Symbol,
+    pub ty: Type,
+    pub value: Value,
 }
 
 #[derive(Debug)]

@@ -16,6 +16,7 @@ pub enum Jumps {
     NotInEnter,
     NotInExit,
     NotInFor,
+    NotInFunction,
     NotInWhen,
     NotInTransition,
 }
@@ -23,7 +24,9 @@ pub enum Jumps {
 impl<'a> Builder<'_, 'a> {
     pub fn block(&mut self, block: &'a tree::Block, scope: &mut Scope<'a>, jumps: Jumps) -> Block {
         scope.nested(|scope| {
-            block.statements.iter().flat_map(|it| self.statement(it, scope, jumps)).collect()
+            self.deeper(|this| {
+                block.statements.iter().flat_map(|it| this.statement(it, scope, jumps)).collect()
+            })
         })
     }
 
@@ -35,6 +38,11 @@ impl<'a> Builder<'_, 'a> {
         jumps: Jumps,
     ) -> Block {
         self.observe_statement(&written.kind, scope);
+        if let tree::StatementKind::Call(call) = &written.kind
+            && let Some(id) = self.find_function(&call.name, scope)
+        {
+            return self.call_for_effect(id, call, scope).unwrap_or_default();
+        }
         let kind = self.statement_kind(written, scope, jumps);
         kind.map(|kind| Statement { kind, span: written.span }).into_iter().collect()
     }
@@ -94,12 +102,12 @@ impl<'a> Builder<'_, 'a> {
             tree::StatementKind::Raise(call) => {
                 if scope.is_in_plain_for {
                     let help = "note in a var what happened, and raise the event after the loop";
-                    self.report.misplaced(
+                    let error = Diagnostic::new(
+                        Code::Misplaced,
                         written.span,
                         "a plain `for` cannot raise an event",
-                        help,
                     );
-                    return None;
+                    return self.refuse(error.help(help), scope);
                 }
                 let (event, arguments) = self.event_call(call, scope)?;
                 StatementKind::Raise(event, arguments)
@@ -173,6 +181,10 @@ impl<'a> Builder<'_, 'a> {
             Jumps::NotInFor => {
                 ("a plain `for`", "note in a var what happened, and jump after the loop")
             }
+            Jumps::NotInFunction => (
+                "a function",
+                "let the caller jump after the call, or raise an event for a rule that does",
+            ),
             Jumps::NotInWhen => (
                 "the block of a `when`",
                 "put the target before the block: `when condition -> State { … }`",

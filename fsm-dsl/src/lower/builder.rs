@@ -6,7 +6,9 @@ use std::ops::{Index, IndexMut};
 use fsm_runtime::Time;
 
 use super::checks;
+use super::definitions::{DefinitionId, Definitions};
 use super::globals::{Globals, MachineSource};
+use super::inline::Calls;
 use super::report::Report;
 use super::sequence::{Draft, Locals};
 use super::uses::Uses;
@@ -29,6 +31,8 @@ pub struct Builder<'b, 'a> {
     /// Inputs and sensors, events, and actions that instances share by name.
     pub joined: Names<'a, Joined>,
     pub variant_names: HashMap<&'a str, VariantId>,
+    pub definitions: Definitions<'a>,
+    pub calls: Calls,
     /// Choices that have lost a branch to an error.
     pub damaged_choices: HashSet<ChoiceId>,
     /// Where each `initial` is written.
@@ -75,6 +79,7 @@ pub struct Section<'a> {
     /// Its own, in the order written.
     pub choices: Vec<(ChoiceId, &'a tree::Choice)>,
     pub vars: HashMap<&'a str, Declared>,
+    pub functions: HashMap<&'a str, DefinitionId>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -109,6 +114,9 @@ pub enum Item {
     Timer(TimerId),
     Var(VarId),
     Local(LocalId),
+    Const(DefinitionId),
+    /// An argument or a `let` of a function that is being copied in.
+    Argument(usize),
     Event(EventId),
     Action(ActionId),
     /// Its declaration has an error, so its uses get none.
@@ -139,6 +147,8 @@ impl<'b, 'a> Builder<'b, 'a> {
             state_sections: Table::default(),
             joined: Names::default(),
             variant_names: HashMap::new(),
+            definitions: Definitions::default(),
+            calls: Calls::default(),
             damaged_choices: HashSet::new(),
             initials: Vec::new(),
             drafts: Vec::new(),
@@ -151,6 +161,8 @@ impl<'b, 'a> Builder<'b, 'a> {
     pub fn build(&mut self, source: &MachineSource<'a>) {
         self.build_skeleton(source);
         self.declare_all();
+        self.declare_functions();
+        self.check_definitions();
         self.lower_tuning();
         self.lower_members();
 
@@ -202,7 +214,10 @@ impl Item {
             Self::Sensor(_) => "a sensor",
             Self::Timer(_) => "a timer",
             Self::Var(_) => "a var",
-            Self::Local(_) => "a `let` or an event's field",
+            Self::Local(_) | Self::Argument(_) => {
+                "a `let`, a counter, an argument or an event's field"
+            }
+            Self::Const(_) => "a const",
             Self::Event(_) => "an event",
             Self::Action(_) => "an action",
             Self::Broken => "a declaration",

@@ -166,7 +166,13 @@ impl Builder<'_, '_> {
             | StatementKind::Wait(_) => return,
         };
         let starts = |item| matches!(item, Item::Action(_) | Item::Var(_) | Item::Timer(_));
-        self.offer_items(name, scope, &starts, &[]);
+        if self.report.is_cursor(name) {
+            let mut offers = self.items_in_scope(scope, &starts);
+            let functions =
+                self.definitions_in_scope(name, scope).into_iter().filter(|it| it.is_statement());
+            offers.extend(functions.map(|it| declared(&it.name.text, it.name.span)));
+            self.report.offer(offers);
+        }
         self.resolve_all(operands, scope);
     }
 
@@ -242,9 +248,9 @@ impl Builder<'_, '_> {
             return;
         }
         let is_readable = |item| match item {
-            Item::Param(_) => true,
+            Item::Param(_) | Item::Const(_) => true,
             Item::Var(_) | Item::Timer(_) => !matches!(scope.context, Context::Tuning(_)),
-            Item::Input(_) | Item::Sensor(_) | Item::Local(_) => {
+            Item::Input(_) | Item::Sensor(_) | Item::Local(_) | Item::Argument(_) => {
                 matches!(scope.context, Context::Running | Context::Tick)
             }
             Item::Event(_) | Item::Action(_) | Item::Broken => false,
@@ -253,18 +259,26 @@ impl Builder<'_, '_> {
             self.report.editing.as_ref().is_some_and(|it| it.polled_guard.contains(name.span));
         let words: &[&str] = match scope.context {
             Context::Tuning(_) => &[],
+            _ if !self.has_states(scope) => &["chance", "pick"],
             // A draw that is repeated on every step is bound to succeed.
             Context::Running if is_polled => &["in", "elapsed"],
             Context::Running => &["in", "elapsed", "chance", "pick"],
             Context::Tick => &["dt", "in", "elapsed", "chance", "pick"],
             Context::Test { .. } => &["in", "done", "count"],
         };
-        let pure = ["true", "false", "far", "min", "max", "clamp", "abs", "rem"];
+        let pure = ["true", "false", "far", "min", "max", "clamp", "abs", "rem", "sign"];
         let mut offers = self.items_in_scope(scope, &is_readable);
+        let values =
+            self.definitions_in_scope(name, scope).into_iter().filter(|it| !it.is_statement());
+        offers.extend(values.map(|it| declared(&it.name.text, it.name.span)));
         let enums = self.program.enums.values().map(|it| &it.name);
         let enums = enums.filter(|it| self.globals.sees(name.span.file, it.span.file));
         offers.extend(enums.map(|it| declared(&it.text, it.span)));
-        self.report.offer(offers.into_iter().chain(built_in(words.iter().copied().chain(pure))));
+        let has_clock = self.instances[self.sections[scope.section].instance].tick.is_some();
+        let special =
+            [("ticks", has_clock), ("beats", scope.has_beats)].into_iter().filter(|it| it.1);
+        let words = words.iter().copied().chain(special.map(|it| it.0)).chain(pure);
+        self.report.offer(offers.into_iter().chain(built_in(words)));
     }
 
     fn offer_items(

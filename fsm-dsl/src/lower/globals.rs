@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::definitions::Definitions;
 use super::report::{Naming, Report};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::{Enum, EnumId, HostType, MachineId, Program, Symbol, Table, Type};
@@ -24,6 +25,8 @@ pub struct Globals<'a> {
     pub machines: Table<MachineId, MachineSource<'a>>,
     /// The position of each variant.
     pub enum_variants: Table<EnumId, HashMap<&'a str, usize>>,
+    /// Filled in once the types are known.
+    pub definitions: Definitions<'a>,
     type_names: Namespace<'a, Type>,
     machine_names: Namespace<'a, MachineId>,
     visibility: Visibility,
@@ -65,7 +68,7 @@ impl<'a> Globals<'a> {
                 let id = program.enums.push(Enum { name, variants });
                 self.declare_type(&declaration.name, Type::Enum(id), report);
             }
-            ItemKind::Const(_) | ItemKind::Function(_) => _ = report.not_built::<()>(item.span),
+
             ItemKind::Interface(_) => _ = report.not_built::<()>(item.span),
             ItemKind::HostType(declaration) => {
                 let name = report.symbol(&declaration.name, docs, Naming::Other);
@@ -79,7 +82,10 @@ impl<'a> Globals<'a> {
                     self.machines.push(MachineSource { tree, name, span: item.span, is_named });
                 insert(&mut self.machine_names, &self.visibility, &tree.name, id, report);
             }
-            ItemKind::Import(_) | ItemKind::Test(_) => {}
+            ItemKind::Const(_)
+            | ItemKind::Function(_)
+            | ItemKind::Import(_)
+            | ItemKind::Test(_) => {}
         }
     }
 
@@ -165,6 +171,11 @@ impl<'a> Globals<'a> {
             declarations.find(|(span, _)| self.visibility.sees(name.span.file, span.file))?;
         report.refer(name.span, *span);
         Some(*found)
+    }
+
+    /// Whether some file sees both.
+    pub fn meet(&self, one: FileId, other: FileId) -> bool {
+        self.visibility.meet(one, other)
     }
 
     pub fn sees(&self, file: FileId, other: FileId) -> bool {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::builder::{Builder, Declared, Item, Space};
 use super::unknown::Usage;
 use crate::ir::*;
+use crate::source::Span;
 use crate::syntax::tree::Name;
 
 pub struct Scope<'a> {
@@ -15,6 +16,10 @@ pub struct Scope<'a> {
     /// Whether this is the guard or the block of an `every`.
     pub has_beats: bool,
     pub is_in_plain_for: bool,
+    /// False in a const, and in a function of a file.
+    pub sees_machine: bool,
+    /// In the body of a function that is being copied in, the outermost call.
+    pub call: Option<Span>,
     pub locals: HashMap<&'a str, Declared>,
     /// What each local hid, in the order declared.
     hidden: Vec<(&'a str, Option<Declared>)>,
@@ -40,9 +45,16 @@ impl<'a> Scope<'a> {
             first_unset_var: None,
             has_beats: false,
             is_in_plain_for: false,
+            sees_machine: true,
+            call: None,
             locals: HashMap::new(),
             hidden: Vec::new(),
         }
+    }
+
+    /// Whether this is the text of a test, and not that of a function which it calls.
+    pub fn is_test(&self) -> bool {
+        matches!(self.context, Context::Test { .. }) && self.call.is_none()
     }
 
     pub fn bind(&mut self, name: &'a Name, item: Item) {
@@ -73,6 +85,11 @@ impl<'a> Builder<'_, 'a> {
         std::iter::successors(Some(section), |&section| self.sections[section].parent)
     }
 
+    /// Whether `elapsed` and `in` can stand here.
+    pub fn has_states(&self, scope: &Scope) -> bool {
+        scope.sees_machine
+    }
+
     /// What the instance declares, or a machine that it uses.
     pub fn find_in_instance(&self, instance: usize, space: Space, name: &str) -> Option<Declared> {
         self.instances[instance].names[space].get(name).copied().or_else(|| {
@@ -83,7 +100,12 @@ impl<'a> Builder<'_, 'a> {
     }
 
     pub fn peek(&self, space: Space, name: &str, scope: &Scope) -> Option<Declared> {
-        let is_set = |declared: &Declared| match (declared.item, scope.first_unset_var) {
+        if !scope.sees_machine {
+            return scope.local(name).filter(|_| space == Space::Values);
+        }
+        // In a function a name means the same for each caller, and reading it is refused instead.
+        let unset = scope.first_unset_var.filter(|_| scope.call.is_none());
+        let is_set = |declared: &Declared| match (declared.item, unset) {
             (Item::Var(id), Some(unset)) => id < unset,
             _ => true,
         };
@@ -95,7 +117,8 @@ impl<'a> Builder<'_, 'a> {
 
     /// Never gives [`Item::Broken`].
     pub fn find(&mut self, name: &Name, usage: Usage, scope: &Scope) -> Option<Item> {
-        let Some(declared) = self.peek(usage.space(), &name.text, scope) else {
+        let constant = || self.find_const(name).filter(|_| usage.space() == Space::Values);
+        let Some(declared) = self.peek(usage.space(), &name.text, scope).or_else(constant) else {
             self.report_unknown(name, usage, scope);
             return None;
         };

@@ -51,7 +51,8 @@ impl<'a> Builder<'_, 'a> {
                         self.typed_or_placeholder(value, self.machine.vars[id].ty, &scope);
                 }
             }
-            MemberKind::Function(_) => _ = self.report.not_built::<()>(member.span),
+            // Each call copies it in.
+            MemberKind::Function(_) => {}
             MemberKind::Enter(block) => {
                 let block = self.block(block, &mut scope, Jumps::NotInEnter);
                 self.machine.states[state].enter.extend(block);

@@ -8,10 +8,12 @@ mod block;
 mod builder;
 mod checks;
 mod declarations;
+mod definitions;
 mod editing;
 mod expr;
 mod globals;
 mod graph;
+mod inline;
 mod join;
 mod lookup;
 mod members;
@@ -30,6 +32,7 @@ use crate::ir::{Machine, Program};
 use crate::load::Unit;
 use crate::source::Sources;
 use builder::Builder;
+use definitions::Definitions;
 pub use editing::{Resolution, resolve};
 use globals::Globals;
 use report::Report;
@@ -48,8 +51,9 @@ fn lower_with<'a>(units: &'a [Unit], report: &mut Report<'a>) -> Program {
     program.texts.push(String::new());
     attributes::lower_attributes(units, &mut program, report);
 
-    let globals = Globals::collect(units, &mut program, report);
+    let mut globals = Globals::collect(units, &mut program, report);
     let uses = uses::resolve(&globals, report);
+    globals.definitions = Definitions::of_files(units, &globals, &uses, &mut program, report);
     let tests = test::by_machine(units, &globals, report);
     for (id, source) in globals.machines.iter() {
         let mut machine = Machine::default();

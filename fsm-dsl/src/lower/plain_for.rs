@@ -21,8 +21,12 @@ impl<'a> Builder<'_, 'a> {
         body: &'a tree::Block,
         scope: &mut Scope<'a>,
     ) -> Option<StatementKind> {
+        let arguments_read = self.calls.arguments_read;
         let bounds = self.for_bounds(start, end, scope);
-        if let Some((start, end)) = &bounds {
+        // A function's argument never counts as constant.
+        if let Some((start, end)) = &bounds
+            && arguments_read == self.calls.arguments_read
+        {
             self.check_laps(start, end, inclusive, heading);
         }
         let was_in_for = std::mem::replace(&mut scope.is_in_plain_for, true);

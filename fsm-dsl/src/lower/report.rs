@@ -1,6 +1,6 @@
 //! Where lowering puts its errors, and the errors that several passes share.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::editing::{Editing, built_in};
 use crate::diagnostic::{Code, Diagnostic, closest};
@@ -20,6 +20,12 @@ pub struct Report<'a> {
     /// Errors are dropped while this is set.
     pub is_muted: bool,
     errors: Vec<Diagnostic>,
+    /// With those that are dropped as repeats.
+    pub error_count: usize,
+    /// How much more text may be copied in. It is `None` once the limit has been reported.
+    pub spare_bytes: Option<usize>,
+    /// The calls of functions that have been copied in.
+    pub calls: BTreeSet<Span>,
     /// A place gets each code once, because a used machine's text is lowered once for each use.
     codes: HashMap<Span, Vec<Code>>,
     references: HashSet<Reference>,
@@ -49,6 +55,9 @@ impl<'a> Report<'a> {
             sources,
             is_muted: false,
             errors: Vec::new(),
+            error_count: 0,
+            spare_bytes: None,
+            calls: BTreeSet::new(),
             codes: HashMap::new(),
             references: HashSet::new(),
             forgiven: damage.flat_map(|it| &it.words).map(String::as_str).collect(),
@@ -68,6 +77,7 @@ impl<'a> Report<'a> {
         if self.is_muted {
             return;
         }
+        self.error_count += 1;
         let codes = self.codes.entry(error.span).or_default();
         if !codes.contains(&error.code) {
             codes.push(error.code);

@@ -7,7 +7,7 @@ use super::checks::placement;
 use super::globals::MachineSource;
 use super::report::Naming;
 use crate::ir::*;
-use crate::source::Span;
+use crate::source::{FileId, Span};
 use crate::syntax::tree::{self, Member, MemberKind, Name, StateKeyword};
 
 impl<'a> Builder<'_, 'a> {
@@ -22,6 +22,18 @@ impl<'a> Builder<'_, 'a> {
             let message = format!("the machine `{}` has no state", source.name.text);
             self.report.misplaced(source.name.span, message, "add one: `state Idle { … }`");
         }
+    }
+
+    /// Sets up a machine with nothing in it, for expressions that stand outside any.
+    pub fn build_nothing(&mut self) {
+        static NOTHING: tree::Machine = tree::Machine {
+            name: Name { text: String::new(), span: Span { file: FileId(0), start: 0, end: 0 } },
+            interfaces: Vec::new(),
+            base: None,
+            members: Vec::new(),
+        };
+        let root = self.add_state(Symbol::default(), Span::default(), None);
+        self.add_instance(&NOTHING, root, None);
     }
 
     pub fn add_state(&mut self, name: Symbol, span: Span, parent: Option<StateId>) -> StateId {
@@ -113,6 +125,7 @@ impl<'a> Builder<'_, 'a> {
             children: HashMap::new(),
             choices: Vec::new(),
             vars: HashMap::new(),
+            functions: HashMap::new(),
         });
         for member in members {
             match &member.kind {

@@ -2,6 +2,7 @@
 //! is declared, or offers a similar name, or offers a declaration that fits the use.
 
 use super::builder::{Builder, Item, Space};
+use super::definitions::{Definition, Written};
 use super::expr::{FUNCTIONS, READABLE_IN_TESTS};
 use super::lookup::{Context, Scope};
 use crate::ir::Type;
@@ -59,13 +60,38 @@ impl Builder<'_, '_> {
         };
         let (mut similar, mut help) = (Vec::new(), None);
         if self.report.wants_suggestions() {
-            help = self.other_meaning(&name.text, usage, scope);
+            help = self
+                .definition_meaning(name, usage, scope)
+                .or_else(|| self.other_meaning(&name.text, usage, scope));
             if help.is_none() {
                 similar = self.candidates(usage, scope);
+                let fits = |it: &&Definition| match (usage, it.written) {
+                    (Usage::Read(_), Written::Const(..)) => true,
+                    (Usage::Ask(..), Written::Function(_)) => !it.is_statement(),
+                    (Usage::Call(_), _) => it.is_statement(),
+                    _ => false,
+                };
+                let definitions = self.definitions_in_scope(name, scope).into_iter().filter(fits);
+                similar.extend(definitions.map(|it| it.name.text.clone()));
             }
         }
         let help = help.unwrap_or_else(|| self.declaration_help(&name.text, usage, scope));
         self.report.unknown(kind, name, similar.iter().map(String::as_str), &help);
+    }
+
+    /// The help for a const or a function that is used as something else.
+    fn definition_meaning(&self, name: &Name, usage: Usage, scope: &Scope) -> Option<String> {
+        let function = self.find_function(name, scope).map(|id| self.definition(id));
+        Some(match (usage, function.map(|it| it.written)) {
+            (Usage::Read(_), Some(Written::Function(it))) => {
+                let arguments = vec!["…"; it.fields.len()].join(", ");
+                format!("it is a function, so call it: `{}({arguments})`", name.text)
+            }
+            (_, Some(_)) => "it is a function, which cannot stand here".to_owned(),
+            (_, None) => {
+                self.find_const(name).map(|_| "it is a const, which cannot stand here")?.to_owned()
+            }
+        })
     }
 
     /// The help for a name that is spelt correctly, but means nothing in this place.
@@ -142,6 +168,10 @@ impl Builder<'_, '_> {
             }
         };
         let is_test = matches!(scope.context, Context::Test { .. }) && space == Space::Values;
+        if is_test && matches!(declared.item, Item::Var(_)) {
+            let path = self.machine.path_name(section.state);
+            return Some(format!("it is a var of a state, so name that too: `{path}.{name}`"));
+        }
         let advice = if is_test { READABLE_IN_TESTS } else { advice };
         Some(format!("`{name}` is {} of `{owner}`, and {advice}", declared.item.describe()))
     }
@@ -175,6 +205,10 @@ impl Builder<'_, '_> {
     fn declaration_help(&mut self, name: &str, usage: Usage, scope: &Scope) -> String {
         let type_name = |ty: Option<Type>| self.program.type_name(ty.unwrap_or(Type::F32));
         let declaration = match (usage, scope.context) {
+(Usage::Read(ty), _) if !scope.sees_machine => {
+ return format!("no machine can be seen from here; take it as an argument, or declare `const {name}: {} = …;`", type_name(ty));
+}
+_ if !scope.sees_machine => return "no machine can be seen from here; declare this function in the machine or its interface".to_owned(),
             (Usage::Read(ty), Context::Tuning(_)) => {
                 format!("`param {name}: {} = …;`", type_name(ty))
             }

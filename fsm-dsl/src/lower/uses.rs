@@ -69,6 +69,7 @@ pub fn resolve(globals: &Globals, report: &mut Report) -> Uses {
             Err(None) => {}
         }
     }
+    report.spare_bytes = Some(spare_bytes);
     uses
 }
 

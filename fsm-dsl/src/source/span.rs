@@ -29,10 +29,15 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
-    /// From the start of this span to the end of `last`.
+    /// From the start of this span to the end of `last`. Only this span if `last` lies elsewhere,
+    /// as an operand may that was copied in from a function.
     #[must_use]
     pub fn to(self, last: Self) -> Self {
-        Self { end: last.end, ..self }
+        if self.file == last.file && self.start <= last.end {
+            Self { end: last.end, ..self }
+        } else {
+            self
+        }
     }
 
     pub fn contains(self, inner: Self) -> bool {

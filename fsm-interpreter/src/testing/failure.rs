@@ -52,6 +52,10 @@ impl Session {
 
     pub(super) fn explain(&self, program: &Program, claim: &Expr) -> Mismatch {
         let mut claims = conjuncts(claim);
+        // The parts of a function are not shown in place of the statement that calls it.
+        if claims.iter().any(|part| !claim.span.contains(part.span)) {
+            claims = vec![claim];
+        }
         claims.retain(|part| self.value(part).is_ok_and(|value| !value.is_true()));
         // A `run` of no steps fails whatever its condition says.
         if claims.is_empty() {

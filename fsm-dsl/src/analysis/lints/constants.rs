@@ -37,6 +37,13 @@ fn certain_chance(context: &LintContext, chance: &Expr, odds: &Expr) -> Diagnost
 
 fn empty_range(context: &LintContext, start: &Expr, end: &Expr, label: &str) -> Diagnostic {
     let span = start.span.to(end.span);
+    // The ends came from the arguments of this call.
+    if start.span == end.span {
+        let message = "this call makes a range that ends below its start";
+        return Diagnostic::new(Code::EmptyRange, span, message)
+            .label(label)
+            .help("pass other values");
+    }
     let [whole, start, end] = [span, start.span, end.span].map(|it| context.sources.snippet(it));
     let swapped = [end, &whole[start.len()..whole.len() - end.len()], start].concat();
     Diagnostic::new(Code::EmptyRange, span, "this range ends below its start")

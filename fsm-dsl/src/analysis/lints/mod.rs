@@ -44,7 +44,7 @@ pub fn check(program: &Program, sources: &Sources) -> Findings {
     let (mut rules, mut states, mut leaves) =
         (Votes::default(), Votes::default(), Votes::default());
     let mut flickering = HashSet::new();
-    let (mut found, mut rounds) = (Vec::new(), Vec::new());
+    let (mut found, mut rounds) = (unused::functions(program, &named), Vec::new());
     for (id, machine) in program.machines.iter() {
         let context = LintContext::of(machine, program, sources);
         unused::check(machine, &named, &mut found);

@@ -51,3 +51,13 @@ pub fn check(machine: &Machine, named: &HashSet<Span>, found: &mut Vec<Diagnosti
         check("choice", &choice.name, "no rule leads here", "go to it with `-> {name}`");
     }
 }
+
+pub fn functions(program: &Program, named: &HashSet<Span>) -> Vec<Diagnostic> {
+    let warning = |name: &Symbol| {
+        let message = format!("the function `{}` is never used", name.text);
+        Diagnostic::new(Code::Unused, name.span, message)
+            .label("nothing calls it")
+            .help("call it, or remove it")
+    };
+    program.functions.iter().filter(|name| !named.contains(&name.span)).map(warning).collect()
+}

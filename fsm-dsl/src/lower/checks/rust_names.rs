@@ -82,14 +82,15 @@ fn check_states(machine: &Machine, report: &mut Report) {
 pub fn check_call_site(program: &Program, report: &mut Report) {
     let machines = program.machines.values().filter(|machine| machine.is_named);
     let modules = machines.map(|machine| (module(&machine.name.text), &machine.name));
-    let names = plain(program.enums.values().map(|it| &it.name)).chain(modules);
+    let consts = program.consts.iter().map(|it| &it.name);
+    let names = plain(program.enums.values().map(|it| &it.name).chain(consts)).chain(modules);
     let names: Vec<_> = names.filter(|(_, name)| !report.has_error_at(name.span)).collect();
     // No name begins with `fsm_`, but the module of an `FSMGuard` does.
     let first = program.machines.values().find(|machine| machine.is_named);
     let wrapper = first.map(|machine| wrapper(&machine.name.text)).unwrap_or_default();
     let copies: Vec<_> = program.machines.values().map(|it| test_copy(&it.name.text)).collect();
     // A module with the name of the macro's crate would make the call itself ambiguous.
-    let mut taken = vec!["fsm_lang", "fsm_macros", "fsm_types", &wrapper];
+    let mut taken = vec!["fsm_lang", "fsm_macros", "fsm_types", "fsm_consts", &wrapper];
     taken.extend(copies.iter().map(String::as_str));
     check_host_types(program, &names, report);
     Namespace { prefix: "", taken: &taken, same_text_is_reported: false }.check(report, names);

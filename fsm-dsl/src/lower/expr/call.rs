@@ -4,7 +4,7 @@ use super::{LOSSLESS_FIRST, all, cast, counted, folded, is_quantitative};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::lower::builder::{Builder, Declared, Item, Space};
-use crate::lower::lookup::{Context, Scope};
+use crate::lower::lookup::Scope;
 use crate::lower::unknown::Usage;
 use crate::source::Span;
 use crate::syntax::tree::{self, Call, ExprKind as Written, Name, NumberUnit, Path};
@@ -26,10 +26,15 @@ pub const FUNCTIONS: [(&str, usize); 11] = [
 
 impl Builder<'_, '_> {
     pub(super) fn call(&mut self, call: &Call, hint: Option<Type>, scope: &Scope) -> Option<Expr> {
+        if let Some(id) = self.find_function(&call.name, scope) {
+            return self.call_for_value(id, call, scope);
+        }
         if !self.is_built_in(call, scope) {
             return self.sensor_call(call, hint, scope);
         }
-        let (kind, ty) = match &*call.name.text {
+        let arguments_read = self.calls.arguments_read;
+        let (mut kind, ty) = match &*call.name.text {
+            "in" | "elapsed" if !self.has_states(scope) => return self.refuse_states(&call.name),
             "in" => {
                 let path = self.path_argument(call)?;
                 (ExprKind::In(self.find_state(path, scope.section)?), Type::Bool)
@@ -42,15 +47,34 @@ impl Builder<'_, '_> {
             "ticks" => return self.ticks(call, scope),
             _ => return self.numeric_function(call, hint, scope),
         };
+        // If a function's argument makes the odds or the range absurd, the lints blame the call.
+        if let Some(outer) = scope.call.filter(|_| arguments_read != self.calls.arguments_read) {
+            let operands = match &mut kind {
+                ExprKind::Chance(odds) => vec![odds],
+                ExprKind::Pick { start, end, .. } => vec![start, end],
+                _ => Vec::new(),
+            };
+            operands
+                .into_iter()
+                .filter(|it| it.constant().is_some())
+                .for_each(|it| it.span = outer);
+        }
         self.reading(kind, ty, call.span, scope)
     }
 
     fn is_built_in(&self, call: &Call, scope: &Scope) -> bool {
         let name = &*call.name.text;
         let is_function = FUNCTIONS.iter().any(|it| it.0 == name);
+        if self.find_function(&call.name, scope).is_some() {
+            return false;
+        }
         // A test asks no sensor, so none hides a function there.
-        if matches!(scope.context, Context::Test { .. }) {
+        if scope.is_test() || !scope.sees_machine {
             return name == "count" || is_function;
+        }
+        // A function may count if only tests call it.
+        if name == "count" && (self.is_checking_body() || scope.call.is_some()) {
+            return self.callee(name, scope).is_none();
         }
         let instance = self.sections[scope.section].instance;
         is_function
@@ -67,7 +91,9 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn is_undeclared_sensor(&self, call: &Call, scope: &Scope) -> bool {
-        !self.is_built_in(call, scope) && self.callee(&call.name.text, scope).is_none()
+        !self.is_built_in(call, scope)
+            && self.callee(&call.name.text, scope).is_none()
+            && self.find_function(&call.name, scope).is_none()
     }
 
     fn callee(&self, name: &str, scope: &Scope) -> Option<Declared> {
@@ -330,7 +356,7 @@ impl Builder<'_, '_> {
     }
 }
 
-fn wrong_count(name: &str, expected: usize, written: &[tree::Expr], span: Span) -> Diagnostic {
+pub fn wrong_count(name: &str, expected: usize, written: &[tree::Expr], span: Span) -> Diagnostic {
     let (takes, found) = (counted(expected, "argument"), written.len());
     let error = Diagnostic::new(
         Code::TypeMismatch,

@@ -6,12 +6,12 @@ mod name;
 mod operator;
 mod type_help;
 
-pub use call::FUNCTIONS;
+pub use call::{FUNCTIONS, wrong_count};
 pub use literal::{tick_of, whole_number};
 pub use name::READABLE_IN_TESTS;
 use type_help::TypeHelp;
 
-use super::builder::{Builder, placeholder};
+use super::builder::{Builder, Declared, Item, placeholder};
 use super::lookup::Scope;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
@@ -84,6 +84,27 @@ impl Builder<'_, '_> {
         scope: &Scope,
     ) -> Option<Expr> {
         self.observe_expr(written, scope);
+        use Written::*;
+        if let Path(path) = &written.kind
+            && let [name] = &path.names[..]
+            && let Some(Declared { item: Item::Argument(index), .. }) = scope.local(&name.text)
+        {
+            return self.read_argument(index, scope);
+        }
+        match written.kind {
+            Call(_) | Parenthesised(_) | Not(_) | Negate(_) | Cast { .. } | If { .. } => {
+                self.deeper(|this| this.value_of_kind(written, hint, scope))
+            }
+            _ => self.value_of_kind(written, hint, scope),
+        }
+    }
+
+    fn value_of_kind(
+        &mut self,
+        written: &tree::Expr,
+        hint: Option<Type>,
+        scope: &Scope,
+    ) -> Option<Expr> {
         let span = written.span;
         let value = match &written.kind {
             Written::Number(number) => self.number(number, false, hint, span, scope)?,
@@ -249,7 +270,12 @@ impl Builder<'_, '_> {
 
     fn type_help(&self, scope: &Scope) -> TypeHelp<'_> {
         let tick = self.instances[self.sections[scope.section].instance].tick;
-        TypeHelp { program: self.program, sources: self.report.sources, tick }
+        TypeHelp {
+            program: self.program,
+            sources: self.report.sources,
+            calls: &self.report.calls,
+            tick,
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use super::constant;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::lower::builder::{Builder, Item, Space};
+use crate::lower::definitions::A_CONST;
 use crate::lower::lookup::{Context, Scope};
 use crate::lower::report::BUILT_IN_VALUES;
 use crate::lower::unknown::Usage;
@@ -16,7 +17,7 @@ pub const READABLE_IN_TESTS: &str =
 impl Builder<'_, '_> {
     pub(super) fn is_undeclared(&self, path: &Path, scope: &Scope) -> bool {
         matches!(&path.names[..], [name] if !BUILT_IN_VALUES.contains(&&*name.text) && name.text != "beats"
-            && self.peek(Space::Values, &name.text, scope).is_none())
+            && self.find_const(name).is_none() && self.peek(Space::Values, &name.text, scope).is_none())
     }
 
     pub(super) fn named_value(
@@ -27,12 +28,21 @@ impl Builder<'_, '_> {
     ) -> Option<Expr> {
         let (kind, ty) = match &path.names[..] {
             [name] => self.plain_name(name, hint, scope)?,
-            [timer, field] if self.peek(Space::Values, &timer.text, scope).is_some() => {
+            [timer, field] if self.begins_with_value(timer, field, scope) => {
                 self.timer_field(timer, field, scope)?
             }
             names => return self.dotted_name(names, path.span, scope),
         };
         self.reading(kind, ty, path.span, scope)
+    }
+
+    /// In a test, a state's var wins over a field that the value of the same name cannot have.
+    fn begins_with_value(&self, first: &Name, field: &Name, scope: &Scope) -> bool {
+        self.peek(Space::Values, &first.text, scope).is_some_and(|value| {
+            let is_field =
+                matches!((value.item, &*field.text), (Item::Timer(_), "ready" | "remaining"));
+            is_field || !scope.is_test() || !self.instances[0].places.contains_key(&*first.text)
+        })
     }
 
     fn plain_name(
@@ -41,8 +51,10 @@ impl Builder<'_, '_> {
         hint: Option<Type>,
         scope: &Scope,
     ) -> Option<(ExprKind, Type)> {
-        if self.peek(Space::Values, &name.text, scope).is_none() {
+        if self.peek(Space::Values, &name.text, scope).is_none() && self.find_const(name).is_none()
+        {
             match &*name.text {
+                "elapsed" | "done" if !self.has_states(scope) => return self.refuse_states(name),
                 "true" | "false" => {
                     return Some((
                         ExprKind::Constant(Value::Bool(name.text == "true")),
@@ -63,6 +75,9 @@ impl Builder<'_, '_> {
             }
         }
         let item = self.find(name, Usage::Read(hint), scope)?;
+        if let Item::Const(id) = item {
+            return self.read_const(id, name).map(|it| (it.kind, it.ty));
+        }
         let machine = &self.machine;
         Some(match item {
             Item::Param(id) => (ExprKind::Param(id), machine.params[id].ty),
@@ -120,7 +135,7 @@ impl Builder<'_, '_> {
                 .fail(error.did_you_mean(&format!("{}::{}", first.text, variant.text)));
         }
         let last = &names[names.len() - 1];
-        if matches!(scope.context, Context::Test { .. })
+        if scope.is_test()
             && let Some(state) = self.state_before_dot(names, scope)
         {
             return self.var_of_state(state?, last, span, scope);
@@ -178,6 +193,16 @@ impl Builder<'_, '_> {
         self.reading(ExprKind::Var(id), self.machine.vars[id].ty, span, scope)
     }
 
+    pub(super) fn refuse_states<T>(&mut self, name: &Name) -> Option<T> {
+        let message = format!("there are no states here, so there is no `{}`", name.text);
+        self.report.misplaced(
+            name.span,
+            message,
+            "take it as an argument of a function, or declare that in the machine",
+        );
+        None
+    }
+
     pub(super) fn enum_variant(&mut self, ty: &Name, variant: &Name) -> Option<Expr> {
         let found = self.globals.find_type(ty, self.report)?;
         let Type::Enum(id) = found else {
@@ -206,12 +231,29 @@ impl Builder<'_, '_> {
         use ExprKind::*;
         let is_of_the_brain =
             matches!(kind, Var(_) | In(_) | Done(_) | TimerReady(_) | TimerRemaining(_));
+        if let Var(id) = kind
+            && scope.call.is_some()
+            && scope.first_unset_var.is_some_and(|unset| id >= unset)
+        {
+            let message = format!("`{}` has no value yet", self.machine.vars[id].name.text);
+            let error = Diagnostic::new(Code::UnknownName, span, message);
+            return self.refuse(
+                error.help("a var's initialiser sees only the vars written before it"),
+                scope,
+            );
+        }
         let (message, help) = match (&kind, scope.context) {
+            // Each call will judge it.
+            _ if self.is_checking_body() => return Some(Expr { kind, ty: ty.when_read(), span }),
             (Constant(_) | Param(_), _)
             | (Dt, Context::Tick)
             | (Count(_), Context::Test { .. }) => {
                 return Some(Expr { kind, ty: ty.when_read(), span });
             }
+            (_, Context::Tuning(A_CONST)) => (
+                "a const can use only literals and other consts".to_owned(),
+                "declare a function for a value that is worked out as the machine runs",
+            ),
             (_, Context::Tuning(place)) => (
                 format!("{place} can use only literals and params"),
                 "declare a `param` for this, or work it out in a guard or a block",
@@ -226,6 +268,7 @@ impl Builder<'_, '_> {
                 "`dt` exists only in a `tick` block".to_owned(),
                 "move this into a `tick` block, which runs once for each step",
             ),
+            (Count(_), _) => ("`count` can be read only in a test".to_owned(), "count in a `var`"),
             (Beats, _) if !scope.has_beats => (
                 "`beats` exists only in the guard and the block of an `every`".to_owned(),
                 "move this there; any other rule fires once when it is due",
@@ -236,7 +279,6 @@ impl Builder<'_, '_> {
             ),
             _ => return Some(Expr { kind, ty: ty.when_read(), span }),
         };
-        self.report.misplaced(span, message, help);
-        None
+        self.refuse(Diagnostic::new(Code::Misplaced, span, message).help(help), scope)
     }
 }

@@ -4,6 +4,7 @@ use super::{Flexibility, cast, folded, is_quantitative};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::lower::builder::Builder;
+use crate::lower::inline::opaque;
 use crate::lower::lookup::Scope;
 use crate::source::Span;
 use crate::syntax::tree::{self, ExprKind as Written, Name, Operation};
@@ -178,6 +179,10 @@ impl Builder<'_, '_> {
 
     /// The two sides of a comparison of `value` with a share of its upper bound.
     fn share(&mut self, value: Expr, percent: Expr, span: Span) -> Option<(Expr, Expr)> {
+        // Ranges are lowered later, since they can call functions. Each call will check this.
+        if self.is_checking_body() {
+            return Some((opaque(Type::F64, value.span), opaque(Type::F64, percent.span)));
+        }
         let (name, bounds) = self.bounds_of(&value)?;
         let Some(bound) = bounds.high.clone() else {
             let unit = if value.ty == Type::Time { "s" } else { "" };

@@ -1,6 +1,8 @@
 //! The helps of type errors. Each offers the user's own expression, rewritten so that it has the
 //! right type and still means what was most likely meant.
 
+use std::collections::BTreeSet;
+
 use fsm_runtime::Time;
 
 use super::is_quantitative;
@@ -10,6 +12,8 @@ use crate::source::{Sources, Span};
 pub struct TypeHelp<'a> {
     pub program: &'a Program,
     pub sources: &'a Sources,
+    /// The parts of a call of a function have their text elsewhere.
+    pub calls: &'a BTreeSet<Span>,
     /// The length of `1t`, if the machine has a `clock`.
     pub tick: Option<Time>,
 }
@@ -170,7 +174,7 @@ impl TypeHelp<'_> {
                 .is_some_and(|(a, b)| b.as_f64() - a.as_f64() <= 1.0),
             _ => false,
         };
-        if !loses_fractions(integer) {
+        if !loses_fractions(integer) || early == format!("{whole} as f32") {
             format!("convert it: `{whole} as f32`")
         } else if integer.find(has_one_value).is_some() {
             format!("between whole numbers, `pick` gives a whole number; write `{early}`")
@@ -194,7 +198,10 @@ impl TypeHelp<'_> {
         let mut leaves = Vec::new();
         collect(expr, &mut leaves);
         // The folded start of `clamp(1, 2, n)` has no text of its own, and so spans the whole call.
-        if leaves.windows(2).any(|pair| pair[0].span.end > pair[1].span.start) {
+        let next_call = self.calls.range(Span { end: 0, ..expr.span }..).next();
+        if next_call.is_some_and(|call| expr.span.contains(*call))
+            || leaves.windows(2).any(|pair| pair[0].span.end > pair[1].span.start)
+        {
             leaves = vec![expr];
         }
         let converted = leaves.into_iter().filter(|leaf| leaf.ty != to).map(|leaf| {
