@@ -52,6 +52,21 @@ pub use fsm_live::{self as live, Live};
 #[doc(hidden)]
 pub use fsm_macros::fsm_with_runtime;
 
+/// Passes on the generated items that need `Live`. `#[live]` can stay in a build without it.
+#[cfg(feature = "live")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! fsm_if_live {
+    ($($item:tt)*) => { $($item)* };
+}
+
+#[cfg(not(feature = "live"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! fsm_if_live {
+    ($($item:tt)*) => {};
+}
+
 /// Compiles `.fsm` files, or inline text, to Rust.
 ///
 /// `fsm!("src/guard.fsm", "src/boss.fsm")` looks for each path from the crate's root, then beside

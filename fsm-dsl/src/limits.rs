@@ -11,6 +11,8 @@ pub const CHOICES: usize = 4096;
 pub const NESTING: usize = 64;
 /// The statements and operands that follow the waits of each `do`, in one compilation.
 pub const UNROLLED_PARTS: usize = 1 << 19;
+/// That a machine or an interface names, with those that they include.
+pub const INTERFACES: usize = 64;
 pub const QUEUED_EVENTS: usize = 256;
 /// The text of used machines, summed over all copies in one compilation.
 pub const COPIED_BYTES: usize = 8 << 20;

@@ -1,10 +1,8 @@
 //! Saves of a live brain, which pass to and from the compiled machine.
 
 use fsm_dsl::ir::TextId;
-use fsm_runtime::save::support::serde::{
-    Deserialize, Deserializer, Serialize, Serializer, de, ser,
-};
-use fsm_runtime::save::support::{Fit, Saved, fit, refuse_changes};
+use fsm_runtime::save::support::serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
+use fsm_runtime::save::support::{Fit, Saved, deserialize_with, fit, refuse_changes};
 use fsm_runtime::save::{Error, Report, Save};
 use fsm_runtime::support::{Reloadable, ReloadableWith};
 
@@ -55,6 +53,13 @@ impl<M: Reloadable + Saved> Live<M> {
         Ok((live, fit.report))
     }
 
+    /// What `Deserialize` does with a save.
+    #[doc(hidden)]
+    pub fn fsm_load_unchanged(save: &Save) -> Result<Self, Error> {
+        let (live, fit) = Self::load(save)?;
+        refuse_changes::<M>(&fit.report).map(|()| live)
+    }
+
     fn load(save: &Save) -> Result<(Self, Fit<TextId>), Error> {
         let (feed, handles) = (Feed::of::<M>(), Handles::new());
         let version = feed.latest();
@@ -73,9 +78,6 @@ impl<M: Reloadable + Saved> Serialize for Live<M> {
 
 impl<'de, M: Reloadable + Saved> Deserialize<'de> for Live<M> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let save = Save::deserialize(deserializer)?;
-        let (live, fit) = Self::load(&save).map_err(de::Error::custom)?;
-        refuse_changes::<M>(&fit.report).map_err(de::Error::custom)?;
-        Ok(live)
+        deserialize_with(deserializer, Self::fsm_load_unchanged)
     }
 }

@@ -126,9 +126,8 @@ fn output(
 fn stand_ins(sources: &Sources, error: &Report) -> TokenStream {
     let mut names = BTreeSet::new();
     for text in sources.files().map(|file| sources.text(file)) {
-        names.extend(
-            syntax::names_behind("machine", text).iter().map(|name| rust_name::module(name)),
-        );
+        let modules = ["machine", "interface"].map(|word| syntax::names_behind(word, text));
+        names.extend(modules.iter().flatten().map(|name| rust_name::module(name)));
         names
             .extend(syntax::names_behind("enum", text).iter().map(|name| rust_name::escaped(name)));
     }

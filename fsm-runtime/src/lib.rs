@@ -10,6 +10,8 @@ mod examples;
 
 #[cfg(feature = "crowd")]
 pub mod crowd;
+#[doc(hidden)]
+mod kind;
 mod machine;
 mod padding;
 mod percent;
@@ -21,6 +23,8 @@ pub mod trace;
 #[doc(hidden)]
 pub mod support;
 
+#[doc(inline)]
+pub use kind::UnknownKind;
 pub use machine::{Drive, Machine};
 pub use percent::Percent;
 pub use time::Time;

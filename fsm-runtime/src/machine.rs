@@ -48,6 +48,10 @@ pub trait Machine: Clone {
     #[doc(hidden)]
     const FSM_HAS_EXITS: bool = true;
 
+    /// Whether this is the `Brain` of an interface, which starts from a `Kind`.
+    #[doc(hidden)]
+    const FSM_HAS_KINDS: bool = false;
+
     /// The values whose changes a sleeper must be woken for, such as "pushed input `seen`".
     #[doc(hidden)]
     const FSM_PUSHED: &'static [&'static str] = &[];
@@ -118,7 +122,17 @@ pub trait Machine: Clone {
 /// ```
 pub trait Drive<H: ?Sized>: Machine {
     /// Enters the initial states. The seed decides every draw.
+    ///
+    /// The `Brain` of an interface needs a `Kind` to start, so calling this for one is a compile
+    /// error.
     fn start(host: &mut H, seed: u64) -> Self;
+
+    /// `start` with the index of a `Kind`, which a single machine has no use for.
+    #[doc(hidden)]
+    #[inline]
+    fn fsm_start_kind(_kind: usize, host: &mut H, seed: u64) -> Self {
+        Self::start(host, seed)
+    }
 
     /// Moves time on by `dt` and gives each active state a turn.
     fn step(&mut self, host: &mut H, dt: impl Into<Time>);

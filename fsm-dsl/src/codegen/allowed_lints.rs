@@ -74,3 +74,10 @@ pub fn of_extras() -> TokenStream {
         )]
     }
 }
+
+/// The `Brain` of an interface has one shape, however many members there are and however large.
+pub fn of_roster() -> TokenStream {
+    quote! {
+        #![allow(clippy::large_enum_variant, clippy::match_wildcard_for_single_variants)]
+    }
+}

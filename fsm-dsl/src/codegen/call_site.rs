@@ -1,10 +1,11 @@
-//! What stands where `fsm!` was called: the enums, and a module for each machine.
+//! What stands where `fsm!` was called: the enums, and a module for each machine and interface.
 
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::module::Module;
-use super::{Options, allowed_lints, consts, docs, extras, names};
+use super::roster::Roster;
+use super::{Options, allowed_lints, consts, docs, extras, host_enum, names};
 use crate::ir::*;
 use crate::rust_name;
 use crate::source::Sources;
@@ -51,7 +52,7 @@ pub fn generate_for(
         let needs_copy =
             !tests.is_empty() && (!machine.is_named || !machine.host_types().is_empty());
         if machine.is_named {
-            let name = names::ident(&rust_name::module(&machine.name.text));
+            let name = names::module(machine);
             let body = module(false, options).body(runtime, if needs_copy { &[] } else { &tests });
             let docs = docs::of_module(machine, sources);
             items.extend(quote! { #docs #allow pub mod #name { #body } });
@@ -66,9 +67,19 @@ pub fn generate_for(
             has_copies = true;
         }
     }
+    let interfaces: Vec<_> = program.interfaces.values().filter(|it| it.is_generated).collect();
+    for interface in &interfaces {
+        let module = Module::new(program, sources, &interface.declarations, false, options, traces);
+        let (name, roster) =
+            (names::module(module.machine), Roster::new(module, interface, runtime));
+        let (docs, body) = (roster.docs(), roster.body());
+        items.extend(quote! { #docs #allow pub mod #name { #body } });
+        exports.push(name);
+    }
     if program.consts.is_empty()
         && program.enums.is_empty()
         && program.host_types.is_empty()
+        && interfaces.is_empty()
         && !has_copies
     {
         return items;
@@ -76,11 +87,16 @@ pub fn generate_for(
     // Inside a function, a module cannot name the items beside it, so all go in one more module.
     let wrapper = wrapper_name(program, sources);
     let enums = program.enums.values().map(|it| {
+        if let Some(host) = &it.host {
+            return host_enum::twin(it, host);
+        }
         let (enumeration, impls) =
             (enumeration(it), options.serde.then(|| extras::enum_impls(program, it, runtime)));
         quote!(#enumeration #impls)
     });
-    let aliases = program.host_types.values().map(|host_type| {
+    let host_enums = program.enums.values().filter_map(|it| it.host.as_ref());
+    let host_types: Vec<_> = program.host_types.values().chain(host_enums).collect();
+    let aliases = host_types.iter().map(|host_type| {
         let name = names::host_type(host_type);
         let rust = host_type.rust.parse().unwrap_or_default();
         let rust = two_modules_deeper(match locate {
@@ -89,13 +105,14 @@ pub fn generate_for(
         });
         quote! { pub type #name = #rust; }
     });
-    let import = (!program.host_types.is_empty()).then(|| {
+    let import = (!host_types.is_empty()).then(|| {
         quote! { #[allow(clippy::wildcard_imports)] use super::super::*; }
     });
     let consts = (!program.consts.is_empty()).then(|| consts::module(program, runtime)).into_iter();
     let const_names = program.consts.iter().map(|it| names::of(&it.name));
     let lints = allowed_lints::of_names();
-    let enum_names = program.enums.values().map(|it| names::of(&it.name));
+    let enum_names =
+        program.enums.values().filter(|it| it.host.is_none()).map(|it| names::of(&it.name));
     quote! {
         #allow
         pub use #wrapper::{#(fsm_types::#enum_names,)* #(fsm_consts::#const_names,)* #(#exports),*};
@@ -118,7 +135,7 @@ fn wrapper_name(program: &Program, sources: &Sources) -> Ident {
     format_ident!("fsm_{:08x}", bytes.fold(0x811C_9DC5, fnv))
 }
 
-fn enumeration(Enum { name, variants }: &Enum) -> TokenStream {
+fn enumeration(Enum { name, variants, .. }: &Enum) -> TokenStream {
     let text = &name.text;
     let about = format!("The enum `{text}`, which the machines of this call of `fsm!` share.");
     let (docs, name) = (docs::comment_or(name, &about), names::of(name));

@@ -130,7 +130,11 @@ impl Writer<'_, '_> {
                 | Type::Host(_) => None,
             };
             match plain {
-                Some(plain) => [code.at(Binding::Tight), plain].into_iter().collect(),
+                Some(plain) => {
+                    [self.module.numbered_as_written(code.at(Binding::Tight), side.ty), plain]
+                        .into_iter()
+                        .collect()
+                }
                 None => code.at(Binding::Sum),
             }
         });
@@ -241,8 +245,8 @@ impl Writer<'_, '_> {
                 quote!(<#ty as fsm_rt::Pick>::pick(#start, #end, #inclusive, || #draw))
             }
             &ExprKind::Input(id) => {
-                let name = names::of(&machine.inputs[id].name);
-                quote!(Host::#name(host))
+                let method = module.host_method(&machine.inputs[id].name);
+                quote!(#method(host))
             }
             &ExprKind::Sensor(id, _) if context != ExprContext::Run => {
                 module.sensor_name("fsm_kept_", id).into_token_stream()
@@ -252,8 +256,8 @@ impl Writer<'_, '_> {
                 quote!(self.#sense(#context))
             }
             &ExprKind::Sensor(id, ref arguments) => {
-                let name = names::of(&machine.sensors[id].name);
-                self.with_arguments(arguments, |values| quote!(Host::#name(host, #(#values),*)))
+                let method = module.host_method(&machine.sensors[id].name);
+                self.with_arguments(arguments, |values| quote!(#method(host, #(#values),*)))
             }
             &ExprKind::Var(id) => {
                 let (field, Var { name, state, .. }) = (module.var_field(id), &machine.vars[id]);

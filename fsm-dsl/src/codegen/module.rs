@@ -85,8 +85,7 @@ impl<'a> Module<'a> {
         let (trace, lints) = (self.traces.then(|| self.trace_items()), allowed_lints::of_machine());
         let extras = self.extras();
         let extra_lints = self.has_extras().then(allowed_lints::of_extras);
-        let has_types = !(self.program.enums.is_empty() && self.program.host_types.is_empty());
-        let types = has_types.then(|| quote! { use super::fsm_types; });
+        let types = self.types_import();
         quote! {
             #lints #extra_lints
 
@@ -96,6 +95,11 @@ impl<'a> Module<'a> {
 
             #api #run #trace #extras #tests
         }
+    }
+
+    pub fn types_import(&self) -> Option<TokenStream> {
+        let has_types = !(self.program.enums.is_empty() && self.program.host_types.is_empty());
+        has_types.then(|| quote! { use super::fsm_types; })
     }
 
     pub fn is_small(&self) -> bool {

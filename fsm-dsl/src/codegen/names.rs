@@ -20,6 +20,10 @@ pub fn of(symbol: &Symbol) -> Ident {
     ident(&rust_name::escaped(&symbol.text))
 }
 
+pub fn module(machine: &Machine) -> Ident {
+    ident(&rust_name::module(&machine.name.text))
+}
+
 pub fn host_type(host_type: &HostType) -> Ident {
     format_ident!("FsmType{}", host_type.name.text)
 }
@@ -167,7 +171,8 @@ pub fn rust_type(program: &Program, ty: Type) -> TokenStream {
         Type::Time => quote!(fsm_rt::Time),
         Type::Percent => quote!(fsm_rt::Percent),
         Type::Enum(id) => {
-            let name = of(&program.enums[id].name);
+            let declared = &program.enums[id];
+            let name = declared.host.as_ref().map_or_else(|| of(&declared.name), host_type);
             quote!(fsm_types::#name)
         }
         Type::Host(id) => {

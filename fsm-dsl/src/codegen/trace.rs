@@ -70,10 +70,10 @@ impl Module<'_> {
         let action_fn = |Action { name, fields }: &Action| {
             let (names, tell) = tell_call(&quote!(Action), name, fields);
             let types = fields.iter().map(|field| self.rust_type(field.ty));
-            let (name, host) = (names::of(name), host_parameter());
+            let (method, name, host) = (self.host_method(name), names::of(name), host_parameter());
             quote! {
                 #[inline]
-                fn #name(#host, #(#names: #types),*) { #tell; Host::#name(host, #(#names),*); }
+                fn #name(#host, #(#names: #types),*) { #tell; #method(host, #(#names),*); }
             }
         };
         self.machine.actions.values().map(action_fn).collect()

@@ -31,6 +31,7 @@ macro_rules! ids {
 ids! {
     EnumId,
     HostTypeId,
+    InterfaceId,
     MachineId,
     /// A string that stands for a host value in tests; 0 is `""`.
     TextId,

@@ -11,6 +11,8 @@ pub struct Machine {
     pub span: Span,
     /// Whether the user named its file, rather than only importing it.
     pub is_named: bool,
+    /// Those that it names or gets from a used machine, each after those that it includes.
+    pub interfaces: Vec<InterfaceId>,
     /// The length of `1t`.
     pub tick: Option<Time>,
     pub params: Table<ParamId, Param>,

@@ -8,6 +8,7 @@
 mod expr;
 mod hierarchy;
 mod id;
+mod interface;
 mod layout;
 mod machine;
 mod print;
@@ -22,6 +23,7 @@ mod value;
 pub use expr::*;
 pub use hierarchy::*;
 pub use id::*;
+pub use interface::*;
 pub use layout::*;
 pub use machine::*;
 pub use program::*;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{EnumId, HostTypeId, Machine, MachineId, Table, Test, TextId, Type, Value};
+use super::*;
 use crate::diagnostic::Code;
 use crate::source::Span;
 
@@ -14,6 +14,7 @@ pub struct Program {
     pub consts: Vec<Const>,
     /// The names of the machines' functions, so that an unused one can be reported.
     pub functions: Vec<Symbol>,
+    pub interfaces: Table<InterfaceId, Interface>,
     /// Those of imported files too. A machine that others use is here on its own as well.
     pub machines: Table<MachineId, Machine>,
     /// Those of the named files only.
@@ -39,6 +40,8 @@ pub struct Symbol {
 pub struct Enum {
     pub name: Symbol,
     pub variants: Vec<Symbol>,
+    /// The game's own enum that this one stands for, if it does.
+    pub host: Option<HostType>,
 }
 
 #[derive(Debug)]
@@ -102,7 +105,7 @@ impl Program {
             Value::Time(value) => value.to_string(),
             Value::Percent(value) => value.to_string(),
             Value::Enum(id, variant) => {
-                let Enum { name, variants } = &self.enums[id];
+                let Enum { name, variants, .. } = &self.enums[id];
                 format!("{}::{}", name.text, variants[variant as usize].text)
             }
             Value::Host(text) => format!("{:?}", self.texts[text]),

@@ -7,6 +7,7 @@ use fsm_runtime::Time;
 
 use super::checks;
 use super::definitions::{DefinitionId, Definitions};
+use super::flatten::FlatMachine;
 use super::globals::{Globals, MachineSource};
 use super::inline::Calls;
 use super::report::Report;
@@ -18,7 +19,7 @@ use crate::syntax::tree;
 
 pub struct Builder<'b, 'a> {
     pub globals: &'b Globals<'a>,
-    pub uses: &'b Uses,
+    pub uses: &'a Uses<'a>,
     pub program: &'b mut Program,
     pub report: &'b mut Report<'a>,
     pub machine: Machine,
@@ -47,23 +48,43 @@ pub struct Builder<'b, 'a> {
     pub is_incomplete: bool,
 }
 
-/// The machine itself, or one use of a machine inside it.
+/// The machine itself, one use of a machine inside it, or an interface that one of those names.
 pub struct Instance<'a> {
+    pub flat: &'a FlatMachine<'a>,
     pub tree: &'a tree::Machine,
     /// Its top level.
     pub section: usize,
-    /// The section in which the use stands, and its arguments.
-    pub user: Option<(usize, &'a [tree::Setting])>,
+    pub user: Option<User<'a>>,
+    /// For an interface, the instance that names it. Otherwise it is this one.
+    pub owner: usize,
+    /// The instance of each interface that it names.
+    pub interfaces: Vec<(InterfaceId, usize)>,
+    /// The instance of each replacement, by the name of the replaced state.
+    pub replacements: HashMap<Span, usize>,
+    /// Its params from every source, even those whose names clash.
+    pub params: HashMap<&'a str, Item>,
     /// How many uses it lies inside.
     pub depth: usize,
     /// The last instance inside it, or itself.
     pub last: usize,
     pub tick: Option<Time>,
+    /// Where its `clock` is written.
+    pub clock: Option<Span>,
     pub names: Names<'a, Declared>,
     /// The fields of its events as it names them, which a joined event may do differently.
     pub event_fields: HashMap<EventId, &'a [tree::Field]>,
     /// All its states and choices, at any depth.
     pub places: HashMap<&'a str, Vec<StateOrChoice>>,
+}
+
+/// The use that an instance comes from.
+#[derive(Clone, Copy)]
+pub struct User<'a> {
+    /// The section whose names the arguments see.
+    pub section: usize,
+    pub arguments: &'a [tree::Setting],
+    /// The name of the state, if this use is a replacement.
+    pub replaced: Option<Span>,
 }
 
 /// The text between one pair of braces. A state that uses a machine has two.
@@ -132,7 +153,7 @@ pub struct Joined {
 impl<'b, 'a> Builder<'b, 'a> {
     pub fn new(
         globals: &'b Globals<'a>,
-        uses: &'b Uses,
+        uses: &'a Uses<'a>,
         program: &'b mut Program,
         report: &'b mut Report<'a>,
     ) -> Self {
@@ -158,13 +179,14 @@ impl<'b, 'a> Builder<'b, 'a> {
         }
     }
 
-    pub fn build(&mut self, source: &MachineSource<'a>) {
-        self.build_skeleton(source);
+    pub fn build(&mut self, source: &MachineSource<'a>, flat: &'a FlatMachine<'a>) {
+        self.build_skeleton(source, flat);
         self.declare_all();
         self.declare_functions();
         self.check_definitions();
         self.lower_tuning();
         self.lower_members();
+        self.lower_var_arguments();
 
         let choice_order =
             checks::choices::find_ends(&mut self.machine, &self.damaged_choices, self.report);

@@ -17,7 +17,9 @@ const VALUES_SHARE_NAMES: &str =
 impl<'a> Builder<'_, 'a> {
     pub fn declare_all(&mut self) {
         for instance in self.instances_outermost_first() {
-            self.declare_instance(instance);
+            self.declare_interfaces(instance);
+            self.declare_members(instance);
+            self.add_brought_params(instance);
         }
         self.machine.tick = self.instances[0].tick;
         for section in 0..self.sections.len() {
@@ -25,21 +27,25 @@ impl<'a> Builder<'_, 'a> {
                 self.declare_in_section(section, member);
             }
         }
+        (0..self.instances.len()).for_each(|instance| self.name_brought_params(instance));
     }
 
     fn instances_outermost_first(&self) -> Vec<usize> {
-        let mut instances: Vec<usize> = (0..self.instances.len()).collect();
+        let mut instances: Vec<usize> =
+            (0..self.instances.len()).filter(|&it| !self.is_interface(it)).collect();
         instances.sort_by_key(|&instance| self.instances[instance].depth);
         instances
     }
 
-    fn declare_instance(&mut self, instance: usize) {
-        let mut clock = None;
+    pub fn declare_members(&mut self, instance: usize) {
         for member in &self.instances[instance].tree.members {
             let docs = &member.preamble.docs;
             match &member.kind {
-                MemberKind::Clock { hz, span } => match clock.replace(member.span) {
-                    Some(first) => self.report.duplicate(
+                MemberKind::Clock { hz, span } => match self.instances[instance]
+                    .clock
+                    .replace(member.span)
+                {
+                    Some(first) => self.report_duplicate(
                         "clock",
                         first,
                         member.span,
@@ -47,11 +53,7 @@ impl<'a> Builder<'_, 'a> {
                     ),
                     None => self.instances[instance].tick = Some(tick_of(hz, *span, self.report)),
                 },
-                MemberKind::Param { name, ty, .. } => {
-                    let symbol = self.report.symbol(name, docs, Naming::ValueOrEvent);
-                    let item = self.param(symbol, ty, instance == 0);
-                    self.declare(instance, Space::Values, name, item.unwrap_or(Item::Broken));
-                }
+                MemberKind::Param { name, ty, .. } => self.declare_param(instance, name, ty, docs),
                 MemberKind::Timer(name) => {
                     let id = self.machine.timers.push(self.report.symbol(
                         name,
@@ -95,17 +97,6 @@ impl<'a> Builder<'_, 'a> {
                 | MemberKind::Defer { .. } => {}
             }
         }
-    }
-
-    fn param(&mut self, name: Symbol, type_name: &Name, is_public: bool) -> Option<Item> {
-        let ty = self.globals.find_type(type_name, self.report)?;
-        if matches!(ty, Type::Host(_)) {
-            let help = "a param is worked out at compile time; make this an `input`";
-            self.report.misplaced(type_name.span, "a param cannot have a host type", help);
-            return None;
-        }
-        let default = placeholder(ty, name.span);
-        Some(Item::Param(self.machine.params.push(Param { name, ty, default, is_public })))
     }
 
     fn input(&mut self, input: &tree::Input, docs: &[String]) -> Option<Shared> {
@@ -184,7 +175,8 @@ impl<'a> Builder<'_, 'a> {
         if first.span != name.span {
             // A use could mean either.
             first.item = Item::Broken;
-            self.report.duplicate(&name.text, first.span, name.span, help);
+            let first = first.span;
+            self.report_duplicate(&name.text, first, name.span, help);
         }
     }
 
@@ -247,7 +239,7 @@ impl<'a> Builder<'_, 'a> {
             Item::Var(id)
         });
         if let Some(first) = self.rival_of_var(section, &name.text) {
-            self.report.duplicate(&name.text, first, name.span, VALUES_SHARE_NAMES);
+            self.report_duplicate(&name.text, first, name.span, VALUES_SHARE_NAMES);
             item = Item::Broken;
         }
         self.sections[section].vars.insert(&name.text, Declared { span: name.span, item });

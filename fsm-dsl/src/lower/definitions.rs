@@ -84,7 +84,7 @@ impl<'a> Definitions<'a> {
     pub fn of_files(
         units: &'a [Unit],
         globals: &Globals<'a>,
-        uses: &Uses,
+        uses: &'a Uses<'a>,
         program: &mut Program,
         report: &mut Report<'a>,
     ) -> Self {
@@ -158,11 +158,18 @@ impl<'a> Builder<'_, 'a> {
     }
 
     pub fn declare_functions(&mut self) {
+        (0..self.instances.len()).for_each(|instance| self.declare_interface_functions(instance));
         for section in 0..self.sections.len() {
-            for member in self.sections[section].members {
-                if let MemberKind::Function(function) = &member.kind {
-                    self.declare_function(section, function);
-                }
+            if !self.is_interface(self.sections[section].instance) {
+                self.declare_functions_of(section);
+            }
+        }
+    }
+
+    pub fn declare_functions_of(&mut self, section: usize) {
+        for member in self.sections[section].members {
+            if let MemberKind::Function(function) = &member.kind {
+                self.declare_function(section, function);
             }
         }
     }
@@ -181,8 +188,8 @@ impl<'a> Builder<'_, 'a> {
             [Space::Values, Space::Actions].map(|space| own[space].get(&*name.text).copied());
         let rival = of_host.into_iter().flatten().find(is_callable).map(|it| it.span);
         if let Some(first) = twin.map(|it| self.definition(it).name.span).or(rival) {
-            let help = "rename one: functions, actions and sensors share their names";
-            self.report.duplicate(&name.text, first, name.span, help);
+            let help = CALLS_SHARE_NAMES;
+            self.report_duplicate(&name.text, first, name.span, help);
             // A call could mean either.
             self.definitions.list.last_mut().into_iter().for_each(|it| it.signature = None);
         }
@@ -373,8 +380,9 @@ impl<'a> Builder<'_, 'a> {
     }
 }
 
+pub const CALLS_SHARE_NAMES: &str = "rename one: functions, actions and sensors share their names";
 pub const A_CONST: &str = "a const";
 
-fn is_callable(declared: &Declared) -> bool {
+pub fn is_callable(declared: &Declared) -> bool {
     matches!(declared.item, Item::Sensor(_) | Item::Action(_))
 }

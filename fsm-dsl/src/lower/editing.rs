@@ -38,13 +38,12 @@ pub struct Editing {
 }
 
 pub fn resolve(units: &[Unit], sources: &Sources) -> Resolution {
-    let mut report = Report::new(units, sources);
-    report.editing = Some(Editing::default());
-    let program = super::lower_with(units, &mut report);
+    let mut editing = Some(Editing::default());
+    let (program, _) = super::lower_with(units, sources, &mut editing);
     let locals = program.machines.values().flat_map(|machine| machine.locals.values());
     let local_types = locals.map(|it| (it.name.span, program.type_name(it.ty).to_owned()));
-    let offers = report.editing.take().unwrap_or_default().offers;
-    Resolution { references: report.finish().0, local_types: local_types.collect(), offers }
+    let (local_types, offers) = (local_types.collect(), editing.unwrap_or_default().offers);
+    Resolution { references: program.references, local_types, offers }
 }
 
 pub fn declared(name: &str, span: Span) -> Offer {

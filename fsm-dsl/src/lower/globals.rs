@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::definitions::Definitions;
 use super::report::{Naming, Report};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{Enum, EnumId, HostType, MachineId, Program, Symbol, Table, Type};
+use crate::ir::{Enum, EnumId, HostType, InterfaceId, MachineId, Program, Symbol, Table, Type};
 use crate::load::Unit;
 use crate::source::{FileId, Span};
 use crate::syntax::tree::{self, ItemKind, Name};
@@ -23,17 +23,23 @@ const BUILT_IN_TYPES: [(&str, Type); 7] = [
 #[derive(Default)]
 pub struct Globals<'a> {
     pub machines: Table<MachineId, MachineSource<'a>>,
+    pub interfaces: Table<InterfaceId, Source<'a, tree::Interface>>,
     /// The position of each variant.
     pub enum_variants: Table<EnumId, HashMap<&'a str, usize>>,
     /// Filled in once the types are known.
     pub definitions: Definitions<'a>,
     type_names: Namespace<'a, Type>,
     machine_names: Namespace<'a, MachineId>,
+    interface_names: Namespace<'a, InterfaceId>,
+    /// Derived machines need these before the consts are worked out.
+    const_spans: HashMap<&'a str, Vec<Span>>,
     visibility: Visibility,
 }
 
-pub struct MachineSource<'a> {
-    pub tree: &'a tree::Machine,
+pub type MachineSource<'a> = Source<'a, tree::Machine>;
+
+pub struct Source<'a, T> {
+    pub tree: &'a T,
     pub name: Symbol,
     pub span: Span,
     pub is_named: bool,
@@ -65,11 +71,22 @@ impl<'a> Globals<'a> {
             ItemKind::Enum(declaration) => {
                 let variants = self.declare_variants(declaration, report);
                 let name = report.symbol(&declaration.name, docs, Naming::Other);
-                let id = program.enums.push(Enum { name, variants });
+                let host = declaration.host.as_ref().map(|path| HostType {
+                    name: name.clone(),
+                    rust: path.rust.clone(),
+                    rust_span: path.span,
+                });
+                let id = program.enums.push(Enum { name, variants, host });
                 self.declare_type(&declaration.name, Type::Enum(id), report);
             }
-
-            ItemKind::Interface(_) => _ = report.not_built::<()>(item.span),
+            ItemKind::Const(tree::Const { name, .. }) => {
+                self.const_spans.entry(&name.text).or_default().push(name.span)
+            }
+            ItemKind::Interface(tree) => {
+                let name = report.symbol(&tree.name, docs, Naming::Other);
+                let id = self.interfaces.push(Source { tree, name, span: item.span, is_named });
+                insert(&mut self.interface_names, &self.visibility, &tree.name, id, report);
+            }
             ItemKind::HostType(declaration) => {
                 let name = report.symbol(&declaration.name, docs, Naming::Other);
                 let (rust, rust_span) = (declaration.rust.clone(), declaration.rust_span);
@@ -82,10 +99,7 @@ impl<'a> Globals<'a> {
                     self.machines.push(MachineSource { tree, name, span: item.span, is_named });
                 insert(&mut self.machine_names, &self.visibility, &tree.name, id, report);
             }
-            ItemKind::Const(_)
-            | ItemKind::Function(_)
-            | ItemKind::Import(_)
-            | ItemKind::Test(_) => {}
+            ItemKind::Function(_) | ItemKind::Import(_) | ItemKind::Test(_) => {}
         }
     }
 
@@ -157,20 +171,54 @@ impl<'a> Globals<'a> {
                 "machine",
                 name,
                 candidates,
-                "declare it, or `import` the file that does",
+                match self.peek(&self.interface_names, name) {
+                    Some(_) => "it is an interface, which a machine names after a colon",
+                    None => "declare it, or `import` the file that does",
+                },
             );
         }
         found
     }
 
+    /// Finds a machine, and reports nothing.
+    pub fn peek_machine(&self, name: &Name) -> Option<MachineId> {
+        self.peek(&self.machine_names, name).map(|(_, id)| id)
+    }
+
+    pub fn find_interface(&self, name: &Name, report: &mut Report) -> Option<InterfaceId> {
+        let found = self.find(&self.interface_names, name, report);
+        if found.is_none() {
+            let remedy = match self.peek_machine(name) {
+                Some(_) => "it is a machine; to derive from it, write `=` in place of the colon",
+                None => "declare it, or `import` the file that does",
+            };
+            let candidates = self.names(&self.interface_names, name.span.file);
+            report.unknown("interface", name, candidates, remedy);
+        }
+        found
+    }
+
+    /// The interface in whose text this lies.
+    pub fn interface_around(&self, span: Span) -> Option<InterfaceId> {
+        self.interfaces.iter().find(|(_, it)| it.span.contains(span)).map(|(id, _)| id)
+    }
+
+    /// Where the const of this name that `file` sees is declared.
+    pub fn const_span(&self, name: &str, file: FileId) -> Option<Span> {
+        self.const_spans.get(name)?.iter().copied().find(|it| self.sees(file, it.file))
+    }
+
+    fn peek<T: Copy>(&self, names: &Namespace<T>, name: &Name) -> Option<(Span, T)> {
+        let mut declarations = names.get(&*name.text)?.iter();
+        declarations.find(|(span, _)| self.sees(name.span.file, span.file)).copied()
+    }
+
     fn find<T: Copy>(&self, names: &Namespace<T>, name: &Name, report: &mut Report) -> Option<T> {
         let all = names.iter().flat_map(|(text, all)| all.iter().map(|(at, _)| (*text, *at)));
         report.offer_declared(name, all.filter(|(_, at)| self.sees(name.span.file, at.file)));
-        let mut declarations = names.get(&*name.text)?.iter();
-        let (span, found) =
-            declarations.find(|(span, _)| self.visibility.sees(name.span.file, span.file))?;
-        report.refer(name.span, *span);
-        Some(*found)
+        let (span, found) = self.peek(names, name)?;
+        report.refer(name.span, span);
+        Some(found)
     }
 
     /// Whether some file sees both.

@@ -30,9 +30,22 @@ impl<'a> Builder<'_, 'a> {
         // The machines in between have had this check as machines of their own.
         let outer = self.joined[space].get(&*name.text).map(|joined| joined.declared);
         let outer = outer.or_else(|| self.instances[0].names[space].get(&*name.text).copied());
+        let is_interface = self.is_interface(instance);
+        let follows_interface = |it: Declared| self.globals.interface_around(it.span).is_some();
+        let is_second = is_interface && outer.is_some_and(follows_interface);
         let item = match (shared, outer) {
             (None, _) => Item::Broken,
-            (Some(shared), Some(outer)) => self.join(&shared, name, outer),
+            // The clash between two interfaces has been reported.
+            (_, Some(outer)) if is_second && outer.span != name.span => Item::Broken,
+            (Some(shared), Some(outer)) => {
+                let item = self.join(&shared, name, outer);
+                if item != Item::Broken && is_interface && !is_second {
+                    self.take_over(shared, instance, space, name, item);
+                } else if item != Item::Broken {
+                    self.report.refer(name.span, outer.span);
+                }
+                item
+            }
             (Some(shared), None) => self.add_shared(shared, name),
         };
         let declared = Declared { span: name.span, item };
@@ -42,6 +55,27 @@ impl<'a> Builder<'_, 'a> {
             .instances
             .push(instance);
         self.declare(instance, space, name, item);
+    }
+
+    /// An interface's declaration counts as the outermost, wherever the interface is named.
+    fn take_over(
+        &mut self,
+        shared: Shared,
+        instance: usize,
+        space: Space,
+        name: &Name,
+        item: Item,
+    ) {
+        let Some(joined) = self.joined[space].get_mut(&*name.text) else { return };
+        self.report.refer(std::mem::replace(&mut joined.declared.span, name.span), name.span);
+        joined.instances.insert(0, instance);
+        match (shared, item) {
+            (Shared::Input(input), Item::Input(id)) => self.machine.inputs[id] = input,
+            (Shared::Sensor(sensor), Item::Sensor(id)) => self.machine.sensors[id] = sensor,
+            (Shared::Event(event), Item::Event(id)) => self.machine.events[id] = event,
+            (Shared::Action(action), Item::Action(id)) => self.machine.actions[id] = action,
+            _ => {}
+        }
     }
 
     fn add_shared(&mut self, shared: Shared, name: &Name) -> Item {
@@ -92,7 +126,6 @@ impl<'a> Builder<'_, 'a> {
             self.report.error(error.related(first, "also declared here").help(JOIN_HELP));
             return Item::Broken;
         }
-        self.report.refer(name.span, outer.span);
         outer.item
     }
 }

@@ -87,7 +87,7 @@ impl<'a> Builder<'_, 'a> {
 
     /// Whether `elapsed` and `in` can stand here.
     pub fn has_states(&self, scope: &Scope) -> bool {
-        scope.sees_machine
+        scope.sees_machine && !self.is_interface(self.sections[scope.section].instance)
     }
 
     /// What the instance declares, or a machine that it uses.

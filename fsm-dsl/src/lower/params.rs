@@ -1,230 +1,168 @@
-//! The third pass: all that is worked out from literals and params alone.
-
-use std::collections::HashMap;
+//! Declares params, and gives each its default.
 
 use super::builder::{Builder, Declared, Item, Space, placeholder};
 use super::graph::{self, Edge};
 use super::lookup::{Context, Scope};
+use super::param_sources::{DefaultSource, ParamSource, taken};
 use super::report::Naming;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
-use crate::syntax::tree::{self, Member, MemberKind, Name};
+use crate::syntax::tree::{Name, Setting};
 
 impl<'a> Builder<'_, 'a> {
-    pub fn lower_tuning(&mut self) {
-        for instance in 0..self.instances.len() {
-            let section = self.instances[instance].section;
-            for member in self.sections[section].members {
-                self.lower_tuning_of(instance, member);
-            }
-            if let Some((user, arguments)) = self.instances[instance].user {
-                let scope = Scope::new(user, Context::Tuning("the argument of a used machine"));
-                for (param, value) in self.settings(instance, arguments, &scope) {
-                    self.machine.params[param].default = value;
-                }
-            }
-        }
-        (0..self.sections.len()).for_each(|section| self.lower_var_ranges(section));
-        self.machine.param_order = self.param_order(None);
-        for id in self.machine.variants.ids() {
-            if self.machine.variants[id]
-                .defaults
-                .iter()
-                .any(|(_, value)| value.constant().is_none())
-            {
-                self.machine.variants[id].param_order = Some(self.param_order(Some(id)));
-            }
-        }
-    }
-
-    fn lower_tuning_of(&mut self, instance: usize, member: &'a Member) {
-        let section = self.instances[instance].section;
-        match &member.kind {
-            MemberKind::Param { name, default, .. } => {
-                if let Some(Item::Param(id)) = self.own_value(instance, name) {
-                    let scope = Scope::new(section, Context::Tuning("a param's default"));
-                    self.machine.params[id].default =
-                        self.typed_or_placeholder(default, self.machine.params[id].ty, &scope);
-                }
-            }
-            MemberKind::Variant { name, settings, .. } if instance == 0 => {
-                self.lower_variant(member, name, settings)
-            }
-            MemberKind::Input(input) => {
-                if let Some(Item::Input(id)) = self.own_value(instance, &input.name) {
-                    let bounds =
-                        self.bounds(section, input.bounds.as_ref(), self.machine.inputs[id].ty);
-                    self.machine.inputs[id].bounds = bounds;
-                }
-            }
-            MemberKind::Sensor(sensor) => {
-                if let Some(Item::Sensor(id)) = self.own_value(instance, &sensor.name) {
-                    let bounds =
-                        self.bounds(section, sensor.bounds.as_ref(), self.machine.sensors[id].ty);
-                    self.machine.sensors[id].bounds = bounds;
-                    self.machine.sensors[id].period = self.period(section, sensor);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn lower_var_ranges(&mut self, section: usize) {
-        for member in self.sections[section].members {
-            if let MemberKind::Var { name, bounds: Some(bounds), .. } = &member.kind
-                && let Some(&Declared { item: Item::Var(id), .. }) =
-                    self.sections[section].vars.get(&*name.text)
-            {
-                self.machine.vars[id].bounds =
-                    self.bounds(section, Some(bounds), self.machine.vars[id].ty);
-            }
-        }
-    }
-
-    /// What `name` declares, unless it joins an outer or earlier declaration, whose range and period count.
-    fn own_value(&self, instance: usize, name: &Name) -> Option<Item> {
-        let own = *self.instances[instance].names[Space::Values].get(&*name.text)?;
-        let is_shared = matches!(own.item, Item::Input(_) | Item::Sensor(_));
-        let joined = self.joined[Space::Values].get(&*name.text);
-        let yields = is_shared && joined.is_some_and(|joined| joined.instances[0] != instance);
-        (own.span == name.span && !yields).then_some(own.item)
-    }
-
-    fn lower_variant(&mut self, member: &Member, name: &'a Name, settings: &'a [tree::Setting]) {
-        let symbol = self.report.symbol(name, &member.preamble.docs, Naming::Other);
-        let mut defaults = self.settings(0, settings, &Scope::new(0, Context::Tuning("a variant")));
-        defaults.sort_by_key(|(param, _)| *param);
-        if let Some(&first) = self.variant_names.get(&*name.text) {
-            let first = self.machine.variants[first].name.span;
-            return self.report.duplicate(
-                &name.text,
-                first,
-                name.span,
-                "rename or remove one of the variants",
-            );
-        }
-        let id = self.machine.variants.push(Variant { name: symbol, defaults, param_order: None });
-        self.variant_names.insert(&name.text, id);
-    }
-
-    /// Values for the params of `instance`.
-    fn settings(
-        &mut self,
-        instance: usize,
-        settings: &'a [tree::Setting],
-        scope: &Scope,
-    ) -> Vec<(ParamId, Expr)> {
-        let mut seen = HashMap::new();
-        let mut lowered = Vec::new();
-        for tree::Setting { name, value } in settings {
-            let Some(param) = self.find_param(instance, name, value, scope) else { continue };
-            if let Some(first) = seen.insert(param, name.span) {
-                let error = Diagnostic::new(
-                    Code::DuplicateName,
-                    name.span,
-                    format!("`{}` is set twice", name.text),
-                );
-                self.report.error(
-                    error.related(first, "first set here").help("keep one of the two values"),
-                );
-            } else {
-                lowered.push((
-                    param,
-                    self.typed_or_placeholder(value, self.machine.params[param].ty, scope),
-                ));
-            }
-        }
-        lowered
-    }
-
-    fn find_param(
-        &mut self,
-        instance: usize,
-        name: &Name,
-        value: &tree::Expr,
-        scope: &Scope,
-    ) -> Option<ParamId> {
-        let names = &self.instances[instance].names[Space::Values];
-        let params = names.iter().filter(|(_, it)| matches!(it.item, Item::Param(_)));
-        self.report.offer_declared(name, params.clone().map(|(name, it)| (*name, it.span)));
-        match names.get(&*name.text).copied() {
+    pub fn declare_param(&mut self, instance: usize, name: &'a Name, ty: &Name, docs: &[String]) {
+        let owner = self.instances[instance].owner;
+        let source = self.instances[instance].flat.params.get(&name.text);
+        let is_declared_again = source.is_some_and(|source| {
+            source.interface.is_some()
+                && source.declaration().is_some_and(|it| it.span == name.span)
+        });
+        let first = self.instances[instance].names[Space::Values].get(&*name.text).copied();
+        match first.filter(|_| is_declared_again) {
             Some(Declared { span, item: Item::Param(id) }) => {
                 self.report.refer(name.span, span);
-                return Some(id);
+                self.declare_param_again(id, ty, docs);
             }
-            Some(Declared { item: Item::Broken, .. }) => {}
-            Some(Declared { item, .. }) => {
-                let message = format!(
-                    "`{}` is {}, and only a param can be set here",
-                    name.text,
-                    item.describe()
-                );
-                self.report.misplaced(
-                    name.span,
-                    message,
-                    "declare a `param` for what is to be tuned",
-                );
-            }
-            None => {
-                let ty = self.guess_type(value, scope);
-                let names = &self.instances[instance].names[Space::Values];
-                let params = names.iter().filter(|(_, it)| matches!(it.item, Item::Param(_)));
-                let remedy = format!(
-                    "declare it in `{}`: `param {}: {ty} = …;`",
-                    self.instances[instance].tree.name.text, name.text
-                );
-                self.report.unknown("param", name, params.map(|(name, _)| *name), &remedy);
+            _ => {
+                let item = self.param(owner, name, ty, docs);
+                self.declare(instance, Space::Values, name, item);
             }
         }
-        None
     }
 
-    fn bounds(&mut self, section: usize, bounds: Option<&'a tree::Bounds>, ty: Type) -> Bounds {
-        let Some(bounds) = bounds else { return Bounds::default() };
-        if matches!(ty, Type::Bool | Type::Enum(_) | Type::Host(_)) {
-            let message =
-                format!("a value of type `{}` cannot have a range", self.program.type_name(ty));
-            let error = Diagnostic::new(Code::TypeMismatch, bounds.span, message);
-            self.report
-                .error(error.help("remove the range; it is for numbers, times and percentages"));
-            return Bounds::default();
+    fn declare_param_again(&mut self, id: ParamId, ty: &Name, docs: &[String]) {
+        let first = &mut self.machine.params[id];
+        if !docs.is_empty() {
+            first.name.docs = docs.to_vec();
         }
-        let scope = Scope::new(section, Context::Tuning("a range"));
-        let mut end =
-            |end: &'a Option<tree::Expr>| Some(self.worked_out_once(end.as_ref()?, ty, &scope));
-        Bounds { low: end(&bounds.low), high: end(&bounds.high) }
+        if self.globals.find_type(ty, self.report).is_some_and(|ty| ty != first.ty) {
+            let message = format!("`{}` has another type in its interface", first.name.text);
+            let error = Diagnostic::new(Code::TypeMismatch, ty.span, message)
+                .related(first.name.span, "declared here");
+            self.report.error(error.help(format!("write `{}`", self.program.type_name(first.ty))));
+        }
     }
 
-    fn period(&mut self, section: usize, sensor: &'a tree::Sensor) -> Option<Expr> {
-        let period = sensor.period.as_ref()?;
-        if !sensor.fields.is_empty() {
-            let help = "remove the period, or declare a sensor without arguments for each question";
-            self.report.misplaced(
-                period.span,
-                "a sensor with arguments cannot keep its answer",
-                help,
-            );
-            return None;
+    /// Makes the params that only replacements bring. They get their names last of all.
+    pub fn add_brought_params(&mut self, instance: usize) {
+        for source in self.instances[instance].flat.params.iter().filter(|it| !it.is_own()) {
+            self.param(instance, source.name, source.ty, source.docs);
         }
-        Some(self.worked_out_once(
-            period,
-            Type::Time,
-            &Scope::new(section, Context::Tuning("a sensor's period")),
-        ))
     }
 
-    /// A constant or a param with the value of `written`, so that each use of it is small.
-    fn worked_out_once(&mut self, written: &'a tree::Expr, ty: Type, scope: &Scope) -> Expr {
-        let default = self.typed_or_placeholder(written, ty, scope);
-        if matches!(default.kind, ExprKind::Constant(_) | ExprKind::Param(_)) {
-            return default;
+    pub fn name_brought_params(&mut self, instance: usize) {
+        let (flat, top) = (self.instances[instance].flat, self.instances[instance].section);
+        for source in flat.params.iter() {
+            let (name, Some(brought)) = (&*source.name.text, source.brought().next()) else {
+                continue;
+            };
+            if source.is_own() {
+                continue;
+            }
+            let var = self.sections[top].vars.get(name).copied();
+            let value = var.or_else(|| self.find_in_instance(instance, Space::Values, name));
+            let rival = value.map(|it| it.span);
+            let rival = rival.or_else(|| self.globals.const_span(name, brought.machine.span.file));
+            let mut item = self.instances[instance].params[name];
+            if rival.is_some() || name == "beats" {
+                self.report.error(taken(name, brought.machine, rival));
+                item = Item::Broken;
+            }
+            let declared = Declared { span: source.name.span, item };
+            self.instances[instance].names[Space::Values].insert(name, declared);
         }
-        let name = Symbol { text: "worked_out".to_owned(), span: written.span, docs: Vec::new() };
+    }
+
+    /// A new param, unless `instance` is a replacement that brings this one to its user.
+    fn param(&mut self, instance: usize, name: &'a Name, ty: &Name, docs: &[String]) -> Item {
+        let item = self.brought_param(instance, &name.text).or_else(|| {
+            let name = self.report.symbol(name, docs, Naming::ValueOrEvent);
+            let found = self.globals.find_type(ty, self.report)?;
+            if matches!(found, Type::Host(_)) {
+                let help = "a param is worked out at compile time; make this an `input`";
+                self.report.misplaced(ty.span, "a param cannot have a host type", help);
+                return None;
+            }
+            let default = placeholder(found, name.span);
+            let param = Param { name, ty: found, default, is_public: instance == 0 };
+            Some(Item::Param(self.machine.params.push(param)))
+        });
+        let item = item.unwrap_or(Item::Broken);
+        self.instances[instance].params.entry(&name.text).or_insert(item);
+        item
+    }
+
+    /// The user's param, if `instance` is a replacement that brings its param `name` there.
+    pub fn brought_param(&self, instance: usize, name: &str) -> Option<Item> {
+        let user = self.instances[instance].user.as_ref()?;
+        let (state, user) = (user.replaced?, &self.instances[self.sections[user.section].instance]);
+        user.flat.params.get(name)?.brought().find(|it| it.state == state)?;
+        user.params.get(name).copied()
+    }
+
+    pub fn lower_defaults(&mut self, instance: usize) {
+        for source in self.instances[instance].flat.params.iter() {
+            if self.brought_param(instance, &source.name.text).is_none()
+                && let Some((id, default)) = self.default_of(instance, source)
+            {
+                self.machine.params[id].default = default;
+            }
+        }
+    }
+
+    fn default_of(&mut self, instance: usize, source: &ParamSource<'a>) -> Option<(ParamId, Expr)> {
+        let (name, top) = (&*source.name.text, self.instances[instance].section);
+        let Item::Param(id) = *self.instances[instance].params.get(name)? else { return None };
+        let (ty, context) = (self.machine.params[id].ty, Context::Tuning("a param's default"));
+        let mut value = placeholder(ty, source.name.span);
+        for default in &source.defaults {
+            value = match *default {
+                DefaultSource::Interface(written) => {
+                    let scope = self.interface_instance(instance, source.interface?)?;
+                    let scope = Scope::new(self.instances[scope].section, context);
+                    self.typed_or_placeholder(written, ty, &scope)
+                }
+                DefaultSource::Declared(_, written) => {
+                    self.typed_or_placeholder(written, ty, &Scope::new(top, context))
+                }
+                DefaultSource::Argument(argument) => self.new_default(top, source, value, argument),
+                DefaultSource::Brought(brought) => {
+                    let inner = *self.instances[instance].replacements.get(&brought.state)?;
+                    let theirs = self.instances[inner].flat.params.get(name)?;
+                    let (_, old) = self.default_of(inner, theirs)?;
+                    match brought.argument {
+                        Some(argument) => self.new_default(top, source, old, argument),
+                        None => old,
+                    }
+                }
+            };
+        }
+        Some((id, value))
+    }
+
+    /// An argument in which the param's own name means its `old` default.
+    fn new_default(
+        &mut self,
+        section: usize,
+        source: &ParamSource<'a>,
+        old: Expr,
+        argument: &Setting,
+    ) -> Expr {
+        let (ty, Name { text, span }) = (old.ty, source.name);
+        let name = Symbol { text: text.clone(), span: *span, docs: Vec::new() };
+        let default = placeholder(ty, *span);
         let id = self.machine.params.push(Param { name, ty, default, is_public: false });
-        Expr { kind: ExprKind::Param(id), ..placeholder(ty, written.span) }
+        let mut scope = Scope::new(section, Context::Tuning("the argument of a machine"));
+        scope.bind(source.name, Item::Param(id));
+        let value = self.typed_or_placeholder(&argument.value, ty, &scope);
+        // A private param takes no room while its default is a constant.
+        if value.find(|it| matches!(it.kind, ExprKind::Param(read) if read == id)).is_some() {
+            self.machine.params[id].default = old;
+        }
+        value
     }
 
-    fn param_order(&mut self, variant: Option<VariantId>) -> Vec<ParamId> {
+    pub fn param_order(&mut self, variant: Option<VariantId>) -> Vec<ParamId> {
         let machine = &self.machine;
         let edges_of = |(id, param): (ParamId, &Param)| {
             let default = variant.and_then(|variant| machine.variants[variant].default_of(id));

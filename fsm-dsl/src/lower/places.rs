@@ -3,7 +3,7 @@
 use super::builder::{Builder, StateOrChoice};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
-use crate::syntax::tree::Path;
+use crate::syntax::tree::{Name, Path};
 
 const MOST_PATHS_SHOWN: usize = 4;
 
@@ -64,7 +64,30 @@ impl Builder<'_, '_> {
                 return Ok(whole);
             }
         }
-        Err(longest)
+        let from_the_top = self.follow_from_machine(path, section);
+        if from_the_top.len() == path.len() {
+            return Ok(vec![from_the_top]);
+        }
+        Err(if longest.is_empty() { from_the_top } else { longest })
+    }
+
+    /// Follows a path that begins with the name of the machine in which it is written.
+    fn follow_from_machine(&self, path: &[&str], section: usize) -> Vec<StateOrChoice> {
+        let top = self.instances[self.sections[section].instance].section;
+        if path.len() == 1 || self.machine_named(path[0], section).is_none() {
+            return Vec::new();
+        }
+        let mut places = vec![StateOrChoice::State(self.sections[top].state)];
+        if let Some(&child) = self.sections[top].children.get(path[1]) {
+            places.extend(self.follow(child, &path[1..]));
+        }
+        places
+    }
+
+    /// The machine of this text, or one that it is derived from, if it has this name.
+    pub fn machine_named(&self, name: &str, section: usize) -> Option<&Name> {
+        let lineage = &self.instances[self.sections[section].instance].flat.lineage;
+        lineage.iter().copied().find(|it| it.text == name)
     }
 
     /// What the path means in `section`, if it means one thing.
@@ -78,8 +101,12 @@ impl Builder<'_, '_> {
         match self.resolve(&names, section).as_deref() {
             Err(longest) => self.report_unknown_place(path, longest, section),
             Ok([places]) => {
+                let top = self.instances[self.sections[section].instance].section;
                 for (name, &place) in path.names.iter().zip(places) {
-                    self.report.refer(name.span, self.place_name(place).span);
+                    let is_machine = place == StateOrChoice::State(self.sections[top].state);
+                    let machine = self.machine_named(&name.text, section).filter(|_| is_machine);
+                    let declared = machine.map_or(self.place_name(place).span, |it| it.span);
+                    self.report.refer(name.span, declared);
                 }
                 return places.last().copied();
             }
@@ -144,8 +171,11 @@ impl Builder<'_, '_> {
             StateOrChoice::Choice(id) => self.machine.choices[id].state,
         };
         let mut path = vec![&*self.place_name(place).text];
+        let instance = &self.instances[self.sections[section].instance];
         self.machine.path_up(around).find_map(|state| {
-            path.insert(0, &self.machine.states[state].name.text);
+            let is_machine = state == self.sections[instance.section].state;
+            let name = &self.machine.states[state].name.text;
+            path.insert(0, if is_machine { &instance.flat.lineage[0].text } else { name });
             (self.resolve_uniquely(&path, section) == Some(place)).then(|| path.join("."))
         })
     }

@@ -183,6 +183,12 @@ impl<'a> Report<'a> {
         );
     }
 
+    pub fn set_twice(&mut self, name: &Name, first: Span) {
+        let message = format!("`{}` is set twice", name.text);
+        let error = Diagnostic::new(Code::DuplicateName, name.span, message);
+        self.error(error.related(first, "first set here").help("keep one of the two values"));
+    }
+
     /// The symbol for a declaration, whose name is checked against the reserved ones.
     pub fn symbol(&mut self, name: &Name, docs: &[String], naming: Naming) -> Symbol {
         let text = &*name.text;

@@ -1,9 +1,11 @@
 //! The first pass: the tree of states and choices, with used machines copied in.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
-use super::builder::{Builder, Instance, Names, Section, StateOrChoice};
+use super::builder::{Builder, Instance, Names, Section, StateOrChoice, User};
 use super::checks::placement;
+use super::flatten::FlatMachine;
 use super::globals::MachineSource;
 use super::report::Naming;
 use crate::ir::*;
@@ -11,14 +13,13 @@ use crate::source::{FileId, Span};
 use crate::syntax::tree::{self, Member, MemberKind, Name, StateKeyword};
 
 impl<'a> Builder<'_, 'a> {
-    pub fn build_skeleton(&mut self, source: &MachineSource<'a>) {
-        self.machine.name = source.name.clone();
-        self.machine.span = source.span;
+    pub fn build_skeleton(&mut self, source: &MachineSource<'a>, flat: &'a FlatMachine<'a>) {
         self.machine.is_named = source.is_named;
-        let root = self.add_state(source.name.clone(), source.span, None);
-        self.add_instance(source.tree, root, None);
-        self.close_state(root, StateKeyword::State);
-        if self.machine.states[root].children.is_empty() && !self.report.is_damaged(source.span) {
+        let root = self.build_root(&source.name, source.span, flat);
+        if self.machine.states[root].children.is_empty()
+            && source.tree.base.is_none()
+            && !self.report.is_damaged(source.span)
+        {
             let message = format!("the machine `{}` has no state", source.name.text);
             self.report.misplaced(source.name.span, message, "add one: `state Idle { … }`");
         }
@@ -26,14 +27,21 @@ impl<'a> Builder<'_, 'a> {
 
     /// Sets up a machine with nothing in it, for expressions that stand outside any.
     pub fn build_nothing(&mut self) {
-        static NOTHING: tree::Machine = tree::Machine {
-            name: Name { text: String::new(), span: Span { file: FileId(0), start: 0, end: 0 } },
-            interfaces: Vec::new(),
-            base: None,
-            members: Vec::new(),
-        };
-        let root = self.add_state(Symbol::default(), Span::default(), None);
-        self.add_instance(&NOTHING, root, None);
+        static NO_NAME: Name =
+            Name { text: String::new(), span: Span { file: FileId(0), start: 0, end: 0 } };
+        static NOTHING: LazyLock<FlatMachine> =
+            LazyLock::new(|| FlatMachine::stateless(&NO_NAME, Vec::new()));
+        self.build_root(&Symbol::default(), Span::default(), &NOTHING);
+    }
+
+    pub fn build_root(&mut self, name: &Symbol, span: Span, flat: &'a FlatMachine<'a>) -> StateId {
+        self.machine.name = name.clone();
+        self.machine.span = span;
+        self.machine.interfaces = flat.interfaces.clone();
+        let root = self.add_state(name.clone(), span, None);
+        self.add_instance(flat, root, None);
+        self.close_state(root, StateKeyword::State);
+        root
     }
 
     pub fn add_state(&mut self, name: Symbol, span: Span, parent: Option<StateId>) -> StateId {
@@ -85,27 +93,36 @@ impl<'a> Builder<'_, 'a> {
         };
     }
 
-    fn add_instance(
+    pub fn add_instance(
         &mut self,
-        tree: &'a tree::Machine,
+        flat: &'a FlatMachine<'a>,
         state: StateId,
-        user: Option<(usize, &'a [tree::Setting])>,
+        user: Option<User<'a>>,
     ) -> usize {
-        let instance = self.instances.len();
+        let (instance, tree) = (self.instances.len(), &*flat.tree);
+        self.is_incomplete |= flat.is_incomplete;
         self.instances.push(Instance {
+            flat,
             tree,
             section: self.sections.len(),
             user,
-            depth: user.map_or(0, |(it, _)| self.instances[self.sections[it].instance].depth + 1),
+            owner: instance,
+            interfaces: Vec::new(),
+            replacements: HashMap::new(),
+            params: HashMap::new(),
+            clock: None,
+            depth: user
+                .map_or(0, |it| self.instances[self.sections[it.section].instance].depth + 1),
             last: instance,
             tick: None,
             names: Names::default(),
             event_fields: HashMap::new(),
             places: HashMap::new(),
         });
-        let section = self.add_section(instance, state, &tree.members, None);
+        self.add_section(instance, state, &tree.members, None);
+        self.add_interface_instances(instance);
         self.instances[instance].last = self.instances.len() - 1;
-        section
+        instance
     }
 
     fn add_section(
@@ -169,17 +186,20 @@ impl<'a> Builder<'_, 'a> {
     }
 
     fn add_use(&mut self, outer: usize, body: usize, uses: &'a tree::Use) {
-        let Some(&used) = self.uses.machines.get(&uses.machine.span) else {
+        let used = self.globals.peek_machine(&uses.machine);
+        let Some(flat) = used.and_then(|used| self.uses.machines[used].as_ref()) else {
             self.is_incomplete = true;
             return;
         };
-        let state = self.sections[body].state;
-        self.machine.states[state].uses = Some(used);
-        let top = self.add_instance(
-            self.globals.machines[used].tree,
-            state,
-            Some((outer, &uses.arguments)),
-        );
+        let (state, user) = (self.sections[body].state, self.sections[outer].instance);
+        self.machine.states[state].uses = used;
+        let name = self.machine.states[state].name.span;
+        let replaced = self.instances[user].flat.replaced.contains(&name).then_some(name);
+        let section = if replaced.is_some() { self.instances[user].section } else { outer };
+        let arguments = &uses.arguments;
+        let instance = self.add_instance(flat, state, Some(User { section, arguments, replaced }));
+        self.instances[user].replacements.extend(replaced.map(|name| (name, instance)));
+        let top = self.instances[instance].section;
         self.sections[body].used = Some(top);
         for (_, choice) in &self.sections[body].choices {
             if let Some(&other) = self.sections[top].children.get(&*choice.name.text) {

@@ -147,16 +147,25 @@ impl Builder<'_, '_> {
     fn out_of_scope(&self, name: &str, space: Space, scope: &Scope) -> Option<String> {
         let here = self.sections[scope.section].instance;
         let in_view = here..=self.instances[here].last;
-        let (index, section, declared) =
-            self.sections.iter().enumerate().find_map(|(index, section)| {
-                in_view.contains(&section.instance).then_some(())?;
-                let var = section.vars.get(name).filter(|_| space == Space::Values);
-                let declared =
-                    var.or_else(|| self.instances[section.instance].names[space].get(name))?;
-                Some((index, section, declared))
-            })?;
+        let used = self.sections[scope.section].used.map(|it| (it, &self.sections[it]));
+        let (index, section, declared) = used
+            .into_iter()
+            .chain(self.sections.iter().enumerate())
+            .find_map(|(index, section)| {
+            in_view.contains(&section.instance).then_some(())?;
+            let var = section.vars.get(name).filter(|_| space == Space::Values);
+            let declared =
+                var.or_else(|| self.instances[section.instance].names[space].get(name))?;
+            Some((index, section, declared))
+        })?;
         if index == scope.section {
             return Some("a var's initialiser sees only the vars written before it".to_owned());
+        }
+        if self.sections[scope.section].used == Some(index) && matches!(declared.item, Item::Var(_))
+        {
+            let machine = &self.instances[section.instance].tree.name.text;
+            let state = &self.machine.states[section.state].name.text;
+            return Some(format!("`{name}` is a var of `{machine}`; read it as `{state}.{name}`"));
         }
         let (owner, advice) = match section.instance == here {
             true => (

@@ -1,10 +1,10 @@
 //! Which machine uses which, and whether the copies would stay within the limits. This is
 //! settled before anything is copied.
 
-use std::collections::HashMap;
-
-use super::globals::Globals;
+use super::flatten::{FlatMachine, FlatMachines, Flattener, as_use};
+use super::globals::{Globals, MachineSource};
 use super::graph::{self, Edge};
+use super::interfaces::{self, Interfaces};
 use super::report::Report;
 use super::sequence::possible_waits;
 use crate::diagnostic::{Code, Diagnostic};
@@ -13,10 +13,10 @@ use crate::limits;
 use crate::source::Span;
 use crate::syntax::tree::{Member, MemberKind};
 
-pub struct Uses {
-    /// By the span of the machine's name in the use. Holds no cycle.
-    pub machines: HashMap<Span, MachineId>,
-    pub is_within_limits: Table<MachineId, bool>,
+pub struct Uses<'a> {
+    /// Those that are there use each other in no cycle.
+    pub machines: FlatMachines<'a>,
+    pub interfaces: Interfaces<'a>,
 }
 
 /// A state or a choice, as far as size goes.
@@ -35,17 +35,9 @@ struct Size {
     copied_bytes: usize,
 }
 
-pub fn resolve(globals: &Globals, report: &mut Report) -> Uses {
-    let parts = globals.machines.map(|source| {
-        let mut parts = Vec::new();
-        collect_parts(&source.tree.members, 1, globals, report, &mut parts);
-        parts
-    });
-    let edges_of = |parts: &Vec<Part>| {
-        let uses = parts.iter().filter_map(|part| part.uses);
-        uses.map(|(span, used)| Edge { to: used.index(), span: Some(span) }).collect()
-    };
-    let sorted = graph::sort(&parts.values().map(edges_of).collect::<Vec<_>>());
+pub fn resolve<'a>(globals: &Globals<'a>, report: &mut Report<'a>) -> Uses<'a> {
+    let edges = globals.machines.values().map(|source| needs(source, globals, report));
+    let sorted = graph::sort(&edges.collect::<Vec<_>>());
     for cycle in &sorted.cycles {
         let name = |id| format!("`{}`", globals.machines[MachineId::from_index(id)].name.text);
         let error = graph::cycle_error(cycle, "a machine cannot contain itself", name);
@@ -54,16 +46,23 @@ pub fn resolve(globals: &Globals, report: &mut Report) -> Uses {
         ));
     }
 
-    let mut uses = Uses { machines: HashMap::new(), is_within_limits: parts.map(|_| false) };
-    let mut sizes = parts.map(|_| None);
+    let interfaces = interfaces::resolve(globals, report);
+    let mut uses = Uses { machines: globals.machines.map(|_| None), interfaces };
+    let mut sizes = globals.machines.map(|_| None);
     let mut spare_bytes = limits::COPIED_BYTES;
     for id in sorted.order.into_iter().map(MachineId::from_index) {
-        match measure(&parts[id], globals, &sizes, spare_bytes) {
+        let source = &globals.machines[id];
+        let Some(mut flat) = flatten(source, globals, &uses, &mut spare_bytes, report) else {
+            continue;
+        };
+        let mut parts = Vec::new();
+        collect_parts(&flat.tree.members, 1, globals, report, &mut parts);
+        match measure(&parts, &uses.machines, &sizes, spare_bytes) {
             Ok(size) => {
                 spare_bytes -= size.copied_bytes;
                 sizes[id] = Some(size);
-                uses.is_within_limits[id] = true;
-                uses.machines.extend(parts[id].iter().filter_map(|part| part.uses));
+                gather_interfaces(&mut flat, &parts, &uses, report);
+                uses.machines[id] = Some(flat);
             }
             Err(Some(error)) => report.error(*error),
             Err(None) => {}
@@ -71,6 +70,58 @@ pub fn resolve(globals: &Globals, report: &mut Report) -> Uses {
     }
     report.spare_bytes = Some(spare_bytes);
     uses
+}
+
+/// The machines that this one is made of.
+fn needs(source: &MachineSource, globals: &Globals, report: &mut Report) -> Vec<Edge> {
+    let mut parts = Vec::new();
+    collect_parts(&source.tree.members, 1, globals, report, &mut parts);
+    let mut needed: Vec<_> = parts.iter().filter_map(|part| part.uses).collect();
+    if let Some(base) = &source.tree.base {
+        needed
+            .extend(globals.find_machine(&base.machine, report).map(|id| (base.machine.span, id)));
+        let replacements = base.arguments.iter().filter_map(|it| as_use(&it.value));
+        needed
+            .extend(replacements.filter_map(|(it, _)| Some((it.span, globals.peek_machine(it)?))));
+    }
+    needed.into_iter().map(|(span, id)| Edge { to: id.index(), span: Some(span) }).collect()
+}
+
+/// The text of a base and of an interface counts as a copy.
+fn flatten<'a>(
+    source: &MachineSource<'a>,
+    globals: &Globals<'a>,
+    Uses { machines, interfaces }: &Uses<'a>,
+    spare_bytes: &mut usize,
+    report: &mut Report<'a>,
+) -> Option<FlatMachine<'a>> {
+    let base = match &source.tree.base {
+        Some(base) => Some(machines[globals.peek_machine(&base.machine)?].as_ref()?),
+        None => None,
+    };
+    if base.is_none_or(|base| base.bytes <= *spare_bytes) {
+        let flat = Flattener { globals, interfaces, machines, report }.flatten(source, base)?;
+        if let Some(rest) = spare_bytes.checked_sub(flat.bytes - source.span.range().len()) {
+            *spare_bytes = rest;
+            return Some(flat);
+        }
+    }
+    let error = Diagnostic::new(Code::Limit, source.name.span, too_much_copied())
+        .note("a machine holds a copy of its interfaces, and of the machine that it is made from");
+    report.fail(error.help("compile some of the machines in another call of the macro"))
+}
+
+fn gather_interfaces(flat: &mut FlatMachine, parts: &[Part], uses: &Uses, report: &mut Report) {
+    flat.interfaces = flat.named.clone();
+    for used in parts.iter().filter_map(|part| uses.machines[part.uses?.1].as_ref()) {
+        flat.has_clash |= used.has_clash;
+        for id in &used.interfaces {
+            if !flat.interfaces.contains(id) {
+                flat.interfaces.push(*id);
+            }
+        }
+    }
+    flat.has_clash = flat.has_clash || interfaces::report_clashes(flat, &uses.interfaces, report);
 }
 
 fn collect_parts(
@@ -109,7 +160,7 @@ fn collect_parts(
 /// Fails without an error if a used machine is in a cycle or too large itself.
 fn measure(
     parts: &[Part],
-    globals: &Globals,
+    machines: &FlatMachines,
     sizes: &Table<MachineId, Option<Size>>,
     spare_bytes: usize,
 ) -> Result<Size, Option<Box<Diagnostic>>> {
@@ -118,7 +169,7 @@ fn measure(
         let mut used = Size::default();
         if let Some((_, id)) = part.uses {
             used = sizes[id].ok_or(None)?;
-            used.copied_bytes += globals.machines[id].span.range().len();
+            used.copied_bytes += machines[id].as_ref().ok_or(None)?.bytes;
         }
         size.states += usize::from(!part.is_choice) + used.states;
         size.choices += usize::from(part.is_choice) + used.choices;
@@ -147,11 +198,10 @@ fn limit_passed(size: Size, spare_bytes: usize) -> Option<String> {
     } else if size.depth > limits::NESTING {
         Some(format!("states are nested more than {} deep", limits::NESTING))
     } else {
-        (size.copied_bytes > spare_bytes).then(|| {
-            format!(
-                "the copies of used machines add up to more than {} MiB",
-                limits::COPIED_BYTES >> 20
-            )
-        })
+        (size.copied_bytes > spare_bytes).then(too_much_copied)
     }
+}
+
+fn too_much_copied() -> String {
+    format!("the copies of used machines add up to more than {} MiB", limits::COPIED_BYTES >> 20)
 }

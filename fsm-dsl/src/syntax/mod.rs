@@ -104,13 +104,14 @@ pub fn path_in(literal: &str) -> Option<String> {
     (literal::string_length(literal) == Some(literal.len())).then(|| literal::path(literal))
 }
 
-/// Each `Name` of a `keyword Name {`, however broken the text around it is.
+/// Each `Name` that `keyword` declares, but for host enums, however broken the text around it is.
 pub fn names_behind(keyword: &str, text: &str) -> Vec<String> {
     let tokens = scanner::scan(FileId::default(), text, &mut Vec::new()).unwrap_or_default();
     let is_name = |&index: &usize| {
         tokens.before(index).text.eq_ignore_ascii_case(keyword)
             && tokens.get(index).kind == tokens::Kind::Word
-            && tokens.get(index + 1).text == "{"
+            && (matches!(tokens.get(index + 1).text, "{" | ":")
+                || keyword == "machine" && tokens.get(index + 1).text == "=")
     };
     (0..tokens.len()).filter(is_name).map(|index| literal::name(tokens.get(index).text)).collect()
 }

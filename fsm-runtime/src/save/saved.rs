@@ -4,6 +4,7 @@ use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::str::FromStr;
 
 use serde::de::Error as _;
 use serde::ser::Error as _;
@@ -14,6 +15,7 @@ use super::fit::{Fit, fit};
 use super::image::Image;
 use super::value::Value;
 use super::{Error, Report, Save};
+use crate::UnknownKind;
 use crate::support::{Reflect, Renames, Slot, ValueOf};
 
 /// For `#[serde]`.
@@ -68,10 +70,32 @@ pub fn serialize_machine<M: Saved, S: Serializer>(
 pub fn deserialize_machine<'de, M: Saved, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<M, D::Error> {
-    let save = Save::deserialize(deserializer)?;
-    let (brain, fit) = load(&save).map_err(D::Error::custom)?;
-    refuse_changes::<M>(&fit.report).map_err(D::Error::custom)?;
-    Ok(brain)
+    deserialize_with(deserializer, load_unchanged)
+}
+
+pub fn load_unchanged<M: Saved>(save: &Save) -> Result<M, Error> {
+    let (brain, fit) = load(save)?;
+    refuse_changes::<M>(&fit.report).map(|()| brain)
+}
+
+pub fn deserialize_with<'de, T, D: Deserializer<'de>>(
+    deserializer: D,
+    load: impl FnOnce(&Save) -> Result<T, Error>,
+) -> Result<T, D::Error> {
+    load(&Save::deserialize(deserializer)?).map_err(D::Error::custom)
+}
+
+/// The `Kind` of the machine that was saved.
+pub fn kind_of<K: FromStr<Err = UnknownKind>>(save: &Save) -> Result<K, Error> {
+    let name = save.machine();
+    name.parse().map_err(|cause| Error(format!("the save is of {name:?}: {cause}")))
+}
+
+pub fn deserialize_kind<'de, K: FromStr<Err = UnknownKind>, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<K, D::Error> {
+    let name = String::deserialize(deserializer)?;
+    name.parse().map_err(|cause| D::Error::custom(format_args!("{name:?}: {cause}")))
 }
 
 #[derive(Serialize, Deserialize)]

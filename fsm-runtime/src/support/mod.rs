@@ -48,6 +48,7 @@ pub use transition::{History, Outcome, ResolvedTarget};
 pub use wake::{Truth, Wake};
 
 pub use crate::fsm_if_serde as if_serde;
+pub use crate::kind::{KindOf, UnknownKind, kind_named, refuse_start};
 #[cfg(feature = "save")]
 pub use crate::save::support as save;
 pub use crate::trace::log::Log;

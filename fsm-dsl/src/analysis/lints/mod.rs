@@ -58,6 +58,8 @@ pub fn check(program: &Program, sources: &Sources) -> Findings {
             rounds.push((id, round));
         }
     }
+    // A machine need not use all that its interfaces offer.
+    found.retain(|it| it.code != Code::Unused || program.interface_around(it.span).is_none());
     // One mistake gives one diagnostic. So a rule that never fires gets no other, and is no reason
     // for a `timer_order`.
     found.retain(|it| {

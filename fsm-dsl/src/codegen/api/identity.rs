@@ -28,13 +28,18 @@ enum Shape {
 }
 
 impl Part {
-    fn key(&self, brain: &TokenStream) -> TokenStream {
+    fn key(&self, module: &Module, brain: &TokenStream) -> TokenStream {
         let is_float = |ty| matches!(ty, Type::F32 | Type::Distance | Type::Percent);
         let access = &self.access;
         match self.shape {
             Shape::Plain(ty) if is_float(ty) => quote!(fsm_rt::Identity::identity(#brain.#access)),
             Shape::Optional(ty) if is_float(ty) => {
                 quote!(#brain.#access.map(fsm_rt::Identity::identity))
+            }
+            Shape::Plain(ty) => module.numbered_as_written(quote!(#brain.#access), ty),
+            Shape::Optional(ty @ Type::Enum(id)) if module.program.enums[id].host.is_some() => {
+                let value = module.numbered_as_written(quote!(value), ty);
+                quote!(#brain.#access.map(|value| #value))
             }
             Shape::Clock => quote!(#brain.#access.reading()),
             _ => quote!(#brain.#access),
@@ -47,11 +52,11 @@ impl Module<'_> {
         let (brain, text, parts) = (self.brain_name(), &self.machine.name.text, self.parts());
         let (own, other) = (quote!(self), quote!(other));
         let compare = parts.iter().map(|part| {
-            let (own, other) = (part.key(&own), part.key(&other));
+            let (own, other) = (part.key(self, &own), part.key(self, &other));
             self.if_live(part, quote!(if #own != #other { return false; }))
         });
         let hash = parts.iter().map(|part| {
-            let key = part.key(&own);
+            let key = part.key(self, &own);
             self.if_live(part, quote!(::core::hash::Hash::hash(&#key, hasher);))
         });
         let show = parts.iter().filter(|part| !matches!(part.shape, Shape::Tag)).map(|part| {

@@ -3,6 +3,7 @@
 mod brain;
 mod host;
 mod identity;
+mod interfaces;
 mod methods;
 mod params;
 mod states;

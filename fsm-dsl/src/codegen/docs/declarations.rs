@@ -57,11 +57,8 @@ impl Module<'_> {
             }
         }
         machine.actions.iter().map(move |(id, Action { name, .. })| {
-            let callers = self.listed_states(&callers[id]);
-            comment_and(
-                name,
-                &format!("Does the action `{}`, which is called in {callers}.", name.text),
-            )
+            let callers = self.clause_on_states("called", &callers[id]);
+            comment_and(name, &format!("Does the action `{}`{callers}.", name.text))
         })
     }
 
@@ -74,11 +71,8 @@ impl Module<'_> {
             }
         }
         self.machine.events.iter().map(move |(id, Event { name, .. })| {
-            let handlers = self.listed_states(&handlers[id]);
-            comment_and(
-                name,
-                &format!("The event `{}`, which is handled in {handlers}.", name.text),
-            )
+            let handlers = self.clause_on_states("handled", &handlers[id]);
+            comment_and(name, &format!("The event `{}`{handlers}.", name.text))
         })
     }
 
@@ -143,9 +137,13 @@ impl Module<'_> {
     }
 
     /// `states` is sorted, and may have repeats.
-    fn listed_states(&self, states: &[StateId]) -> String {
+    fn clause_on_states(&self, participle: &str, states: &[StateId]) -> String {
+        if self.interface().is_some() {
+            return String::new();
+        }
         let distinct = states.chunk_by(StateId::eq).map(|repeats| repeats[0]);
-        listed(distinct.map(|id| format!("`{}`", self.machine.path_name(id))), "no state")
+        let names = distinct.map(|id| format!("`{}`", self.machine.path_name(id)));
+        format!(", which is {participle} in {}", listed(names, "no state"))
     }
 }
 

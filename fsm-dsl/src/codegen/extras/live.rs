@@ -110,8 +110,8 @@ impl Module<'_> {
         let (machine, some, none) = (self.machine, some(), none());
         let arm = |index: usize, name: &Symbol, fields: &[Field], result: Option<Type>| {
             let (index, name, values) =
-                (number(index), names::of(name), self.out_of_values(fields));
-            let call = quote!(Host::#name(host, #(#values),*));
+                (number(index), self.host_method(name), self.out_of_values(fields));
+            let call = quote!(#name(host, #(#values),*));
             match result.map(|ty| self.to_dynamic(&call, ty)) {
                 Some(value) => quote!(#index => #some(#value),),
                 None => quote!(#index => { #call; #some(()) }),

@@ -7,7 +7,7 @@ mod serde;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-pub use self::serde::enum_impls;
+pub use self::serde::{enum_impls, serde_impls};
 use super::module::Module;
 use crate::schema::OwnedSchema;
 

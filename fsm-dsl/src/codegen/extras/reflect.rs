@@ -91,7 +91,10 @@ impl Module<'_> {
 
     pub(super) fn to_dynamic(&self, value: &TokenStream, ty: Type) -> TokenStream {
         match ty {
-            Type::Enum(_) => quote!(FsmValue::Variant(#value as u32)),
+            Type::Enum(_) => {
+                let value = self.numbered_as_written(value.clone(), ty);
+                quote!(FsmValue::Variant(#value as u32))
+            }
             _ => self.dynamic_holding(value, ty),
         }
     }

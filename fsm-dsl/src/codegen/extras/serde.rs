@@ -276,7 +276,7 @@ impl Module<'_> {
 /// The serde impls of an enum at the call site.
 pub fn enum_impls(
     program: &Program,
-    Enum { name, variants }: &Enum,
+    Enum { name, variants, .. }: &Enum,
     runtime: &TokenStream,
 ) -> TokenStream {
     let (name, save) = (names::of(name), quote!(#runtime::support::save));
@@ -297,7 +297,7 @@ pub fn enum_impls(
     quote!(#runtime::support::if_serde! { #impls })
 }
 
-fn serde_impls(
+pub fn serde_impls(
     ty: &TokenStream,
     serde: &TokenStream,
     serialize: &TokenStream,

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use crate::codegen::module::Module;
-use crate::codegen::names::{self, none, number, some};
+use crate::codegen::names::{none, number, some};
 use crate::ir::*;
 
 struct CallField {
@@ -99,9 +99,9 @@ impl Module<'_> {
 
     fn sensor_fn(&self, id: SensorId) -> TokenStream {
         let sensor = &self.machine.sensors[id];
-        let (name, some) = (names::of(&sensor.name), some());
+        let (method, some) = (self.host_method(&sensor.name), some());
         let (answer, kept) = (self.sensor_name("answer_", id), self.sensor_name("kept_", id));
-        let plain = quote!(*call.#answer.get_or_insert_with(|| Host::#name(host)));
+        let plain = quote!(*call.#answer.get_or_insert_with(|| #method(host)));
         let body = sensor.kept_period().map_or(plain.clone(), |period| {
             let zero =
                 period.constant().is_none().then(|| quote!(if period.is_zero() { return #plain; }));
@@ -110,7 +110,7 @@ impl Module<'_> {
                 let period = #period;
                 #zero
                 if let #some(answer) = self.#kept.answer() { return answer; }
-                self.#kept.keep(period, Host::#name(host))
+                self.#kept.keep(period, #method(host))
             }
         });
         let result = Some(self.rust_type(sensor.ty));

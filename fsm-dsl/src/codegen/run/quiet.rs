@@ -153,8 +153,8 @@ impl Module<'_> {
                 quote!(self.#field)
             }
             Lane::Input(id) => {
-                let name = names::of(&self.machine.inputs[id].name);
-                quote!(Host::#name(host))
+                let method = self.host_method(&self.machine.inputs[id].name);
+                quote!(#method(host))
             }
         };
         match (lane.scale(self.machine), lane.ty(self.machine)) {
@@ -165,7 +165,10 @@ impl Module<'_> {
             (Scale::Magnitude, _) => quote!(#value.to_bits()),
             (Scale::Unsigned, Type::U32) => value,
             (Scale::Unsigned, Type::Bool) => quote!(u32::from(#value)),
-            (Scale::Unsigned, _) => quote!(#value as u32),
+            (Scale::Unsigned, ty) => {
+                let value = self.numbered_as_written(value, ty);
+                quote!(#value as u32)
+            }
         }
     }
 
@@ -203,7 +206,7 @@ impl Module<'_> {
             },
             Limit::Constant(value) => return self.value(Value::F64(value), Type::F64),
         };
-        let code = self.at(ExprContext::Params).expr(expr);
+        let code = self.numbered_as_written(self.at(ExprContext::Params).expr(expr), expr.ty);
         match expr.ty {
             Type::F64 => code,
             Type::Bool | Type::Enum(_) => quote!(fsm_rt::u32_to_f64((#code) as u32)),

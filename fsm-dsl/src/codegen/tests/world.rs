@@ -12,7 +12,8 @@ use crate::ir::*;
 struct Members {
     declared: Vec<TokenStream>,
     initial: Vec<TokenStream>,
-    methods: Vec<TokenStream>,
+    /// Each with the interface whose `Host` has it, if it is not in the machine's.
+    methods: Vec<(Option<InterfaceId>, TokenStream)>,
 }
 
 impl Members {
@@ -40,6 +41,12 @@ impl Module<'_> {
         self.machine.sensors.ids().for_each(|id| self.add_sensor(id, &mut members));
         self.machine.actions.ids().for_each(|id| self.add_action(id, &mut members));
         let Members { declared, initial, methods } = members;
+        let methods_of = |owner| methods.iter().filter(move |it| it.0 == owner).map(|it| &it.1);
+        let inherited = self.extended_interfaces().into_iter().map(|id| {
+            let (module, methods) = (self.interface_module(id), methods_of(Some(id)));
+            quote!(impl super::#module::Host for FsmWorld { #(#methods)* })
+        });
+        let methods = methods_of(None);
         quote! {
             type FsmArguments = fsm_std::vec::Vec<fsm_rt::Argument>;
 
@@ -50,6 +57,8 @@ impl Module<'_> {
                 most_calls: usize,
                 #(#declared),*
             }
+
+            #(#inherited)*
 
             impl Host for FsmWorld {
                 #(#methods)*
@@ -89,7 +98,8 @@ impl Module<'_> {
         let (name, field, ty) =
             (names::of(&input.name), self.input_field(id), self.rust_type(input.ty));
         members.add_field(&field, &ty, &self.value(input.ty.default_value(), input.ty));
-        members.methods.push(quote!(fn #name(&self) -> #ty { self.#field }));
+        let method = quote!(fn #name(&self) -> #ty { self.#field });
+        members.methods.push((self.owner_of_method(&input.name), method));
     }
 
     fn add_sensor(&self, id: SensorId, members: &mut Members) {
@@ -103,27 +113,29 @@ impl Module<'_> {
             &quote!(fsm_std::vec::Vec::new()),
         );
         let (parameters, note) = self.noting(Counted::Sensor(id), &sensor.fields, members);
-        members.methods.push(quote! {
+        let method = quote! {
             fn #name(&mut self, #parameters) -> #ty {
                 #note
                 let own = self.#answers.iter().rfind(|(set, _)| *set == arguments);
                 own.map_or(self.#usual, |(_, answer)| *answer)
             }
-        });
+        };
+        members.methods.push((self.owner_of_method(&sensor.name), method));
     }
 
     fn add_action(&self, id: ActionId, members: &mut Members) {
         let action = &self.machine.actions[id];
         let (name, text) = (names::of(&action.name), &action.name.text);
         let (parameters, note) = self.noting(Counted::Action(id), &action.fields, members);
-        members.methods.push(quote! {
+        let method = quote! {
             fn #name(&mut self, #parameters) {
                 #note
                 if self.calls.len() < self.most_calls {
                     self.calls.push(fsm_rt::Call(#text, arguments));
                 }
             }
-        });
+        };
+        members.methods.push((self.owner_of_method(&action.name), method));
     }
 
     /// A method's parameters, and the statements that count its call and gather `arguments`.
@@ -160,6 +172,7 @@ impl Module<'_> {
             Type::Enum(id) => {
                 let count = self.program.enums[id].variants.len() as u32;
                 let texts = (0..count).map(|variant| self.program.show(Value::Enum(id, variant)));
+                let value = self.numbered_as_written(value, ty);
                 quote!(Variant([#(#texts),*][#value as usize]))
             }
         });

@@ -14,6 +14,23 @@ const MODULE_TYPES: &[&str] = &["State", "Group", "Event", "Vars", "Params", "Ho
 const PRIMITIVES: &[&str] =
     &["bool", "i32", "i64", "u8", "u16", "u32", "u64", "usize", "f32", "f64", "str"];
 
+/// What a variant of an interface's `Kind` or `Brain` would hide.
+const ROSTER_ITEMS: &[&str] = &[
+    "ALL",
+    "name",
+    "start",
+    "kind",
+    "step",
+    "send",
+    "stop",
+    "next_wake",
+    "skip",
+    "is_done",
+    "active",
+    "save",
+    "restore",
+];
+
 /// Gives each name that is used twice as many of its parents in front as make it unique.
 pub fn name_states(machine: &mut Machine) {
     let states = &mut machine.states;
@@ -45,6 +62,14 @@ pub fn check_machine(machine: &Machine, report: &mut Report) {
     let variants = machine.variants.values().map(|it| (variant_constant(&it.name.text), &it.name));
     check(report, "Params::", &["DEFAULT"], getters.chain(setters).chain(variants));
 
+    let top_vars = machine.states[StateId::ROOT].vars.iter().map(|&id| &machine.vars[id].name);
+    check(report, "Vars::", &[], plain(top_vars));
+
+    check_host(machine, report);
+    check_states(machine, report);
+}
+
+fn check_host(machine: &Machine, report: &mut Report) {
     let inputs = machine.inputs.values().map(|it| &it.name);
     let sensors = machine.sensors.values().map(|it| &it.name);
     check(
@@ -55,13 +80,9 @@ pub fn check_machine(machine: &Machine, report: &mut Report) {
     );
     let events = machine.events.values().filter(|event| !event.is_private);
     check(report, "Event::", &[], plain(events.map(|event| &event.name)));
-    let top_vars = machine.states[StateId::ROOT].vars.iter().map(|&id| &machine.vars[id].name);
-    check(report, "Vars::", &[], plain(top_vars));
-
     for fields in machine.field_lists() {
         check(report, "", &[], plain(fields.iter().map(|field| &field.name)));
     }
-    check_states(machine, report);
 }
 
 fn check_states(machine: &Machine, report: &mut Report) {
@@ -81,9 +102,21 @@ fn check_states(machine: &Machine, report: &mut Report) {
 /// Enums and the machines' modules stand side by side where `fsm!` is called.
 pub fn check_call_site(program: &Program, report: &mut Report) {
     let machines = program.machines.values().filter(|machine| machine.is_named);
+    let interfaces = program.interfaces.values().filter(|it| it.is_generated);
+    for Interface { declarations, members, .. } in interfaces.clone() {
+        check_host(declarations, report);
+        check(
+            report,
+            "Kind::",
+            ROSTER_ITEMS,
+            plain(members.iter().map(|&id| &program.machines[id].name)),
+        );
+    }
+    let machines = machines.chain(interfaces.map(|it| &it.declarations));
     let modules = machines.map(|machine| (module(&machine.name.text), &machine.name));
     let consts = program.consts.iter().map(|it| &it.name);
-    let names = plain(program.enums.values().map(|it| &it.name).chain(consts)).chain(modules);
+    let enums = program.enums.values().filter(|it| it.host.is_none());
+    let names = plain(enums.map(|it| &it.name).chain(consts)).chain(modules);
     let names: Vec<_> = names.filter(|(_, name)| !report.has_error_at(name.span)).collect();
     // No name begins with `fsm_`, but the module of an `FSMGuard` does.
     let first = program.machines.values().find(|machine| machine.is_named);
@@ -94,7 +127,9 @@ pub fn check_call_site(program: &Program, report: &mut Report) {
     taken.extend(copies.iter().map(String::as_str));
     check_host_types(program, &names, report);
     Namespace { prefix: "", taken: &taken, same_text_is_reported: false }.check(report, names);
-    for Enum { name, variants } in program.enums.values() {
+    let enums = plain(program.enums.values().map(|it| &it.name));
+    Namespace { prefix: "", taken: &[], same_text_is_reported: false }.check(report, enums);
+    for Enum { name, variants, .. } in program.enums.values() {
         check(report, "", PRIMITIVES, plain([name]));
         check(report, &format!("{}::", name.text), &[], plain(variants));
     }

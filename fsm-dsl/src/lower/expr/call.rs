@@ -213,10 +213,8 @@ impl Builder<'_, '_> {
             let mut around = self.machine.path_up(here).take_while(|&state| state != top);
             let found = around.find(|&state| self.machine.states[state].name.text == name.text);
             let found = found.map(|state| (state, self.machine.states[state].name.span));
-            let is_machine = name.text == instance.tree.name.text;
-            if let Some((state, declared_at)) =
-                found.or(is_machine.then_some((top, instance.tree.name.span)))
-            {
+            let machine = self.machine_named(&name.text, scope.section);
+            if let Some((state, declared_at)) = found.or(machine.map(|it| (top, it.span))) {
                 self.report.refer(name.span, declared_at);
                 return Some(state);
             }

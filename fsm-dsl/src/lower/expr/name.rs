@@ -121,6 +121,11 @@ impl Builder<'_, '_> {
 
     /// Reports a path that is no timer's field.
     fn dotted_name(&mut self, names: &[Name], span: Span, scope: &Scope) -> Option<Expr> {
+        if !matches!(scope.context, Context::Test { .. })
+            && let Some(top) = self.used_by(&names[..names.len() - 1], scope)
+        {
+            return self.result_of_use(top, names, span, scope);
+        }
         let first = &names[0];
         if let [_, variant] = names
             && self.program.enums.values().any(|it| it.name.text == first.text)
@@ -221,13 +226,7 @@ impl Builder<'_, '_> {
     }
 
     /// An expression that is no operator, if it may stand in this scope.
-    pub(super) fn reading(
-        &mut self,
-        kind: ExprKind,
-        ty: Type,
-        span: Span,
-        scope: &Scope,
-    ) -> Option<Expr> {
+    pub fn reading(&mut self, kind: ExprKind, ty: Type, span: Span, scope: &Scope) -> Option<Expr> {
         use ExprKind::*;
         let is_of_the_brain =
             matches!(kind, Var(_) | In(_) | Done(_) | TimerReady(_) | TimerRemaining(_));
