@@ -14,5 +14,7 @@ pub const UNROLLED_PARTS: usize = 1 << 19;
 /// That a machine or an interface names, with those that they include.
 pub const INTERFACES: usize = 64;
 pub const QUEUED_EVENTS: usize = 256;
+/// Of one event in one state.
+pub const DEFERRED_EVENTS: usize = 64;
 /// The text of used machines, summed over all copies in one compilation.
 pub const COPIED_BYTES: usize = 8 << 20;

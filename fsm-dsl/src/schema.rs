@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use fsm_runtime::support::{
-    self as rt, LocalRow, Name, RuleRow, Schema, Slot, StateInfo, StateRow,
+    self as rt, DeferralRow, EventRow, LocalRow, Name, RuleRow, Schema, Slot, StateInfo, StateRow,
 };
 
 use crate::ir::*;
@@ -21,6 +21,9 @@ pub struct OwnedSchema {
     pub sensors: Vec<Slot<String>>,
     /// Which sensor each of `sensors` is.
     pub sensor_ids: Vec<SensorId>,
+    pub events: Vec<EventRow<String>>,
+    pub fields: Vec<Slot<String>>,
+    pub deferrals: Vec<DeferralRow>,
     pub renames: Vec<Name<String>>,
     pub track_count: usize,
     pub clock_count: usize,
@@ -60,6 +63,17 @@ impl OwnedSchema {
             timers.map(|(id, name)| program.slot(machine.timer_owners[id], name, Type::Time));
         let sensor_ids = machine.periodic_sensors();
         let sensors = sensor_ids.iter().map(|&id| &machine.sensors[id]);
+        let mut fields = Vec::new();
+        let events = machine.events.values().map(|event| {
+            let first_field = fields.len();
+            fields.extend(event.fields.iter().map(|it| program.slot(event.owner, &it.name, it.ty)));
+            let (name, owner) = (event.name.text.clone(), event.owner.0 as u16);
+            EventRow { name, owner, first_field, field_count: event.fields.len() }
+        });
+        let deferrals =
+            machine.deferrals().into_iter().map(|Deferral { state, event, capacity, .. }| {
+                DeferralRow { state: state.0 as u16, event: event.index(), capacity }
+            });
         Self {
             states: states.collect(),
             vars,
@@ -68,6 +82,9 @@ impl OwnedSchema {
             timers: timers.collect(),
             sensors: sensors.map(|it| program.slot(StateId::ROOT, &it.name, it.ty)).collect(),
             sensor_ids,
+            events: events.collect(),
+            fields,
+            deferrals: deferrals.collect(),
             renames: renames(program, sources),
             track_count: layout.track_count,
             clock_count: layout.clocks.len(),
@@ -76,8 +93,22 @@ impl OwnedSchema {
 
     pub fn borrow(&self) -> Schema<'_, String> {
         let Self { states, vars, locals, rules, timers, sensors, renames, .. } = self;
+        let Self { events, fields, deferrals, .. } = self;
         let Self { track_count, clock_count, .. } = *self;
-        Schema { states, vars, locals, rules, timers, sensors, renames, track_count, clock_count }
+        Schema {
+            states,
+            vars,
+            locals,
+            rules,
+            timers,
+            sensors,
+            events,
+            fields,
+            deferrals,
+            renames,
+            track_count,
+            clock_count,
+        }
     }
 }
 

@@ -4,8 +4,9 @@ use fsm_runtime::Time;
 use fsm_runtime::support::{Clock, Dice, SensorCache, Timer};
 
 use super::Params;
+use super::deferred::Deferred;
 use super::prepared::Prepared;
-use fsm_dsl::ir::{ClockId, Id, StateId, TimerId, TrackId, Value, VarId};
+use fsm_dsl::ir::{ClockId, Id, StateId, Table, TimerId, TrackId, Value, VarId};
 
 /// All that one agent's machine remembers between calls.
 ///
@@ -36,6 +37,15 @@ struct Rest {
     /// For `history`: the child that was active, or else the machine.
     memories: Box<[StateId]>,
     dice: Dice,
+    pauses: Option<Box<Pauses>>,
+}
+
+/// What only a machine with a `suspend while` or a `defer` needs.
+#[derive(Clone, Debug)]
+struct Pauses {
+    still: Table<StateId, bool>,
+    stopped: Table<ClockId, bool>,
+    deferred: Deferred,
 }
 
 impl Brain {
@@ -43,7 +53,14 @@ impl Brain {
         let sizes = &machine.sizes;
         let (tracks, clocks) = (sizes.tracks.saturating_sub(1), sizes.clocks.saturating_sub(1));
         let slots = tracks + clocks + sizes.timers + sizes.memories;
-        let is_simple = slots + machine.periods.len() + machine.vars.len() == 0 && !sizes.draws;
+        let has_pauses = machine.suspendable.len() + sizes.deferred > 0;
+        let pauses = || Pauses {
+            still: machine.states.map(|_| false),
+            stopped: std::iter::repeat_n(false, clocks + 1).collect(),
+            deferred: Deferred::new(sizes.deferred, sizes.deferred * sizes.event_fields),
+        };
+        let is_simple =
+            !has_pauses && slots + machine.periods.len() + machine.vars.len() == 0 && !sizes.draws;
         let periods = machine.periods.iter().map(|period| period.evaluate_with(params.values()));
         let periods = periods.map(|period| period.map_or(Time::ZERO, Value::time));
         let rest = || Rest {
@@ -54,6 +71,7 @@ impl Brain {
             vars: machine.vars.values().map(|var| var.ty.default_value()).collect(),
             memories: vec![StateId::ROOT; sizes.memories].into(),
             dice: Dice::new(seed),
+            pauses: has_pauses.then(pauses).map(Box::new),
         };
         Self {
             first_clock: Clock::ZERO,
@@ -69,12 +87,44 @@ impl Brain {
         if !self.is_running() {
             return;
         }
-        self.first_clock.advance_unless_parked(dt);
-        if let Some(rest) = &mut self.rest {
-            rest.clocks.iter_mut().for_each(|clock| clock.advance_unless_parked(dt));
-            rest.timers.iter_mut().for_each(|timer| timer.advance(dt));
-            rest.kept.iter_mut().for_each(|kept| kept.advance(dt));
+        let Some(rest) = &mut self.rest else { return self.first_clock.advance_unless_parked(dt) };
+        let clocks = std::iter::once(&mut self.first_clock).chain(&mut rest.clocks);
+        match &rest.pauses {
+            None => clocks.for_each(|clock| clock.advance_unless_parked(dt)),
+            Some(pauses) => {
+                let running = clocks.zip(pauses.stopped.values()).filter(|(_, stopped)| !**stopped);
+                running.for_each(|(clock, _)| clock.advance_unless_parked(dt));
+            }
         }
+        rest.timers.iter_mut().for_each(|timer| timer.advance(dt));
+        rest.kept.iter_mut().for_each(|kept| kept.advance(dt));
+    }
+
+    /// For a state that has a `suspend while`.
+    pub(super) fn is_still(&self, state: StateId) -> bool {
+        self.pauses().still[state]
+    }
+
+    /// [`Self::stop_clocks`] must follow before time moves.
+    pub(super) fn set_still(&mut self, state: StateId, is_still: bool) {
+        self.pauses_mut().still[state] = is_still;
+    }
+
+    /// Stops the clocks in the states that stand still, and lets all others run.
+    pub(super) fn stop_clocks(&mut self, machine: &Prepared) {
+        let Pauses { still, stopped, .. } = self.pauses_mut();
+        stopped.values_mut().for_each(|it| *it = false);
+        for &state in machine.suspendable.iter().filter(|&&it| still[it]) {
+            machine.states[state].inner_clocks.iter().for_each(|&clock| stopped[clock] = true);
+        }
+    }
+
+    pub(super) fn deferred(&self) -> &Deferred {
+        &self.pauses().deferred
+    }
+
+    pub(super) fn deferred_mut(&mut self) -> &mut Deferred {
+        &mut self.pauses_mut().deferred
     }
 
     /// The active leaf, or else the outermost active `parallel`.
@@ -178,6 +228,14 @@ impl Brain {
     #[inline]
     pub(super) fn dice_mut(&mut self) -> &mut Dice {
         &mut self.rest_mut().dice
+    }
+
+    fn pauses(&self) -> &Pauses {
+        self.rest().pauses.as_deref().expect(FOREIGN_BRAIN)
+    }
+
+    fn pauses_mut(&mut self) -> &mut Pauses {
+        self.rest_mut().pauses.as_deref_mut().expect(FOREIGN_BRAIN)
     }
 
     #[inline]

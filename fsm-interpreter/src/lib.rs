@@ -9,6 +9,7 @@
 #![doc(hidden)]
 
 mod brain;
+mod deferred;
 mod host;
 mod params;
 mod prepared;
@@ -93,6 +94,8 @@ impl Interpreter {
         let is_quiet = self.quiet.as_ref().is_some_and(|quiet| quiet.contains(brain, host));
         if !is_quiet || host.tracer().is_some() {
             self.take_turns(brain, host, dt);
+        } else if !self.machine.suspendable.is_empty() {
+            self.note_suspensions(brain, host);
         }
     }
 
@@ -100,6 +103,11 @@ impl Interpreter {
     #[inline(never)]
     fn take_turns<H: Host + ?Sized>(&mut self, brain: &mut Brain, host: &mut H, dt: Time) {
         self.run(brain, host).step(dt);
+    }
+
+    #[inline(never)]
+    fn note_suspensions<H: Host + ?Sized>(&mut self, brain: &mut Brain, host: &mut H) {
+        self.run(brain, host).note_suspensions();
     }
 
     /// How long the brain can sleep, as generated code gives it; `None` is no limit. The time that
@@ -113,7 +121,8 @@ impl Interpreter {
         self.machine.skip_unobserved(brain, dt);
     }
 
-    /// Handles an event, given one argument for each field, and returns whether a rule fired.
+    /// Handles an event, given one argument for each field, and returns whether a rule fired
+    /// or a state kept it.
     pub fn send<H: Host + ?Sized>(
         &mut self,
         brain: &mut Brain,

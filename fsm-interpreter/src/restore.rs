@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use fsm_runtime::save::support::Image;
-use fsm_runtime::support::Repair;
+use fsm_runtime::save::support::{Fit, Image, Signal};
 
 use super::brain::Phase;
-use super::prepared::Prepared;
+use super::prepared::{Prepared, State};
 use super::quiet::QuietPlan;
 use super::tracing::Tracing;
 use super::{Brain, Host, Interpreter};
@@ -32,7 +31,9 @@ impl Interpreter {
         let machine = &*self.machine;
 
         let memory = |slot: Option<usize>| slot.map_or(0, |slot| brain.memory(slot).0 as u16);
-        Image {
+        let is_still =
+            |(id, state): (_, &State)| !state.suspensions.is_empty() && brain.is_still(id);
+        let mut image = Image {
             tracks: ids(schema.track_count).map(|id| brain.track(id).0 as u16).collect(),
             clocks: ids(schema.clock_count).map(|id| brain.clock(id)).collect(),
             memories: machine.states.values().map(|state| memory(state.memory)).collect(),
@@ -42,7 +43,16 @@ impl Interpreter {
                 .map(|slot| brain.kept(slot).convert(|it| Some(it.to_dynamic())))
                 .collect(),
             dice: brain.dice(),
+            still: machine.states.iter().map(is_still).collect(),
+            deferred: Vec::new(),
+        };
+        if machine.sizes.deferred > 0 {
+            for (state, event, values) in brain.deferred().iter() {
+                let values: Vec<_> = values.iter().map(|it| it.to_dynamic()).collect();
+                image.defer(state.0 as u16, event.index(), &values);
+            }
         }
+        image
     }
 
     pub fn brain_of(
@@ -76,21 +86,39 @@ impl Interpreter {
             *brain.kept_mut(slot) =
                 kept.convert(|answer| Some(Value::from_dynamic(answer, machine.sensors[id].ty)));
         }
+        for (state, signal) in &image.deferred {
+            let (event, values) = typed(signal, machine);
+            brain.deferred_mut().push(StateId((*state).into()), event, &values);
+        }
+        if !prepared.suspendable.is_empty() {
+            prepared
+                .suspendable
+                .iter()
+                .for_each(|&it| brain.set_still(it, image.still[it.index()]));
+            brain.stop_clocks(prepared);
+        }
         if prepared.is_done(&brain, StateId::ROOT) {
             brain.set_phase(Phase::Done);
         }
         brain
     }
 
-    /// `raised` are handled before the events that the repairs raise.
+    /// `raised` are handled before the events that come of the fit.
     pub fn repair<H: Host + ?Sized>(
         &mut self,
         brain: &mut Brain,
         host: &mut H,
+        machine: &Machine,
         raised: &[(EventId, Vec<Value>)],
-        repairs: &[Repair],
+        fit: &Fit<TextId>,
     ) {
-        self.run(brain, host).repair(raised, repairs);
+        let released = fit.raised.iter().map(|signal| typed(signal, machine));
+        let raised: Vec<_> = raised.iter().cloned().chain(released).collect();
+        let mut run = self.run(brain, host);
+        run.repair(&raised, &fit.repairs);
+        if fit.runs_anything() || !raised.is_empty() {
+            run.note_suspensions();
+        }
     }
 
     /// Runs the `exit` blocks of active states, given in the order written, and gives the events
@@ -103,6 +131,12 @@ impl Interpreter {
     ) -> Vec<(EventId, Vec<Value>)> {
         self.run(brain, host).run_exits(states)
     }
+}
+
+fn typed(Signal { event, values }: &Signal<TextId>, machine: &Machine) -> (EventId, Vec<Value>) {
+    let event = EventId::from_index(*event);
+    let fields = values.iter().zip(&machine.events[event].fields);
+    (event, fields.map(|(&value, field)| Value::from_dynamic(value, field.ty)).collect())
 }
 
 fn ids<I: Id>(count: usize) -> impl Iterator<Item = I> {

@@ -73,6 +73,10 @@ impl Tracing {
         self.tell_call(host, &self.events[id], values, |name, it| Note::Event(name, it));
     }
 
+    pub fn event_name(&self, id: EventId) -> &str {
+        &self.events[id].name
+    }
+
     /// Tells what the guard of `site` got for `expr`, if that is a thing to tell.
     pub fn tell_read(
         &self,

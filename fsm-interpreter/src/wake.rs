@@ -15,6 +15,7 @@ type Probe = Box<dyn Fn(&mut Lookout<'_>) -> Truth + Send + Sync>;
 pub(super) struct WakePlan {
     /// The trigger of each reaction, whether it acts, and whether it holds.
     reactions: Table<StateId, Vec<[Probe; 3]>>,
+    suspensions: Table<StateId, Option<Probe>>,
     /// Whether no step can be left out while the first track holds the state.
     is_restless: Table<StateId, bool>,
     sustained_clocks: Vec<(StateId, ClockId)>,
@@ -37,6 +38,7 @@ impl WakePlan {
             reactions: watches.reactions.map(|reactions| {
                 reactions.iter().map(|it| [&it.trigger, &it.acts, &it.holds].map(probe)).collect()
             }),
+            suspensions: watches.suspensions.map(|it| it.as_ref().map(probe)),
             is_restless: machine
                 .states
                 .ids()
@@ -122,6 +124,12 @@ impl Lookout<'_> {
     fn watch_track(&mut self, innermost: StateId) {
         let Self { machine, brain, .. } = *self;
         for &state in &machine.states[innermost].turns {
+            if let Some(condition) = &machine.wake.suspensions[state] {
+                let condition = condition(self);
+                if self.wake.stands_still(brain.is_still(state), condition) {
+                    return;
+                }
+            }
             self.held = Truth::False;
             for [trigger, acts, holds] in &machine.wake.reactions[state] {
                 let met = trigger(self);

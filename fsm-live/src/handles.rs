@@ -62,6 +62,8 @@ impl<M: Reloadable> Handles<M> {
         };
         image.vars.iter_mut().for_each(|var| *var = var.map(renumber));
         image.sensors.iter_mut().for_each(|kept| *kept = kept.convert(|it| Some(renumber(it))));
+        let fields = image.deferred.iter_mut().flat_map(|(_, signal)| &mut signal.values);
+        fields.for_each(|field| *field = renumber(*field));
     }
 }
 

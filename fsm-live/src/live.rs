@@ -345,7 +345,11 @@ impl<M: Reloadable> Live<M> {
         self.publish_vars();
         self.leaf = self.version.bindings.leaves[self.brain.innermost()].unwrap_or(self.leaf);
         let schema = &self.version.schema;
-        if self.handles.len() > schema.vars.len() + schema.sensors.len() + SPARE_HANDLES {
+        let kept =
+            schema.deferrals.iter().map(|it| it.capacity * schema.events[it.event].field_count);
+        if self.handles.len()
+            > schema.vars.len() + schema.sensors.len() + kept.sum::<usize>() + SPARE_HANDLES
+        {
             let mut image = self.image();
             self.handles.keep_only(&mut image);
             self.brain = self.version.brain_of(&image);

@@ -46,7 +46,9 @@ impl<M: Reloadable> Live<M> {
         self.tuning = Tuning::new::<M>(&next, Some(M::fsm_params(host)));
         self.version = next;
         self.version.announce::<M>(&fit.report);
-        self.run(host, |it, brain, bridge| it.repair(brain, bridge, &raised, &fit.repairs));
+        self.run(host, |it, brain, bridge| {
+            it.repair(brain, bridge, bridge.version.machine(), &raised, &fit)
+        });
     }
 
     /// Host values stay where they are, so their handles stand in for them.

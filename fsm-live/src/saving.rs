@@ -48,7 +48,9 @@ impl<M: Reloadable + Saved> Live<M> {
         Feed::of::<M>().require::<M>(Setting::of_params::<M>(M::fsm_params(host)));
         let (mut live, fit) = Self::load(save)?;
         live.tuning = Tuning::new::<M>(&live.version, Some(M::fsm_params(host)));
-        live.run(host, |it, brain, bridge| it.repair(brain, bridge, &[], &fit.repairs));
+        live.run(host, |it, brain, bridge| {
+            it.repair(brain, bridge, bridge.version.machine(), &[], &fit)
+        });
         live.publish();
         Ok((live, fit.report))
     }

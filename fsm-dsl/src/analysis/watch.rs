@@ -10,6 +10,9 @@
 //! held = held.or(|| met.and(|| holds));
 //! ```
 //!
+//! A state with a `suspend while` first wakes the machine unless its condition is certain to stay
+//! as the last call found it. While it stands still, nothing else in it or inside it is watched.
+//!
 //! Waking too early only costs a step that does nothing, while waking too late would change what
 //! the machine does. So the plan errs one way only: whatever it does not understand, or finds too
 //! large, becomes [`Watch::Polled`] or [`Watch::Now`], and both keep the machine awake.
@@ -82,20 +85,33 @@ pub fn sustained_clocks(machine: &Machine, layout: &Layout) -> Vec<(StateId, Clo
 pub struct Watches<'a> {
     machine: &'a Machine,
     pub reactions: Table<StateId, Vec<Reaction<'a>>>,
+    pub suspensions: Table<StateId, Option<Watch<'a>>>,
 }
 
 impl<'a> Watches<'a> {
     pub fn of(machine: &'a Machine, layout: &Layout) -> Self {
         let planner = Planner { machine, layout };
-        Self { machine, reactions: machine.states.ids().map(|id| planner.state(id)).collect() }
+        let reactions = machine.states.ids().map(|id| planner.state(id)).collect();
+        let suspensions = machine.states.values().map(|state| {
+            let conditions = state.suspensions.iter().map(|it| planner.guard(it));
+            (!state.suspensions.is_empty()).then(|| Watch::any(conditions))
+        });
+        Self { machine, reactions, suspensions: suspensions.collect() }
     }
 
     /// Whether it is certain that no step can be left out while `state` is active and has no
     /// active child but regions.
     pub fn is_restless(&self, state: StateId) -> bool {
-        let reactions = self.machine.path_up(state).flat_map(|it| &self.reactions[it]);
         let may_be_false = |watch| self.may_be(watch, false, state);
-        reactions.take(MOST_PARTS).any(|it| !may_be_false(&it.trigger) && !may_be_false(&it.acts))
+        self.machine.path_up(state).fold(false, |is_restless, id| {
+            let mut reactions = self.reactions[id].iter().take(MOST_PARTS);
+            let is_restless = is_restless
+                || reactions.any(|it| !may_be_false(&it.trigger) && !may_be_false(&it.acts));
+            match &self.suspensions[id] {
+                Some(it) => !self.may_be(it, true, state) && (is_restless || !may_be_false(it)),
+                None => is_restless,
+            }
+        })
     }
 
     /// Whether the machine can ever sleep before it is done.

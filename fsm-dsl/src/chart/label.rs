@@ -1,7 +1,8 @@
 //! The words on a chart, in the author's own spelling.
 
 use crate::ir::{
-    Arm, Branch, Effect, Expr, ExprKind, Jump, Machine, Rule, Statement, StatementKind, walk_block,
+    Arm, Branch, Effect, Expr, ExprKind, Jump, Machine, Rule, State, Statement, StatementKind,
+    walk_block,
 };
 use crate::legend;
 use crate::source::{Sources, Span};
@@ -76,6 +77,15 @@ impl<'a> Labels<'a> {
                 | StatementKind::Timer(..) => {}
             }
         }
+    }
+
+    /// `suspend while frozen` and `defer Order up to 4`.
+    pub fn pauses(self, state: &'a State) -> impl Iterator<Item = String> {
+        let suspensions =
+            state.suspensions.iter().map(move |it| format!("suspend while {}", self.text(it.span)));
+        suspensions.chain(state.deferrals.iter().map(|it| {
+            format!("defer {} up to {}", self.machine.events[it.event].name.text, it.capacity)
+        }))
     }
 
     pub fn branch(self, branch: &Branch) -> String {

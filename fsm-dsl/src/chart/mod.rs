@@ -63,7 +63,8 @@ pub fn without_waits(machine: &Machine, sources: &Sources) -> Chart {
 
 impl<'a> Builder<'a> {
     fn add_state(&mut self, state: &State) {
-        let mut notes = Vec::new();
+        let mut notes: Vec<_> =
+            self.labels.pauses(state).map(|text| Note { text, rule: None }).collect();
         for (keyword, block) in [
             ("enter", &*state.enter),
             ("do", state.start()),

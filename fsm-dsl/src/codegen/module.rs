@@ -39,6 +39,8 @@ pub struct Module<'a> {
     /// Those without arguments that some expression asks.
     pub reused_sensors: Vec<SensorId>,
     pub periodic_sensors: Vec<SensorId>,
+    /// In the order in which an event comes to them.
+    pub deferrals: Vec<Deferral>,
     /// Whether more than an `Event` can be queued.
     pub has_signal_type: bool,
 }
@@ -75,6 +77,7 @@ impl<'a> Module<'a> {
             draws: machine.draws() || options.serde,
             reused_sensors: machine.reused_sensors(),
             periodic_sensors: machine.periodic_sensors(),
+            deferrals: machine.deferrals(),
             has_signal_type: machine.events.values().any(|event| event.is_private)
                 || machine.has_completions(),
         }

@@ -44,8 +44,11 @@ impl MovePlan {
                 || state.parent.is_some_and(|parent| layout.states[parent].remembers)
         });
         let has_entry = has_entry.collect();
-        let has_leaving = machine
-            .any_within(|id| !machine.states[id].exit.is_empty() || tag_after_exit[id].is_some());
+        let has_leaving = machine.any_within(|id| {
+            let State { exit, suspensions, deferrals, .. } = &machine.states[id];
+            !(exit.is_empty() && suspensions.is_empty() && deferrals.is_empty())
+                || tag_after_exit[id].is_some()
+        });
         Self { writes_tag, tag_after_exit, has_entry, has_leaving }
     }
 }

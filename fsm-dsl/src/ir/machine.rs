@@ -94,6 +94,8 @@ pub struct Event {
     pub name: Symbol,
     pub fields: Vec<Field>,
     pub is_private: bool,
+    /// For a private event, the state that is the machine which declares it. Else the root.
+    pub owner: StateId,
 }
 
 #[derive(Clone, Debug)]
@@ -145,6 +147,9 @@ pub struct State {
     /// `wait at least`: its clock starts from zero, whatever overshoot it is entered with.
     pub ignores_head_start: bool,
     pub vars: Vec<VarId>,
+    /// The conditions of its `suspend while`s, of which any one suspends it.
+    pub suspensions: Vec<Expr>,
+    pub deferrals: Vec<Deferral>,
     /// The blocks of each kind are joined. A used machine's `tick` is wrapped in `if !done`.
     pub enter: Block,
     pub exit: Block,
@@ -210,6 +215,9 @@ impl Machine {
     pub fn visit_exprs<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         for var in self.vars.values() {
             var.initialiser.walk(visit);
+        }
+        for condition in self.states.values().flat_map(|state| &state.suspensions) {
+            condition.walk(visit);
         }
         for rule in self.rules.values() {
             rule.exprs().for_each(|expr| expr.walk(visit));
@@ -291,7 +299,7 @@ impl Machine {
     pub fn has_queue(&self) -> bool {
         let mut raises = false;
         self.visit_statements(&mut |it| raises |= matches!(it.kind, StatementKind::Raise(..)));
-        raises || self.has_completions()
+        raises || self.has_completions() || self.most_deferred(StateId::ROOT) > 0
     }
 
     /// Whether the machine needs dice.

@@ -29,7 +29,14 @@ impl Printer<'_> {
         let vars =
             vars.map(|it| format!("var {} = {}\n", it.name.text, self.expr(&it.initialiser)));
         let rules = |ids: &[RuleId]| ids.iter().map(|&id| self.rule(&machine.rules[id])).collect();
+        let suspensions = state.suspensions.iter().map(|it| self.expr(it) + "\n");
+        let deferrals = state
+            .deferrals
+            .iter()
+            .map(|it| format!("{} up to {}\n", machine.events[it.event].name.text, it.capacity));
         let lists = [
+            ("suspend while", suspensions.collect()),
+            ("defer", deferrals.collect()),
             ("enter", self.block(&state.enter)),
             ("start", self.block(state.start())),
             ("exit", self.block(&state.exit)),

@@ -307,6 +307,7 @@ impl Machine {
     /// Whether a step has anything to try or to run in the state.
     pub fn has_turn(&self, state: StateId) -> bool {
         !(self.states[state].tick.is_empty() && self.states[state].polled_rules.is_empty())
+            || self.is_suspendable(state)
     }
 
     /// Whether a completion of `state` has to be queued.

@@ -132,7 +132,9 @@ impl<'a> Builder<'_, 'a> {
         is_private: bool,
     ) {
         let symbol = self.report.symbol(name, docs, Naming::ValueOrEvent);
-        match self.fields(written).map(|fields| Event { name: symbol, fields, is_private }) {
+        let owner =
+            self.sections[self.instances[if is_private { instance } else { 0 }].section].state;
+        match self.fields(written).map(|fields| Event { name: symbol, fields, is_private, owner }) {
             Some(event) if is_private => {
                 let id = self.machine.events.push(event);
                 self.declare(instance, Space::Events, name, Item::Event(id));

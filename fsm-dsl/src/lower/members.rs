@@ -69,8 +69,11 @@ impl<'a> Builder<'_, 'a> {
                 }
             }
             MemberKind::Initial(path) => self.lower_initial(section, member, path, initial),
-            MemberKind::Suspend(_) | MemberKind::Defer { .. } => {
-                _ = self.report.not_built::<()>(member.span)
+            MemberKind::Suspend(condition) => {
+                self.lower_suspension(section, member.span, condition)
+            }
+            MemberKind::Defer { event, capacity } => {
+                self.lower_deferral(section, member.span, event, capacity)
             }
             MemberKind::Clock { .. }
             | MemberKind::Param { .. }

@@ -23,6 +23,7 @@ mod lookup;
 mod members;
 mod param_sources;
 mod params;
+mod pauses;
 mod places;
 mod plain_for;
 mod report;

@@ -61,6 +61,8 @@ impl<'a> Builder<'_, 'a> {
             is_hidden: false,
             ignores_head_start: false,
             vars: Vec::new(),
+            suspensions: Vec::new(),
+            deferrals: Vec::new(),
             enter: Vec::new(),
             exit: Vec::new(),
             tick: Vec::new(),

@@ -30,6 +30,7 @@ impl Prepared {
             kept_slots,
             periods,
             limits,
+            suspendable: machine.suspendable_states().collect(),
             wake: WakePlan::new(machine, layout),
             tracing: None,
         }
@@ -57,6 +58,7 @@ impl Builder<'_> {
             arguments: event_fields.max(action_fields) + sensor_arguments,
             queue: machine.queue_length,
             event_fields,
+            deferred: machine.most_deferred(StateId::ROOT),
         }
     }
 
@@ -74,7 +76,15 @@ impl Builder<'_> {
             last: state.last,
             track: layout.track,
             outer: if machine.is_region(id) { StateId::ROOT } else { parent },
-            turns: self.turns(id),
+            turns: self.on_track(id, |it| machine.has_turn(it)),
+            suspenders: self.on_track(id, |it| machine.is_suspendable(it)),
+            suspensions: state.suspensions.as_slice().into(),
+            inner_clocks: if state.suspensions.is_empty() {
+                Box::default()
+            } else {
+                self.clocks_within(id)
+            },
+            deferrals: state.deferrals.as_slice().into(),
             regions: if is_parallel { state.children.as_slice().into() } else { Box::default() },
             initial: state.initial,
             start: state.start().to_vec(),
@@ -92,12 +102,19 @@ impl Builder<'_> {
         }
     }
 
-    fn turns(&self, innermost: StateId) -> Box<[StateId]> {
+    fn clocks_within(&self, id: StateId) -> Box<[ClockId]> {
+        let is_within =
+            |slot: &ClockSlot| slot.owners.iter().any(|&it| self.machine.is_within(it, id));
+        self.layout.clocks.iter().filter(|(_, slot)| is_within(slot)).map(|(id, _)| id).collect()
+    }
+
+    /// The states that `test` accepts on the track down to `innermost`.
+    fn on_track(&self, innermost: StateId, test: impl Fn(StateId) -> bool) -> Box<[StateId]> {
         let track = |state: StateId| self.layout.states[state].track;
         let line = self.machine.path_up(innermost).take_while(|&it| track(it) == track(innermost));
-        let mut turns: Box<[StateId]> = line.filter(|&it| self.machine.has_turn(it)).collect();
-        turns.reverse();
-        turns
+        let mut states: Box<[StateId]> = line.filter(|&it| test(it)).collect();
+        states.reverse();
+        states
     }
 
     fn rule(&self, rule: &Rule) -> PreparedRule {

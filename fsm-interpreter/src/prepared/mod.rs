@@ -27,6 +27,8 @@ pub(super) struct Prepared {
     pub periods: Vec<Expr>,
     /// What each [`LimitId`] stands for.
     pub limits: Vec<Expr>,
+    /// The states that have a `suspend while`, outer ones first.
+    pub suspendable: Box<[StateId]>,
     pub sizes: Sizes,
     pub wake: WakePlan,
     pub tracing: Option<Tracing>,
@@ -44,6 +46,7 @@ pub(super) struct Sizes {
     pub arguments: usize,
     pub queue: usize,
     pub event_fields: usize,
+    pub deferred: usize,
 }
 
 #[derive(Debug)]
@@ -57,6 +60,12 @@ pub(super) struct State {
     pub outer: StateId,
     /// The states of the track down to this one that have something to do in a turn.
     pub turns: Box<[StateId]>,
+    /// The states of the track down to this one that have a `suspend while`.
+    pub suspenders: Box<[StateId]>,
+    pub suspensions: Box<[Expr]>,
+    /// For a state that has any, its clocks and those of the states inside it.
+    pub inner_clocks: Box<[ClockId]>,
+    pub deferrals: Box<[Deferral]>,
     pub regions: Box<[StateId]>,
     pub initial: Option<Target>,
     /// What its `do` runs in place of an `initial`.

@@ -31,15 +31,22 @@ impl<H: Host + ?Sized> Run<'_, H> {
             tracing.tell_event(self.host, event, &self.scratch.fields);
         }
         self.offer_to_track(MAIN_TRACK, event)
+            || self.machine.sizes.deferred > 0 && self.defer(event)
     }
 
     fn offer_to_track(&mut self, track: TrackId, event: EventId) -> bool {
         let states = &self.machine.states;
         let mut state = self.brain.track(track);
         let mut fired = false;
-        for &region in &states[state].regions {
-            fired |=
-                self.is_undisturbed(region) && self.offer_to_track(states[region].track, event);
+        match states[state].suspenders.iter().find(|&&it| self.passes_over(it)) {
+            Some(&suspended) if states[states[suspended].parent].track != track => return false,
+            Some(&suspended) => state = states[suspended].parent,
+            None => {
+                for &region in &states[state].regions {
+                    fired |= self.is_undisturbed(region)
+                        && self.offer_to_track(states[region].track, event);
+                }
+            }
         }
         while !fired && !self.offer_to_state(state, event) {
             let parent = states[state].parent;

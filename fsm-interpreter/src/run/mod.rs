@@ -3,6 +3,7 @@
 mod block;
 mod events;
 mod expression;
+mod pause;
 mod repair;
 mod trace;
 mod transition;
@@ -80,6 +81,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         self.tell(Note::Start);
         self.enter(StateId::ROOT, ResolvedTarget::at(0), Time::ZERO);
         self.drain_queue();
+        self.note_suspensions();
     }
 
     /// Time has been moved on already.
@@ -91,6 +93,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         if !self.scratch.queue.is_empty() {
             self.drain_queue();
         }
+        self.note_suspensions();
     }
 
     pub fn send(&mut self, event: EventId, arguments: &[Value]) -> bool {
@@ -98,6 +101,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         self.scratch.fields.extend(arguments.iter().take(self.machine.sizes.event_fields));
         let fired = self.handle(event);
         self.drain_queue();
+        self.note_suspensions();
         fired
     }
 

@@ -95,6 +95,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
     pub(super) fn exit(&mut self, id: StateId) {
         let state = &self.machine.states[id];
         self.run(&state.exit);
+        self.end_pauses(id);
         self.brain.set_track(state.track, state.outer);
         if id != StateId::ROOT {
             self.tell(Note::Exited(id.0 as u16));

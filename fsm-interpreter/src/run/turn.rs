@@ -13,7 +13,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
     pub(super) fn take_turns(&mut self, track: TrackId) {
         let innermost = &self.machine.states[self.brain.track(track)];
         for &state in &innermost.turns {
-            if !self.is_undisturbed(state) {
+            if !self.is_undisturbed(state) || !self.admits_turn(state) {
                 return;
             }
             self.take_turn(state);
@@ -23,9 +23,23 @@ impl<H: Host + ?Sized> Run<'_, H> {
         }
     }
 
+    /// Whether the state is not suspended. Where time stood still, the turns go on with no `dt`.
+    #[inline]
+    fn admits_turn(&mut self, state: StateId) -> bool {
+        if self.machine.states[state].suspensions.is_empty() {
+            return true;
+        }
+        if self.brain.is_still(state) {
+            self.dt = Time::ZERO;
+        }
+        !self.passes_over(state)
+    }
+
     #[inline(never)]
     fn take_region_turns(&mut self, regions: &[StateId]) {
+        let dt = self.dt;
         for &region in regions {
+            self.dt = dt;
             if self.is_undisturbed(region) {
                 self.take_turns(self.machine.states[region].track);
             }

@@ -3,6 +3,7 @@
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use super::Error;
 #[cfg(feature = "serde")]
@@ -44,6 +45,22 @@ pub(super) struct Document {
     /// The other states that share a name with one that this save speaks of. They tell a state
     /// that has moved from one that was always elsewhere. Format 1 did not record them.
     pub namesakes: Option<BTreeSet<String>>,
+    /// The states with a `suspend while` in which time stands still.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub still: BTreeSet<String>,
+    /// By state, in the order written, and then in the order in which they came.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub deferred: Vec<DeferredEvent>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct DeferredEvent {
+    /// The state that keeps it.
+    pub state: String,
+    /// A private event of a used machine has the path of the use in front: `Fight.Swing`.
+    pub event: String,
+    pub fields: BTreeMap<String, Value>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -159,6 +176,10 @@ impl Document {
                     check_time(&join_path(path, rule), units)?;
                 }
             }
+        }
+        let mut paused = self.still.iter().chain(self.deferred.iter().map(|it| &it.state));
+        if let Some(path) = paused.find(|&path| !self.states.contains_key(path)) {
+            return Err(Error::damaged(path, "stands still or keeps an event, but is not active"));
         }
         self.sensors.iter().try_for_each(|(name, it)| check_time(name, it.period_ends_in))
     }

@@ -10,6 +10,7 @@ use super::document::{Document, Progress, State, join_path, lineage, split_path}
 use super::image::{Image, path_of, slot_path};
 use super::match_rules::{match_rules, trigger_of};
 use super::match_states::{Namesakes, match_states};
+use super::pauses::{PauseFitter, Signal};
 use super::value::Decode;
 use super::{ChangeKind, Error, Report, Save};
 use crate::support::{
@@ -25,6 +26,8 @@ pub struct Fit<X> {
     pub report: Report,
     /// The saved paths of the states whose `exit` blocks only the saved version can run.
     pub exits: Vec<String>,
+    /// The events that no state keeps any more. They come before those that the repairs raise.
+    pub raised: Vec<Signal<X>>,
 }
 
 pub fn fit<X: Copy, S: AsRef<str>>(
@@ -56,6 +59,7 @@ pub fn fit<X: Copy, S: AsRef<str>>(
             repairs: Vec::new(),
             report: Report::default(),
             exits: Vec::new(),
+            raised: Vec::new(),
         },
     };
     fitter.fit.image.dice = Dice::new(save.dice);
@@ -66,7 +70,9 @@ pub fn fit<X: Copy, S: AsRef<str>>(
     fitter.fit.repairs.append(&mut fitter.entries);
     fitter.timers();
     fitter.sensors();
-    Ok(fitter.fit)
+    let Fitter { decode, states, kept, mut fit, .. } = fitter;
+    PauseFitter { save, schema, decode, states: &states, kept: &kept, fit: &mut fit }.fit();
+    Ok(fit)
 }
 
 struct Fitter<'a, X, S> {

@@ -1,6 +1,6 @@
 //! Reads a document of any format, and migrates those of earlier ones.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -80,8 +80,18 @@ impl<'de, T: Versioned<'de>> Visitor<'de> for VersionVisitor<T> {
 
 impl<'de> Versioned<'de> for Document {
     const NAME: &'static str = "Save";
-    const FIELDS: &'static [&'static str] =
-        &["format", "machine", "states", "timers", "sensors", "history", "dice", "namesakes"];
+    const FIELDS: &'static [&'static str] = &[
+        "format",
+        "machine",
+        "states",
+        "timers",
+        "sensors",
+        "history",
+        "dice",
+        "namesakes",
+        "still",
+        "deferred",
+    ];
 
     fn in_order<A: SeqAccess<'de>>(format: Format, fields: &mut A) -> Result<Self, A::Error> {
         #[derive(Deserialize)]
@@ -111,6 +121,8 @@ impl<'de> Versioned<'de> for Document {
             history: next(fields)?,
             dice: next::<Dice, _>(fields)?.0,
             namesakes: if is_first { None } else { next(fields)? },
+            still: if is_first { BTreeSet::new() } else { next(fields)? },
+            deferred: if is_first { Vec::new() } else { next(fields)? },
         })
     }
 }

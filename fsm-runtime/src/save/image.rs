@@ -6,6 +6,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::document::{self, Document, Format, Progress, join_path, lineage, split_path};
+use super::pauses::Signal;
 use super::value::{Encode, Value};
 use super::{Error, Save};
 use crate::support::{Clock, Dice, Dynamic, Schema, SensorCache, Slot, StateKind, Timer, Timing};
@@ -22,6 +23,10 @@ pub struct Image<X> {
     pub timers: Vec<Timer>,
     pub sensors: Vec<SensorCache<Dynamic<X>>>,
     pub dice: Dice,
+    /// For each state, whether it stands still. It counts only where there is a `suspend while`.
+    pub still: Vec<bool>,
+    /// Each with the state that keeps it, and sorted by that.
+    pub deferred: Vec<(u16, Signal<X>)>,
 }
 
 impl<X: Copy> Image<X> {
@@ -34,6 +39,8 @@ impl<X: Copy> Image<X> {
             timers: vec![Timer::READY; schema.timers.len()],
             sensors: vec![SensorCache::from_parts(Clock::ZERO, None); schema.sensors.len()],
             dice: Dice::new(0),
+            still: vec![false; schema.states.len()],
+            deferred: Vec::new(),
         }
     }
 
@@ -65,6 +72,7 @@ impl<X: Copy> Image<X> {
             let period_ends_in = -kept.period_end().reading();
             Ok((slot_path(schema, slot), document::Sensor { period_ends_in, answer }))
         });
+        let still = (0..).zip(&self.still).filter(|(_, is_still)| **is_still);
         let mut save = Document {
             format: Format::NEWEST,
             machine: schema.machine_name().into(),
@@ -74,6 +82,8 @@ impl<X: Copy> Image<X> {
             history,
             dice: self.dice.state(),
             namesakes: None,
+            still: still.map(|(id, _)| path_of(schema, id)).collect(),
+            deferred: self.saved_events(schema, encode)?,
         };
         save.namesakes = Some(namesakes(&save.mentioned_states(), schema));
         Ok(Save(save))

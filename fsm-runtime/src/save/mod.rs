@@ -60,6 +60,8 @@ mod match_rules;
 mod match_states;
 #[cfg(feature = "serde")]
 mod params;
+#[doc(hidden)]
+mod pauses;
 mod report;
 #[cfg(feature = "serde")]
 #[doc(hidden)]
@@ -75,7 +77,6 @@ pub use report::{Change, ChangeKind, Error, Report};
 /// For generated code and hot reload.
 #[doc(hidden)]
 pub mod support {
-    pub use alloc::collections::VecDeque;
     pub use alloc::string::String;
     pub use alloc::vec::Vec;
 
@@ -85,6 +86,7 @@ pub mod support {
     pub use super::fit::{Fit, fit};
     pub use super::image::{Image, path_of};
     pub use super::match_states::{Namesakes, match_states};
+    pub use super::pauses::Signal;
     pub use super::{Error, Report, Save};
     #[cfg(feature = "serde")]
     pub use super::{host_value::*, params::*, saved::*};

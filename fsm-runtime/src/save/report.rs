@@ -76,6 +76,13 @@ pub enum ChangeKind {
     SensorReset,
     /// What a state remembered for `history` is gone, or is no longer needed.
     HistoryDropped,
+    /// A deferred event was queued as if raised, since its state is gone, no longer defers it or has
+    /// less room.
+    EventRaised,
+    /// A deferred event is gone, or has a field that the save lacks or that has another type.
+    EventDropped,
+    /// A field of a deferred event is gone.
+    FieldDropped,
     /// A param that the game had set is gone, or the value is not of its type.
     ParamDropped,
     /// The variant that params came from is gone, so they begin from the defaults.
@@ -131,6 +138,8 @@ impl fmt::Display for Change {
             TimerDropped | TimerReset => "timer",
             SensorDropped | SensorReset => "periodic sensor",
             HistoryDropped => "history of",
+            EventRaised | EventDropped => "deferred event",
+            FieldDropped => "field",
             ParamDropped => "param",
             VariantDropped => "variant",
         };

@@ -4,6 +4,7 @@
 
 // What a brain holds.
 mod clock;
+mod deferred;
 mod dice;
 mod identity;
 mod sensor_cache;
@@ -29,6 +30,7 @@ mod trace_hooks;
 
 pub use characters::is_disruptive;
 pub use clock::Clock;
+pub use deferred::{Deferral, Deferred};
 pub use dice::{Dice, Pick, best_branch, chance, weighted_branch};
 pub use hierarchy::{Leaves, Listed, StateInfo, StateOf, Tag8, Tag16};
 pub use identity::{Identity, PortableHasher};

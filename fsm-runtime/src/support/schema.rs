@@ -98,6 +98,25 @@ pub enum Timing {
     Sustained,
 }
 
+/// An event, public or private.
+#[derive(Clone, Copy, Debug)]
+pub struct EventRow<S> {
+    pub name: S,
+    /// For a private event, the state that is the machine which declares it.
+    pub owner: u16,
+    /// Where its fields lie in [`Schema::fields`].
+    pub first_field: usize,
+    pub field_count: usize,
+}
+
+/// A `defer`.
+#[derive(Clone, Copy, Debug)]
+pub struct DeferralRow {
+    pub state: u16,
+    pub event: usize,
+    pub capacity: usize,
+}
+
 /// What a running machine holds. States and vars are in the order of their ids.
 #[derive(Clone, Copy, Debug)]
 pub struct Schema<'a, S> {
@@ -107,6 +126,9 @@ pub struct Schema<'a, S> {
     pub rules: &'a [RuleRow<S>],
     pub timers: &'a [Slot<S>],
     pub sensors: &'a [Slot<S>],
+    pub events: &'a [EventRow<S>],
+    pub fields: &'a [Slot<S>],
+    pub deferrals: &'a [DeferralRow],
     /// All that has `#[was]`, for the names that stand in rules and in values.
     pub renames: &'a [Name<S>],
     pub track_count: usize,
@@ -186,6 +208,10 @@ impl<'a, S: AsRef<str>> Schema<'a, S> {
     pub fn vars_of(&self, state: u16) -> impl Iterator<Item = (usize, &'a Slot<S>)> {
         let own = self.vars.iter().enumerate().filter(move |(_, slot)| slot.owner == state);
         own.filter(|(index, _)| self.locals.iter().all(|local| local.var != *index))
+    }
+
+    pub fn fields_of(&self, event: &EventRow<S>) -> &'a [Slot<S>] {
+        &self.fields[event.first_field..][..event.field_count]
     }
 
     pub fn children(&self, state: u16) -> impl Iterator<Item = u16> + Clone {

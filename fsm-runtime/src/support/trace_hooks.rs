@@ -98,6 +98,22 @@ pub trait TraceHooks<H: ?Sized> {
         is_due
     }
 
+    #[inline]
+    fn stands_still(is_still: bool, host: &mut H, state: u16, was_still: bool) -> bool {
+        if is_still != was_still {
+            Self::tell(host, Note::Still(state, is_still));
+        }
+        is_still
+    }
+
+    /// The name of the event, if a state would have kept it but had no room.
+    #[inline]
+    fn dropped(host: &mut H, refused: Option<&str>) {
+        if let Some(name) = refused {
+            Self::tell(host, Note::Dropped(name));
+        }
+    }
+
     /// A tracer is told of the rules that a quiet step would not have tried.
     #[inline]
     fn unless_traced(is_quiet: bool, host: &mut H) -> bool {

@@ -107,6 +107,15 @@ impl Wake {
         }
     }
 
+    /// Gives back whether a state stands still. Wakes now unless its `condition` keeps it as it is.
+    #[inline]
+    pub fn stands_still(&mut self, is_still: bool, condition: Truth) -> bool {
+        if condition != Truth::of(is_still) {
+            self.now();
+        }
+        is_still
+    }
+
     /// A periodic sensor's answer, if it is still good. Wakes when it has to be asked again.
     #[inline]
     pub fn kept<T: Copy>(&mut self, sensor: &SensorCache<T>, period: Time) -> Option<T> {

@@ -20,6 +20,11 @@ impl Display for Kind<'_> {
             Self::Exited { state } => write!(f, "exit {}", state.path),
             Self::Event { name, arguments: [] } => write!(f, "event {name}"),
             Self::Event { name, arguments } => write!(f, "event {name}({})", List(arguments)),
+            Self::Deferred { name, state } => write!(f, "defer {name} in {}", state.path),
+            Self::Dropped { name } => write!(f, "drop {name}: no room to defer it"),
+            Self::Suspended { state } => write!(f, "suspend {}", state.path),
+            Self::Resumed { state } => write!(f, "resume {}", state.path),
+            Self::PassedOver { state } => write!(f, "pass over {}: it is suspended", state.path),
             Self::Action { name, arguments } => write!(f, "call {name}({})", List(arguments)),
             Self::Read { text, value, .. } => write!(f, "`{text}` is {value}"),
             Self::Tried { rule, verdict: Verdict::Fired } if rule.is_branch => {

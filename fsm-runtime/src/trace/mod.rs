@@ -138,6 +138,39 @@ pub enum Kind<'a> {
         /// Its fields, in the order declared.
         arguments: &'a [Value<'a>],
     },
+    /// No rule fired for the event that was offered last, and a state has kept it. It is offered
+    /// again once that state has been left.
+    #[non_exhaustive]
+    Deferred {
+        /// The event's name.
+        name: &'a str,
+        /// The state that keeps it.
+        state: State<'a>,
+    },
+    /// No rule fired for the event that was offered last, and the states that defer it are full.
+    #[non_exhaustive]
+    Dropped {
+        /// The event's name.
+        name: &'a str,
+    },
+    /// Time stands still in a state from the end of this call, until it resumes or is left.
+    #[non_exhaustive]
+    Suspended {
+        /// It has a `suspend while`. Its condition is true, or that of a state around it is.
+        state: State<'a>,
+    },
+    /// Time moves again in a state from the end of this call.
+    #[non_exhaustive]
+    Resumed {
+        /// It was suspended.
+        state: State<'a>,
+    },
+    /// A turn or an event has passed over a state, and all that is inside it.
+    #[non_exhaustive]
+    PassedOver {
+        /// The condition of its `suspend while` is true.
+        state: State<'a>,
+    },
     /// An action is about to be called.
     #[non_exhaustive]
     Action {
@@ -256,8 +289,8 @@ pub struct Rule<'a> {
 }
 
 impl Trace<'_> {
-    /// Whether the machine did something: true for all but steps, reads, branches and rules that
-    /// did not fire.
+    /// Whether the machine did something: true for all but steps, reads, branches, rules that
+    /// did not fire and states that were passed over.
     ///
     /// ```
     #[doc = traced_guard!()]
@@ -268,8 +301,8 @@ impl Trace<'_> {
     #[must_use]
     pub fn is_news(&self) -> bool {
         match self.kind {
-            Kind::Step { .. } | Kind::Read { .. } => false,
             Kind::Tried { verdict: Verdict::Capped, .. } => true,
+            Kind::Step { .. } | Kind::Read { .. } | Kind::PassedOver { .. } => false,
             Kind::Tried { rule, verdict } => verdict == Verdict::Fired && !rule.is_branch,
             _ => true,
         }

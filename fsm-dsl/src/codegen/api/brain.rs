@@ -81,6 +81,17 @@ impl Module<'_> {
                 quote!(fsm_rt::SensorCache::new(#period, seed)),
             );
         }
+        for state in machine.suspendable_states() {
+            add(&self.still_field(state), quote!(bool), quote!(false));
+        }
+        if !self.deferrals.is_empty() {
+            let most = number(machine.most_deferred(StateId::ROOT));
+            add(
+                &quote!(deferred),
+                quote!(fsm_rt::Deferred<FsmDeferral, #most>),
+                quote!(fsm_rt::Deferred::EMPTY),
+            );
+        }
         if self.draws {
             add(&quote!(dice), quote!(fsm_rt::Dice), quote!(fsm_rt::Dice::new(seed)));
         }
@@ -91,11 +102,8 @@ impl Module<'_> {
         let (machine, brain) = (self.machine, self.brain_name());
         let clocks = self.layout.clocks.iter().map(|(id, slot)| {
             let clock = names::clock(id);
-            if slot.parks {
-                quote!(self.#clock.advance_unless_parked(dt);)
-            } else {
-                quote!(self.#clock.advance(dt);)
-            }
+            let advance = if slot.parks { quote!(advance_unless_parked) } else { quote!(advance) };
+            self.unless_still(slot, quote!(self.#clock.#advance(dt);))
         });
         let timers = machine.timers.ids().map(|id| self.timer_field(id));
         let others =

@@ -1,7 +1,7 @@
 //! `PartialEq`, `Hash` and `Debug` for the brain. All three pass over what inactive states left.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use crate::codegen::module::Module;
 use crate::codegen::names;
@@ -27,9 +27,12 @@ enum Shape {
     Optional(Type),
 }
 
+fn is_float(ty: Type) -> bool {
+    matches!(ty, Type::F32 | Type::Distance | Type::Percent)
+}
+
 impl Part {
     fn key(&self, module: &Module, brain: &TokenStream) -> TokenStream {
-        let is_float = |ty| matches!(ty, Type::F32 | Type::Distance | Type::Percent);
         let access = &self.access;
         match self.shape {
             Shape::Plain(ty) if is_float(ty) => quote!(fsm_rt::Identity::identity(#brain.#access)),
@@ -70,16 +73,24 @@ impl Module<'_> {
         let host_types = self.program.host_types.ids().map(Type::Host).filter(|&host_type| {
             parts.iter().any(
                 |it| matches!(it.shape, Shape::Plain(ty) | Shape::Optional(ty) if ty == host_type),
-            )
+            ) || self
+                .deferrals
+                .iter()
+                .flat_map(|it| self.fields_of(it))
+                .any(|it| it.ty == host_type)
         });
         // Without `for<'a>`, a bound that does not hold is an error at once.
         let host_types = host_types.map(|ty| self.rust_type(ty));
+        let bounds = quote!(#(for<'a> #host_types: ::core::hash::Hash),*);
+        let of_deferrals = self.deferral_identity(&bounds);
         quote! {
+            #of_deferrals
+
             impl ::core::cmp::PartialEq for #brain {
                 fn eq(&self, other: &Self) -> bool { #(#compare)* true }
             }
 
-            impl ::core::hash::Hash for #brain where #(for<'a> #host_types: ::core::hash::Hash),* {
+            impl ::core::hash::Hash for #brain where #bounds {
                 fn hash<FsmHasher: ::core::hash::Hasher>(&self, hasher: &mut FsmHasher) {
                     let hasher = &mut fsm_rt::PortableHasher(hasher);
                     #(#hash)*
@@ -96,6 +107,47 @@ impl Module<'_> {
                 }
             }
         }
+    }
+
+    /// The fields of kept events are compared as vars are.
+    fn deferral_identity(&self, bounds: &TokenStream) -> Option<TokenStream> {
+        let (mut compare, mut hash) = (Vec::new(), Vec::new());
+        for (index, deferral) in (0_u32..).zip(&self.deferrals) {
+            let fields = self.fields_of(deferral);
+            let [(own, own_keys), (other, other_keys)] = ["own", "other"].map(|side| {
+                let (names, keys): (Vec<_>, Vec<_>) = fields
+                    .iter()
+                    .enumerate()
+                    .map(|(index, field)| {
+                        let name = format_ident!("fsm_{side}_{index}").into_token_stream();
+                        let key = if is_float(field.ty) {
+                            quote!(fsm_rt::Identity::identity(#name))
+                        } else {
+                            name.clone()
+                        };
+                        (name, key)
+                    })
+                    .unzip();
+                (self.kept(deferral, &names), keys)
+            });
+            compare.push(
+                quote!((#own, #other) => { #(if #own_keys != #other_keys { return false; })* }),
+            );
+            hash.push(quote!(#own => {
+                hasher.write_u32(#index);
+                #(::core::hash::Hash::hash(&#own_keys, hasher);)*
+            }));
+        }
+        let unlike = (self.deferrals.len() > 1).then(|| quote!(_ => return false));
+        (!self.deferrals.is_empty()).then(|| quote! {
+            impl ::core::cmp::PartialEq for FsmDeferral {
+                fn eq(&self, other: &Self) -> bool { match (*self, *other) { #(#compare)* #unlike } true }
+            }
+
+            impl ::core::hash::Hash for FsmDeferral where #bounds {
+                fn hash<FsmHasher: ::core::hash::Hasher>(&self, hasher: &mut FsmHasher) { match *self { #(#hash)* } }
+            }
+        })
     }
 
     /// The tracks come first: once they are equal, the same parts are live in both brains.
@@ -142,6 +194,13 @@ impl Module<'_> {
         for (id, slot) in self.layout.clocks.iter() {
             let clock = names::clock(id);
             add(clock.to_string(), quote!(#clock), Shape::Clock, &slot.owners);
+        }
+        for state in machine.suspendable_states() {
+            let still = self.still_field(state);
+            add(still.to_string(), quote!(#still), opaque, &[state]);
+        }
+        if !self.deferrals.is_empty() {
+            add("deferred".to_owned(), quote!(deferred), opaque, always);
         }
         if self.draws {
             add("dice".to_owned(), quote!(dice), opaque, always);

@@ -28,6 +28,13 @@ impl Module<'_> {
         let (signal, if_done) = (self.public_signal(quote!(event)), self.if_done(&quote!(false)));
         let [started, stopped] = [quote!(Start), quote!(Stop)]
             .map(|note| self.trace("tell", &quote!(fsm_rt::Note::#note)));
+        let note = self.note_suspensions();
+        let send_docs = match self.deferrals.is_empty() {
+            true => " Handles an event, and returns whether a rule fired for it.",
+            false => {
+                " Handles an event, and returns whether a rule fired for it or a state kept it."
+            }
+        };
         let (leave, track) = (self.leave(root), self.track_field(TrackId(0)));
         quote! {
             /// Enters the initial states. The seed decides every draw.
@@ -40,15 +47,15 @@ impl Module<'_> {
 
             fn fsm_start(&mut self, #host) {
                 #started
-                #call #enter #begin #drain
+                #call #enter #begin #drain #note
             }
 
-            /// Handles an event, and returns whether a rule fired for it.
+            #[doc = #send_docs]
             #[inline]
             pub fn send(&mut self, #host, event: Event) -> bool {
                 #if_done #call
                 let outcome = self.fsm_on(#context #signal);
-                #drain
+                #drain #note
                 outcome.fired()
             }
 
@@ -66,12 +73,12 @@ impl Module<'_> {
         let (host, context, call) = (host_parameter(), self.context(), self.begin_call());
         let (if_done, drain, next_wake) =
             (self.if_done(&quote!()), self.drain_queue(), self.next_wake());
-        let inlining = self.step_inlining();
+        let (inlining, note) = (self.step_inlining(), self.note_suspensions());
         // The quiet test belongs in the caller's loop, however large the rest is.
         let step_inlining = quiet.map_or(inlining.clone(), |_| quote!(#[inline(always)]));
         let stepped = self.trace("tell", &quote!(fsm_rt::Note::Step(dt)));
         let can_skip = self.traced("unless_traced", quote!(self.fsm_is_quiet(host)), &[]);
-        let if_quiet = quiet.map(|_| quote! { if #can_skip { return; } });
+        let if_quiet = quiet.map(|_| quote! { if #can_skip { #note return; } });
         let is_quiet = quiet.map(|QuietTable { test, .. }| {
             quote!(#[inline(always)] fn fsm_is_quiet(&self, host: &(impl Host + ?::core::marker::Sized)) -> bool { #test })
         });
@@ -86,7 +93,7 @@ impl Module<'_> {
                 #if_quiet
                 #call
                 self.fsm_turn(#context dt);
-                #drain
+                #drain #note
             }
 
             #is_quiet

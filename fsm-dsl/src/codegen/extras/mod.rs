@@ -1,6 +1,7 @@
 //! What the options of `fsm!` ask for.
 
 mod live;
+mod pauses;
 mod reflect;
 mod serde;
 

@@ -1,6 +1,8 @@
 //! The machine described by name, and its values in a form whose type is known at run time.
 
-use fsm_runtime::support::{self as rt, LocalRow, Name, RuleRow, Slot, StateRow};
+use fsm_runtime::support::{
+    self as rt, DeferralRow, EventRow, LocalRow, Name, RuleRow, Slot, StateRow,
+};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
@@ -143,8 +145,14 @@ impl Module<'_> {
 
 fn schema(owned: &OwnedSchema) -> TokenStream {
     let (states, rules) = (owned.states.iter().map(state_row), owned.rules.iter().map(rule_row));
-    let [vars, timers, sensors] =
-        [&owned.vars, &owned.timers, &owned.sensors].map(|it| it.iter().map(slot));
+    let [vars, timers, sensors, fields] =
+        [&owned.vars, &owned.timers, &owned.sensors, &owned.fields].map(|it| it.iter().map(slot));
+    let events = owned.events.iter().map(|EventRow { name, owner, first_field, field_count }| {
+ quote!(fsm_rt::EventRow { name: #name, owner: #owner, first_field: #first_field, field_count: #field_count })
+});
+    let deferrals = owned.deferrals.iter().map(|DeferralRow { state, event, capacity }| {
+ quote!(fsm_rt::DeferralRow { state: #state, event: #event, capacity: #capacity })
+});
     let locals = owned.locals.iter().map(|LocalRow { var, start, end }| {
         quote!(fsm_rt::LocalRow { var: #var, start: #start, end: #end })
     });
@@ -157,6 +165,9 @@ fn schema(owned: &OwnedSchema) -> TokenStream {
         rules: &[#(#rules),*],
         timers: &[#(#timers),*],
         sensors: &[#(#sensors),*],
+        events: &[#(#events),*],
+        fields: &[#(#fields),*],
+        deferrals: &[#(#deferrals),*],
         renames: &[#(#renames),*],
         track_count: #tracks,
         clock_count: #clocks,

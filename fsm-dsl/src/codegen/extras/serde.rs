@@ -11,6 +11,7 @@ use crate::ir::*;
 impl Module<'_> {
     pub(super) fn serde(&self) -> TokenStream {
         let (brain, host, repairs) = (self.brain_name(), host_parameter(), self.repairs());
+        let (signal_fn, note) = (self.signal_fn(), self.note_suspensions().into_iter());
         let parts = [self.host_value_text(), self.image_fns(), self.builder_fns()];
         let impls = [
             serde_impls(
@@ -51,11 +52,18 @@ impl Module<'_> {
                 /// If the save is damaged, or is another machine's.
                 pub fn restore(#host, save: &fsm_rt::save::Save) -> ::core::result::Result<(Self, fsm_rt::save::Report), fsm_rt::save::Error> {
                     let (mut brain, fit) = fsm_rt::save::load::<Self>(save)?;
-                    brain.fsm_repair(host, &fit.repairs);
+                    brain.fsm_repair(host, &fit);
                     ::core::result::Result::Ok((brain, fit.report))
                 }
 
-                fn fsm_repair(&mut self, #host, repairs: &[fsm_rt::Repair]) { #repairs }
+                fn fsm_repair(&mut self, #host, fit: &fsm_rt::save::Fit<FsmHostValue>) {
+                    self.fsm_make_repairs(host, fit);
+                    #(if fit.runs_anything() { #note })*
+                }
+
+                fn fsm_make_repairs(&mut self, #host, fit: &fsm_rt::save::Fit<FsmHostValue>) { #repairs }
+
+                #signal_fn
             }
 
             #[doc(hidden)]
@@ -75,6 +83,7 @@ impl Module<'_> {
         let saved: Vec<Type> = (machine.vars.values().map(|var| var.ty))
             .chain(self.periodic_sensors().map(|(id, _)| machine.sensors[id].ty))
             .chain(self.public_events().flat_map(|(_, event)| &event.fields).map(|field| field.ty))
+            .chain(self.deferrals.iter().flat_map(|it| self.fields_of(it)).map(|field| field.ty))
             .collect();
         let ids = self.program.host_types.ids().filter(|&id| saved.contains(&Type::Host(id)));
         let (variants, texts): (Vec<_>, Vec<_>) =
@@ -98,7 +107,7 @@ impl Module<'_> {
 
     fn image_fns(&self) -> TokenStream {
         let (machine, some) = (self.machine, some());
-        let (mut out, mut back) = (TokenStream::new(), TokenStream::new());
+        let (mut out, mut back) = self.pauses_in_image();
         // Clocks first, since track 0 may lie in one.
         for id in self.layout.clocks.ids() {
             let (index, field) = (number(id.index()), names::clock(id));
@@ -234,17 +243,15 @@ impl Module<'_> {
         });
         let call = self.begin_call();
         let repair = quote!(match *repair { #(#vars)* #(#rules)* #(#states)* #(#beginnings)* #(#tracks)* _ => {} });
-        if !self.call.has_queue {
-            return quote!(#call for repair in repairs { #repair });
-        }
         // Many states can be entered at once here, so what they raise waits in a longer queue.
-        let set_aside =
-            quote!(while let #some(signal) = call.queue.pop() { waiting.push_back(signal); });
+        let set_aside = self.call.has_queue.then(
+            || quote!(while let #some(signal) = call.queue.pop() { waiting.push_back(signal); }),
+        );
         let handle = self.handle_signal();
         quote! {
             #call
-            let mut waiting = fsm_rt::save::VecDeque::new();
-            for repair in repairs { #repair #set_aside }
+            let mut waiting = fit.raised_as(Self::fsm_signal);
+            for repair in &fit.repairs { #repair #set_aside }
             while let #some(signal) = waiting.pop_front() { #handle #set_aside }
         }
     }

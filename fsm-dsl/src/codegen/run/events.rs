@@ -70,8 +70,11 @@ impl Module<'_> {
 
     pub(super) fn event_fns(&self) -> TokenStream {
         let machine = self.machine;
-        let listens = machine
-            .any_within(|id| id == StateId::ROOT || !machine.states[id].event_rules.is_empty());
+        let listens = machine.any_within(|id| {
+            id == StateId::ROOT
+                || !machine.states[id].event_rules.is_empty()
+                || machine.is_suspendable(id)
+        });
         let (signal, outcome) = (self.signal(), || Some(quote!(fsm_rt::Outcome)));
         let mut functions = if self.call.has_queue { self.drain_fn() } else { quote!() };
         for id in machine.states.ids() {
@@ -112,8 +115,9 @@ impl Module<'_> {
                 return;
             })
         });
+        let context = self.context();
         let (completions, offer): (TokenStream, _) =
-            (completions.collect(), quote!(self.fsm_on(host, call, signal)));
+            (completions.collect(), quote!(self.fsm_on(#context signal)));
         match completions.is_empty() {
             true => quote!(#stop #offer;),
             false => quote!(#stop match signal { #completions _ => #offer };),
@@ -151,7 +155,9 @@ impl Module<'_> {
             Some(quote!(if let #pattern = event { #rule }))
         });
         let trace = self.trace("event", &quote!(event)).filter(|_| id == StateId::ROOT);
-        quote!(#trace #inner #(#rules)* fsm_rt::Outcome::NOTHING)
+        let (pass_over, keep) =
+            (self.pass_over(id), (id == StateId::ROOT).then(|| self.keep_event()));
+        quote!(#trace #pass_over #inner #(#rules)* #keep fsm_rt::Outcome::NOTHING)
     }
 
     fn try_rule(&self, rule: &Rule) -> TokenStream {

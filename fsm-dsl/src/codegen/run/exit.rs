@@ -44,7 +44,9 @@ impl Module<'_> {
         let track = self.track_field(self.layout.states[id].track);
         let tag = self.moves.tag_after_exit[id].map(|outer| self.id(outer)).into_iter();
         let trace = self.trace_exit(id);
-        quote!(#clear #block #(self.#track.set_tag(#tag);)* #trace)
+        let still = self.machine.is_suspendable(id).then(|| self.still_field(id)).into_iter();
+        let release = self.release_events(id);
+        quote!(#clear #block #release #(self.#still = false;)* #(self.#track.set_tag(#tag);)* #trace)
     }
 
     fn clearing(&self, id: StateId) -> TokenStream {

@@ -4,11 +4,13 @@
 mod block;
 mod call;
 mod choice;
+mod defer;
 mod entry;
 mod events;
 mod exit;
 mod jump;
 mod quiet;
+mod suspend;
 mod turn;
 mod wake;
 
@@ -22,7 +24,7 @@ use super::module::Module;
 impl Module<'_> {
     pub fn run(&self) -> TokenStream {
         let brain = self.brain_name();
-        let types = [self.call_type(), self.signal_type()];
+        let types = [self.call_type(), self.signal_type(), self.deferral_type()];
         let functions = [
             self.turn_fns(),
             self.event_fns(),
@@ -31,6 +33,7 @@ impl Module<'_> {
             self.open_transition_fns(),
             self.choice_fns(),
             self.sensor_fns(),
+            self.suspension_fns(),
             self.wake_fns(),
         ];
         quote! {

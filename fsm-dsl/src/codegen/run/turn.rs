@@ -58,7 +58,8 @@ impl Module<'_> {
             && machine.states[id].kind == StateKind::Compound)
             .then(|| quote!(if outcome.left(#child_depth) { return outcome; }));
         let inner = self.inner_turns(id, has_turn);
-        quote!(#waits #outcome #held #rules #tick #child_waits #inner)
+        let (pass_over, dt) = (self.pass_over(id), self.own_dt(id));
+        quote!(#waits #pass_over #dt #outcome #held #rules #tick #child_waits #inner)
     }
 
     /// A rule may have made the machine done before them, and so may each one that jumps.

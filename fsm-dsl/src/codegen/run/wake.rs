@@ -86,7 +86,15 @@ impl Module<'_> {
         let may_hold = reactions.iter().any(|reaction| !reaction.holds.is_known(false));
         let held = may_hold.then(|| quote!(let mut held = fsm_rt::Truth::False;));
         let reactions = reactions.iter().map(|reaction| self.reaction(reaction));
-        quote!(#held #(#reactions)* #inner)
+        let Some(suspension) = &self.watches.suspensions[id] else {
+            return quote!(#held #(#reactions)* #inner);
+        };
+        let (condition, still) = (self.truth(suspension), self.still_field(id));
+        quote! {
+                    let condition = #condition;
+                    if wake.stands_still(self.#still, condition) { return; }
+                    #held #(#reactions)* #inner
+        }
     }
 
     /// One arm for each way to wait, and no branch at all if the states inside all wait alike.
@@ -110,7 +118,10 @@ impl Module<'_> {
     fn list_watch_cases(&self, id: StateId, cases: &mut Vec<StateId>) {
         for &child in &self.machine.states[id].children {
             let is_compound = self.machine.states[child].kind == StateKind::Compound;
-            if is_compound && self.watches.reactions[child].is_empty() {
+            if is_compound
+                && self.watches.reactions[child].is_empty()
+                && !self.machine.is_suspendable(child)
+            {
                 self.list_watch_cases(child, cases);
             } else {
                 cases.push(child);

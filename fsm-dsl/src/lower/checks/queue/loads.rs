@@ -74,7 +74,22 @@ impl<'m> Loads<'m> {
             self.edges[event.index()].extend(load.map(|to| Edge { to, span: None }));
             calls.push(load);
         }
-        self.combine(Combine::Max, calls)
+        let parts = [self.combine(Combine::Max, calls), self.kept(StateId::ROOT)];
+        self.combine(Combine::Sum, parts)
+    }
+
+    /// All that `state` and the states inside it can keep. Keeping an event and giving it back only
+    /// move its load, so a call must allow for what was kept before it, and for no more.
+    fn kept(&mut self, state: StateId) -> Load {
+        let machine = self.machine;
+        let inner: Vec<Load> =
+            machine.states[state].children.iter().map(|&it| self.kept(it)).collect();
+        let mut parts = vec![self.combine(self.across(state), inner)];
+        for &Deferral { event, capacity, span, .. } in &machine.states[state].deferrals {
+            let edges = vec![Edge { to: event.index(), span: Some(span) }; capacity];
+            parts.push(Some(self.add_node(Combine::Sum, edges)));
+        }
+        self.combine(Combine::Sum, parts)
     }
 
     fn add_node(&mut self, combine: Combine, edges: Vec<Edge>) -> usize {

@@ -47,7 +47,9 @@ pub fn length(machine: &Machine, choice_order: &[ChoiceId], report: &mut Report)
             let message = format!("more than {QUEUED_EVENTS} events could be queued at once");
             let error = Diagnostic::new(Code::Limit, loads.place_of_excess(node, &values), message);
             report.error(
-                error.label("the limit is passed here").help("raise fewer events in one call"),
+                error
+                    .label("the limit is passed here")
+                    .help("raise fewer events in one call, or defer fewer"),
             );
             return 0;
         }
