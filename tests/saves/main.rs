@@ -7,4 +7,5 @@ mod host_values;
 mod notations;
 mod params;
 mod patches;
+mod pauses;
 mod round_trip;
