@@ -9,3 +9,4 @@ mod params;
 mod patches;
 mod pauses;
 mod round_trip;
+mod sequences;

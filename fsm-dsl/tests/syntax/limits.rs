@@ -39,6 +39,30 @@ fn prefixes() {
     check("prefixes", NESTING, 50_000, |n| with_guard(format!("{}a", "!".repeat(n))));
 }
 
+fn with_sequence(steps: &str) -> Compilation {
+    let declarations = "input a: bool; event E; on E {}";
+    compile_text(&format!("machine M {{ {declarations} state S {{ do {{\n{steps}}} }} }}"))
+}
+
+/// The state and the end of its `do` count too.
+#[test]
+fn waits() {
+    check("waits", STATES - 2, 50_000, |n| with_sequence(&"wait 1s;\n".repeat(n)));
+}
+
+#[test]
+fn ways_between_waits_are_not_multiplied() {
+    let skippable =
+        "while a { if a { break; } if a { raise E; raise E; raise E; wait 1s; } wait 2s; }\n";
+    let compilation = with_sequence(&skippable.repeat(100));
+    let program = compilation.program.as_ref().expect("it is within the limits");
+    assert_eq!(program.machines.values().next().unwrap().queue_length, 3);
+
+    let compilation = with_sequence(&skippable.repeat(2000));
+    let codes: Vec<_> = errors(&compilation).iter().map(|error| error.code.name()).collect();
+    assert_eq!(codes, ["limit"]);
+}
+
 #[test]
 fn casts() {
     check("casts", NESTING, 50_000, |n| with_guard(format!("1{} > 0", " as f32".repeat(n))));

@@ -196,7 +196,10 @@ fn arrows_to_unreached(
     };
     for rule in machine.rules.values() {
         for jump in rule.effect.jumps() {
-            add(rule.state, jump, &|| why_never_tried(context, &rule.timing));
+            add(rule.state, jump, &|| match (&rule.timing, &machine.states[rule.state].sequence) {
+                (Timing::Completion, Some(_)) => Some("the sequence never ends".to_owned()),
+                (timing, _) => why_never_tried(context, timing),
+            });
         }
     }
     for choice in machine.choices.values() {

@@ -45,6 +45,5 @@ pub fn other_wait(failure: &Failure) -> Option<Mistake> {
         ("sleep" | "delay" | "await" | "yield", _) => (1, "wait"),
         _ => return None,
     };
-    let message = format!("this is written `{right}`, and stands in a `do`");
-    failure.rewrite(failure.keyword..failure.keyword + count, right, &message)
+    failure.rewrite(failure.keyword..failure.keyword + count, right, "a wait is not written this way")
 }

@@ -167,7 +167,7 @@ pub fn statement(failure: &Failure) -> Option<Mistake> {
         (List::Statements | List::Calls, word)
             if first.kind == Kind::Word
                 && failure.nth(1).text == ";"
-                && !matches!(word, "return" | "break" | "raise" | "let" | "if" | "else") =>
+                && !matches!(word, "return" | "continue" | "raise" | "let" | "if" | "else") =>
         {
             let right = format!("{word}()");
             let mistake = failure.rewrite(

@@ -176,7 +176,11 @@ impl<'m> Loads<'m> {
     }
 
     fn own_block(&mut self, rule: &Rule) -> Load {
-        if let Effect::Block(block) = &rule.effect { self.block(block) } else { None }
+        let Effect::Block(block) = &rule.effect else { return None };
+        match self.machine.states[rule.state].is_hidden {
+            true => self.ways(block, None, None),
+            false => self.block(block),
+        }
     }
 
     fn rule(&mut self, rule: &Rule) -> Load {

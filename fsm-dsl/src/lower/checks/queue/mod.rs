@@ -6,6 +6,7 @@
 
 mod loads;
 mod states;
+mod ways;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;

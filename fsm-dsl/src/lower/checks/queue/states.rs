@@ -71,7 +71,7 @@ impl Loads<'_> {
     fn start(&mut self, state: &State) -> Load {
         let entry = |wait: StateId| self.states[wait].entry[History::Ignored as usize];
         let entries: Vec<Load> = state.first_waits().into_iter().map(entry).collect();
-        let parts = [self.block(state.start()), self.combine(Combine::Max, entries)];
+        let parts = [self.ways(state.start(), None, None), self.combine(Combine::Max, entries)];
         self.combine(Combine::Sum, parts)
     }
 
