@@ -87,8 +87,10 @@ impl<'a> Builder<'_, 'a> {
         let state = self.sections[section].state;
         let mut scope = Scope::new(section, Context::Running);
         self.locals_of_do = Some(Locals::default());
+        let wait = tree::Name { text: "wait".to_owned(), span: block.span };
         let mut drafter = Drafter {
-            is_wait_declared: self.peek(Space::Actions, "wait", &scope).is_some(),
+            is_wait_declared: self.peek(Space::Actions, &wait.text, &scope).is_some()
+                || self.find_function(&wait, &scope).is_some(),
             builder: self,
             next_wait: StateId(state.0 + 1),
             waits: Vec::new(),

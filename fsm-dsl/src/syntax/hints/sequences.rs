@@ -45,5 +45,9 @@ pub fn other_wait(failure: &Failure) -> Option<Mistake> {
         ("sleep" | "delay" | "await" | "yield", _) => (1, "wait"),
         _ => return None,
     };
-    failure.rewrite(failure.keyword..failure.keyword + count, right, "a wait is not written this way")
+    failure.rewrite(
+        failure.keyword..failure.keyword + count,
+        right,
+        "a wait is not written this way",
+    )
 }
