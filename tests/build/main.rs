@@ -89,6 +89,8 @@ fn with_adapter(source: &str, options: Options) -> String {
     let code = code.to_string().replace(" ; ", " ;\n").replace(" } ", " }\n");
     // The quiet path leaves no trace, so the tests ask for themselves whether a step takes it.
     let code = code.replace("fn fsm_is_quiet", "pub fn fsm_is_quiet");
+    // No public method tells at which wait a `do` is.
+    let code = code.replace("fn fsm_is_active", "pub fn fsm_is_active");
     let has_quiet_path =
         code.split("pub mod subject").nth(1).is_some_and(|it| it.contains("fsm_is_quiet"));
     let mut adapter = adapter::adapter(&program, subject(&program), has_quiet_path);

@@ -21,10 +21,15 @@ impl Module<'_> {
     }
 
     pub(super) fn jumping_block(&self, block: &[Statement], jump: Jumper) -> TokenStream {
-        block.iter().map(|statement| self.statement(statement, jump)).collect()
+        self.statements(block, jump, 0)
     }
 
-    fn statement(&self, statement: &Statement, jumper: Jumper) -> TokenStream {
+    /// `rounds` counts the `Breakable`s around the block, since nested labels must differ.
+    fn statements(&self, block: &[Statement], jumper: Jumper, rounds: usize) -> TokenStream {
+        block.iter().map(|statement| self.statement(statement, jumper, rounds)).collect()
+    }
+
+    fn statement(&self, statement: &Statement, jumper: Jumper, rounds: usize) -> TokenStream {
         let writer = self.at(ExprContext::Run);
         match &statement.kind {
             StatementKind::Call(action, arguments) => {
@@ -64,13 +69,19 @@ impl Module<'_> {
                     TimerCommand::Resume => quote!(self.#timer.resume();),
                 }
             }
-            StatementKind::If { arms, otherwise } => self.conditional(arms, otherwise, jumper),
+            StatementKind::If { arms, otherwise } => {
+                self.conditional(arms, otherwise, jumper, rounds)
+            }
             StatementKind::Jump(jump) => jumper(jump),
             StatementKind::Breakable(block) => {
-                let block = self.jumping_block(block, jumper);
-                quote!('round: { #block })
+                let (label, block) =
+                    (label(rounds + 1), self.statements(block, jumper, rounds + 1));
+                quote!(#label: { #block })
             }
-            StatementKind::Break => quote!(break 'round;),
+            StatementKind::Break => {
+                let label = label(rounds);
+                quote!(break #label;)
+            }
             StatementKind::For(it) => self.plain_for(it),
             StatementKind::Tick(rule) => self.jumping_tick(&self.machine.rules[*rule]),
         }
@@ -89,10 +100,20 @@ impl Module<'_> {
         }
     }
 
-    fn conditional(&self, arms: &[Arm], otherwise: &Block, jumper: Jumper) -> TokenStream {
+    fn conditional(
+        &self,
+        arms: &[Arm],
+        otherwise: &Block,
+        jumper: Jumper,
+        rounds: usize,
+    ) -> TokenStream {
         let guards: Vec<_> = arms.iter().map(|arm| self.traced_arm(arm)).collect();
         let blocks: Vec<_> =
-            arms.iter().map(|arm| self.jumping_block(&arm.block, jumper)).collect();
-        else_if_chain(&guards, &blocks, &self.jumping_block(otherwise, jumper))
+            arms.iter().map(|arm| self.statements(&arm.block, jumper, rounds)).collect();
+        else_if_chain(&guards, &blocks, &self.statements(otherwise, jumper, rounds))
     }
+}
+
+fn label(depth: usize) -> TokenStream {
+    format!("'round_{depth}").parse().expect("it is a label")
 }
