@@ -23,14 +23,25 @@ macro_rules! implements {
 }
 
 mod calls;
+mod host_enums;
 mod hosts;
 mod identity;
 mod names;
 mod params;
+mod rosters;
 mod states;
 mod wake;
 
 use fsm_lang::Time;
+
+/// The enum behind a host enum. It has neither `Default` nor `Hash`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Direction {
+    /// Written second in the `.fsm` text.
+    Right = -3,
+    /// Written first there.
+    Left = 7,
+}
 
 const fn ms(millis: u64) -> Time {
     Time::from_millis(millis)

@@ -8,5 +8,6 @@ mod notations;
 mod params;
 mod patches;
 mod pauses;
+mod rosters;
 mod round_trip;
 mod sequences;

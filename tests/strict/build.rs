@@ -26,12 +26,13 @@ fn main() {
     });
     let (mut called, mut expanded) = (String::new(), String::new());
     for CaseFile { module, path } in case_files(&awkward).into_iter().chain(corpus).chain(random) {
+        let has_extras = module == "seed_0" || path.ends_with("roster.fsm");
         let (program, sources) = compile_file(&path);
         let code = fsm_dsl::codegen::generate(
             &program,
             &sources,
             &quote::quote!(::fsm_lang),
-            Options { serde: module == "seed_0", live: module == "seed_0" },
+            Options { serde: has_extras, live: has_extras },
         );
         let text = prettyplease::unparse(&syn::parse2(code).expect("generated code is Rust"));
         let copy = write_output(&format!("{module}.rs"), &text);

@@ -12,6 +12,15 @@
 )]
 pub struct Handle(pub u32);
 
+/// The enum behind a host enum. It has neither `Default` nor `Hash`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Direction {
+    /// Written second in the `.fsm` text.
+    Right = -3,
+    /// Written first there.
+    Left = 7,
+}
+
 /// Calls of `fsm!`.
 // A machine's warnings arrive as uses of deprecated items, and these files may have some.
 #[allow(deprecated)]

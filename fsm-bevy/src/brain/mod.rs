@@ -8,6 +8,7 @@ use std::{fmt, mem};
 use bevy_ecs::component::component_clone_via_clone;
 use bevy_ecs::entity::{ComponentCloneCtx, SourceComponent};
 use bevy_ecs::prelude::*;
+use fsm_runtime::support::KindOf;
 use fsm_runtime::{Machine, Time};
 
 use crate::scheduler::{Replaced, Shared};
@@ -46,7 +47,11 @@ pub struct Brain<M: Machine + Send + Sync + 'static> {
 
 #[derive(Clone, Debug)]
 enum Life<M> {
-    Unstarted { seed: u64 },
+    /// `kind` is the index of a `Kind`, or 0 for a single machine.
+    Unstarted {
+        seed: u64,
+        kind: u32,
+    },
     Running(M),
 }
 
@@ -71,7 +76,39 @@ impl<M: Machine + Send + Sync + 'static> Brain<M> {
     /// ```
     #[must_use]
     pub fn new(seed: u64) -> Self {
-        Self::of(Life::Unstarted { seed })
+        const {
+            assert!(
+                !M::FSM_HAS_KINDS,
+                "the `Brain` of an interface starts from a `Kind`: use `Brain::of_kind`"
+            );
+        }
+        Self::of(Life::Unstarted { seed, kind: 0 })
+    }
+
+    /// Like [`new`](Self::new), where `M` is the `Brain` of an interface.
+    ///
+    /// ```
+    /// use bevy_app::prelude::*;
+    /// use fsm_bevy::{Agent, Brain, FsmPlugin};
+    ///
+    /// fsm_lang::fsm! {
+    ///     interface Pest {}
+    ///     machine Moth: Pest { state Fly { after 2s -> Gone; } final Gone; }
+    ///     machine Flea: Pest { state Hop { after 1s -> Gone; } final Gone; }
+    /// }
+    /// impl pest::Host for Agent<'_, ()> {}
+    /// impl moth::Host for Agent<'_, ()> {}
+    /// impl flea::Host for Agent<'_, ()> {}
+    ///
+    /// let mut app = App::new();
+    /// app.add_plugins(FsmPlugin::<pest::Brain, (), ()>::new(Update));
+    /// let flea = app.world_mut().spawn(Brain::<pest::Brain>::of_kind(pest::Kind::Flea, 7));
+    /// let brain = flea.get::<Brain<pest::Brain>>().unwrap();
+    /// assert_eq!(brain.get().map(pest::Brain::kind), Some(pest::Kind::Flea));
+    /// ```
+    #[must_use]
+    pub fn of_kind(kind: impl KindOf<M>, seed: u64) -> Self {
+        Self::of(Life::Unstarted { seed, kind: kind.fsm_index() as u32 })
     }
 
     /// A brain that goes on from a running machine, such as a loaded one. No `enter` block runs, and
@@ -253,7 +290,7 @@ fn clone_or_move<M: Machine + Send + Sync + 'static>(
         context.queue_deferred(move |world, _| {
             if let Some(mut brain) = world.get_mut::<Brain<M>>(source) {
                 // With no machine, it has no `exit` blocks to run. Its `Exited` is still to come.
-                let old = mem::replace(&mut brain.life, Life::Unstarted { seed: 0 });
+                let old = mem::replace(&mut brain.life, Life::Unstarted { seed: 0, kind: 0 });
                 if let (Life::Running(machine), Some(link)) = (old, &mut brain.link) {
                     link.announced.get_or_insert(machine);
                 }

@@ -44,9 +44,9 @@ impl<M: Runnable> Brain<M> {
         if self.is_synced {
             return false;
         }
-        if let Life::Unstarted { seed } = self.life {
+        if let Life::Unstarted { seed, kind } = self.life {
             stop_replaced(entity, Some(&mut *host), scheduler);
-            self.life = Life::Running(M::start(host, seed));
+            self.life = Life::Running(M::fsm_start_kind(kind as usize, host, seed));
         }
         let announced = match &mut self.link {
             Some(link) => link.announced.take(),

@@ -6,5 +6,6 @@ mod hosts;
 mod life;
 mod reload;
 mod rig;
+mod rosters;
 mod sleep;
 mod time;

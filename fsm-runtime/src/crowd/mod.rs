@@ -65,6 +65,7 @@ pub use report::Report;
 #[doc(hidden)]
 pub use wake_check::WakeCheck;
 
+use crate::support::KindOf;
 use crate::{Drive, Machine, Time};
 use allocator::IdAllocator;
 use schedule::Schedule;
@@ -229,7 +230,47 @@ impl<M: Machine> Crowd<M> {
     where
         M: Drive<H>,
     {
-        let brain = M::start(host, seed);
+        self.add_started(M::start(host, seed), host)
+    }
+
+    /// Starts a machine of this kind and adds it, in a crowd of the `Brain` of an interface.
+    ///
+    /// ```
+    /// use fsm_lang::crowd::Crowd;
+    ///
+    /// fsm_lang::fsm! {
+    ///     interface Pest {}
+    ///     machine Moth: Pest { state Fly { after 2s -> Gone; } final Gone; }
+    ///     machine Flea: Pest { state Hop { after 1s -> Gone; } final Gone; }
+    /// }
+    /// struct Attic;
+    /// impl pest::Host for Attic {}
+    /// impl moth::Host for Attic {}
+    /// impl flea::Host for Attic {}
+    ///
+    /// let mut pests = Crowd::<pest::Brain>::new();
+    /// let id = pests.spawn_kind(pest::Kind::Flea, &mut Attic, 7);
+    /// assert_eq!(pests.get(id).unwrap().kind(), pest::Kind::Flea);
+    /// ```
+    ///
+    /// # Panics
+    /// If the crowd would hold 2^31 agents.
+    pub fn spawn_kind<H: ?Sized>(
+        &mut self,
+        kind: impl KindOf<M>,
+        host: &mut H,
+        seed: u64,
+    ) -> AgentId<M>
+    where
+        M: Drive<H>,
+    {
+        self.add_started(M::fsm_start_kind(kind.fsm_index(), host, seed), host)
+    }
+
+    fn add_started<H: ?Sized>(&mut self, brain: M, host: &H) -> AgentId<M>
+    where
+        M: Drive<H>,
+    {
         let sleep = turns::sleep_of(&brain, host);
         let id = self.insert(brain);
         self.allocator.wake_check.record::<M, H>(id.index(), host);
