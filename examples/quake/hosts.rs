@@ -6,7 +6,7 @@ use fsm_lang::trace::Tracer;
 
 use crate::arena::{self, LAP, RADIUS, crossing};
 use crate::world::{Fighter, Loot, World};
-use crate::{Weapon, bot, player};
+use crate::{Weapon, bot, fighter, player};
 
 const ITEM_RETURN: Time = Time::from_secs(30);
 
@@ -41,11 +41,25 @@ impl View<'_> {
     }
 }
 
-impl bot::Host for View<'_> {
+impl fighter::Host for View<'_> {
     fn health(&self) -> i32 {
         self.body().health
     }
 
+    fn sees_anyone(&mut self) -> bool {
+        self.world.nearest_in_sight(self.me).is_some()
+    }
+
+    fn fire(&mut self) {
+        self.world.fire(self.me);
+    }
+
+    fn fsm_tracer(&mut self) -> Option<&mut dyn Tracer> {
+        Some(self.body_mut().agent.as_mut()?)
+    }
+}
+
+impl bot::Host for View<'_> {
     fn weapon(&self) -> Weapon {
         self.body().weapon
     }
@@ -66,10 +80,6 @@ impl bot::Host for View<'_> {
         let seen = self.foe().map(|foe| foe.at).filter(|&at| self.world.sees(self.me, at));
         self.body_mut().last_seen = seen.unwrap_or(self.body().last_seen);
         seen.is_some()
-    }
-
-    fn sees_anyone(&mut self) -> bool {
-        self.world.nearest_in_sight(self.me).is_some()
     }
 
     fn look_for_items(&mut self) {
@@ -113,10 +123,6 @@ impl bot::Host for View<'_> {
         self.body_mut().enemy = None;
     }
 
-    fn fire(&mut self) {
-        self.world.fire(self.me);
-    }
-
     fn heal(&mut self, points: i32) {
         self.body_mut().health += points;
         self.body_mut().score.healed += points;
@@ -125,21 +131,9 @@ impl bot::Host for View<'_> {
     fn respawn(&mut self) {
         self.world.respawn(self.me);
     }
-
-    fn fsm_tracer(&mut self) -> Option<&mut dyn Tracer> {
-        Some(self.body_mut().agent.as_mut()?)
-    }
 }
 
 impl player::Host for View<'_> {
-    fn health(&self) -> i32 {
-        self.body().health
-    }
-
-    fn sees_anyone(&mut self) -> bool {
-        bot::Host::sees_anyone(self)
-    }
-
     fn run_lap(&mut self, speed: f32) {
         let at = self.body().at;
         if let Some(corner) = LAP.iter().position(|&it| crossing(it).distance(at) < 1.0) {
@@ -152,16 +146,8 @@ impl player::Host for View<'_> {
         self.body_mut().enemy = self.world.nearest_in_sight(self.me);
     }
 
-    fn fire(&mut self) {
-        self.world.fire(self.me);
-    }
-
     fn respawn(&mut self) {
         self.world.respawn(self.me);
         self.body_mut().at = crossing(LAP[self.world.dice.below(LAP.len())]);
-    }
-
-    fn fsm_tracer(&mut self) -> Option<&mut dyn Tracer> {
-        bot::Host::fsm_tracer(self)
     }
 }

@@ -27,8 +27,6 @@ impl View<'_> {
 }
 
 impl boss::Host for View<'_> {
-    shared!(health, on_screen);
-
     fn at_perch(&self) -> bool {
         self.body().at.distance(self.body().home) < 0.1
     }
@@ -71,8 +69,6 @@ impl boss::Host for View<'_> {
 }
 
 impl claw::Host for View<'_> {
-    shared!(player);
-
     fn touching_wall(&self) -> bool {
         self.rock_is_at(vec2(self.arm().side * 0.5, 0.0))
     }
@@ -100,8 +96,6 @@ impl claw::Host for View<'_> {
 }
 
 impl segment::Host for View<'_> {
-    shared!();
-
     fn claw_clings(&self) -> bool {
         self.arm().clings
     }

@@ -1,27 +1,8 @@
 //! Patrollers and scavengers.
 
-use fsm_examples::vec2;
-
 use super::View;
 use crate::level::Kind;
-use crate::{Weapon, cover_scavenger, melee_scavenger, patrol_scavenger, patroller};
-
-impl View<'_> {
-    fn side_of_player(&self) -> f32 {
-        (self.world.player.at.x - self.body().at.x).signum()
-    }
-
-    fn attack(&mut self, weapon: Weapon) {
-        self.body_mut().strikes += 1;
-        match weapon {
-            Weapon::Blade => self.swing(1.8),
-            Weapon::Club => self.swing(2.8),
-            Weapon::Grenade => self.fire_at_player(6.0),
-            Weapon::Pistol => self.fire_at_player(12.0),
-            Weapon::Rifle => self.fire_at_player(22.0),
-        }
-    }
-}
+use crate::{cover_scavenger, melee_scavenger, patrol_scavenger, patroller};
 
 macro_rules! params {
     ($machine:ident, $kind:ident) => {
@@ -36,17 +17,14 @@ macro_rules! params {
 
 impl patroller::Host for View<'_> {
     params!(patroller, Patroller);
-    shared!(health, on_screen, player, patrolling, walk, strike);
 }
 
 impl patrol_scavenger::Host for View<'_> {
     params!(patrol_scavenger, Patrol);
-    shared!(health, on_screen, player, patrolling, face_player, walk, strike);
 }
 
 impl cover_scavenger::Host for View<'_> {
     params!(cover_scavenger, Cover);
-    shared!(health, on_screen, player, face_player, strike);
 
     fn crouch(&mut self, down: bool) {
         self.body_mut().is_crouching = down;
@@ -55,7 +33,6 @@ impl cover_scavenger::Host for View<'_> {
 
 impl melee_scavenger::Host for View<'_> {
     params!(melee_scavenger, Melee);
-    shared!(health, on_screen, player, face_player, walk, strike);
 
     fn ally(&mut self) -> f32 {
         let (at, bodies) = (self.body().at, self.world.bodies.iter().enumerate());

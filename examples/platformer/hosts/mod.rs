@@ -1,74 +1,13 @@
 //! What each machine can sense and do.
 
-use fsm_examples::Vec2;
-
-use crate::world::{Body, Bullet, World};
-
-/// Each machine has a `Host` trait of its own, so the methods that they share are written here
-/// once, and each impl names those that it needs.
-macro_rules! shared {
-    ($($method:ident),*) => {
-        $(shared!(@$method);)*
-
-        fn fsm_tracer(&mut self) -> Option<&mut dyn fsm_lang::trace::Tracer> {
-            Some(self.body_mut().agent.as_mut()?)
-        }
-    };
-    (@health) => {
-        fn health(&self) -> i32 {
-            self.body().health.unwrap_or_default()
-        }
-    };
-    (@on_screen) => {
-        fn on_screen(&self) -> bool {
-            self.body().is_on_screen
-        }
-    };
-    (@player) => {
-        fn player(&self) -> f32 {
-            self.body().at.distance(self.world.player.at)
-        }
-    };
-    (@face_player) => {
-        fn face_player(&mut self) {
-            self.body_mut().facing = self.side_of_player();
-        }
-    };
-    (@walk) => {
-        fn walk(&mut self, speed: f32) {
-            let body = &mut self.world.bodies[self.me];
-            self.world.level.walk(&mut body.at, speed * body.facing);
-        }
-    };
-    (@strike) => {
-        fn strike(&mut self, weapon: Weapon) {
-            self.attack(weapon);
-        }
-    };
-    (@patrolling) => {
-        fn facing_player(&self) -> bool {
-            self.body().facing == self.side_of_player()
-        }
-
-        fn wall(&self) -> f32 {
-            let level = &self.world.level;
-            level.ahead(self.body().at, self.body().facing, |at| level.is_solid(at))
-        }
-
-        fn edge(&self) -> f32 {
-            let level = &self.world.level;
-            level.ahead(self.body().at, self.body().facing, |at| !level.is_solid(at - vec2(0.0, 1.0)))
-        }
-
-        fn turn(&mut self) {
-            self.body_mut().facing *= -1.0;
-            self.body_mut().turns += 1;
-        }
-    };
-}
-
 mod boss;
 mod enemies;
+
+use fsm_examples::{Vec2, vec2};
+use fsm_lang::trace::Tracer;
+
+use crate::world::{Body, Bullet, World};
+use crate::{Lamp, Weapon, npc, traffic_light};
 
 /// The world as one body sees it.
 pub struct View<'a> {
@@ -97,12 +36,71 @@ impl View<'_> {
         let is_hit = self.body().at.distance(self.world.player.at) <= reach;
         self.world.tally.hits_on_player += u32::from(is_hit);
     }
+
+    fn side_of_player(&self) -> f32 {
+        (self.world.player.at.x - self.body().at.x).signum()
+    }
 }
 
-impl crate::traffic_light::Host for View<'_> {
-    shared!();
+impl npc::Host for View<'_> {
+    fn health(&self) -> i32 {
+        self.body().health.unwrap_or_default()
+    }
 
-    fn show(&mut self, lamp: crate::Lamp) {
+    fn on_screen(&self) -> bool {
+        self.body().is_on_screen
+    }
+
+    fn player(&self) -> f32 {
+        self.body().at.distance(self.world.player.at)
+    }
+
+    fn facing_player(&self) -> bool {
+        self.body().facing == self.side_of_player()
+    }
+
+    fn wall(&self) -> f32 {
+        let level = &self.world.level;
+        level.ahead(self.body().at, self.body().facing, |at| level.is_solid(at))
+    }
+
+    fn edge(&self) -> f32 {
+        let level = &self.world.level;
+        level.ahead(self.body().at, self.body().facing, |at| !level.is_solid(at - vec2(0.0, 1.0)))
+    }
+
+    fn face_player(&mut self) {
+        self.body_mut().facing = self.side_of_player();
+    }
+
+    fn turn(&mut self) {
+        self.body_mut().facing *= -1.0;
+        self.body_mut().turns += 1;
+    }
+
+    fn walk(&mut self, speed: f32) {
+        let body = &mut self.world.bodies[self.me];
+        self.world.level.walk(&mut body.at, speed * body.facing);
+    }
+
+    fn strike(&mut self, weapon: Weapon) {
+        self.body_mut().strikes += 1;
+        match weapon {
+            Weapon::Blade => self.swing(1.8),
+            Weapon::Club => self.swing(2.8),
+            Weapon::Grenade => self.fire_at_player(6.0),
+            Weapon::Pistol => self.fire_at_player(12.0),
+            Weapon::Rifle => self.fire_at_player(22.0),
+        }
+    }
+
+    fn fsm_tracer(&mut self) -> Option<&mut dyn Tracer> {
+        Some(self.body_mut().agent.as_mut()?)
+    }
+}
+
+impl traffic_light::Host for View<'_> {
+    fn show(&mut self, lamp: Lamp) {
         self.body_mut().lamp = Some(lamp);
     }
 }
