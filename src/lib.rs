@@ -34,7 +34,7 @@
 //! |---|---|---|
 //! | `crowd` | `crowd::Crowd`, which runs many machines and lets the idle ones sleep | `alloc` |
 //! | `rayon` | Stepping a crowd on several cores | `std` |
-//! | `serde` | `save`: saves that outlive an edit of the machine | `alloc` |
+//! | `serde` | `save`: saves that outlive an edit of the machine; `tuning`: params from a file | `alloc` |
 //! | `live` | `Live`: hot reload | `std` |
 //! | `record` | `record::Recorder`, which writes a page that replays a run | `std` |
 #![no_std]

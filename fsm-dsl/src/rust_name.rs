@@ -26,6 +26,14 @@ pub fn escaped(name: &str) -> String {
     }
 }
 
+/// What the module of each machine declares.
+pub const MODULE_TYPES: &[&str] = &["State", "Group", "Event", "Vars", "Params", "Host", "tests"];
+
+/// A machine's struct, with a trailing `_` if its module has another type of that name.
+pub fn brain(machine: &str) -> String {
+    if MODULE_TYPES.contains(&machine) { format!("{machine}_") } else { escaped(machine) }
+}
+
 pub fn module(machine: &str) -> String {
     escaped(&snake_case(machine))
 }

@@ -64,3 +64,12 @@ macro_rules! patched_guard {
 // This goes on from the `release`, `patch` and `save` of the module's example."
     };
 }
+
+/// A machine with a param to tune. The docs of `tuning` show it.
+#[cfg(feature = "serde")]
+macro_rules! tuned_fuse {
+    () => {
+        "# use fsm_lang::tuning::{Tune, Tuning};
+# fsm_lang::fsm! { machine Fuse { param burn: time = 1s; state Lit { after burn -> Out; } final Out; } }"
+    };
+}

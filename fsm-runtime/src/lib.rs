@@ -19,6 +19,8 @@ mod percent;
 pub mod save;
 mod time;
 pub mod trace;
+#[cfg(feature = "serde")]
+pub mod tuning;
 
 #[doc(hidden)]
 pub mod support;

@@ -11,3 +11,4 @@ mod pauses;
 mod rosters;
 mod round_trip;
 mod sequences;
+mod tuning;

@@ -64,6 +64,14 @@ fn plain_loading_drops_nothing() {
 }
 
 #[test]
+fn a_bare_number_leads_to_tuning_files() {
+    for json in [r#"{"format": 1, "params": {"sight": 80}}"#, r#"{"sight": 80}"#] {
+        let error = serde_json::from_str::<Old>(json).unwrap_err().to_string();
+        assert!(error.contains(r#"{"i32": 80}"#) && error.contains("docs/tuning.md"), "{error}");
+    }
+}
+
+#[test]
 fn restore_keeps_what_it_can_and_reports_the_rest() {
     let saved: SavedParams = loaded(Old::SCOUT.with_speed(2).with_sight(5));
     let (params, report) = saved.restore::<New>();

@@ -20,6 +20,10 @@ pub fn of(symbol: &Symbol) -> Ident {
     ident(&rust_name::escaped(&symbol.text))
 }
 
+pub fn brain(machine: &Machine) -> Ident {
+    ident(&rust_name::brain(&machine.name.text))
+}
+
 pub fn module(machine: &Machine) -> Ident {
     ident(&rust_name::module(&machine.name.text))
 }
@@ -91,7 +95,7 @@ fn numbered(prefix: &str, symbol: &Symbol, id: impl Id) -> Ident {
 
 impl Module<'_> {
     pub fn brain_name(&self) -> Ident {
-        of(&self.machine.name)
+        brain(self.machine)
     }
 
     pub fn state_name(&self, state: StateId) -> Ident {

@@ -65,6 +65,12 @@ impl Collector<'_, '_> {
                 _ => None,
             };
             self.collect(&member.preamble.attributes, member.span, saved_name);
+            self.program.lint_scopes.extend(member.preamble.is_public.then_some(LintScope {
+                covers: member.span,
+                written_at: member.span,
+                lint: Code::Unused,
+                is_denied: false,
+            }));
             if let MemberKind::State(state) = &member.kind {
                 self.collect_in(&state.members);
             }

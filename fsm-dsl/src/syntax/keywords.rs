@@ -37,6 +37,7 @@ const MEMBERS: &[&str] = &[
     "fn near(reach: f32) -> bool { player within reach }",
     "clock 60hz;",
     "param sight: f32 = 12;",
+    "pub param radius: f32 = 1;",
     "variant Sniper { sight = 40; }",
     "input health: i32 in 0..=100;",
     "pushed input alarm: bool;",
@@ -77,7 +78,7 @@ const STEPS: &[&str] = &[
 /// Keywords that stand inside an element.
 pub const INNER: &[&str] = &[
     "within", "beyond", "for", "when", "every", "if", "in", "as", "by", "calls", "input", "event",
-    "history", "deep", "else", "while", "up", "to", "until", "on", "at", "least",
+    "param", "history", "deep", "else", "while", "up", "to", "until", "on", "at", "least",
 ];
 
 /// Every keyword, some of them twice.

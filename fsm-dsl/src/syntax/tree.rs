@@ -62,6 +62,8 @@ pub struct Preamble {
     /// The lines of its doc comments, without their markers.
     pub docs: Vec<String>,
     pub attributes: Vec<Attribute>,
+    /// `pub`, before a param that the game reads.
+    pub is_public: bool,
 }
 
 /// `#[name(arguments)]`. Any name parses; lowering knows which exist and where they may stand.

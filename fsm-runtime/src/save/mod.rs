@@ -72,6 +72,8 @@ mod value;
 pub use document::Save;
 #[cfg(feature = "serde")]
 pub use params::SavedParams;
+#[cfg(feature = "serde")]
+pub(crate) use params::unknown_name;
 pub use report::{Change, ChangeKind, Error, Report};
 
 /// For generated code and hot reload.

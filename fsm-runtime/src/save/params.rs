@@ -83,7 +83,8 @@ fn restore<M: Saved>(saved: &Document) -> (M::Params, Report) {
     let variant = saved.variant.as_ref().and_then(|name| {
         let found = renames.position(M::FSM_VARIANTS.iter().copied(), name);
         if found.is_none() {
-            let reason = unknown::<M>(name, M::FSM_VARIANTS.iter().copied());
+            let reason =
+                unknown_name(M::FSM_SCHEMA.machine_name(), name, M::FSM_VARIANTS.iter().copied());
             report.push(ChangeKind::VariantDropped, name.clone(), reason);
         }
         found
@@ -92,7 +93,11 @@ fn restore<M: Saved>(saved: &Document) -> (M::Params, Report) {
         [Name::is, Name::was][pass](&slot.name, name)
     });
     for name in gone {
-        let reason = unknown::<M>(name, M::FSM_PARAMS.iter().map(|slot| slot.name.current));
+        let reason = unknown_name(
+            M::FSM_SCHEMA.machine_name(),
+            name,
+            M::FSM_PARAMS.iter().map(|slot| slot.name.current),
+        );
         report.push(ChangeKind::ParamDropped, name.into(), reason);
     }
     let mut values = Vec::new();
@@ -107,11 +112,15 @@ fn restore<M: Saved>(saved: &Document) -> (M::Params, Report) {
     (params.expect("each value was read as one of its param's type"), report)
 }
 
-fn unknown<M: Reflect>(name: &str, known: impl Iterator<Item = &'static str>) -> String {
+/// Completes a sentence about a name that is none of `known`.
+pub(crate) fn unknown_name(
+    machine: &str,
+    name: &str,
+    known: impl Iterator<Item = &'static str>,
+) -> String {
     let distance =
         |known: &str| difference(known.as_bytes(), name.as_bytes(), u8::eq_ignore_ascii_case);
     let closest = known.min_by_key(|known| distance(known));
-    let machine = M::FSM_SCHEMA.machine_name();
     match closest.filter(|&known| distance(known) < known.len() + name.len()) {
         Some(closest) => format!("is not in `{machine}` (the most alike is `{closest}`)"),
         None => format!("is not in `{machine}`"),
@@ -136,7 +145,7 @@ pub fn serialize_params<M: Saved, S: Serializer>(
 pub fn deserialize_params<'de, M: Saved, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<M::Params, D::Error> {
-    let (params, report) = restore::<M>(&Document::read(deserializer)?);
+    let (params, report) = restore::<M>(&SavedParams::deserialize(deserializer)?.0);
     let Some(first) = report.changes().first() else { return Ok(params) };
     Err(D::Error::custom(format_args!(
         "{first}; to load the params of another version, read them as `fsm_lang::save::SavedParams` and call `restore`"
@@ -174,6 +183,12 @@ impl Serialize for SavedParams {
 
 impl<'de> Deserialize<'de> for SavedParams {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Document::read(deserializer).map(Self)
+        let is_text = deserializer.is_human_readable();
+        Document::read(deserializer).map(Self).map_err(|cause| match is_text {
+            true => D::Error::custom(format_args!(
+                "{cause}; saved params name the type of each value, as in {{\"i32\": 80}}; a plain table of values is a `fsm_lang::tuning::Tuning`, which docs/tuning.md describes"
+            )),
+            false => cause,
+        })
     }
 }

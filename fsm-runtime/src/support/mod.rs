@@ -27,6 +27,7 @@ mod reloadable;
 mod schema;
 mod testing;
 mod trace_hooks;
+mod tunable;
 
 pub use characters::is_disruptive;
 pub use clock::Clock;
@@ -47,15 +48,16 @@ pub use testing::{Argument, Call};
 pub use timer::Timer;
 pub use trace_hooks::TraceHooks;
 pub use transition::{History, Outcome, ResolvedTarget};
+pub use tunable::Tunable;
 pub use wake::{Truth, Wake};
 
-pub use crate::fsm_if_serde as if_serde;
 pub use crate::kind::{KindOf, UnknownKind, kind_named, refuse_start};
 #[cfg(feature = "save")]
 pub use crate::save::support as save;
 pub use crate::trace::log::Log;
 pub use crate::trace::{Tracer, Value as Traced};
 pub use crate::{Drive, Machine, Percent, Time};
+pub use crate::{fsm_if_serde as if_serde, fsm_if_tuning as if_tuning};
 
 /// The value of a host type that a `do` bound before its last wait. Names are in scope only after
 /// they are bound, and a save that lacks the value begins the `do` again, so it is always there.

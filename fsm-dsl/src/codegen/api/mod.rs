@@ -24,6 +24,7 @@ impl Module<'_> {
             self.vars_type(),
             self.state_types(),
             self.params_type(quiet.as_ref()),
+            self.tunable(),
             self.identity(),
             self.trait_impls(),
             self.storage_methods(),

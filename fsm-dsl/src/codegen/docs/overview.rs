@@ -16,7 +16,8 @@ pub fn of_module(machine: &Machine, sources: &Sources) -> TokenStream {
 }
 
 fn usage(machine: &Machine) -> TokenStream {
-    let (module, brain) = (rust_name::module(&machine.name.text), escaped(&machine.name.text));
+    let (module, brain) =
+        (rust_name::module(&machine.name.text), rust_name::brain(&machine.name.text));
     let event = machine.events.values().find(|event| !event.is_private);
     let send = event.map_or(String::new(), |event| {
         let fields: Vec<_> = event.fields.iter().map(|it| escaped(&it.name.text)).collect();

@@ -4,6 +4,7 @@ mod live;
 mod pauses;
 mod reflect;
 mod serde;
+mod tuning;
 
 use proc_macro2::TokenStream;
 use quote::quote;

@@ -28,8 +28,7 @@ impl Module<'_> {
             quote!(#pattern => { #(field(#values);)* #index })
         });
         let params = || self.public_params().map(|id| (id, &self.machine.params[id]));
-        let param_slots =
-            params().map(|(_, it)| slot(&self.program.slot(StateId::ROOT, &it.name, it.ty)));
+        let param_slots = self.param_slots();
         let param_arms = params().enumerate().map(|(index, (id, param))| {
             let (index, field) = (number(index), self.param_field(id));
             let value = self.to_dynamic(&quote!(params.#field), param.ty);
@@ -50,7 +49,7 @@ impl Module<'_> {
 
                 const FSM_SCHEMA: fsm_rt::Schema<'static, &'static str> = #schema;
                 const FSM_EVENTS: &'static [fsm_rt::Signature] = &[#(#events),*];
-                const FSM_PARAMS: &'static [fsm_rt::Slot<&'static str>] = &[#(#param_slots),*];
+                const FSM_PARAMS: &'static [fsm_rt::Slot<&'static str>] = #param_slots;
                 const FSM_VARIANTS: &'static [&'static str] = &[#(#variants),*];
 
                 fn fsm_event_fields(event: Event, field: &mut dyn ::core::ops::FnMut(FsmValue)) -> usize {
@@ -66,6 +65,12 @@ impl Module<'_> {
                 }
             }
         }
+    }
+
+    pub(super) fn param_slots(&self) -> TokenStream {
+        let params = self.public_params().map(|id| &self.machine.params[id]);
+        let slots = params.map(|it| slot(&self.program.slot(StateId::ROOT, &it.name, it.ty)));
+        quote!(&[#(#slots),*])
     }
 
     pub(super) fn public_events(&self) -> impl Iterator<Item = (EventId, &Event)> {

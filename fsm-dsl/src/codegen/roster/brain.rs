@@ -17,8 +17,10 @@ pub(super) struct BrainEnum {
 impl Roster<'_> {
     pub(super) fn brain_types(&self) -> TokenStream {
         let (runtime, options) = (self.runtime, self.module.options);
-        let compiled =
-            self.members.iter().map(|Member { module, variant, .. }| quote!(#module::#variant));
+        let compiled = self.members.iter().map(|Member { module, machine, .. }| {
+            let brain = crate::codegen::names::brain(machine);
+            quote!(#module::#brain)
+        });
         let brain =
             BrainEnum { name: format_ident!("Brain"), types: compiled.collect(), is_live: false };
         let live = options.live.then(|| {

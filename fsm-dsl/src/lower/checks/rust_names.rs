@@ -5,10 +5,9 @@ use std::collections::HashMap;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::lower::report::{Report, in_reading_order};
-use crate::rust_name::{escaped, getter, module, setter, test_copy, variant_constant, wrapper};
-
-/// What a machine's struct would hide in its module.
-const MODULE_TYPES: &[&str] = &["State", "Group", "Event", "Vars", "Params", "Host", "tests"];
+use crate::rust_name::{
+    MODULE_TYPES, brain, escaped, getter, module, setter, test_copy, variant_constant, wrapper,
+};
 
 /// Those that generated code names, which a machine's struct or an enum would hide.
 const PRIMITIVES: &[&str] =
@@ -53,7 +52,7 @@ pub fn name_states(machine: &mut Machine) {
 }
 
 pub fn check_machine(machine: &Machine, report: &mut Report) {
-    check(report, "", &[MODULE_TYPES, PRIMITIVES].concat(), plain([&machine.name]));
+    check(report, "", PRIMITIVES, plain([&machine.name]));
 
     let public =
         || machine.params.values().filter(|param| param.is_public).map(|param| &param.name);
@@ -146,7 +145,7 @@ fn check_host_types(program: &Program, names: &[(String, &Symbol)], report: &mut
             let mut segments = piece.trim_end_matches(|it| !is_in_path(it)).split("::");
             let Some(symbol) = segments.next().and_then(|first| names.get(first)) else { continue };
             let is_hidden = match segments.next() {
-                Some(item) => !MODULE_TYPES.contains(&item) && item != escaped(&symbol.text),
+                Some(item) => !MODULE_TYPES.contains(&item) && item != brain(&symbol.text),
                 None => piece.ends_with('<'),
             };
             if is_hidden && !report.has_error_at(symbol.span) {

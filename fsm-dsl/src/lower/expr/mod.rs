@@ -131,7 +131,8 @@ impl Builder<'_, '_> {
             }
             Written::If { arms, otherwise } => self.if_expression(arms, otherwise, hint, scope)?,
             Written::Use(_) => {
-                let help = "only `machine Name = Other(State: Machine(…))` can replace a state by a machine";
+                let help =
+                    "only the argument of a derived machine that names a state can be a machine";
                 self.report.misplaced(span, "a machine is not a value", help);
                 return None;
             }

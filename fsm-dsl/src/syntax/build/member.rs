@@ -37,6 +37,7 @@ impl Builder {
     }
 
     fn declaration(&mut self, rule: Rule, mut parts: Parts) -> Built<MemberKind> {
+        parts.optional(Rule::public);
         let is_pushed = parts.optional(Rule::pushed).is_some();
         let is_private = parts.optional(Rule::private).is_some();
         let first = parts.required();

@@ -155,7 +155,8 @@ impl Builder {
         }
         let subject = parts.required();
         let docs = self.original.docs(start, self.span(&subject).start);
-        (Preamble { docs, attributes }, subject)
+        let is_public = Parts::of(subject.clone()).optional(Rule::public).is_some();
+        (Preamble { docs, attributes, is_public }, subject)
     }
 }
 

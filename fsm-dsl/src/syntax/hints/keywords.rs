@@ -92,8 +92,8 @@ pub fn foreign(failure: &Failure) -> Option<Mistake> {
 
 pub fn superfluous(failure: &Failure) -> Option<Mistake> {
     let (first, second) = (failure.first().text, failure.nth(1).text);
-    if matches!(first, "pub" | "public" | "export") {
-        let message = format!("there is no `{first}`: all that a file declares is public");
+    if matches!(first, "pub" | "public" | "export") && (first, second) != ("pub", "param") {
+        let message = format!("no `{first}` is needed: all that a file declares is public");
         return failure.rewrite(failure.keyword..failure.keyword + 1, "", &message);
     }
     let &(.., is_first) = SUPERFLUOUS.iter().find(|pair| (pair.0, pair.1) == (first, second))?;
