@@ -61,7 +61,7 @@ fn random_machines() -> String {
         let is_saved = seed % 4 == 0 && unpatched.len() < 20_000;
         let is_patched = is_saved && name.starts_with("seed");
         let source =
-            if is_patched { patched(&unpatched, &Rng::new(seed)) } else { unpatched.clone() };
+            if is_patched { patched(&unpatched, 14, &Rng::new(seed)) } else { unpatched.clone() };
         let mut add_module = |name: &str, options| {
             let code = write_output(&format!("{name}.rs"), &with_adapter(&source, options));
             modules += &format!("pub mod {name} {{ include!({code:?}); }}\n");

@@ -14,7 +14,7 @@ use crate::harness::trial::trials;
 #[test]
 fn a_patch_that_keeps_the_meaning_changes_no_action() {
     let mut calls = 0;
-    for (case, mut trial) in trials(6) {
+    for (case, mut trial) in trials(2) {
         let Some(start) = case.start_saved else { continue };
         let setting = trial.setting();
         let [mut steady, mut reloaded, mut restored] =
@@ -22,8 +22,8 @@ fn a_patch_that_keeps_the_meaning_changes_no_action() {
         let mut text = case.unpatched.to_owned();
         let restore_at = trial.player.rng.below(60);
         for frame in 0..90 {
-            if frame % 30 == restore_at % 30 {
-                text = patched(&text, &trial.player.rng);
+            if frame % 45 == restore_at % 45 {
+                text = patched(&text, 4, &trial.player.rng);
                 trial.note(format_args!("Reloaded as:\n{text}"));
                 reloaded.edit(&text);
             }

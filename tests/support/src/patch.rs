@@ -5,8 +5,8 @@ use fsm_dsl::source::Span;
 use fsm_random::{MACHINE, Rng};
 
 /// `source` after edits that keep its meaning, and keep what a game needs of it.
-pub fn patched(source: &str, rng: &Rng) -> String {
-    after_edits(source, 14, |text, machine, serial| {
+pub fn patched(source: &str, edits: usize, rng: &Rng) -> String {
+    after_edits(source, edits, |text, machine, serial| {
         let state = rng.choose(machine.states.values().skip(1).filter(|it| !it.is_hidden))?;
         let patched = match rng.below(8) {
             0 => renamed(text, &state.name, serial, &["state", "parallel", "final"]),

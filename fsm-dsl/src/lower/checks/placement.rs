@@ -7,6 +7,8 @@ use crate::syntax::tree::{self, Member, MemberKind, StateKeyword};
 /// A member that is misplaced is lowered all the same, so that its name is known.
 pub fn check(whole: &Member, state: &tree::State, report: &mut Report) {
     let is_parallel = state.keyword == StateKeyword::Parallel;
+    // In `state A = { … }` the name of the machine is only a guess of the parser.
+    let is_use = state.uses.as_ref().is_some_and(|it| !it.machine.span.range().is_empty());
     let mut has_state = false;
     for member in &state.members {
         let child = if let MemberKind::State(child) = &member.kind { Some(child) } else { None };
@@ -18,7 +20,7 @@ pub fn check(whole: &Member, state: &tree::State, report: &mut Report) {
                 "a `final` holds only `enter` and `exit`",
                 "make it a `state`, or go on from it with `on done` in its parent",
             )
-        } else if state.uses.is_some() && (child.is_some() || is_initial) {
+        } else if is_use && (child.is_some() || is_initial) {
             (
                 "the body of a use holds no states and no `initial`",
                 "they come from the used machine; add it there",
