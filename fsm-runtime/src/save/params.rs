@@ -16,7 +16,7 @@ use super::match_rules::difference;
 use super::saved::{Saved, by_name};
 use super::value::Value;
 use super::{ChangeKind, Report};
-use crate::support::{Name, Reflect, Renames};
+use crate::support::{Name, Renames};
 
 /// A machine's `Params`, by name.
 ///
