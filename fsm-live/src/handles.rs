@@ -40,6 +40,11 @@ impl<M: Reloadable> Handles<M> {
         }
     }
 
+    pub fn get_by_name(&self, version: &Version, ty: &str, handle: TextId) -> Option<M::HostValue> {
+        let (ty, _) = version.program.host_types.iter().find(|(_, it)| it.name.text == ty)?;
+        self.get(version, ty, handle)
+    }
+
     pub fn inward(&self, value: ValueOf<M>, ty: Type) -> Value {
         Value::from_dynamic(value.map_host(|value| self.add(value)), ty)
     }

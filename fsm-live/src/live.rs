@@ -1,5 +1,6 @@
 //! An agent's brain, run by the interpreter on the newest version of its machine.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use fsm_dsl::ir::{StateId, TextId};
@@ -316,9 +317,7 @@ impl<M: Reloadable> Live<M> {
         settled.take_back_vars();
         let version = &self.version;
         settled.image().to_save(&version.schema.borrow(), &|ty, handle| {
-            let ty = version.program.host_types.iter().find(|(_, it)| it.name.text == ty);
-            let value = ty.and_then(|(ty, _)| settled.handles.get(version, ty, handle));
-            encode(value.ok_or("the value is lost")?)
+            encode(settled.handles.get_by_name(version, ty, handle).ok_or("the value is lost")?)
         })
     }
 
@@ -383,6 +382,14 @@ impl<M: Reloadable> Machine for Live<M> {
 
     fn fsm_skip_unobserved(&mut self, dt: Time) {
         self.interpreter.skip_unobserved(&mut self.brain, dt);
+    }
+
+    fn fsm_visit_held(&mut self, visit: &mut dyn FnMut(&mut dyn Any)) {
+        self.visit_held(visit);
+    }
+
+    fn fsm_visit_event(event: &mut M::Event, visit: &mut dyn FnMut(&mut dyn Any)) {
+        M::fsm_visit_event(event, visit);
     }
 
     fn is_done(&self) -> bool {

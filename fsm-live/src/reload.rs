@@ -1,5 +1,7 @@
 //! Moves a running brain from one version of its machine to another.
 
+use std::any::Any;
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use fsm_dsl::ir::{EventId, Machine, StateId, TextId, Value};
@@ -33,14 +35,14 @@ impl<M: Reloadable> Live<M> {
     where
         M: ReloadableWith<H>,
     {
-        let (old, owed) = (Arc::clone(&self.version), self.fit_to(&next).exits);
+        let (old, owed) = (Arc::clone(&self.version), self.fit_to(&next, &|_, it| it).exits);
         let is_owed = |id: &StateId| owed.contains(&path_of(&old.schema.borrow(), id.0 as u16));
         let leaving: Vec<_> = old.machine().states.ids().filter(is_owed).collect();
         let raised = self.run(host, |it, brain, bridge| it.run_exits(brain, bridge, &leaving));
         let raised: Vec<_> = raised.iter().filter_map(|it| carry_over(it, &old, &next)).collect();
 
         // Again, since the `exit` blocks may have changed vars and timers.
-        let fit = self.fit_to(&next);
+        let fit = self.fit_to(&next, &|_, it| it);
         self.brain = next.brain_of(&fit.image);
         self.interpreter = next.interpreter.clone();
         self.tuning = Tuning::new::<M>(&next, Some(M::fsm_params(host)));
@@ -51,10 +53,25 @@ impl<M: Reloadable> Live<M> {
         });
     }
 
-    /// Host values stay where they are, so their handles stand in for them.
-    fn fit_to(&self, next: &Version) -> Fit<TextId> {
-        let save =
-            self.image().to_save(&self.version.schema.borrow(), &|_, it| Ok(it.0.to_string()));
+    /// A save holds exactly the values that count, so the brain takes the way through one.
+    pub(crate) fn visit_held(&mut self, visit: &mut dyn FnMut(&mut dyn Any)) {
+        self.take_back_vars();
+        let (version, visit) = (&self.version, RefCell::new(visit));
+        let fit = self.fit_to(version, &|ty, handle| {
+            self.handles.get_by_name(version, ty, handle).map_or(handle, |mut value| {
+                visit.borrow_mut()(M::fsm_as_any(&mut value));
+                self.handles.add(value)
+            })
+        });
+        self.brain = version.brain_of(&fit.image);
+        self.publish();
+    }
+
+    /// Host values stay where they are, so their handles stand in for them. `map` gets each, with
+    /// the name of its type.
+    fn fit_to(&self, next: &Version, map: &dyn Fn(&str, TextId) -> TextId) -> Fit<TextId> {
+        let encode = |ty: &str, handle| Ok(map(ty, handle).0.to_string());
+        let save = self.image().to_save(&self.version.schema.borrow(), &encode);
         let mut decode =
             |_: &str, text: &str| text.parse().map(TextId).map_err(|it| format!("{it}"));
         let fit = save.and_then(|save| fit(&save, &next.schema.borrow(), &mut decode));

@@ -23,9 +23,9 @@ macro_rules! traced_guard {
 
 #[cfg(feature = "crowd")]
 macro_rules! minefield {
-    () => {
-        "# use fsm_lang::{Time, crowd::*};
-# fsm_lang::fsm! { machine Mine {
+    ($($option:literal)?) => {
+        concat!("# use fsm_lang::{Time, crowd::*};
+# fsm_lang::fsm! { ", $($option,)? " machine Mine {
 #     var fuse: time = 2s;
 #     event Touched;
 #     state Buried { on Touched -> Ticking; }
@@ -37,7 +37,24 @@ macro_rules! minefield {
 # impl mine::Host for Spot {}
 # let (mut spots, mut mines) = ([Spot, Spot, Spot], Crowd::<Mine>::new());
 # let ids = spots.each_mut().map(|spot| mines.spawn(spot, 0));
-// This goes on from the `mines`, `spots` and `ids` of the module's example."
+// This goes on from the `mines`, `spots` and `ids` of the module's example.")
+    };
+}
+
+macro_rules! hunter {
+    ($($option:literal)?) => {
+        concat!("# use fsm_lang::Machine;
+# fsm_lang::fsm! { ", $($option,)? " type Target = Option<u32>; machine Hunter {
+#     event Spot(prey: Target);
+#     var target: Target;
+#     state Prowl { on Spot(prey) if prey != target { target = prey; } }
+# } }
+# use hunter::{Event, Hunter};
+# struct Body;
+# impl hunter::Host for Body {}
+# let mut brain = Hunter::start(&mut Body, 0);
+# brain.send(&mut Body, Event::Spot { prey: Some(7) });
+// A `Hunter` has a var `target` of `type Target = Option<u32>`. In `brain` it is `Some(7)`.")
     };
 }
 

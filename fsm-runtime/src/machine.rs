@@ -1,3 +1,4 @@
+use core::any::Any;
 use core::fmt::Debug;
 
 use crate::Time;
@@ -63,6 +64,18 @@ pub trait Machine: Clone {
         0
     }
 
+    /// The name of the `Kind` with this index. A single machine has none.
+    #[doc(hidden)]
+    fn fsm_kind_name(_kind: usize) -> Option<&'static str> {
+        None
+    }
+
+    /// The index of the `Kind` that has or had this name.
+    #[doc(hidden)]
+    fn fsm_kind_named(_name: &str) -> Option<usize> {
+        None
+    }
+
     /// The id of the innermost active state of the first track. A crowd steps agents with the same
     /// id one after another, so that their branches are predicted.
     #[doc(hidden)]
@@ -85,6 +98,30 @@ pub trait Machine: Clone {
     fn fsm_skip_unobserved(&mut self, dt: Time) {
         self.skip(dt);
     }
+
+    /// Visits each value of the host type `T` that the brain holds, such as the ids that a load
+    /// must remap. They are in the vars of active states, the kept answers of sensors, the bindings
+    /// of a `do` and deferred events.
+    ///
+    /// `T` is the whole Rust type of a `type` declaration. A machine that sleeps must be woken
+    /// after a change.
+    ///
+    /// ```
+    #[doc = hunter!()]
+    /// brain.visit_host_values(|target: &mut Option<u32>| *target = target.map(|it| it + 100));
+    /// assert_eq!(brain.vars().target, Some(107));
+    /// ```
+    fn visit_host_values<T: 'static>(&mut self, mut visit: impl FnMut(&mut T)) {
+        self.fsm_visit_held(&mut |value| _ = value.downcast_mut().map(&mut visit));
+    }
+
+    /// Visits the values of all host types that the brain holds.
+    #[doc(hidden)]
+    fn fsm_visit_held(&mut self, _visit: &mut dyn FnMut(&mut dyn Any)) {}
+
+    /// Visits those of an event's fields that are of host types.
+    #[doc(hidden)]
+    fn fsm_visit_event(_event: &mut Self::Event, _visit: &mut dyn FnMut(&mut dyn Any)) {}
 }
 
 /// Runs a machine against a host of type `H`.

@@ -14,7 +14,7 @@ fn brains() -> impl Iterator<Item = Sentry> {
     [after_frames(0), after_frames(65), after_frames(80), ancient].into_iter()
 }
 
-fn with_numbers(json: Value, change: fn(&serde_json::Number) -> Value) -> Value {
+pub fn with_numbers(json: Value, change: fn(&serde_json::Number) -> Value) -> Value {
     match json {
         Value::Number(number) => change(&number),
         Value::Array(items) => items.into_iter().map(|it| with_numbers(it, change)).collect(),

@@ -6,6 +6,8 @@ use core::num::NonZeroU32;
 use super::memory::grow_sparingly;
 use super::{AgentId, WakeCheck};
 
+pub(super) const MOST_AGENTS: usize = i32::MAX as usize;
+
 /// Hands out ids, and knows which are current.
 #[derive(Clone)]
 pub(super) struct IdAllocator {
@@ -24,6 +26,23 @@ impl IdAllocator {
             len: 0,
             wake_check: WakeCheck::new(),
         }
+    }
+
+    /// The allocator whose [`generations`](Self::generations) these are.
+    #[cfg(feature = "serde")]
+    pub fn of(generations: Vec<u32>) -> Self {
+        let is_free = |&(_, &count): &(u32, &u32)| count % 2 == 0 && count != 0;
+        Self {
+            free: (0..).zip(&generations).filter(is_free).map(|it| Reverse(it.0)).collect(),
+            len: generations.iter().filter(|&count| count % 2 == 1).count(),
+            generations,
+            wake_check: WakeCheck::new(),
+        }
+    }
+
+    #[cfg(feature = "serde")]
+    pub fn generations(&self) -> &[u32] {
+        &self.generations
     }
 
     pub fn reserve(&mut self, agents: usize) {
@@ -64,7 +83,7 @@ impl IdAllocator {
     pub fn allocate<M>(&mut self) -> AgentId<M> {
         let id = self.next_id();
         if self.free.pop().is_none() {
-            assert!(self.end() < i32::MAX as usize, "a crowd holds fewer than 2^31 agents");
+            assert!(self.end() < MOST_AGENTS, "a crowd holds fewer than 2^31 agents");
             grow_sparingly(&mut self.generations, 1);
             self.generations.push(0);
         }

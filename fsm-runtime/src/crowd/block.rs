@@ -36,7 +36,7 @@ macro_rules! for_each_loop {
 impl<M: Machine, S: Hosts<M> + ?Sized> Block<'_, '_, M, S> {
     #[inline]
     pub fn step(mut self, ready: u64) {
-        match States::if_mixed(self.slots) {
+        match States::if_mixed(self.slots, ready) {
             Some(states) => self.step_by_state(ready, &states),
             None => self.step_by_index(ready),
         }

@@ -14,11 +14,17 @@ pub(super) struct States {
 }
 
 impl States {
-    /// The states of a block, if it is worth sorting.
+    /// The states of a block, if it is worth sorting. Only members that are `ready` count, since
+    /// what an empty slot holds is not saved.
     #[inline(always)]
-    pub fn if_mixed<M: Machine>(block: &[Slot<M>; WORD]) -> Option<Self> {
+    pub fn if_mixed<M: Machine>(block: &[Slot<M>; WORD], ready: u64) -> Option<Self> {
         let state = |member: usize| block[member].brain.fsm_main_tag();
-        let differing = (0..8).filter(|pair| state(pair * 8) != state(pair * 8 + 1)).count();
+        let differs = |start: &u32| {
+            let first = |members: u64| state((start + members.trailing_zeros()) as usize % WORD);
+            let members = ready.rotate_right(*start);
+            first(members) != first(members & members.wrapping_sub(1))
+        };
+        let differing = (0..8).map(|pair| pair * 8).filter(differs).count();
         (differing >= WORTHWHILE_PAIRS).then(|| Self::of(block))
     }
 

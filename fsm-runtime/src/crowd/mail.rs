@@ -24,16 +24,16 @@ const BROADCASTS_PER_DELIVERY: usize = 1 << 12;
 /// ```
 pub struct Mail<M: Machine> {
     /// Without an id, a message is for everyone.
-    messages: Vec<(Option<AgentId<M>>, M::Event)>,
-    to_one: Quota,
-    to_all: Quota,
-    refused: u64,
+    pub(super) messages: Vec<(Option<AgentId<M>>, M::Event)>,
+    pub(super) to_one: Quota,
+    pub(super) to_all: Quota,
+    pub(super) refused: u64,
 }
 
 #[derive(Clone, Copy)]
-struct Quota {
+pub(super) struct Quota {
     used: usize,
-    limit: usize,
+    pub limit: usize,
 }
 
 impl<M: Machine> Mail<M> {
@@ -168,6 +168,21 @@ impl<M: Machine> Mail<M> {
         mem::replace(self, rest)
     }
 
+    /// Visits each value of the host type `T` in the messages that wait, as
+    /// [`Machine::visit_host_values`] does in a brain.
+    ///
+    /// ```
+    #[doc = hunter!()]
+    /// let mut mail = fsm_lang::crowd::Mail::<Hunter>::new();
+    /// mail.post_all(Event::Spot { prey: Some(7) });
+    /// mail.visit_host_values(|target: &mut Option<u32>| assert_eq!(*target, Some(7)));
+    /// ```
+    pub fn visit_host_values<T: 'static>(&mut self, mut visit: impl FnMut(&mut T)) {
+        for (_, event) in &mut self.messages {
+            M::fsm_visit_event(event, &mut |value| _ = value.downcast_mut().map(&mut visit));
+        }
+    }
+
     pub(super) fn blank(&self) -> Self {
         Self::with_limits(self.to_one.limit, self.to_all.limit)
     }
@@ -180,7 +195,7 @@ impl<M: Machine> Mail<M> {
         }
     }
 
-    fn push(&mut self, to: Option<AgentId<M>>, event: M::Event) -> bool {
+    pub(super) fn push(&mut self, to: Option<AgentId<M>>, event: M::Event) -> bool {
         let quota = if to.is_some() { &mut self.to_one } else { &mut self.to_all };
         let has_room = quota.used < quota.limit;
         if has_room {

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 #[inline]
 pub(super) fn grow_sparingly<T>(items: &mut Vec<T>, more: usize) {
     if items.capacity() - items.len() < more {
-        items.reserve_exact((items.len() / 32).max(4 * more));
+        items.reserve_exact((items.len() / 32).max(more + 3 * more.min(64)));
     }
 }
 

@@ -42,8 +42,11 @@ mod memory;
 mod moment;
 #[cfg(feature = "rayon")]
 mod parallel;
+mod placing;
 mod queue;
 mod report;
+#[cfg(feature = "serde")]
+mod saving;
 mod schedule;
 mod slot;
 mod sweep;
@@ -53,6 +56,7 @@ mod wake_check;
 mod wheel;
 
 use alloc::borrow::Cow;
+use alloc::vec::Vec;
 use core::{fmt, mem};
 
 pub use error::AgentError;
@@ -62,6 +66,8 @@ pub use mail::Mail;
 #[cfg(feature = "rayon")]
 pub use parallel::{Outbox, ParHosts};
 pub use report::Report;
+#[cfg(feature = "serde")]
+pub use saving::{SavedCrowd, SavedMail};
 #[doc(hidden)]
 pub use wake_check::WakeCheck;
 
@@ -93,6 +99,8 @@ pub struct Crowd<M> {
     version: u64,
     /// The index at which the next step's wake check begins.
     next_to_check: usize,
+    /// The indices of those that sleep as a save has said, and have not been asked since.
+    unconfirmed: Vec<usize>,
 }
 
 impl<M> Crowd<M> {
@@ -110,6 +118,7 @@ impl<M> Crowd<M> {
             schedule: Schedule::new(),
             version: 0,
             next_to_check: 0,
+            unconfirmed: Vec::new(),
         }
     }
 
@@ -292,8 +301,7 @@ impl<M: Machine> Crowd<M> {
     /// If the crowd would hold 2^31 agents.
     pub fn insert(&mut self, brain: M) -> AgentId<M> {
         let id = self.allocator.allocate();
-        self.allocator.wake_check.reserve::<M>(id.index());
-        self.schedule.occupy(id.index(), brain);
+        self.occupy(id.index(), brain);
         id
     }
 
@@ -470,6 +478,34 @@ impl<M: Machine> Crowd<M> {
         self.ids().map(|id| (id, self.read(id)))
     }
 
+    /// Visits each value of the host type `T` in each agent, as [`Machine::visit_host_values`]
+    /// does. This wakes the agents in which a value changes.
+    ///
+    /// ```
+    #[doc = hunter!()]
+    /// let mut hunters = fsm_lang::crowd::Crowd::new();
+    /// let id = hunters.insert(brain);
+    /// hunters.visit_host_values(|target: &mut Option<u32>| *target = target.map(|it| it + 100));
+    /// assert_eq!(hunters.get(id).unwrap().vars().target, Some(107));
+    /// ```
+    pub fn visit_host_values<T>(&mut self, mut visit: impl FnMut(&mut T))
+    where
+        T: Copy + PartialEq + 'static,
+    {
+        for index in 0..self.allocator.end() {
+            let Some(id) = self.id_at(index) else { continue };
+            let (mut brain, mut has_changed) = (self.read(id).into_owned(), false);
+            brain.visit_host_values(|value: &mut T| {
+                let before = *value;
+                visit(value);
+                has_changed |= *value != before;
+            });
+            if has_changed {
+                *self.schedule.wake(index) = brain;
+            }
+        }
+    }
+
     /// Wakes everyone after a hot reload. A debug build also looks for a forgotten `wake`.
     #[inline]
     fn prepare_step<S: Hosts<M> + ?Sized>(&mut self, hosts: &mut S, dt: Time) {
@@ -477,8 +513,11 @@ impl<M: Machine> Crowd<M> {
         if mem::replace(&mut self.version, version) != version {
             self.wake_all();
         }
+        if !self.unconfirmed.is_empty() {
+            self.confirm_sleep(hosts);
+        }
         if const { WakeCheck::is_on::<M>() } {
-            let (end, step_end) = (self.allocator.end(), self.schedule.wheel.now().after(dt));
+            let (end, step_end) = (self.schedule.slots.len(), self.schedule.wheel.now().after(dt));
             for _ in 0..end.min(WakeCheck::AGENTS_PER_STEP) {
                 let (index, slot) = (self.next_to_check, &self.schedule.slots[self.next_to_check]);
                 let is_left_out = !slot.is_awake() && step_end < slot.alarm;
@@ -488,6 +527,31 @@ impl<M: Machine> Crowd<M> {
                 self.next_to_check = (index + 1) % end;
             }
         }
+    }
+
+    /// Shortens the sleep of loaded agents where a patch, or a host that is not as it was, calls
+    /// for that. Those without a host are asked once they have one.
+    #[cold]
+    fn confirm_sleep<S: Hosts<M> + ?Sized>(&mut self, hosts: &mut S) {
+        let now = self.schedule.wheel.now();
+        for index in mem::take(&mut self.unconfirmed) {
+            let slot = &self.schedule.slots[index];
+            let Some(id) = self.id_at(index).filter(|_| !slot.is_awake()) else { continue };
+            let Some(sleep) = turns::ask(hosts, id, &*self.read(id)) else {
+                self.unconfirmed.push(index);
+                continue;
+            };
+            turns::record(hosts, id, &self.allocator.wake_check);
+            if let Some(sleep) = sleep.filter(|&sleep| now.after(sleep) < slot.alarm) {
+                self.schedule.wake(index);
+                self.schedule.put_to_sleep(index, sleep);
+            }
+        }
+    }
+
+    fn occupy(&mut self, index: usize, brain: M) {
+        self.allocator.wake_check.reserve::<M>(index);
+        self.schedule.occupy(index, brain, self.allocator.end());
     }
 
     fn read(&self, id: AgentId<M>) -> Cow<'_, M> {

@@ -16,6 +16,7 @@ use crate::{Machine, Time};
 
 #[derive(Clone)]
 pub(super) struct Schedule<M> {
+    /// One for each index so far, or none at all in a loaded crowd that has had no agent since.
     pub slots: Vec<Slot<M>>,
     /// Between steps, these are exactly the agents that are awake.
     pub ready: IndexSet,
@@ -29,17 +30,11 @@ impl<M> Schedule<M> {
         Self { slots: Vec::new(), ready: IndexSet::new(), wheel: Wheel::new(), stepping: false }
     }
 
-    /// Stores an agent, awake, in an empty slot or just past the last one.
-    pub fn occupy(&mut self, index: usize, brain: M) {
-        if let Some(slot) = self.slots.get_mut(index) {
-            *slot = Slot::awake(brain);
-        } else {
-            grow_sparingly(&mut self.slots, 1);
-            self.slots.push(Slot::awake(brain));
-            self.ready.grow(self.slots.len());
-            self.rebuild_wheel_if_needed();
-        }
-        self.ready.insert(index);
+    #[cfg(feature = "serde")]
+    pub fn at(now: Moment) -> Self {
+        let mut schedule = Self::new();
+        schedule.wheel.restart(now, 0);
+        schedule
     }
 
     pub fn vacate(&mut self, index: usize) {
@@ -58,22 +53,6 @@ impl<M> Schedule<M> {
             self.wheel.set(Alarm { at, index: index as u32 });
             self.rebuild_wheel_if_needed();
         }
-    }
-
-    /// Moves time on, and makes the agents whose alarms ring ready.
-    pub fn begin_step(&mut self, dt: Time) -> Frame {
-        if mem::replace(&mut self.stepping, true) {
-            // Those that fell asleep just before the panic have no alarms yet.
-            self.rebuild_wheel();
-        }
-        let frame = Frame::new(self.wheel.now(), dt);
-        if frame.ends_epoch {
-            self.wheel.restart(frame.now, self.slots.len());
-            self.ready.mark_all_words();
-        } else {
-            self.wheel.advance(frame.now, |index| self.ready.insert(index));
-        }
-        frame
     }
 
     #[inline]
@@ -102,6 +81,42 @@ impl<M> Schedule<M> {
 }
 
 impl<M: Machine> Schedule<M> {
+    /// Stores an agent, awake, in an empty slot. It first adds slots for all indices below `end`.
+    pub fn occupy(&mut self, index: usize, brain: M, end: usize) {
+        if self.slots.len() < end {
+            let (more, mut empty) = (end - self.slots.len(), Slot::awake(brain.clone()));
+            empty.vacate();
+            grow_sparingly(&mut self.slots, more);
+            self.slots.resize(end, empty);
+            self.ready.grow(end);
+            self.rebuild_wheel_if_needed();
+        }
+        self.slots[index] = Slot::awake(brain);
+        self.ready.insert(index);
+    }
+
+    /// Moves time on, and makes the agents whose alarms ring ready.
+    pub fn begin_step(&mut self, dt: Time) -> Frame {
+        if mem::replace(&mut self.stepping, true) {
+            // Those that fell asleep just before the panic have no alarms yet.
+            self.rebuild_wheel();
+        }
+        let frame = Frame::new(self.wheel.now(), dt);
+        if frame.ends_epoch {
+            self.wheel.restart(frame.now, self.slots.len());
+            self.ready.mark_all_words();
+        } else {
+            // Where the order of a step depends on who is ready, an outdated alarm must not count,
+            // because a loaded crowd has none.
+            self.wheel.advance(frame.now, |index| {
+                if !M::FSM_TICKS || self.slots[index].alarm <= frame.now {
+                    self.ready.insert(index);
+                }
+            });
+        }
+        frame
+    }
+
     /// Brings an agent's clocks up to date, and makes it ready for the next step.
     #[inline]
     pub fn wake(&mut self, index: usize) -> &mut M {

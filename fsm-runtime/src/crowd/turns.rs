@@ -162,8 +162,11 @@ impl<M> Turn<M> for AskSleep<'_, M> {
     where
         M: Drive<H>,
     {
-        // A machine that cannot sleep is only asked once it is done, and must then get no alarm.
-        *self.sleep = Some(self.brain.fsm_sleep(host).filter(|_| M::FSM_CAN_SLEEP));
+        *self.sleep = Some(match M::FSM_CAN_SLEEP {
+            true => self.brain.fsm_sleep(host),
+            // Such a machine must get no alarm.
+            false => (!self.brain.is_done()).then_some(Time::ZERO),
+        });
     }
 }
 

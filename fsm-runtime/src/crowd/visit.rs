@@ -1,6 +1,6 @@
 //! One agent's step, and what it leaves to be done afterwards.
 //!
-//! The loops that step agents note_sleeper the bookkeeping for later, to keep their CPU registers free.
+//! The loops that step agents leave the bookkeeping for later, to keep their CPU registers free.
 
 use super::Hosts;
 use super::allocator::IdAllocator;

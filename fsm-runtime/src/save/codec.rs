@@ -13,7 +13,7 @@ use crate::support::Identity;
 use crate::{Percent, Time};
 
 /// For `#[serde(with)]` on an integer.
-pub(super) mod whole {
+pub(crate) mod whole {
     use super::*;
 
     /// Some JSON libraries print no more than 14 digits.

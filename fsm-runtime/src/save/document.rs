@@ -64,7 +64,7 @@ pub(super) struct DeferredEvent {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Format(pub u32);
+pub(crate) struct Format(pub u32);
 
 impl Format {
     pub const NEWEST: Self = Self(2);

@@ -68,6 +68,8 @@ mod report;
 mod saved;
 mod sequence;
 mod value;
+#[cfg(feature = "serde")]
+mod visit;
 
 pub use document::Save;
 #[cfg(feature = "serde")]
@@ -75,6 +77,9 @@ pub use params::SavedParams;
 #[cfg(feature = "serde")]
 pub(crate) use params::unknown_name;
 pub use report::{Change, ChangeKind, Error, Report};
+
+#[cfg(all(feature = "crowd", feature = "serde"))]
+pub(crate) use {codec::whole, document::Format, saved::Event as SavedEvent};
 
 /// For generated code and hot reload.
 #[doc(hidden)]

@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
+use core::ops::AddAssign;
 
 /// All that `restore` dropped or reset. It displays as one line for each.
 ///
@@ -32,6 +33,8 @@ pub struct Change {
     pub kind: ChangeKind,
     /// Its path, as in `Alive.Attack.shots`. For a rule, the last part is its trigger.
     pub path: String,
+    /// In a crowd or its mail, the index of the agent that it is about.
+    pub agent: Option<usize>,
     reason: String,
 }
 
@@ -83,6 +86,8 @@ pub enum ChangeKind {
     EventDropped,
     /// A field of a deferred event is gone.
     FieldDropped,
+    /// The event of a message in a mail is gone, or has a field that is new or has another type.
+    MessageDropped,
     /// A param that the game had set is gone, or the value is not of its type.
     ParamDropped,
     /// The variant that params came from is gone, so they begin from the defaults.
@@ -91,8 +96,14 @@ pub enum ChangeKind {
 
 impl Report {
     /// `reason` completes a sentence about what is at `path`.
-    pub(super) fn push(&mut self, kind: ChangeKind, path: String, reason: impl Into<String>) {
-        self.changes.push(Change { kind, path, reason: reason.into() });
+    pub(crate) fn push(&mut self, kind: ChangeKind, path: String, reason: impl Into<String>) {
+        self.changes.push(Change { kind, path, agent: None, reason: reason.into() });
+    }
+
+    #[cfg(all(feature = "crowd", feature = "serde"))]
+    pub(crate) fn about(mut self, agent: Option<usize>) -> Self {
+        self.changes.iter_mut().for_each(|change| change.agent = agent);
+        self
     }
 
     /// Whether the machine is exactly as it was saved.
@@ -120,6 +131,13 @@ impl Report {
     }
 }
 
+/// Joins the reports of the parts of a level into one.
+impl AddAssign for Report {
+    fn add_assign(&mut self, later: Self) {
+        self.changes.extend(later.changes);
+    }
+}
+
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.changes.iter().try_for_each(|change| writeln!(f, "{change}"))
@@ -140,9 +158,13 @@ impl fmt::Display for Change {
             HistoryDropped => "history of",
             EventRaised | EventDropped => "deferred event",
             FieldDropped => "field",
+            MessageDropped => "message",
             ParamDropped => "param",
             VariantDropped => "variant",
         };
+        if let Some(agent) = self.agent {
+            write!(f, "agent {agent}: ")?;
+        }
         write!(f, "the {what} `{}` {}", self.path, self.reason)
     }
 }
@@ -161,10 +183,10 @@ impl fmt::Display for Change {
 /// assert!(error.to_string().contains("a save of `Guard`"));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(pub(super) String);
+pub struct Error(pub(crate) String);
 
 impl Error {
-    pub(super) fn damaged(place: &str, fault: &str) -> Self {
+    pub(crate) fn damaged(place: &str, fault: &str) -> Self {
         Self(format!("the save is damaged: `{place}` {fault}"))
     }
 

@@ -98,10 +98,10 @@ pub fn deserialize_kind<'de, K: FromStr<Err = UnknownKind>, D: Deserializer<'de>
     name.parse().map_err(|cause| D::Error::custom(format_args!("{name:?}: {cause}")))
 }
 
-#[derive(Serialize, Deserialize)]
-struct Event {
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Event {
     format: Format,
-    event: String,
+    pub event: String,
     fields: BTreeMap<String, Value>,
 }
 

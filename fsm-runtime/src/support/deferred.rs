@@ -21,6 +21,10 @@ impl<T: Deferral, const N: usize> Deferred<T, N> {
         self.0.iter().map_while(|slot| *slot)
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.iter_mut().flatten()
+    }
+
     /// Keeps `event` unless its state has `capacity` of its kind already.
     pub fn keep(&mut self, event: T, capacity: usize) -> bool {
         let alike = self.iter().filter(|it| discriminant(it) == discriminant(&event)).count();

@@ -1,5 +1,6 @@
 //! What `fsm!` implements for a machine when it is asked for `#[live]`.
 
+use core::any::Any;
 use core::fmt::Debug;
 use core::marker::PhantomData;
 
@@ -40,6 +41,8 @@ pub trait Reloadable: Reflect {
 
     /// The `Default` of one of `FSM_HOST_TYPES`, if it has one.
     fn fsm_default(host_type: usize) -> Option<Self::HostValue>;
+
+    fn fsm_as_any(value: &mut Self::HostValue) -> &mut dyn Any;
 
     fn fsm_blank_vars() -> Self::Vars;
 

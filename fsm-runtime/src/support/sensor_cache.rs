@@ -40,6 +40,10 @@ impl<T: Copy> SensorCache<T> {
         self.answer.filter(|_| !self.period_end.is_due())
     }
 
+    pub fn answer_mut(&mut self) -> Option<&mut T> {
+        self.answer.as_mut().filter(|_| !self.period_end.is_due())
+    }
+
     /// Keeps `answer` until the current period ends. The period must not be zero.
     #[inline]
     pub fn keep(&mut self, period: Time, answer: T) -> T {

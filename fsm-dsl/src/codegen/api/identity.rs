@@ -56,11 +56,11 @@ impl Module<'_> {
         let (own, other) = (quote!(self), quote!(other));
         let compare = parts.iter().map(|part| {
             let (own, other) = (part.key(self, &own), part.key(self, &other));
-            self.if_live(part, quote!(if #own != #other { return false; }))
+            self.if_in_any(&part.owners, quote!(if #own != #other { return false; }))
         });
         let hash = parts.iter().map(|part| {
             let key = part.key(self, &own);
-            self.if_live(part, quote!(::core::hash::Hash::hash(&#key, hasher);))
+            self.if_in_any(&part.owners, quote!(::core::hash::Hash::hash(&#key, hasher);))
         });
         let show = parts.iter().filter(|part| !matches!(part.shape, Shape::Tag)).map(|part| {
             let Part { label, access, .. } = part;
@@ -68,7 +68,7 @@ impl Module<'_> {
                 Shape::Memory(state) => self.name_of_child(state, &quote!(self.#access)),
                 _ => quote!(self.#access),
             };
-            self.if_live(part, quote!(fields.field(#label, &#value);))
+            self.if_in_any(&part.owners, quote!(fields.field(#label, &#value);))
         });
         let host_types = self.program.host_types.ids().map(Type::Host).filter(|&host_type| {
             parts.iter().any(
@@ -215,12 +215,13 @@ impl Module<'_> {
         quote!(::core::format_args!("{}", #name))
     }
 
-    fn if_live(&self, part: &Part, code: TokenStream) -> TokenStream {
-        if part.owners.contains(&StateId::ROOT) {
+    /// Runs `code` while one of `owners` is active.
+    pub(super) fn if_in_any(&self, owners: &[StateId], code: TokenStream) -> TokenStream {
+        if owners.contains(&StateId::ROOT) {
             return code;
         }
         let track_of = |&state: &StateId| self.layout.states[state].track;
-        let mut owners = part.owners.clone();
+        let mut owners = owners.to_vec();
         owners.sort_by_key(track_of);
         let tests = owners.chunk_by(|a, b| track_of(a) == track_of(b)).map(|on_track| {
             let (tag, ids) = (

@@ -2,6 +2,7 @@
 
 mod brain;
 mod host;
+pub(super) mod host_values;
 mod identity;
 mod interfaces;
 mod methods;

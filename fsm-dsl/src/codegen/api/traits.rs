@@ -18,6 +18,7 @@ impl Module<'_> {
         let has_exits = self.machine.states.values().any(|state| !state.exit.is_empty());
         let (skip_unobserved, (pushed_names, visit_pushed)) =
             (self.skip_unobserved(), self.pushed());
+        let (visit_held, visit_event) = (self.visit_held(), self.visit_event());
         quote! {
             impl fsm_rt::Machine for #brain {
                 type Event = Event;
@@ -34,7 +35,7 @@ impl Module<'_> {
                 fn is_done(&self) -> bool { Self::is_done(self) }
                 #[inline]
                 fn skip(&mut self, #dt) { Self::skip(self, dt); }
-                #skip_unobserved
+                #skip_unobserved #visit_held #visit_event
             }
 
             #[doc(hidden)]

@@ -92,7 +92,12 @@ impl Module<'_> {
             reads.push(quote!(#index => #some(#dynamic),));
             writes.push(quote!(#index => vars.#name = #value,));
         }
+        let host_values = self.machine.host_types().into_iter().map(|id| self.host_value(id));
         quote! {
+            fn fsm_as_any(value: &mut FsmHostValue) -> &mut dyn ::core::any::Any {
+                match *value { #(FsmHostValue::#host_values(ref mut value) => value,)* }
+            }
+
             fn fsm_blank_vars() -> Vars { #blank }
 
             fn fsm_var(vars: &Vars, index: usize) -> ::core::option::Option<FsmValue> {

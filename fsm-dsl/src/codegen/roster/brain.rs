@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::{Member, Roster};
+use crate::codegen::api::host_values::visitor_parameter;
 use crate::codegen::names::number;
 
 /// One of the two enums.
@@ -188,6 +189,8 @@ impl Roster<'_> {
         });
         let (tags, count) = (tags.collect::<Vec<_>>(), number(count));
         let skip = self.for_member(&quote!(fsm_rt::Machine::fsm_skip_unobserved(brain, dt)));
+        let visit_held = self.for_member(&quote!(fsm_rt::Machine::fsm_visit_held(brain, visit)));
+        let (visit, visit_event) = (visitor_parameter(), self.module.visit_event());
         let sleep = self.for_member(&quote!(fsm_rt::Drive::fsm_sleep(brain, host)));
         // An agent's host need not be able to answer what only another kind asks.
         let pushed = self.module.machine.inputs.values().filter(|input| input.is_pushed);
@@ -216,6 +219,14 @@ impl Roster<'_> {
                 fn skip(&mut self, #dt) { Self::skip(self, dt); }
                 #[inline]
                 fn fsm_skip_unobserved(&mut self, dt: fsm_rt::Time) { #skip }
+                fn fsm_kind_name(kind: usize) -> ::core::option::Option<&'static ::core::primitive::str> {
+                    Kind::ALL.get(kind).copied().map(Kind::name)
+                }
+                fn fsm_kind_named(name: &::core::primitive::str) -> ::core::option::Option<usize> {
+                    name.parse::<Kind>().ok().map(|kind| kind as usize)
+                }
+                fn fsm_visit_held(&mut self, #visit) { #visit_held }
+                #visit_event
             }
 
             #[doc(hidden)]
