@@ -7,23 +7,10 @@ use fsm_lang::{Live, Time};
 #[derive(Clone, Copy, Debug, PartialEq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Foe(u32);
 
-/// A version of the machine, in which `Fight` has these members.
 macro_rules! version {
-    ($module:ident: $($members:tt)*) => {
+    ($module:ident = $($call:tt)*) => {
         mod $module {
-            fsm_lang::fsm! {
-                #[serde]
-                #[live]
-                type Foe = crate::sequences::Foe;
-                #[allow(unused, dead_end, unreachable_state)]
-                machine Archer {
-                    event Seen(foe: Foe);
-                    action draw();
-                    action shoot(foe: Foe, arrow: i32);
-                    state Fight { $($members)* }
-                    final Over;
-                }
-            }
+            fsm_lang::fsm! { $($call)* }
 
             impl archer::Host for super::Body {
                 fn draw(&mut self) {
@@ -36,9 +23,24 @@ macro_rules! version {
             }
         }
     };
+    // A patch in which `Fight` has these members.
+    ($module:ident: $($members:tt)*) => {
+        version! { $module =
+            #[serde]
+            type Foe = crate::sequences::Foe;
+            #[allow(unused, dead_end, unreachable_state)]
+            machine Archer {
+                event Seen(foe: Foe);
+                action draw();
+                action shoot(foe: Foe, arrow: i32);
+                state Fight { $($members)* }
+                final Over;
+            }
+        }
+    };
 }
 
-version!(release: do { draw(); wait on Seen(foe); for arrow in 1..=3 { wait 1s; shoot(foe, arrow); } });
+version!(release = #[serde] #[live] "machines/archer.fsm");
 version!(restyled:
     do {
         draw(); // Comments, spaces and a last comma do not count.
@@ -86,7 +88,7 @@ fn the_waits_appear_in_no_api() {
 fn a_save_holds_the_place_and_the_locals_in_scope() {
     let saved = serde_json::to_value(after_halves(3)).unwrap();
     let expected = serde_json::json!({
-        "fingerprint": "0",
+        "fingerprint": "8738622883466035303",
         "waits_before": 1,
         "time": { "due_in": 504_000 },
         "locals": { "arrow": { "i32": 2 }, "foe": { "host": ["Foe", "(7)"] } },
