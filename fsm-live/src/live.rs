@@ -120,7 +120,7 @@ impl<M: Reloadable> Live<M> {
         self.publish();
     }
 
-    /// Handles an event, and returns whether a rule fired for it.
+    /// Handles an event, and returns whether a rule fired for it or a state kept it.
     ///
     /// ```
     #[doc = live_bomb!()]

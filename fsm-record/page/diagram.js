@@ -99,8 +99,9 @@ export function diagramView(player) {
 
   /** @param {import("./recording.js").Span | undefined} span */
   function light(span) {
-    for (const lit of panel.querySelectorAll(".active")) lit.classList.remove("active");
+    for (const lit of panel.querySelectorAll(".active")) lit.classList.remove("active", "still");
     for (const state of span?.active ?? []) node(state)?.classList.add("active");
+    for (const state of span?.suspended ?? []) node(state)?.classList.add("still");
     const leaves = span?.leaves ?? [];
     const entered = leaves.filter((state) => !shownSpan?.leaves.includes(state));
     reveal([...leaves, ...entered]);

@@ -36,9 +36,11 @@ export function inspectorView(player) {
     const traces = recording.traces(frame, agent);
     const parts = [];
     for (const [state, outcomes] of explain(machine, active, traces)) {
-      if (outcomes.length === 0 && !span.leaves.includes(state)) continue;
+      const isStill = span.suspended.includes(state);
+      if (outcomes.length === 0 && !span.leaves.includes(state) && !isStill) continue;
       const isActive = active.includes(state);
-      const heading = pathOf(machine, state) + (isActive ? "" : " (not active now)");
+      const remark = isStill ? " (suspended)" : isActive ? "" : " (not active now)";
+      const heading = pathOf(machine, state) + remark;
       parts.push(element("h3", isActive ? "active" : "", heading), ...rows(outcomes, outcomeRow));
     }
     const deeds = traces.map((trace) => deedInWords(machine, trace)).filter(Boolean);
@@ -100,6 +102,10 @@ function deedInWords(machine, { kind, id, text, values }) {
   if (kind === "start" || kind === "stop") return kind;
   if (kind === "entered") return `enter ${pathOf(machine, id)}`;
   if (kind === "exited") return `exit ${pathOf(machine, id)}`;
+  if (kind === "suspended") return `suspend ${pathOf(machine, id)}`;
+  if (kind === "resumed") return `resume ${pathOf(machine, id)}`;
+  if (kind === "deferred") return `defer ${text} in ${pathOf(machine, id)}`;
+  if (kind === "dropped") return `drop ${text}: no room to defer it`;
   if (kind === "action") return `call ${text}(${values.join(", ")})`;
   if (kind === "event") return `event ${text}${values.length > 0 ? `(${values.join(", ")})` : ""}`;
   if (kind === "fired" && !machine.rules[id].isBranch) return `fired ${machine.rules[id].text}`;

@@ -28,7 +28,7 @@ export function explain(machine, active, traces) {
   machine.rules.forEach((rule, id) => {
     const outcomes = byState.get(rule.state);
     if (outcomes && !tried.has(id) && !rule.isBranch) {
-      const reason = whyUntried(rule, outcomes, traces);
+      const reason = whyUntried(machine, rule, outcomes, traces);
       outcomes.push({ rule, verdict: "untried", reason, falsePart: "", reads: [] });
     }
     for (const outcome of tried.get(id) ?? []) outcomes?.push(outcome);
@@ -74,11 +74,12 @@ function verdictInWords({ kind, text }, isBranch) {
 }
 
 /**
+ * @param {Machine} machine
  * @param {import("./recording.js").Rule} rule
  * @param {Outcome[]} earlier Those of the rules above it in its state.
  * @param {Trace[]} traces
  */
-function whyUntried(rule, earlier, traces) {
+function whyUntried(machine, rule, earlier, traces) {
   if (traces.at(-1)?.kind === "cutShort") return "Not recorded: the frame had too many traces";
   const event = /^on (?:r#)?(\p{XID_Continue}+)/u.exec(rule.text)?.[1];
   if (event === "done") return "Waits for the state to be done";
@@ -93,10 +94,27 @@ function whyUntried(rule, earlier, traces) {
   if (after.find(isMove) === "entered" || before.findLast(isMove) === "exited") {
     return `Not tried: the state was not active when the ${event ? "event came" : "step began"}`;
   }
+  const next = traces.findIndex(({ kind }, at) => at > chance && kind === "event");
+  for (const { kind, id } of traces.slice(chance, next < 0 ? undefined : next)) {
+    if (kind === "passedOver" && isWithin(machine, rule.state, id)) {
+      return `Not tried: ${machine.states[id].name} is suspended`;
+    }
+  }
   if (event) return `Not tried: another rule took ${event}`;
   if (rule.text.startsWith("when") && earlier.some(({ verdict }) => verdict === "held")) {
     return "Not tried: a rule above it holds";
   }
   if (earlier.some((it) => it.verdict === "fired")) return "Not tried: a rule above it fired";
   return after.includes("exited") ? "Not tried: the state was left before its turn" : "Not tried";
+}
+
+/**
+ * @param {Machine} machine
+ * @param {number} inner
+ * @param {number} outer
+ * @returns {boolean}
+ */
+function isWithin(machine, inner, outer) {
+  if (inner <= outer) return inner === outer;
+  return isWithin(machine, machine.states[inner].parent ?? 0, outer);
 }

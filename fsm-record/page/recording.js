@@ -25,6 +25,7 @@ import { readShapes, readTraces } from "./records.js";
  * @property {number} start
  * @property {Machine | undefined} machine
  * @property {number[]} active
+ * @property {number[]} suspended Those of `active` in which time stands still.
  * @property {number[]} leaves Those of `active` with nothing active inside.
  *
  * @typedef {{ id: number, name: string, spans: Span[], end: number }} Agent
@@ -183,11 +184,13 @@ function readChange(reader, chunkStart, machines, agents) {
   }
   agent.name = reader.text();
   const machine = machines[reader.number() - 1];
-  const active = Array.from({ length: reader.number() }, () => reader.number());
+  const readStates = () => Array.from({ length: reader.number() }, () => reader.number());
+  const [active, suspended] = [readStates(), readStates()];
   const last = agent.spans.at(-1);
-  if (!last || last.machine !== machine || String(last.active) !== String(active)) {
+  const isSame = `${last?.active} ${last?.suspended}` === `${active} ${suspended}`;
+  if (!last || last.machine !== machine || !isSame) {
     // States are numbered in the order written, so an active child follows its parent.
     const leaves = active.filter((it, at) => machine.states[active[at + 1]]?.parent !== it);
-    agent.spans.push({ start, machine, active, leaves });
+    agent.spans.push({ start, machine, active, suspended, leaves });
   }
 }

@@ -7,6 +7,7 @@ const MEASURE_COUNTS = [0, 0, 1, 2, 2, 3];
 const TRACE_KINDS = /** @type {const} */ ([
   ...["cutShort", "start", "step", "stop", "entered", "exited", "event", "action", "read"],
   ...["fired", "held", "spent", "noWay", "false", "waiting", "capped"],
+  ...["suspended", "resumed", "passedOver", "deferred", "dropped"],
 ]);
 
 /**
@@ -52,7 +53,8 @@ export function readTraces(bytes, unitsPerSecond) {
     const kind = TRACE_KINDS[reader.byte()];
     const id = kind === "cutShort" ? 0 : reader.number();
     const isCall = kind === "event" || kind === "action";
-    let text = isCall || kind === "read" || kind === "false" ? reader.text() : "";
+    const hasText = isCall || ["read", "false", "deferred", "dropped"].includes(kind);
+    let text = hasText ? reader.text() : "";
     if (kind === "waiting") text = readTime(reader, unitsPerSecond);
     const length = isCall ? id : Number(kind === "read");
     const values = Array.from({ length }, () => readValue(reader, unitsPerSecond));

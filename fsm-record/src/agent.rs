@@ -40,6 +40,8 @@ pub(crate) struct Log {
     pub machine: Option<Arc<Description>>,
     /// Sorted. It holds the machine's own 0 while that runs.
     pub active: Vec<u32>,
+    /// Those of `active` in which time stands still.
+    pub suspended: Vec<u32>,
     /// Whether `machine` or `active` may differ from what was last kept.
     pub has_changed: bool,
 }
@@ -83,6 +85,7 @@ impl Tracer for Agent {
             // The numbers of another machine's rules and states would be misread.
             log.traces.current.clear();
             log.active.clear();
+            log.suspended.clear();
             log.has_changed = true;
         }
         log.follow(&trace.kind);
@@ -109,13 +112,24 @@ impl Log {
 
     fn follow(&mut self, kind: &Kind<'_>) {
         match *kind {
-            Kind::Start { .. } => (self.active, self.has_changed) = (vec![0], true),
+            Kind::Start { .. } => {
+                (self.active, self.suspended, self.has_changed) = (vec![0], Vec::new(), true)
+            }
             Kind::Entered { state, .. } => self.activate(state.id),
             Kind::Exited { state, .. } => self.deactivate(|_, other| other == state.id),
             Kind::Stop { .. } => self.deactivate(|_, _| true),
             // This finds the states of a machine that was loaded, or was running before.
             Kind::Tried { rule, .. } if !rule.is_branch => self.activate(rule.state.id),
             Kind::Step { .. } => self.activate(0),
+            Kind::PassedOver { state, .. } | Kind::Deferred { state, .. } => {
+                self.activate(state.id)
+            }
+            Kind::Suspended { state, .. } | Kind::Resumed { state, .. } => {
+                self.activate(state.id);
+                self.suspended.retain(|&other| other != state.id);
+                self.suspended.extend(matches!(kind, Kind::Suspended { .. }).then_some(state.id));
+                self.has_changed = true;
+            }
             _ => {}
         }
     }
@@ -138,6 +152,7 @@ impl Log {
     fn deactivate(&mut self, is_left: impl Fn(&Description, u32) -> bool) {
         if let Some(machine) = &self.machine {
             self.active.retain(|&state| !is_left(machine, state));
+            self.suspended.retain(|&state| !is_left(machine, state));
             self.has_changed = true;
         }
     }

@@ -53,8 +53,10 @@ impl Chunk {
             })
         });
         self.changes.put_number(machine.map_or(0, |index| index as u64 + 1));
-        self.changes.put_number(log.active.len() as u64);
-        log.active.iter().for_each(|&state| self.changes.put_number(state.into()));
+        for states in [&log.active, &log.suspended] {
+            self.changes.put_number(states.len() as u64);
+            states.iter().for_each(|&state| self.changes.put_number(state.into()));
+        }
     }
 
     /// The frame that is being ended is the agent's last.

@@ -27,6 +27,17 @@ pub fn write(kind: &Kind<'_>, bytes: &mut Vec<u8>) {
             bytes.put_text(name);
             arguments.iter().for_each(|value| write_value(value, bytes));
         }
+        Kind::Suspended { state, .. } => begin(16, state.id),
+        Kind::Resumed { state, .. } => begin(17, state.id),
+        Kind::PassedOver { state, .. } => begin(18, state.id),
+        Kind::Deferred { name, state, .. } => {
+            begin(19, state.id);
+            bytes.put_text(name);
+        }
+        Kind::Dropped { name, .. } => {
+            begin(20, 0);
+            bytes.put_text(name);
+        }
         Kind::Read { rule, text, value, .. } => {
             begin(8, rule.id);
             bytes.put_text(text);

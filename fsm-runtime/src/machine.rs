@@ -174,7 +174,7 @@ pub trait Drive<H: ?Sized>: Machine {
     /// Moves time on by `dt` and gives each active state a turn.
     fn step(&mut self, host: &mut H, dt: impl Into<Time>);
 
-    /// Handles an event, and returns whether a rule fired for it.
+    /// Handles an event, and returns whether a rule fired for it or a state kept it.
     fn send(&mut self, host: &mut H, event: Self::Event) -> bool;
 
     /// Runs the `exit` blocks of all active states.

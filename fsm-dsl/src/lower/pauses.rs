@@ -66,3 +66,16 @@ impl Builder<'_, '_> {
         1
     }
 }
+
+/// The help for an unknown target or action with which other tools defer an event or go back.
+pub fn other_tools_help(name: &str) -> Option<&'static str> {
+    match &*name.to_ascii_lowercase() {
+        "defer" | "postpone" => Some(
+            "to keep an event until its state is left, replace the rule with `defer … up to 4;`",
+        ),
+        "previous" | "prev" | "back" | "pop" | "pop_state" => Some(
+            "a machine has no stack of states; go back with `-> history …;`, or let the interrupted state stay active with `suspend while …;`",
+        ),
+        _ => None,
+    }
+}

@@ -1,6 +1,7 @@
 //! Which state or choice a path means where it is written.
 
 use super::builder::{Builder, StateOrChoice};
+use super::pauses::other_tools_help;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::syntax::tree::{Name, Path};
@@ -204,7 +205,10 @@ impl Builder<'_, '_> {
                     name.text
                 )
             }
-            (None, None) => format!("declare it: `state {} {{ … }}`", name.text),
+            (None, None) => other_tools_help(&name.text).map_or_else(
+                || format!("declare it: `state {} {{ … }}`", name.text),
+                str::to_owned,
+            ),
         };
         let candidates: Vec<&str> = match found.last() {
             _ if elsewhere.is_some() || !self.report.wants_suggestions() => Vec::new(),

@@ -105,11 +105,6 @@ impl<'a> Report<'a> {
         self.error(Diagnostic::new(Code::Misplaced, span, message).help(help));
     }
 
-    pub fn not_built<T>(&mut self, span: Span) -> Option<T> {
-        self.misplaced(span, "this is not built yet", "remove it");
-        None
-    }
-
     pub fn type_mismatch<T>(
         &mut self,
         span: Span,

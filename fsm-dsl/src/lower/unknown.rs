@@ -5,6 +5,7 @@ use super::builder::{Builder, Item, Space};
 use super::definitions::{Definition, Written};
 use super::expr::{FUNCTIONS, READABLE_IN_TESTS};
 use super::lookup::{Context, Scope};
+use super::pauses::other_tools_help;
 use crate::ir::Type;
 use crate::syntax::tree::{Expr, ExprKind, Name};
 
@@ -120,6 +121,9 @@ impl Builder<'_, '_> {
                 }
                 (Usage::Call([]), "yield", _) => {
                     "to go on in the next step, write `wait 0s;` inside `do { … }`".to_owned()
+                }
+                (Usage::Call(_), "defer" | "postpone" | "pop" | "pop_state", _) => {
+                    other_tools_help(name)?.to_owned()
                 }
                 (Usage::Ask(..), "not", _) => "write `!` to negate a condition".to_owned(),
                 (Usage::Read(_), _, Some(owner)) => {

@@ -360,7 +360,8 @@ impl<M: Machine> Crowd<M> {
         self.schedule.step(&self.allocator, hosts, dt)
     }
 
-    /// Hands an event to one agent at once, and returns whether a rule fired for it.
+    /// Hands an event to one agent at once, and returns whether a rule fired for it or a state
+    /// kept it.
     ///
     /// ```
     #[doc = minefield!()]

@@ -24,6 +24,8 @@ pub struct Knobs {
     pub ticks: u32,
     /// That a leaf has a `do`.
     pub sequences: u32,
+    pub suspensions: u32,
+    pub deferrals: u32,
     /// That a leaf has no rule.
     pub idle_leaves: u32,
     /// That a rule is a plain `when`, before the other kinds are considered.
@@ -62,6 +64,8 @@ impl Knobs {
         vars: 35,
         ticks: 20,
         sequences: 20,
+        suspensions: 15,
+        deferrals: 20,
         idle_leaves: 0,
         whens: 10,
         draws: 25,
@@ -127,8 +131,15 @@ impl Knobs {
     };
 
     /// Past the sizes at which generated code changes its layout, with little in each state.
-    pub const LARGE: Self =
-        Self { states: 200, nesting: 12, choices: 3, vars: 4, used_machines: 0, ..Self::GUARDS };
+    pub const LARGE: Self = Self {
+        states: 200,
+        nesting: 12,
+        choices: 3,
+        deferrals: 4,
+        vars: 4,
+        used_machines: 0,
+        ..Self::GUARDS
+    };
 
     /// The knobs that go with a seed in the tests of the back ends.
     pub fn for_seed(seed: u64) -> &'static Self {

@@ -15,6 +15,7 @@ mod expr;
 mod interface;
 mod jump;
 mod knobs;
+mod pause;
 mod ring;
 mod rng;
 mod sequence;

@@ -47,7 +47,7 @@ impl Writer<'_> {
     }
 
     fn state(&mut self, state: usize, outer: Scope) -> String {
-        let members = self.members(state, outer);
+        let members = self.pauses(state, &outer) + &self.members(state, outer);
         let node = &self.tree.nodes[state];
         let word = match node.kind {
             Kind::State => "state",

@@ -95,6 +95,12 @@ impl<'a> LintContext<'a> {
         writes | if chooses { self.choice_writes } else { ReadWriteSet::NOTHING }
     }
 
+    /// With the handlers of the events that the state has kept.
+    pub fn exit_writes(&self, state: StateId) -> ReadWriteSet {
+        let State { exit, deferrals, .. } = &self.machine.states[state];
+        deferrals.iter().fold(self.writes(exit), |writes, it| writes | self.event_writes[it.event])
+    }
+
     /// What beginning the state's `do` may change. One that can end at once queues a completion.
     fn start_writes(&self, state: &State) -> ReadWriteSet {
         let can_end = state.first_waits().contains(&state.last);
@@ -158,7 +164,7 @@ impl<'a> LintContext<'a> {
         }
         for (id, state) in machine.states.iter().rev() {
             let mut writes =
-                self.entry_writes(id) | self.writes(&state.exit) | self.writes(&state.tick);
+                self.entry_writes(id) | self.exit_writes(id) | self.writes(&state.tick);
             for (_, rule) in machine.rules_of(id) {
                 writes |= self.rule_writes(rule) | ReadWriteSet::STATES;
             }

@@ -123,7 +123,7 @@ impl Module<'_> {
                         let key = if is_float(field.ty) {
                             quote!(fsm_rt::Identity::identity(#name))
                         } else {
-                            name.clone()
+                            self.numbered_as_written(name.clone(), field.ty)
                         };
                         (name, key)
                     })

@@ -4,6 +4,7 @@ mod declarations;
 mod expectation;
 mod expressions;
 mod keywords;
+mod pauses;
 mod sequences;
 mod spellings;
 mod structure;
@@ -30,6 +31,8 @@ const HINTS: &[Hint] = &[
     keywords::test_in_machine,
     sequences::outside_a_block,
     sequences::other_wait,
+    pauses::other_defer,
+    pauses::other_suspend,
     keywords::wrong_place,
     keywords::superfluous,
     keywords::foreign,

@@ -173,7 +173,7 @@ impl RoundSearch<'_, '_> {
             StaticScope::Inward => machine.common_ancestor(from, step.aim.state),
         };
         for state in machine.path_up(from).take_while(|&it| it != scope) {
-            writes |= context.writes(&machine.states[state].exit);
+            writes |= context.exit_writes(state);
         }
         for state in machine.path_up(leaf).take_while(|&it| it != scope) {
             writes |= context.entry_writes(state);

@@ -92,6 +92,9 @@ impl<'a> Stepper<'a> {
 
     pub fn take_turn(&mut self, state: StateId, leaf: StateId, turns: &mut Turns) {
         let (machine, view) = (self.machine, View::From(leaf));
+        for condition in &machine.states[state].suspensions {
+            turns.stays.push(self.solver.guard(Some(condition), view).negated());
+        }
         // Whether an earlier rule holds, and whether none does. Negating one would copy it whole.
         let mut is_held = GrowingFormula::new(Formula::any);
         let mut is_free = GrowingFormula::new(Formula::all);

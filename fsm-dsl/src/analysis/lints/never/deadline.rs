@@ -39,6 +39,13 @@ impl NeverChecker<'_> {
                 };
                 let goes_first =
                     rule.timing.is_polled() && (outer != rule.state || deadline.rule < id);
+                // Time can run past a deadline whose state is passed over. And a jump from outside
+                // gives an inner state a head start, while the state around it stands still.
+                if self.machine.suspender(outer).is_some()
+                    && (!goes_first || outer != clock && self.can_be_rewound(outer))
+                {
+                    continue;
+                }
                 let last_chance = deadline.time + if goes_first { -1 } else { OVERSHOOT };
                 let in_time = self.solver.elapsed_within(clock, 0, last_chance);
                 let exit = &self.machine.rules[deadline.rule];

@@ -76,7 +76,10 @@ impl NeverChecker<'_> {
             || earlier.yields_to_hold()
                 && (spared.is_empty() || is_beside && rule.yields_to_hold());
         let is_sustained = is_when && terms.earliest > 0;
-        let waits_as_long = rule.timing.is_when() && self.terms(id).earliest >= terms.earliest;
+        // A count that is suspended by itself can outlast one that has ended meanwhile.
+        let waits_as_long = rule.timing.is_when()
+            && self.terms(id).earliest >= terms.earliest
+            && machine.suspender(rule.state) == machine.suspender(earlier.state);
         if wins && (!is_sustained || waits_as_long) {
             let is_excused = !is_beside || is_when && !rule.yields_to_hold();
             let (mut lost, mut reads) = (vec![terms.misses.clone()], terms.reads);
@@ -143,6 +146,14 @@ impl NeverChecker<'_> {
                 continue;
             }
             if !self.context.budget.spend(1 + machine.states[child].rules.len()) {
+                return Formula::TRUE;
+            }
+            if machine.is_suspendable(child) {
+                // Any event may pass over it.
+                if is_parallel {
+                    continue;
+                }
+                takers.truncate(known);
                 return Formula::TRUE;
             }
             let mut passes = vec![self.passes_children(child, rule, takers)];

@@ -27,6 +27,8 @@ impl NeverChecker<'_> {
             if state == StateId::ROOT && machine.states[child].kind == StateKind::Final {
                 continue;
             }
+            // A child that can be suspended may last for any length of time.
+            machine.suspender(child).is_none().then_some(())?;
             let own = self
                 .deadline(child)
                 .filter(|it| !it.can_be_delayed && !machine.rules[it.rule].stops_when_done)?;
@@ -51,7 +53,7 @@ impl NeverChecker<'_> {
     }
 
     /// Whether a rule of the state, or of one around it, can go to a state inside it.
-    fn can_be_rewound(&self, state: StateId) -> bool {
+    pub fn can_be_rewound(&self, state: StateId) -> bool {
         let machine = self.machine;
         machine.path_up(state).flat_map(|it| machine.rules_of(it)).any(|(_, rule)| {
             !self.context.budget.spend(1)
