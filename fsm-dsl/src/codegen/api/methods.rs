@@ -29,12 +29,11 @@ impl Module<'_> {
         let [started, stopped] = [quote!(Start), quote!(Stop)]
             .map(|note| self.trace("tell", &quote!(fsm_rt::Note::#note)));
         let note = self.note_suspensions();
-        let send_docs = match self.deferrals.is_empty() {
-            true => " Handles an event, and returns whether a rule fired for it.",
-            false => {
-                " Handles an event, and returns whether a rule fired for it or a state kept it."
+        let keeps = (!self.deferrals.is_empty()).then(|| {
+            quote! {
+                /// An event that a state defers and has room for gives `true` as well.
             }
-        };
+        });
         let (leave, track) = (self.leave(root), self.track_field(TrackId(0)));
         quote! {
             /// Enters the initial states. The seed decides every draw.
@@ -50,7 +49,8 @@ impl Module<'_> {
                 #call #enter #begin #drain #note
             }
 
-            #[doc = #send_docs]
+            /// Handles an event, and returns whether a rule fired for it.
+            #keeps
             #[inline]
             pub fn send(&mut self, #host, event: Event) -> bool {
                 #if_done #call
