@@ -28,6 +28,7 @@ mod hosts;
 mod identity;
 mod names;
 mod params;
+mod pauses;
 mod rosters;
 mod states;
 mod wake;

@@ -143,6 +143,26 @@ wakes! {
         state A { when level > 5 -> Fork; choice Fork { if level > 50 -> B; } }
         state B;
     } 9 => [], 99 => [1.];
+    a_suspension_on_a_timer {
+        timer stun;
+        after 1s { stun.start(2s); }
+        state A { suspend while !stun.ready; after 2s -> B; }
+        state B;
+    } 0 => [1000., 3000., 4000.];
+    a_suspension_that_begins_with_time {
+        state A { suspend while elapsed >= 2s && elapsed < 5s; every 3s { act(); } }
+    } 0 => [2000., 5000., 6000., 9000.];
+    a_suspension_on_another_region {
+        parallel Both {
+            state Mind { state Dazed { after 2s -> Clear; } state Clear; }
+            state Legs { suspend while in(Dazed); after 1s { act(); } }
+        }
+    } 0 => [2000., 3000.];
+    a_suspended_tick { state A { suspend while level > 5; tick { act(); } } }
+        0 => EACH_FRAME, 9 => [];
+    a_suspension_inside_a_suspended_state {
+        state A { suspend while level > 5; state B { suspend while polled; } }
+    } 0 => EACH_FRAME, 9 => [];
     a_plain_input { state A { when polled -> B; } state B; } 0 => EACH_FRAME;
     a_plain_sensor { state A { when level > 5 && costly -> B; } state B; } 0 => [], 9 => EACH_FRAME;
     a_tick { state A { tick { act(); } } } 0 => EACH_FRAME;

@@ -6,8 +6,15 @@ use fsm_test_support::{case_files, compile_file, corpus_folders, CaseFile};
 use fsm_test_support::{setting, tests_folder, write_output};
 
 /// Those of the corpus that are checked unless `FSM_MACHINES` is set.
-const SAMPLE: [&str; 5] =
-    ["sequence_ways.fsm", "patroller.fsm", "temple_boss.fsm", "jumps.fsm", "operands.fsm"];
+const SAMPLE: [&str; 7] = [
+    "defer.fsm",
+    "suspend.fsm",
+    "sequence_ways.fsm",
+    "patroller.fsm",
+    "temple_boss.fsm",
+    "jumps.fsm",
+    "operands.fsm",
+];
 
 fn main() {
     let (awkward, corpus) = (tests_folder().join("api/files"), corpus_folders());
