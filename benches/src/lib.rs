@@ -13,6 +13,7 @@ mod interpreter;
 mod patroller;
 pub mod peers;
 pub mod report;
+mod sequence;
 mod step;
 mod tools;
 
@@ -29,6 +30,7 @@ pub struct Group {
 
 pub const GROUPS: &[Group] = &[
     Group { name: "step", about: "`step` beside a hand-written match", run: step::tables },
+    Group { name: "sequence", about: "a `do` beside written states", run: sequence::tables },
     Group { name: "peers", about: "the patroller in other libraries and Lua", run: peers::tables },
     Group { name: "crowd", about: "`Crowd`, awake and asleep", run: crowd::tables },
     Group { name: "games", about: "enemies from real games", run: games::tables },
