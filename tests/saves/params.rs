@@ -76,7 +76,7 @@ fn restore_keeps_what_it_can_and_reports_the_rest() {
     let saved: SavedParams = loaded(Old::SCOUT.with_speed(2).with_sight(5));
     let (params, report) = saved.restore::<New>();
     assert_eq!(params, New::DEFAULT.with_sight(5));
-    let expected = "the variant `Scout` is not in `M`\n\
+    let expected = "the variant `Scout` is not in `M`, which has `Marksman`\n\
                     the param `speed` was `i32` and is now `f32`\n";
     assert_eq!(report.to_string(), expected);
 }

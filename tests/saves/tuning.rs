@@ -68,6 +68,8 @@ fn values_are_read_as_people_type_them() {
         ("sight = 'far'", hard.with_sight(f32::INFINITY)),
         ("sight = inf", hard.with_sight(f32::INFINITY)),
         ("flies = true", hard.with_flies(true)),
+        ("flies = 'TRUE'", hard.with_flies(true)),
+        ("weapon = 'rocket'", hard.with_weapon(Weapon::Rocket)),
     ] {
         assert_eq!(from_toml(text), Ok(expected), "{text}");
     }
@@ -77,6 +79,7 @@ fn values_are_read_as_people_type_them() {
 fn each_mistake_names_the_param_and_what_to_write() {
     for (text, remedy) in [
         ("sihgt = 1", "the most alike is `sight`"),
+        ("remarks = 1", "which has `"),
         ("windup = 600", r#"write "600t", "600s" or "600ms""#),
         ("windup = '1,5s'", r#"with a point, as in "1.5s""#),
         ("windup = '2 sec'", "the units are `ms`"),
@@ -84,14 +87,14 @@ fn each_mistake_names_the_param_and_what_to_write() {
         ("windup = '1e30h'", "at most 2,000 years"),
         ("windup = '1s..2s'", r#"such as "600ms""#),
         ("flee_below = 0.25", r#"a quarter is "25%""#),
-        ("weapon = 'rocket'", r#"one of "Fist", "Rocket""#),
+        ("weapon = 'Rockets'", r#"one of "Fist", "Rocket""#),
         ("health = 1.5", "a whole number from -2147483648"),
         ("ammo = -1", "a whole number from 0"),
         ("sight = '20m'", "a number, such as 1.5"),
         ("sight = nan", "a number, such as 1.5"),
         ("sight = 1e300", "a number, such as 1.5"),
         ("sight = [1, 2]", "needs one value"),
-        ("sight.far = 1", "cannot be a table"),
+        ("sight.far = 1", "needs one value"),
         ("flies = 1", "true or false"),
         ("health = 1\nhp = 2", "is set twice"),
         ("Imp.sight = 1", "`Tuning::of`"),

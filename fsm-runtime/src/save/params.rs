@@ -120,10 +120,12 @@ pub(crate) fn unknown_name(
 ) -> String {
     let distance =
         |known: &str| difference(known.as_bytes(), name.as_bytes(), u8::eq_ignore_ascii_case);
-    let closest = known.min_by_key(|known| distance(known));
-    match closest.filter(|&known| distance(known) < known.len() + name.len()) {
+    let known: Vec<_> = known.collect();
+    let closest = known.iter().min_by_key(|known| distance(known));
+    match closest.filter(|known| 2 * distance(known) <= known.len() + name.len()) {
         Some(closest) => format!("is not in `{machine}` (the most alike is `{closest}`)"),
-        None => format!("is not in `{machine}`"),
+        None if known.is_empty() => format!("is not in `{machine}`, which has none"),
+        None => format!("is not in `{machine}`, which has `{}`", known.join("`, `")),
     }
 }
 

@@ -15,8 +15,9 @@ pub(super) fn read(
 ) -> Result<Dynamic<()>, String> {
     let text = match entry {
         Entry::Text(text) => text.trim(),
-        Entry::Table(_) => return Err(format!("cannot be a table; write {}", example(ty))),
-        Entry::Other => return Err(format!("needs one value; write {}", example(ty))),
+        Entry::Table(_) | Entry::Other => {
+            return Err(format!("needs one value; write {}", example(ty)));
+        }
     };
     parse(text, ty, tick).map_err(|remedy| {
         let with_point = text.replacen(',', ".", 1);
@@ -41,7 +42,7 @@ fn parse(text: &str, ty: &Type<&str>, tick: Option<Time>) -> Result<Dynamic<()>,
         _ => Err(Some(format!("write a whole number from {least} to {most}"))),
     };
     Ok(match (ty, unit) {
-        (Type::Bool, _) => Dynamic::Bool(text.parse().or(Err(None))?),
+        (Type::Bool, _) => Dynamic::Bool(text.to_lowercase().parse().or(Err(None))?),
         (Type::I32, "") => Dynamic::I32(whole(i32::MIN.into(), i32::MAX.into())? as i32),
         (Type::U32, "") => Dynamic::U32(whole(0.0, u32::MAX.into())? as u32),
         (Type::F32, "") => Dynamic::F32(float()?),
@@ -61,7 +62,11 @@ fn parse(text: &str, ty: &Type<&str>, tick: Option<Time>) -> Result<Dynamic<()>,
         (Type::Enum(name, variants), _) => {
             let variant =
                 text.strip_prefix(name).and_then(|it| it.strip_prefix("::")).unwrap_or(text);
-            Dynamic::Variant(variants.split(' ').position(|it| it == variant).ok_or(None)? as u32)
+            let all = || (0..).zip(variants.split(' '));
+            let alike: Vec<_> =
+                all().filter(|it| it.1.to_lowercase() == variant.to_lowercase()).collect();
+            let only = alike.first().copied().filter(|_| alike.len() == 1);
+            Dynamic::Variant(all().find(|it| it.1 == variant).or(only).ok_or(None)?.0)
         }
         _ => return Err(None),
     })
