@@ -40,7 +40,11 @@ macro_rules! version {
     };
 }
 
-version!(release = #[serde] #[live] "machines/archer.fsm");
+version!(
+    release = #[serde]
+    #[live]
+    "machines/archer.fsm"
+);
 version!(restyled:
     do {
         draw(); // Comments, spaces and a last comma do not count.

@@ -103,8 +103,10 @@ impl<'a> Watches<'a> {
     /// active child but regions.
     pub fn is_restless(&self, state: StateId) -> bool {
         let may_be_false = |watch| self.may_be(watch, false, state);
+        let mut budget = MOST_PARTS;
         self.machine.path_up(state).fold(false, |is_restless, id| {
-            let mut reactions = self.reactions[id].iter().take(MOST_PARTS);
+            let mut reactions = self.reactions[id].iter().take(budget);
+            budget -= reactions.len();
             let is_restless = is_restless
                 || reactions.any(|it| !may_be_false(&it.trigger) && !may_be_false(&it.acts));
             match &self.suspensions[id] {
