@@ -377,7 +377,7 @@ impl<'a> Drafter<'_, '_, 'a> {
         let limit = if end.constant().is_some() {
             end
         } else {
-            let name = Symbol { text: limit_name, span: end.span, docs: Vec::new() };
+            let name = Symbol { text: limit_name, span, docs: Vec::new() };
             let (_, var) = self.lasting_local(name, ty);
             before_test.push(assign(var, end));
             expr(ExprKind::Var(var), ty)
