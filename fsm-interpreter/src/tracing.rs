@@ -134,7 +134,7 @@ impl TracedGuard {
 }
 
 /// The operands of a guard's `&&`, or else the guard.
-pub(super) fn conjuncts(guard: &Expr) -> Vec<&Expr> {
+fn conjuncts(guard: &Expr) -> Vec<&Expr> {
     let ExprKind::All(operands) = &guard.kind else { return vec![guard] };
     operands.iter().flat_map(conjuncts).collect()
 }

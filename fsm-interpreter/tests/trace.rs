@@ -124,3 +124,34 @@ fn a_used_machine_is_traced_as_written() {
         &["step 1s", "call hum()", "`when false -> Inner` (2): `false` is false"],
     );
 }
+
+#[test]
+fn a_call_shows_the_values_inside_it() {
+    check(
+        "param top: i32 = 200; param reach: i32 = 3; input dx: i32; var hp: i32 in 0..=top;
+        fn weak(within: i32) -> bool { hp < 50% && dx > within } state A { when weak(reach) -> A; }",
+        "step 1s;",
+        &[
+            "step 1s",
+            "`hp` is 0",
+            "`dx` is 0",
+            "`reach` is 3",
+            "`when weak(reach) -> A` (2): `dx > within` is false",
+        ],
+    );
+}
+
+#[test]
+fn a_tick_fires_when_it_jumps_and_a_loop_tells_when_it_is_capped() {
+    check(
+        "param laps: i32 = 4096; state A { tick { for _ in 0..laps {} for i in 0..=laps {} -> B; } } state B;",
+        "step 1s;",
+        &[
+            "step 1s",
+            "`for i in 0..=laps` (1): stopped after 4,096 times",
+            "`tick` (1): fired",
+            "exit A",
+            "enter B",
+        ],
+    );
+}

@@ -101,6 +101,7 @@ function whyUntried(machine, rule, earlier, traces) {
     }
   }
   if (event) return `Not tried: another rule took ${event}`;
+  if (rule.text === "tick") return "Did not jump";
   if (rule.text.startsWith("when") && earlier.some(({ verdict }) => verdict === "held")) {
     return "Not tried: a rule above it holds";
   }

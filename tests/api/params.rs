@@ -7,6 +7,11 @@ use crate::ms;
 fsm_lang::fsm! {
     enum Stance { Bold, Shy }
 
+    const TILE: f32 = 2 * 8;
+    const BLINK: time = 1s / 4;
+    const WOUNDED: percent = 30%;
+    const OPENING: Stance = Stance::Shy;
+
     machine Guard {
         param lose: f32 = sight * 2;
         param sight: f32 = 10;
@@ -95,4 +100,10 @@ fn without_variants_the_host_need_not_give_params() {
     assert!(!egg.is_done());
     egg.step(&mut (), ms(1));
     assert!(egg.is_done());
+}
+
+#[test]
+fn a_const_stands_beside_the_modules() {
+    const ALL: (f32, Time, Percent, Stance) = (TILE, BLINK, WOUNDED, OPENING);
+    assert_eq!(ALL, (16.0, ms(250), Percent::new(30.0), Stance::Shy));
 }

@@ -93,6 +93,23 @@ wakes! {
         9 => [2000.];
     a_count { state A { when level > 5 for 2s -> B; } state B; } 0 => [], 9 => [1., 2001.];
     a_count_that_repeats { state A { when level > 5 for 4s { act(); } } } 9 => [1., 4001., 8001.];
+    a_guard_in_a_function {
+        fn late(limit: time, noisy: bool) -> bool { elapsed > limit || noisy }
+        state A { when late(6s, near) -> B; }
+        state B;
+    } 0 => [1., 4000., 6000.001];
+    an_if_expression {
+        state A { when if level > 5 { elapsed >= 2s } else { elapsed >= 3s } -> B; }
+        state B;
+    } 0 => [3000.], 9 => [2000.];
+    whole_ticks { clock 10hz; state A { when ticks(elapsed) >= 15 -> B; } state B; } 0 => [1500.];
+    a_best_that_holds {
+        best Pick { level -> B; 5 -> A; }
+        when true -> Pick;
+        state A;
+        state B;
+    } 0 => [], 9 => [1.];
+    a_tick_that_jumps { state A { tick { if elapsed >= 2s -> B; } } state B; } 0 => [2000.];
     elapsed_at_least { state A { when elapsed >= 2s -> B; } state B; } 0 => [2000.];
     elapsed_above { state A { when 2s < elapsed -> B; } state B; } 0 => [2000.001];
     elapsed_in_arithmetic { state A { when elapsed * 2 + 1s >= 4s -> B; } state B; } 0 => [1500.];

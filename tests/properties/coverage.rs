@@ -22,7 +22,7 @@ const SPELLINGS: &str = "clock |8t|min |h |hz;|variant |pushed input|private eve
     final |parallel |initial |choice |random |else ->|else if |else {|enter {|exit {|tick {|let |\
     raise | += | -= |.start(|.stop()|.pause()|.resume()|(_| within | beyond |clamp(|far|%|\
     do {|wait at least |wait until |wait on |loop {|while |break;|\
-    elapsed(|.Idle|type Target|: distance|: percent|: Mood|: Target";
+    elapsed(|.Idle|const |fn |var ranged|type Target|: distance|: percent|: Mood|: Target";
 
 const FEATURES: &str = "Constant Param Input Sensor Var Local Elapsed Dt In Done TimerReady \
     TimerRemaining Not Negate All Any Abs Chance share question periodic_sensor \
@@ -34,7 +34,8 @@ const FEATURES: &str = "Constant Param Input Sensor Var Local Elapsed Dt In Done
     when_if when_for_if after after_if every every_if on on_if done done_if random_span \
     holds overshoot jump_from_block to_choice to_Ignored to_Shallow to_Deep \
     choice choice_can_fail random random_can_fail chained_choice initial_choice \
-    lasting_local used_machine parallel_done machine_done inner_var derived_param derived_in_variant";
+    lasting_local Beats Sign Ticks If Let Bound plain_for tick_jump best best_can_fail \
+    used_machine parallel_done machine_done inner_var derived_param derived_in_variant";
 
 #[test]
 fn the_default_seeds_use_every_feature() {
@@ -97,6 +98,8 @@ fn of_structure(machine: &Machine) -> impl Iterator<Item = String> {
     let has_choice = |kind, can_fail| {
         machine.choices.values().any(|it| (it.kind, it.can_fail) == (kind, can_fail))
     };
+    let mut has_for = false;
+    machine.visit_statements(&mut |it| has_for |= matches!(it.kind, StatementKind::For(_)));
     let is_choice = |target| matches!(target, Target::Choice(_));
     let reads_param = |expr: &Expr| expr.constant().is_none();
     let mut branches = machine.choices.values().flat_map(|choice| &choice.branches);
@@ -107,6 +110,10 @@ fn of_structure(machine: &Machine) -> impl Iterator<Item = String> {
         ("choice_can_fail", has_choice(ChoiceKind::First, true)),
         ("random", has_choice(ChoiceKind::Random, false)),
         ("random_can_fail", has_choice(ChoiceKind::Random, true)),
+        ("best", has_choice(ChoiceKind::Best, false)),
+        ("best_can_fail", has_choice(ChoiceKind::Best, true)),
+        ("tick_jump", machine.rules.values().any(Rule::is_tick)),
+        ("plain_for", has_for),
         ("chained_choice", branches.any(|branch| is_choice(branch.jump.target))),
         ("initial_choice", machine.states.values().filter_map(|it| it.initial).any(is_choice)),
         ("used_machine", machine.states.values().any(|state| state.uses.is_some())),

@@ -6,9 +6,10 @@ use fsm_test_support::{case_files, compile_file, corpus_folders, CaseFile};
 use fsm_test_support::{setting, tests_folder, write_output};
 
 /// Those of the corpus that are checked unless `FSM_MACHINES` is set.
-const SAMPLE: [&str; 7] = [
+const SAMPLE: [&str; 8] = [
     "defer.fsm",
     "suspend.fsm",
+    "function_details.fsm",
     "sequence_ways.fsm",
     "patroller.fsm",
     "temple_boss.fsm",

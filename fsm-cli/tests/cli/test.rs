@@ -135,6 +135,22 @@ fn only_the_last_transitions_are_shown() {
 }
 
 #[test]
+fn a_run_fails_if_no_step_meets_its_condition() {
+    let report = report_on("run 2s by 1s until ammo == 0;");
+    assert!(report.contains("this is false") && report.contains("`ammo` is 2"), "{report}");
+    assert!(report_on("run 0s by 1s until true;").contains("this takes no step"));
+}
+
+#[test]
+fn the_var_of_a_state_that_is_not_active_cannot_be_read() {
+    let text = "machine M { state A { var n: i32; after 1s -> B; } final B; }
+        test \"it\" for M { step 1s; expect A.n == 0; }";
+    let run = Project::with(&[("a.fsm", text)]).fsm(&["test", "a.fsm"]);
+    assert!(run.stdout.contains("the state of this var is not active"), "{}", run.stdout);
+    assert_eq!(run.status, 1);
+}
+
+#[test]
 fn a_run_by_no_time_fails() {
     let report = report_on("run 1s by 0s; expect in(Idle);");
     assert!(report.contains("steps of `0s` never add up to anything"), "{report}");

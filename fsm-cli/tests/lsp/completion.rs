@@ -119,6 +119,27 @@ fn statements() {
 }
 
 #[test]
+fn consts_and_functions() {
+    let items = "const FAR: f32 = 9; fn half(x: f32) -> f32 { x / 2 } fn rest() {}";
+    let within = |members| format!("{items} machine N {{ input a: bool; {members} }}");
+    check(
+        "ITEM",
+        &[
+            (&within("state S { when $ }"), "a FAR half Weapon", Some("sign")),
+            (&within("state S { every 1s if $ }"), "a FAR half Weapon", Some("beats")),
+            (&within("fn own() {} state S { tick { $ } }"), "rest own", Some("for")),
+            (
+                &within("state S { tick { for i in 0..2 { let b = $; } } }"),
+                "i a FAR half Weapon",
+                Some("dt"),
+            ),
+            (&format!("{items} fn f(y: f32) -> f32 {{ $ }}"), "y FAR half f Weapon", Some("min")),
+            ("test \"a\" for M { expect Patrol.$ }", "hidden", None),
+        ],
+    );
+}
+
+#[test]
 fn items_and_tests() {
     check(
         "ITEM",

@@ -3,7 +3,7 @@
 
 use super::builder::{Builder, Item, Space};
 use super::definitions::{Definition, Written};
-use super::expr::{FUNCTIONS, READABLE_IN_TESTS};
+use super::expr::FUNCTIONS;
 use super::lookup::{Context, Scope};
 use super::pauses::other_tools_help;
 use crate::ir::Type;
@@ -66,6 +66,8 @@ impl Builder<'_, '_> {
                 .or_else(|| self.other_meaning(&name.text, usage, scope));
             if help.is_none() {
                 similar = self.candidates(usage, scope);
+                // Whoever writes `sin` means it, and `sign` would check just as well.
+                similar.retain(|it| !(it == "sign" && name.text.starts_with("sin")));
                 let fits = |it: &&Definition| match (usage, it.written) {
                     (Usage::Read(_), Written::Const(..)) => true,
                     (Usage::Ask(..), Written::Function(_)) => !it.is_statement(),
@@ -108,7 +110,7 @@ impl Builder<'_, '_> {
         let places = &self.instances[self.sections[scope.section].instance].places;
         let mut enums = self.program.enums.values();
         let owner = enums.find(|it| it.variants.iter().any(|variant| variant.text == name));
-        self.out_of_scope(name, usage.space(), scope).or_else(|| {
+        self.out_of_scope(name, usage, scope).or_else(|| {
             Some(match (usage, name, owner) {
                 (Usage::Handle(_), "enter" | "exit" | "tick", _) => {
                     format!("this is a block of its own: `{name} {{ … }}`")
@@ -148,7 +150,8 @@ impl Builder<'_, '_> {
     }
 
     /// The help for a name that another state declares, or a used machine.
-    fn out_of_scope(&self, name: &str, space: Space, scope: &Scope) -> Option<String> {
+    fn out_of_scope(&self, name: &str, usage: Usage, scope: &Scope) -> Option<String> {
+        let space = usage.space();
         let here = self.sections[scope.section].instance;
         let in_view = here..=self.instances[here].last;
         let used = self.sections[scope.section].used.map(|it| (it, &self.sections[it]));
@@ -181,11 +184,12 @@ impl Builder<'_, '_> {
             }
         };
         let is_test = matches!(scope.context, Context::Test { .. }) && space == Space::Values;
-        if is_test && matches!(declared.item, Item::Var(_)) {
+        if is_test && matches!((declared.item, usage), (Item::Var(_), Usage::Read(_))) {
             let path = self.machine.path_name(section.state);
             return Some(format!("it is a var of a state, so name that too: `{path}.{name}`"));
         }
-        let advice = if is_test { READABLE_IN_TESTS } else { advice };
+        let advice =
+            if is_test { "a test can reach only what the machine itself declares" } else { advice };
         Some(format!("`{name}` is {} of `{owner}`, and {advice}", declared.item.describe()))
     }
 

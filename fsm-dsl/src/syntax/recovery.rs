@@ -124,7 +124,11 @@ fn close(
         let longer = PLACEHOLDERS.iter().copied().chain(words).map(|next| format!("{text} {next}"));
         text = longer.into_iter().find(|longer| list.may_start_with(longer))?;
         if list.misfit(&text).is_none() {
-            let body = (found..extent.end).find(|&index| tokens.get(index).text == "{");
+            // How a function's body reads depends on its heading, so it is lost with that.
+            let is_function = (extent.start..found).any(|index| tokens.get(index).text == "fn");
+            let body = (found..extent.end)
+                .find(|&index| tokens.get(index).text == "{")
+                .filter(|_| !is_function);
             let (added, end) = match (text[kept..].strip_suffix("{}"), body) {
                 (Some(added), Some(body)) => (added, body),
                 _ => (&text[kept..], extent.end),

@@ -4,8 +4,8 @@ use fsm_runtime::Time;
 
 use super::Session;
 use super::world::Call;
-use crate::tracing::conjuncts;
-use fsm_dsl::ir::{Expr, Program, StateId, TestStep, Type};
+
+use fsm_dsl::ir::{Expr, ExprKind, Program, StateId, TestStep, Type};
 use fsm_dsl::source::Span;
 
 #[derive(Debug)]
@@ -51,11 +51,7 @@ impl Session {
     }
 
     pub(super) fn explain(&self, program: &Program, claim: &Expr) -> Mismatch {
-        let mut claims = conjuncts(claim);
-        // The parts of a function are not shown in place of the statement that calls it.
-        if claims.iter().any(|part| !claim.span.contains(part.span)) {
-            claims = vec![claim];
-        }
+        let mut claims = written_conjuncts(claim);
         claims.retain(|part| self.value(part).is_ok_and(|value| !value.is_true()));
         // A `run` of no steps fails whatever its condition says.
         if claims.is_empty() {
@@ -97,4 +93,14 @@ impl Session {
             arguments.join(", ")
         )
     }
+}
+
+/// The operands of an `&&` that stands in the test itself, rather than in a function.
+fn written_conjuncts(claim: &Expr) -> Vec<&Expr> {
+    if let ExprKind::All(parts) = &claim.kind
+        && parts.iter().all(|part| claim.span.contains(part.span))
+    {
+        return parts.iter().flat_map(written_conjuncts).collect();
+    }
+    vec![claim]
 }

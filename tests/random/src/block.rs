@@ -2,6 +2,7 @@
 
 use crate::interface::ItemKind;
 use crate::jump::Cause;
+use crate::tree::NOTHING;
 use crate::types::Type;
 use crate::writer::{Role, Scope, Writer};
 
@@ -35,12 +36,14 @@ impl Writer<'_> {
     }
 
     pub fn statement(&self, scope: &mut Scope, depth: u32) -> Option<String> {
-        match self.rng.below(13) {
+        match self.rng.below(16) {
             0..=2 => self.assignment(scope),
             3 if self.rng.chance(self.knobs.vars * 2) => Some(self.binding(scope)),
             4 | 5 => self.raise(scope),
             6 | 7 => self.timer_command(scope),
             8 | 9 if depth > 0 => Some(self.branching(scope, depth - 1)),
+            10 if depth > 0 => Some(self.plain_for(scope, depth - 1)),
+            11 | 12 => Some(self.function_call(None, scope, 2)? + ";\n"),
             _ => self.call(scope),
         }
     }
@@ -48,6 +51,17 @@ impl Writer<'_> {
     fn call(&self, scope: &Scope) -> Option<String> {
         let action = self.rng.choose(self.items.iter().filter(|it| it.kind == ItemKind::Action))?;
         Some(format!("{}({});\n", action.name, self.arguments(&action.fields, scope, 3)))
+    }
+
+    /// It runs only a few times, since loops can nest through calls.
+    fn plain_for(&self, outer: &Scope, depth: u32) -> String {
+        let ty = self.rng.pick(&[Type::I32, Type::U32]);
+        let (start, end) = (self.rng.below(2), self.cast(ty, outer, 1));
+        let mut scope = Scope { may_jump: false, ..outer.raising(NOTHING) };
+        let counter = format!("lap{}", self.fresh());
+        scope.declare(&counter, ty, Role::Local);
+        let dots = self.rng.pick(&["..", "..="]);
+        format!("for {counter} in {start}{dots}min({end}, 2) {}", self.nested_block(&scope, depth))
     }
 
     fn assignment(&self, scope: &Scope) -> Option<String> {

@@ -14,6 +14,9 @@ impl Writer<'_> {
             text += &format!("clock {}hz;\n", rng.pick(&[35, 60, 11]));
         }
         text += &self.params_and_variants();
+        let mut tuning = self.tuning();
+        text += &self.functions(&mut tuning, self.knobs.functions / 2);
+        self.tuning_functions = tuning.functions;
         for item in &self.interface.items {
             let is_wanted = is_outermost || item.is_essential() || rng.chance(70);
             let is_joined = self.is_joined(item);

@@ -22,7 +22,10 @@ impl Writer<'_> {
         if ty == Type::Time && self.has_clock && self.rng.chance(40) {
             return format!("{}t", self.rng.pick(&[1, 4, 8, 35]));
         }
-        ty.literal(self.rng, self.knobs).unwrap_or("target").to_owned()
+        self.constant(ty)
+            .or_else(|| ty.literal(self.rng, self.knobs))
+            .unwrap_or("target")
+            .to_owned()
     }
 
     /// The time of `after`, `every` or a timer's `start`.
@@ -48,6 +51,12 @@ impl Writer<'_> {
         if depth > 0 && rng.chance(12) {
             return format!("!({})", self.condition(scope, depth - 1));
         }
+        if depth > 0
+            && rng.chance(self.knobs.functions)
+            && let Some(call) = self.function_call(Some(Type::Bool), scope, depth - 1)
+        {
+            return call;
+        }
         if self.draws(scope) {
             let ty = rng.pick(&[Type::Percent, Type::F32]);
             return format!("chance({})", self.expr(ty, scope, depth));
@@ -70,7 +79,8 @@ impl Writer<'_> {
         if ty == Type::Bool && rng.chance(80) {
             return format!("{}{name}", rng.pick(&["", "!"]));
         }
-        if role == (Role::Reading { has_upper_bound: true }) && rng.chance(45) {
+        let is_ranged = role == Role::Var && name.starts_with("ranged") && ty.is_number();
+        if (is_ranged || role == (Role::Reading { has_upper_bound: true })) && rng.chance(45) {
             return self.compare(Type::Percent, name, self.threshold(Type::Percent, scope, depth));
         }
         if ty == Type::F32 && rng.chance(30) {
@@ -133,7 +143,16 @@ impl Writer<'_> {
         if let Some(question) = self.question(ty, scope, depth).filter(|_| rng.chance(40)) {
             return question;
         }
+        if rng.chance(self.knobs.functions)
+            && let Some(call) = self.function_call(Some(ty), scope, depth)
+        {
+            return call;
+        }
         let operand = || self.expr(ty, scope, depth);
+        if rng.chance(8) {
+            let arm = || format!("if {} {{ {} }} else ", self.condition(scope, depth), operand());
+            return format!("({}{}{{ {} }})", arm(), rng.maybe(25, arm), operand());
+        }
         match ty {
             Type::Bool => return format!("({})", self.condition(scope, depth)),
             Type::Percent | Type::Enum | Type::Host => return self.atom(ty, scope),
@@ -143,11 +162,15 @@ impl Writer<'_> {
             return format!("pick({}{}{})", operand(), rng.pick(&["..", "..="]), operand());
         }
         let is_signed = matches!(ty, Type::I32 | Type::F32);
-        match rng.below(12) {
+        match rng.below(13) {
             0 | 1 => format!("{}({}, {})", rng.pick(&["min", "max", "rem"]), operand(), operand()),
             2 => format!("clamp({}, {}, {})", operand(), operand(), operand()),
             3 if is_signed => format!("abs({})", operand()),
             4 if is_signed => format!("-({})", operand()),
+            9 if is_signed => format!("sign({})", operand()),
+            9 if ty == Type::U32 && self.has_clock => {
+                format!("ticks({})", self.expr(Type::Time, scope, depth))
+            }
             5 | 6 => self.cast(ty, scope, depth),
             7 if matches!(ty, Type::F32 | Type::Time) => {
                 self.product(operand(), self.atom(Type::Percent, scope))

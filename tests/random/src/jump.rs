@@ -86,6 +86,7 @@ impl Writer<'_> {
         is_allowed: &dyn Fn(Aim) -> bool,
     ) -> Option<(Choice, String)> {
         let is_random = self.rng.chance(self.knobs.draws * 3 / 2);
+        let is_best = !is_random && self.rng.chance(30);
         let guards_draw = self.rng.chance(self.knobs.draws);
         let mut choice = Choice {
             // The body of a use sees the choices of the used machine, so each has its own names.
@@ -97,12 +98,21 @@ impl Writer<'_> {
             rank: scope.rank,
             ends: Vec::new(),
         };
-        let mut text =
-            format!("{} {} {{\n", if is_random { "random" } else { "choice" }, choice.name);
+        let mut text = format!(
+            "{} {} {{\n",
+            if is_random {
+                "random"
+            } else if is_best {
+                "best"
+            } else {
+                "choice"
+            },
+            choice.name
+        );
         let guards = scope.drawing(guards_draw);
         for to_come in (0..self.rng.between(1, 3)).rev() {
             let guard = format!("if {}", self.condition(&guards, 2));
-            let head = match (is_random, to_come == 0 && !can_fail) {
+            let head = match (is_random || is_best, to_come == 0 && !can_fail) {
                 (false, false) => guard,
                 (false, true) => "else".to_owned(),
                 (true, true) => self.rng.pick(&["1", "3", "0.5"]).to_owned(),

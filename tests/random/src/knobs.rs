@@ -26,6 +26,8 @@ pub struct Knobs {
     pub sequences: u32,
     pub suspensions: u32,
     pub deferrals: u32,
+    /// Functions and consts.
+    pub functions: u32,
     /// That a leaf has no rule.
     pub idle_leaves: u32,
     /// That a rule is a plain `when`, before the other kinds are considered.
@@ -66,6 +68,7 @@ impl Knobs {
         sequences: 20,
         suspensions: 15,
         deferrals: 20,
+        functions: 30,
         idle_leaves: 0,
         whens: 10,
         draws: 25,

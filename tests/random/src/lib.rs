@@ -12,6 +12,7 @@
 mod block;
 mod declarations;
 mod expr;
+mod function;
 mod interface;
 mod jump;
 mod knobs;
@@ -39,6 +40,7 @@ pub fn source(seed: u64, knobs: &Knobs) -> String {
     let rng = Rng::new(seed);
     let interface = Interface::new(&rng, knobs);
     let mut text = interface.type_declarations();
+    text += &function::consts(&rng, knobs);
     let mut parts = Vec::new();
     for name in ["Piece", "Part"] {
         if rng.chance(knobs.used_machines) {

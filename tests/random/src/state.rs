@@ -14,6 +14,8 @@ impl Writer<'_> {
         let mut text = String::new();
         if node.kind != Kind::Final {
             text += &self.vars(&mut scope);
+            text += &self
+                .functions(&mut scope, knobs.functions * if state == ROOT { 2 } else { 1 } / 2);
             for _ in 0..2 {
                 if rng.chance(knobs.choices * 2 / 3) {
                     text += &self.choice(&scope).unwrap_or_default();
@@ -75,19 +77,21 @@ impl Writer<'_> {
             // Only the first may hide a value: no initialiser before it can then have read that.
             let name = match index == 0 && !is_outermost {
                 true => self.value_name("var", scope),
-                false => format!("var{}", self.fresh()),
+                false => format!("{}{}", self.rng.pick(&["var", "ranged"]), self.fresh()),
             };
             let ty = self.interface.random_type(self.rng);
             scope.values.retain(|value| value.name != name);
             let initialiser = self.rng.maybe(60, || format!(" = {}", self.expr(ty, scope, 2)));
-            text += &format!("var {name}: {ty}{initialiser};\n");
+            let range =
+                if name.starts_with("ranged") && ty.is_number() { " in 0..=30" } else { "" };
+            text += &format!("var {name}: {ty}{range}{initialiser};\n");
             scope.declare(&name, ty, Role::Var);
         }
         text
     }
 
     fn tick(&self, scope: &Scope) -> String {
-        let mut scope = scope.raising(0);
+        let mut scope = Scope { may_jump: self.rng.chance(50), ..scope.raising(0) };
         scope.declare("dt", Type::Time, Role::BuiltIn);
         format!("tick {}", self.block(&scope))
     }
@@ -121,7 +125,12 @@ impl Writer<'_> {
             }
             3..=5 => (format!("after {}", self.span(scope)), Cause::After),
             6 => (format!("after {} when {}", self.span(scope), polled_guard()), Cause::After),
-            7 | 8 => (format!("every {}{}", self.span(scope), self.guard(scope)), Cause::Other),
+            7 | 8 => {
+                let mut inner = scope.clone();
+                inner.declare("beats", Type::U32, Role::BuiltIn);
+                let (period, guard) = (self.span(scope), self.guard(&inner));
+                return format!("every {period}{guard} {}", self.effect(&inner, Cause::Other));
+            }
             _ => return self.event_rule(scope).unwrap_or_default(),
         };
         format!("{trigger} {}", self.effect(scope, cause))

@@ -3,6 +3,7 @@
 
 use std::cell::Cell;
 
+use crate::function::Function;
 use crate::interface::{Interface, Item};
 use crate::jump::Choice;
 use crate::tree::{NOTHING, ROOT, Rank, Tree};
@@ -20,6 +21,8 @@ pub struct Writer<'a> {
     pub params: Vec<Named>,
     /// Those that the machine may name.
     pub items: Vec<Item>,
+    /// Those that read only params.
+    pub tuning_functions: Vec<Function>,
     pub timers: Vec<String>,
     pub choices: Vec<Choice>,
     count: Cell<u32>,
@@ -39,6 +42,7 @@ pub struct Scope {
     /// `None` where only literals and params may be used.
     pub state: Option<usize>,
     pub values: Vec<Named>,
+    pub functions: Vec<Function>,
     pub may_draw: bool,
     pub may_jump: bool,
     /// The lowest rank that may be queued.
@@ -82,6 +86,7 @@ impl<'a> Writer<'a> {
             has_clock: rng.chance(30),
             params: Vec::new(),
             items: Vec::new(),
+            tuning_functions: Vec::new(),
             timers: Vec::new(),
             choices: Vec::new(),
             count: Cell::new(0),
@@ -100,13 +105,23 @@ impl<'a> Writer<'a> {
     }
 
     pub fn tuning(&self) -> Scope {
-        Scope::of_constants(self.params.clone())
+        Scope {
+            functions: self.tuning_functions.clone(),
+            ..Scope::of_constants(self.params.clone())
+        }
     }
 }
 
 impl Scope {
     pub fn of_constants(values: Vec<Named>) -> Self {
-        Self { state: None, values, may_draw: false, may_jump: false, rank: NOTHING }
+        Self {
+            state: None,
+            values,
+            functions: Vec::new(),
+            may_draw: false,
+            may_jump: false,
+            rank: NOTHING,
+        }
     }
 
     pub fn raising(&self, rank: Rank) -> Self {

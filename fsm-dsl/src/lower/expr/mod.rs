@@ -8,7 +8,7 @@ mod type_help;
 
 pub use call::{FUNCTIONS, wrong_count};
 pub use literal::{tick_of, whole_number};
-pub use name::READABLE_IN_TESTS;
+
 use type_help::TypeHelp;
 
 use super::builder::{Builder, Declared, Item, placeholder};

@@ -11,7 +11,7 @@ use crate::lower::unknown::Usage;
 use crate::source::Span;
 use crate::syntax::tree::{Name, Path};
 
-pub const READABLE_IN_TESTS: &str =
+const READABLE_IN_TESTS: &str =
     "a test can read `in(S)`, `done`, `count(x)`, params, vars, and top-level timers";
 
 impl Builder<'_, '_> {

@@ -119,7 +119,7 @@ pub fn habits(failure: &Failure) -> Option<Mistake> {
         ),
         (List::Members, "action", "{") => (
             "an action has no body",
-            "end it with `;`, and write the body in Rust, in the `Host` trait",
+            "end it with `;`, and write the body in Rust, in the `Host` trait; for statements of this language, write `fn`",
         ),
         (List::Members, "action", "->" | ":") if failure.at(-1).text == ")" => {
             ("an action gives no answer", "declare a `sensor` to ask the host something")
@@ -136,7 +136,7 @@ pub fn habits(failure: &Failure) -> Option<Mistake> {
         (List::Items, "enum", "=") if is_in_body => {
             let ends = |&at: &usize| matches!(failure.tokens.get(at).text, "," | "}" | "");
             let value = failure.tokens.span(failure.found..(failure.found..).find(ends)?);
-            let help = "remove it; the host can `match` on the variant to give it a number";
+            let help = "remove it; give the numbers in a Rust enum and name that, as in `enum Sfx = crate::Sfx { Jump }`, or declare a const, as in `const JUMP: i32 = 30;`";
             let error = error(value, "a variant has no number").help(help);
             return Some(Mistake::sure(error.fix(value, "")));
         }

@@ -28,7 +28,7 @@ const MISSING_OPERATORS: &[(&[&str], &str)] = &[
         &["<<", ">>", "&=", "|=", "^=", "<<=", ">>="],
         "there are no bit operators: let the host work on bits, in a `sensor` or an `action`",
     ),
-    (&["?"], "use `if` in a block, or a `choice`"),
+    (&["?"], "write `if condition { a } else { b }`"),
 ];
 
 fn is_digits(text: &str) -> bool {

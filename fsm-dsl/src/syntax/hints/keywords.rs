@@ -14,9 +14,10 @@ const FOREIGN: &[(&[&str], &str)] = &[
     (&["if", "while"], "when"),
     (&["wait", "delay", "timeout"], "after"),
     (&["start", "default", "init"], "initial"),
-    (&["const"], "param"),
+    (&["static", "constant"], "const"),
     (&["const"], "let"),
     (&["fn", "func", "function", "def"], "action"),
+    (&["func", "function", "def", "fun"], "fn"),
     (&["emit", "send", "fire", "trigger"], "raise"),
     (&["emit", "raise"], "send"),
     (&["assert", "check"], "expect"),
@@ -84,8 +85,9 @@ pub fn foreign(failure: &Failure) -> Option<Mistake> {
             _ => format!("unknown keyword `{word}`"),
         };
         let is_keyword = failure.list.has_keyword(right) || right == "->";
-        // A function with a result or a body is no action.
-        let is_alike = right != "action" || failure.is_mended_by(first.clone(), right);
+        // A function with a body is no action, and a const with a type is no `let`.
+        let is_alike =
+            !matches!(right, "action" | "let") || failure.is_mended_by(first.clone(), right);
         (is_keyword && is_alike).then(|| failure.rewrite(first.clone(), right, &message))?
     })
 }
@@ -130,6 +132,10 @@ pub fn wrong_place(failure: &Failure) -> Option<Mistake> {
     let starts =
         |list: List| list != failure.list && list.has_keyword(word) && failure.belongs_in(list);
     let (place, help) = match failure.list {
+        List::Members if word == "const" => (
+            "inside braces",
+            "move it to the top level of the file, or make it a `param` of the machine",
+        ),
         _ if starts(List::Items) => ("inside braces", "move it to the top level of the file"),
         List::Items if starts(List::Members) => {
             ("outside a machine", "put it inside `machine Name { ... }`")
@@ -142,8 +148,11 @@ pub fn wrong_place(failure: &Failure) -> Option<Mistake> {
         }
         List::Members if word == "let" => (
             "outside a block",
-            "write the expression where it is used; a `var` is worked out only on entry",
+            "name the expression with a function, as in `fn close() -> bool { near }`; a `var` is worked out only on entry",
         ),
+        List::Items if word == "let" => {
+            ("outside a block", "declare a const, as in `const REACH: f32 = 2;`")
+        }
         List::Statements if starts(List::Members) => {
             ("in a block", "move it out of the block, into the state")
         }

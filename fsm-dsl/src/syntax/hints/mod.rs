@@ -3,6 +3,7 @@
 mod declarations;
 mod expectation;
 mod expressions;
+mod functions;
 mod keywords;
 mod pauses;
 mod sequences;
@@ -36,6 +37,7 @@ const HINTS: &[Hint] = &[
     keywords::wrong_place,
     keywords::superfluous,
     keywords::foreign,
+    functions::habits,
     declarations::habits,
     timers::call_in_a_value,
     timers::statement_without_call,

@@ -200,7 +200,10 @@ pub fn statement(failure: &Failure) -> Option<Mistake> {
             return Some(Mistake::unsure(error.help("write `else if`").fix(first.span, "else if")));
         }
         (List::Statements, "match" | "switch") => "use `if` and `else if`",
-        (List::Statements, "return" | "continue") => "put the rest of the block under an `if`",
+        (List::Statements, "return") => {
+            "a function gives its last expression; to skip the rest of a block, put it under an `if`"
+        }
+        (List::Statements, "continue") => "put the rest of the block under an `if`",
         _ => return None,
     };
     advise(first.span, format!("there is no `{}` statement", first.text), help)
