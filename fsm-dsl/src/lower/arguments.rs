@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::builder::{Builder, Declared, Item, Space, StateOrChoice, User};
 use super::lookup::{Context, Scope};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::source::Span;
 use crate::syntax::tree::{Name, Setting};
@@ -152,7 +153,6 @@ impl<'a> Builder<'_, 'a> {
         } else {
             return self.reading(ExprKind::Var(id), self.machine.vars[id].ty, span, scope);
         };
-        self.report.misplaced(span, message, help);
-        None
+        self.refuse(Diagnostic::new(Code::Misplaced, span, message).help(help), scope)
     }
 }

@@ -17,14 +17,18 @@ impl Builder<'_, '_> {
         };
         let scope = Scope::new(outer, Context::Running);
         let condition = self.typed_or_placeholder(condition, Type::Bool, &scope);
+        // A part that a function brought in is written elsewhere.
+        let place = |part: &Expr| {
+            if condition.span.contains(part.span) { part.span } else { condition.span }
+        };
         if let Some(part) = condition.find(|it| matches!(it.kind, ExprKind::Sensor(..))) {
             let message = "the condition of a suspension cannot ask a sensor";
             let help = "it is read after every call; make this an input, or let a rule outside the state keep the answer in a var";
-            self.report.misplaced(part.span, message, help);
+            self.report.misplaced(place(part), message, help);
         } else if let Some(part) = condition.find(Expr::is_draw) {
             let message = "the condition of a suspension cannot draw";
             let help = "it is read after every call; draw in a rule outside the state, and keep the result in a var or a timer";
-            self.report.misplaced(part.span, message, help);
+            self.report.misplaced(place(part), message, help);
         }
         self.machine.states[self.sections[section].state].suspensions.push(condition);
     }
