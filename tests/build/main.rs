@@ -85,8 +85,9 @@ fn random_machines() -> String {
 fn with_adapter(source: &str, options: Options) -> String {
     let (program, sources) = compile_text(source);
     let code = fsm_dsl::codegen::generate(&program, &sources, &quote::quote!(::fsm_lang), options);
-    // Otherwise it is one line, which rustc would quote whole in an error.
-    let code = code.to_string().replace(" ; ", " ;\n").replace(" } ", " }\n");
+    // Otherwise it is one line, which rustc would quote whole in an error. The text of a rule,
+    // in a string, can hold a brace too, so lines end only between items.
+    let code = code.to_string().replace(" ; ", " ;\n").replace(" } # [", " }\n# [");
     // The quiet path leaves no trace, so the tests ask for themselves whether a step takes it.
     let code = code.replace("fn fsm_is_quiet", "pub fn fsm_is_quiet");
     // No public method tells at which wait a `do` is.

@@ -82,6 +82,17 @@ impl Writer<'_> {
                 && (scope.may_draw || !it.draws)
                 && it.rank >= scope.rank
         }))?;
-        Some(format!("{}({})", function.name, self.arguments(&function.fields, scope, depth)))
+        // A draw is the kind of argument that cannot be copied into the body.
+        let argument = |&ty: &Type| {
+            let value = || self.expr(ty, scope, depth);
+            match scope.may_draw && self.rng.chance(self.knobs.draws * 2) {
+                true if ty == Type::Bool => "chance(50%)".to_owned(),
+                true if ty.is_number() || ty == Type::Time => {
+                    format!("pick({}..={})", value(), value())
+                }
+                _ => value(),
+            }
+        };
+        Some(format!("{}({})", function.name, commas(function.fields.iter().map(argument))))
     }
 }

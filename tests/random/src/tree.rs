@@ -158,7 +158,7 @@ impl Grower<'_> {
         let (rng, knobs) = (self.rng, self.knobs);
         // A machine that is done has nothing more to show, so few can be.
         let finals =
-            if parent == ROOT && self.prefix == "S" { knobs.finals / 3 } else { knobs.finals };
+            if parent == ROOT && self.prefix == "S" { knobs.finals * 2 / 3 } else { knobs.finals };
         let has_final = budget > 1 && rng.chance(finals);
         budget -= usize::from(has_final);
         while budget > 0 {
