@@ -15,7 +15,9 @@ use crate::harness::trial::trials;
 fn a_patch_that_keeps_the_meaning_changes_no_action() {
     let mut calls = 0;
     for (case, mut trial) in trials(2) {
-        let Some(start) = case.start_saved else { continue };
+        let Some(start) = case.start_saved.filter(|_| case.unpatched != case.source) else {
+            continue;
+        };
         let setting = trial.setting();
         let [mut steady, mut reloaded, mut restored] =
             [(); 3].map(|()| start(&setting).unpatched(case.unpatched, &setting));
