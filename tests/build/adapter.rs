@@ -3,7 +3,7 @@
 //! Only what needs the machine's own names belongs here, as a method of `Subject`. What a trait
 //! can express is written once, in `properties/harness/compiled.rs`.
 
-use fsm_dsl::ir::{Field, Id, Machine, Program, StateId, Type};
+use fsm_dsl::ir::{Field, Id, Machine, Program, StateId, Symbol, Type};
 
 pub const RESTORABLE: &str = "impl Restorable for subject::Subject {
     fn restored(body: &mut Body<subject::Params>, save: &fsm_lang::save::Save) -> (Self, fsm_lang::save::Report) {
@@ -36,30 +36,48 @@ impl Adapter<'_> {
         })
     }
 
+    /// A random file has at most the one interface `Npc`.
     fn host(&self) -> String {
-        let inputs = each(self.machine.inputs.iter(), |(id, input)| {
+        let (own, shared) = (self.host_methods(false), self.host_methods(true));
+        let text = format!(
+            "impl subject::Host for Body<subject::Params> {{
+                {own}
+                fn params(&self) -> &subject::Params {{ &self.params }}\n"
+        );
+        let interface = match self.machine.interfaces.is_empty() {
+            true => "",
+            false => "}\nimpl npc::Host for Body<subject::Params> {",
+        };
+        format!(
+            "{text}{interface}{shared}
+                fn fsm_tracer(&mut self) -> Option<&mut dyn fsm_lang::trace::Tracer> {{ self.world.tracer() }}
+                fn fsm_roll(&mut self) -> Option<f32> {{ self.world.roll() }}
+            }}\n"
+        )
+    }
+
+    fn host_methods(&self, of_interface: bool) -> String {
+        let belongs =
+            |name: &Symbol| self.program.interface_around(name.span).is_some() == of_interface;
+        let inputs = self.machine.inputs.iter().filter(|(_, it)| belongs(&it.name));
+        let inputs = each(inputs, |(id, input)| {
             let (name, ty) = (&input.name.text, self.rust(input.ty));
             format!(
                 "fn {name}(&self) -> {ty} {{ Dynamic::from_value(self.world.input({id:?})) }}\n"
             )
         });
-        let sensors = each(self.machine.sensors.iter(), |(id, sensor)| {
+        let sensors = self.machine.sensors.iter().filter(|(_, it)| belongs(&it.name));
+        let sensors = each(sensors, |(id, sensor)| {
             let (head, values) = self.method(&sensor.name.text, &sensor.fields);
             let ty = self.rust(sensor.ty);
             format!("{head} -> {ty} {{ Dynamic::from_value(self.world.ask({id:?}, {values})) }}\n")
         });
-        let actions = each(self.machine.actions.iter(), |(id, action)| {
+        let actions = self.machine.actions.iter().filter(|(_, it)| belongs(&it.name));
+        let actions = each(actions, |(id, action)| {
             let (head, values) = self.method(&action.name.text, &action.fields);
             format!("{head} {{ self.world.act({id:?}, {values}); }}\n")
         });
-        format!(
-            "impl subject::Host for Body<subject::Params> {{
-                {inputs}{sensors}{actions}
-                fn params(&self) -> &subject::Params {{ &self.params }}
-                fn fsm_tracer(&mut self) -> Option<&mut dyn fsm_lang::trace::Tracer> {{ self.world.tracer() }}
-                fn fsm_roll(&mut self) -> Option<f32> {{ self.world.roll() }}
-            }}\n"
-        )
+        [inputs, sensors, actions].concat()
     }
 
     /// The head of a method, and a slice of its arguments.

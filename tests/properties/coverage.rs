@@ -21,6 +21,7 @@ fn random_machines_have_no_errors() {
 const SPELLINGS: &str = "clock |8t|min |h |hz;|variant |pushed input|private event|timer |..=|..;| \
     final |parallel |initial |choice |random |else ->|else if |else {|enter {|exit {|tick {|let |\
     raise | += | -= |.start(|.stop()|.pause()|.resume()|(_| within | beyond |clamp(|far|%|\
+    interface Npc|= Base(|inner_param|\
     do {|wait at least |wait until |wait on |loop {|while |break;|\
     elapsed(|.Idle|const |fn |var ranged|type Target|: distance|: percent|: Mood|: Target";
 

@@ -13,7 +13,7 @@ impl Writer<'_> {
         if self.has_clock {
             text += &format!("clock {}hz;\n", rng.pick(&[35, 60, 11]));
         }
-        text += &self.params_and_variants();
+        text += &self.params_and_variants(if is_outermost { "param" } else { "inner_param" });
         let mut tuning = self.tuning();
         text += &self.functions(&mut tuning, self.knobs.functions / 2);
         self.tuning_functions = tuning.functions;
@@ -60,11 +60,12 @@ impl Writer<'_> {
         used.flat_map(|part| &self.parts[part].items).any(|other| other.name == item.name)
     }
 
-    fn params_and_variants(&mut self) -> String {
+    /// A replacement brings its params, so theirs have another `stem`.
+    fn params_and_variants(&mut self, stem: &str) -> String {
         let mut lines = Vec::new();
         let mut is_derived = Vec::new();
         for index in 0..self.rng.between(1, self.knobs.params) {
-            let (name, ty) = (format!("param{index}"), Type::random(self.rng));
+            let (name, ty) = (format!("{stem}{index}"), Type::random(self.rng));
             let default = match self.rng.chance(40) {
                 true => self.computed(ty.when_read(), &self.tuning(), 1),
                 false => self.literal(ty),

@@ -20,6 +20,8 @@ pub struct Knobs {
     pub history: u32,
     pub choices: u32,
     pub used_machines: u32,
+    /// That the machine has an interface, and again that it is derived.
+    pub rosters: u32,
     pub vars: u32,
     pub ticks: u32,
     /// That a leaf has a `do`.
@@ -63,6 +65,7 @@ impl Knobs {
         history: 40,
         choices: 35,
         used_machines: 30,
+        rosters: 25,
         vars: 35,
         ticks: 20,
         sequences: 20,
@@ -141,6 +144,7 @@ impl Knobs {
         deferrals: 4,
         vars: 4,
         used_machines: 0,
+        rosters: 0,
         ..Self::GUARDS
     };
 

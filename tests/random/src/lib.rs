@@ -4,7 +4,7 @@
 //! use fsm_random::{Knobs, source};
 //!
 //! let text = source(7, &Knobs { states: 4, ..Knobs::GUARDS });
-//! assert!(text.contains("machine Subject {"));
+//! assert!(text.contains("machine Subject"));
 //! ```
 //!
 //! The source is free of errors by construction, but not of warnings.
@@ -19,6 +19,7 @@ mod knobs;
 mod pause;
 mod ring;
 mod rng;
+mod roster;
 mod sequence;
 mod state;
 mod tree;

@@ -14,6 +14,11 @@ impl Writer<'_> {
         let mut text = String::new();
         if node.kind != Kind::Final {
             text += &self.vars(&mut scope);
+            self.declare_results(state, &mut scope);
+            if state == ROOT {
+                self.vars =
+                    scope.values.iter().filter(|it| it.role == Role::Var).cloned().collect();
+            }
             text += &self
                 .functions(&mut scope, knobs.functions * if state == ROOT { 2 } else { 1 } / 2);
             for _ in 0..2 {
@@ -49,20 +54,16 @@ impl Writer<'_> {
     }
 
     fn state(&mut self, state: usize, outer: Scope) -> String {
-        let members = self.pauses(state, &outer) + &self.members(state, outer);
+        let members = self.pauses(state, &outer) + &self.members(state, outer.clone());
         let node = &self.tree.nodes[state];
         let word = match node.kind {
             Kind::State => "state",
             Kind::Parallel => "parallel",
             Kind::Final => "final",
         };
-        let used = node.uses.map_or(String::new(), |part| {
-            let part = &self.parts[part];
-            let params = part.params.iter().filter(|_| self.rng.chance(50));
-            let arguments =
-                params.map(|it| format!("{}: {}", it.name, self.expr(it.ty, &self.tuning(), 1)));
-            format!(" = {}{}", part.name, optional_list(arguments))
-        });
+        let used = node
+            .uses
+            .map_or(String::new(), |part| format!(" = {}", self.used_machine(part, &outer)));
         match members.is_empty() {
             true => format!("{word} {}{used};\n", node.name),
             false => format!("{word} {}{used} {{\n{members}}}\n", node.name),

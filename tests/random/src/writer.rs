@@ -19,6 +19,8 @@ pub struct Writer<'a> {
     pub tree: Tree,
     pub has_clock: bool,
     pub params: Vec<Named>,
+    /// Those of the top level.
+    pub vars: Vec<Named>,
     /// Those that the machine may name.
     pub items: Vec<Item>,
     /// Those that read only params.
@@ -33,6 +35,7 @@ pub struct Part {
     pub name: &'static str,
     pub tree: Tree,
     pub params: Vec<Named>,
+    pub vars: Vec<Named>,
     pub items: Vec<Item>,
 }
 
@@ -85,6 +88,7 @@ impl<'a> Writer<'a> {
             tree: Tree::new(if name == MACHINE { "S" } else { name }, rng, knobs, parts),
             has_clock: rng.chance(30),
             params: Vec::new(),
+            vars: Vec::new(),
             items: Vec::new(),
             tuning_functions: Vec::new(),
             timers: Vec::new(),
@@ -93,10 +97,14 @@ impl<'a> Writer<'a> {
         };
         let declarations = writer.declarations(name == MACHINE);
         let members = writer.members(ROOT, writer.outermost_scope());
-        // Extreme odds and reversed ranges are drawn on purpose.
-        *text += "\n#[allow(certain_chance, empty_range, captured_target)]";
-        *text += &format!("\nmachine {name} {{\n{declarations}\n{members}}}\n");
-        Part { name, tree: writer.tree, params: writer.params, items: writer.items }
+        *text += &writer.machine(name, name == MACHINE, &declarations, &members);
+        Part {
+            name,
+            tree: writer.tree,
+            params: writer.params,
+            vars: writer.vars,
+            items: writer.items,
+        }
     }
 
     /// A number that the machine has not used yet.

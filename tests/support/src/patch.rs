@@ -16,8 +16,9 @@ pub fn patched(source: &str, edits: usize, rng: &Rng) -> String {
             5 => reordered(text, machine, state, rng),
             6 => with_twin_rules(text, machine),
             _ => {
-                let opening = format!("machine {MACHINE} {{");
-                Some(text.replace(&opening, &format!("{opening} var extra{serial}: u32 = 7;")))
+                let inside =
+                    machine.span.range().start + text[machine.span.range()].find("{\n")? + 2;
+                Some(format!("{}var extra{serial}: u32 = 7;\n{}", &text[..inside], &text[inside..]))
             }
         }?;
         // A `do` whose text changes begins again.

@@ -7,6 +7,7 @@ use crate::syntax::keywords::INNER;
 /// Words of other languages and tools, and what they are here.
 const FOREIGN: &[(&[&str], &str)] = &[
     (&["fsm", "statemachine", "state_machine", "statechart"], "machine"),
+    (&["trait", "protocol"], "interface"),
     (&["use", "include", "require"], "import"),
     (&["entry", "on_enter", "onenter", "on_entry", "onentry"], "enter"),
     (&["on_exit", "onexit", "leave"], "exit"),

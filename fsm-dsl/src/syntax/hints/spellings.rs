@@ -17,6 +17,8 @@ const SPELLINGS: &[(&[&str], &str, &str)] = &[
     (&["...", "to"], "..=", "make a range"),
     (&["...", "..=", "to"], "..", "make a random time"),
     (&["->", "=", "::"], ":", ""),
+    (&["extends", "inherits"], "=", "derive a machine"),
+    (&["extends", "inherits", "implements"], ":", "name an interface or a variant"),
     (&["::"], ".", "join the names of states"),
     (&["."], "::", "name a variant"),
     (&["if"], "when", "start the condition of `after`"),
