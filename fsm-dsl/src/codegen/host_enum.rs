@@ -30,15 +30,20 @@ pub fn twin(declared: &Enum, host: &HostType) -> TokenStream {
 }
 
 impl Module<'_> {
+    /// The function that gives the twin of a value, if `ty` is a host enum.
+    pub fn twin_fn(&self, ty: Type) -> Option<TokenStream> {
+        let Type::Enum(id) = ty else { return None };
+        let declared = &self.program.enums[id];
+        let twin = declared.host.as_ref().map(|_| twin_name(declared))?;
+        Some(quote!(fsm_types::#twin::fsm_of))
+    }
+
     /// `value`, or its twin if it is of a host enum. A cast of the result gives the position of the
     /// variant in the `.fsm` file.
     pub fn numbered_as_written(&self, value: TokenStream, ty: Type) -> TokenStream {
-        match ty {
-            Type::Enum(id) if self.program.enums[id].host.is_some() => {
-                let twin = twin_name(&self.program.enums[id]);
-                quote!(fsm_types::#twin::fsm_of(#value))
-            }
-            _ => value,
+        match self.twin_fn(ty) {
+            Some(twin) => quote!(#twin(#value)),
+            None => value,
         }
     }
 }

@@ -87,6 +87,8 @@ impl<'a> Builder<'_, 'a> {
                     "declare a machine for it, and use that: `machine … = {machine}({state}: …);`"
                 );
                 self.report.misplaced(name.span, "a state cannot be replaced here", help);
+                // The text may name what the replacement would have declared.
+                self.is_incomplete = true;
             }
             None if found.flat.is_incomplete => {}
             None => {

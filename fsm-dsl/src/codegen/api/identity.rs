@@ -40,9 +40,9 @@ impl Part {
                 quote!(#brain.#access.map(fsm_rt::Identity::identity))
             }
             Shape::Plain(ty) => module.numbered_as_written(quote!(#brain.#access), ty),
-            Shape::Optional(ty @ Type::Enum(id)) if module.program.enums[id].host.is_some() => {
-                let value = module.numbered_as_written(quote!(value), ty);
-                quote!(#brain.#access.map(|value| #value))
+            Shape::Optional(ty) => {
+                let twin = module.twin_fn(ty).into_iter();
+                quote!(#brain.#access #(.map(#twin))*)
             }
             Shape::Clock => quote!(#brain.#access.reading()),
             _ => quote!(#brain.#access),
