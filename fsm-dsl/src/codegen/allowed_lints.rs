@@ -10,7 +10,8 @@ pub fn of_text() -> TokenStream {
         #[allow(
             dead_code, invalid_nan_comparisons, irrefutable_let_patterns, nonstandard_style,
             private_interfaces, unknown_lints, unreachable_patterns, unused_assignments,
-            unused_comparisons, unused_imports, unused_mut, unused_variables
+            unused_comparisons, unused_imports, unused_mut, unused_variables,
+            clippy::mixed_attributes_style
         )]
     }
 }

@@ -79,7 +79,7 @@ impl Failure<'_> {
 
 fn describe_element(list: List) -> &'static str {
     match list {
-        List::Items => "`machine`, `enum`, `type`, `import` or `test`",
+        List::Items => "`machine`, `interface`, `enum`, `type`, `const`, `fn`, `import` or `test`",
         List::Members => "a state, a rule or a declaration",
         List::Statements => "a statement",
         List::Settings => "the name of a param",
