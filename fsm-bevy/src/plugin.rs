@@ -4,6 +4,7 @@ use std::any::type_name;
 use std::marker::PhantomData;
 
 use bevy_app::{App, Plugin, PostUpdate, PreUpdate};
+use bevy_ecs::entity::MapEntities;
 use bevy_ecs::entity_disabling::DefaultQueryFilters;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{FilteredAccess, IterQueryData, QueryData, QueryFilter};
@@ -13,7 +14,7 @@ use fsm_runtime::support::Leaves;
 use fsm_runtime::{Drive, Machine};
 
 use crate::scheduler::Scheduler;
-use crate::{Agent, Brain, systems};
+use crate::{Agent, Brain, brain, systems};
 
 /// The system set in which every [`FsmPlugin`] steps its brains.
 ///
@@ -79,6 +80,27 @@ impl<M, D, P> FsmPlugin<M, D, P> {
     #[must_use]
     pub fn in_set(mut self, set: impl SystemSet) -> Self {
         self.sets.push(set.intern());
+        self
+    }
+
+    /// Makes brains map the entities inside the host types `T` and `Option<T>`, when a scene is
+    /// spawned or an entity is cloned. `Entity` and `Option<Entity>` are always mapped.
+    ///
+    /// Bevy maps a component without its world, so this holds for all brains of the program.
+    ///
+    /// ```
+    #[doc = turret_app!()]
+    /// #[derive(Clone, Copy, Debug, PartialEq, bevy_ecs::entity::MapEntities)]
+    /// struct Order {
+    ///     #[entities]
+    ///     target: Entity,
+    /// }
+    ///
+    /// App::new().add_plugins(FsmPlugin::<Turret, &mut Ammo>::new(Update).with_entities_in::<Order>());
+    /// ```
+    #[must_use]
+    pub fn with_entities_in<T: MapEntities + 'static>(self) -> Self {
+        brain::map_entities_in::<T>();
         self
     }
 }

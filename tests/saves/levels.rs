@@ -262,6 +262,27 @@ fn follower<M: Drive<Body, Event: From<Event>>>(start: fn(&mut Body) -> M, base:
     brain
 }
 
+/// A follower, a free index and a sleeping grub, with a message for one and a message for all.
+fn sample() -> File<Crowd<insect::Brain>, Mail<insect::Brain>> {
+    let (mut crowd, mut mail) = (Crowd::new(), Mail::new());
+    let ant = crowd.insert(follower(|body| insect::Brain::start(Kind::Ant, body, 3), 0));
+    let grubs = [1, 2].map(|seed| crowd.spawn_kind(Kind::Grub, &mut Body::default(), seed));
+    crowd.remove(grubs[0]);
+    crowd.step(&mut [(); 3].map(|()| Body::default()), FRAME);
+    mail.post(ant, Event::Call { from: Some(id("2v1")) });
+    mail.post_all(Event::Nudge);
+    File { crowd, mail }
+}
+
+#[test]
+fn the_samples_of_format_2_open() {
+    let opened: [File<Crowd<insect::Brain>, Mail<insect::Brain>>; 2] = [
+        serde_json::from_str(include_str!("samples/2-level.json")).unwrap(),
+        postcard::from_bytes(include_bytes!("samples/2-level.postcard")).unwrap(),
+    ];
+    assert_eq!(json!(opened), json!([sample(), sample()]));
+}
+
 fn shift(peer: &mut Id) {
     *peer = peer.map(|it| id(&format!("{}v1", it.index() + 10)));
 }

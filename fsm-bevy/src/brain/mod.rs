@@ -1,17 +1,25 @@
 //! The component.
 
+mod entities;
 mod run;
+#[cfg(feature = "reflect")]
+mod scene;
 
 use std::sync::{Arc, OnceLock};
 use std::{fmt, mem};
 
-use bevy_ecs::component::component_clone_via_clone;
-use bevy_ecs::entity::{ComponentCloneCtx, SourceComponent};
+use bevy_ecs::component::{
+    ComponentCloneBehavior, Mutable, StorageType, component_clone_via_clone,
+};
+use bevy_ecs::entity::{ComponentCloneCtx, MapEntities, SourceComponent};
 use bevy_ecs::prelude::*;
+#[cfg(feature = "reflect")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use fsm_runtime::support::KindOf;
 use fsm_runtime::{Machine, Time};
 
 use crate::scheduler::{Replaced, Shared};
+pub(crate) use entities::map_entities_in;
 pub(crate) use run::stop_replaced;
 
 /// A machine `M` on an entity. An [`FsmPlugin`](crate::FsmPlugin) for `M` runs it.
@@ -19,6 +27,9 @@ pub(crate) use run::stop_replaced;
 /// It starts when it is inserted, or in the first step after the entity has come to match the
 /// plugin's query data. Removing it, replacing it with a [`new`](Self::new) one or despawning the
 /// entity runs its `exit` blocks. It can be cloned, and moved to another entity.
+///
+/// It maps the entities that its machine holds. If the machine is compiled with `#[serde]`, it also
+/// reflects, so a scene saves it once it is registered: `app.register_type::<Brain<M>>()`.
 ///
 /// The plugin marks it as `Changed` only when its active states change.
 ///
@@ -31,8 +42,12 @@ pub(crate) use run::stop_replaced;
 /// app.world_mut().trigger(BrainEvent { entity: turret, event: Event::Intruder });
 /// assert_eq!(app.world_mut().run_system_cached(count_firing).unwrap(), 1);
 /// ```
-#[derive(Component)]
-#[component(clone_behavior = Custom(clone_or_move::<M>))]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(opaque, type_path = false, where M: serde::Serialize + serde::de::DeserializeOwned),
+    reflect(Component, Clone, Serialize, Deserialize)
+)]
 pub struct Brain<M: Machine + Send + Sync + 'static> {
     life: Life<M>,
     /// The scheduler's time up to which the machine's clocks have been moved.
@@ -250,6 +265,20 @@ fn catch_up<M: Machine>(machine: &mut M, from: Time, due: Time, to: Time) {
     machine.skip(woke - from);
     if woke < to {
         machine.fsm_skip_unobserved(to - woke);
+    }
+}
+
+// Bevy's derive has a type parameter `M` of its own.
+impl<M: Machine + Send + Sync + 'static> Component for Brain<M> {
+    const STORAGE_TYPE: StorageType = StorageType::Table;
+    type Mutability = Mutable;
+
+    fn clone_behavior() -> ComponentCloneBehavior {
+        ComponentCloneBehavior::Custom(clone_or_move::<M>)
+    }
+
+    fn map_entities<E: EntityMapper>(this: &mut Self, mapper: &mut E) {
+        MapEntities::map_entities(this, mapper);
     }
 }
 

@@ -1,6 +1,6 @@
 //! `Entered`, `Exited` and change detection.
 
-use std::fmt::Display;
+use std::fmt::Debug;
 
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
@@ -24,12 +24,12 @@ fsm_lang::fsm! {
 
 impl tank::Host for Agent<'_, ()> {}
 
-pub fn log_changes<S: Display + Send + Sync + 'static>(rig: &mut Rig) {
+pub fn log_changes<S: Debug + Send + Sync + 'static>(rig: &mut Rig) {
     rig.0.add_observer(|entered: On<Entered<S>>, mut log: ResMut<Log>| {
-        log.0.push(format!("+{}", entered.state));
+        log.0.push(format!("+{:?}", entered.state));
     });
     rig.0.add_observer(|exited: On<Exited<S>>, mut log: ResMut<Log>| {
-        log.0.push(format!("-{}", exited.state));
+        log.0.push(format!("-{:?}", exited.state));
     });
 }
 

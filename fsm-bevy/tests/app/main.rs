@@ -7,5 +7,7 @@ mod life;
 mod reload;
 mod rig;
 mod rosters;
+#[cfg(feature = "reflect")]
+mod scenes;
 mod sleep;
 mod time;

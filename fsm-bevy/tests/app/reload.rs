@@ -104,3 +104,13 @@ fn a_live_agent_needs_a_wake_and_a_host_just_as_a_compiled_one_does() {
     run(&mut crowd, &mut [], 30);
     assert_eq!([run(&mut crowd, towers, 5), run(&mut crowd, towers, 1)], [Looking, Alarm]);
 }
+
+#[cfg(feature = "reflect")]
+#[test]
+fn a_scene_has_one_name_for_a_brain_with_and_without_hot_reload() {
+    use bevy_reflect::TypePath;
+
+    let paths =
+        [Brain::<bell::Bell>::type_path(), Brain::<fsm_lang::Live<bell::Bell>>::type_path()];
+    assert_eq!(paths, ["fsm_bevy::Brain<app::reload::bell::Bell>"; 2]);
+}
