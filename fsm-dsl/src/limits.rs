@@ -11,8 +11,10 @@ pub const CHOICES: usize = 4096;
 pub const NESTING: usize = 64;
 /// The statements and operands that follow the waits of each `do`, in one compilation.
 pub const UNROLLED_PARTS: usize = 1 << 19;
-/// That a machine or an interface names, with those that they include.
-pub const INTERFACES: usize = 64;
+/// In one compilation.
+pub const INTERFACES: usize = 1024;
+/// By one machine or interface, with those that they include.
+pub const NAMED_INTERFACES: usize = 64;
 pub const QUEUED_EVENTS: usize = 256;
 /// Of one event in one state.
 pub const DEFERRED_EVENTS: usize = 64;

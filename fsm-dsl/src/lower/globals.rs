@@ -6,6 +6,7 @@ use super::definitions::Definitions;
 use super::report::{Naming, Report};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::{Enum, EnumId, HostType, InterfaceId, MachineId, Program, Symbol, Table, Type};
+use crate::limits;
 use crate::load::Unit;
 use crate::source::{FileId, Span};
 use crate::syntax::tree::{self, ItemKind, Name};
@@ -33,6 +34,7 @@ pub struct Globals<'a> {
     interface_names: Namespace<'a, InterfaceId>,
     /// Derived machines need these before the consts are worked out.
     const_spans: HashMap<&'a str, Vec<Span>>,
+    has_too_many_interfaces: bool,
     visibility: Visibility,
 }
 
@@ -49,7 +51,7 @@ pub struct Source<'a, T> {
 type Namespace<'a, T> = HashMap<&'a str, Vec<(Span, T)>>;
 
 impl<'a> Globals<'a> {
-    pub fn collect(units: &'a [Unit], program: &mut Program, report: &mut Report) -> Self {
+    pub fn collect(units: &'a [Unit], program: &mut Program, report: &mut Report<'a>) -> Self {
         let mut globals = Self { visibility: Visibility::of(units), ..Self::default() };
         for unit in units {
             for item in &unit.file.items {
@@ -64,7 +66,7 @@ impl<'a> Globals<'a> {
         item: &'a tree::Item,
         is_named: bool,
         program: &mut Program,
-        report: &mut Report,
+        report: &mut Report<'a>,
     ) {
         let docs = &item.preamble.docs;
         match &item.kind {
@@ -81,6 +83,14 @@ impl<'a> Globals<'a> {
             }
             ItemKind::Const(tree::Const { name, .. }) => {
                 self.const_spans.entry(&name.text).or_default().push(name.span)
+            }
+            ItemKind::Interface(tree) if self.interfaces.len() == limits::INTERFACES => {
+                report.forgive(&tree.name.text);
+                if !std::mem::replace(&mut self.has_too_many_interfaces, true) {
+                    let message = format!("there are more than {} interfaces", limits::INTERFACES);
+                    let error = Diagnostic::new(Code::Limit, tree.name.span, message);
+                    report.error(error.help("merge some of them"));
+                }
             }
             ItemKind::Interface(tree) => {
                 let name = report.symbol(&tree.name, docs, Naming::Other);

@@ -56,7 +56,7 @@ impl<'a> Builder<'_, 'a> {
         copy: fn(&mut Self, usize, usize),
     ) {
         for (id, instance) in self.instances[owner].interfaces.clone() {
-            for &parent in self.uses.interfaces[id].alone.named.iter().filter(|it| **it != id) {
+            for &parent in &self.uses.interfaces[id].parents {
                 if let Some(parent) = self.interface_instance(owner, parent) {
                     copy(self, parent, instance);
                 }

@@ -7,6 +7,7 @@ use super::flatten::FlatMachine;
 use super::globals::Globals;
 use super::graph::{self, Edge};
 use super::report::Report;
+use super::uses::too_much_included;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::{Id, InterfaceId, Table};
 use crate::limits;
@@ -17,11 +18,18 @@ pub type Interfaces<'a> = Table<InterfaceId, ResolvedInterface<'a>>;
 pub struct ResolvedInterface<'a> {
     /// The members that may stand in it, as a machine with no states.
     pub text: FlatMachine<'a>,
+    /// Those after its colon.
+    pub parents: Vec<InterfaceId>,
     /// A machine that names the interface and adds nothing. Lowering it checks the interface.
     pub alone: FlatMachine<'a>,
 }
 
-pub fn resolve<'a>(globals: &Globals<'a>, report: &mut Report<'a>) -> Interfaces<'a> {
+/// An interface holds a copy of those that it includes, which is taken from `spare_bytes`.
+pub fn resolve<'a>(
+    globals: &Globals<'a>,
+    spare_bytes: &mut usize,
+    report: &mut Report<'a>,
+) -> Interfaces<'a> {
     let edges = globals.interfaces.map(|source| {
         let edge = |name: &Name| {
             let to = globals.find_interface(name, report)?.index();
@@ -39,17 +47,34 @@ pub fn resolve<'a>(globals: &Globals<'a>, report: &mut Report<'a>) -> Interfaces
     let mut interfaces = globals.interfaces.map(|source| {
         let members = source.tree.members.iter().filter(|it| may_hold(it, report));
         let text = FlatMachine::stateless(&source.tree.name, members.cloned().collect());
-        ResolvedInterface { text, alone: FlatMachine::stateless(&source.tree.name, Vec::new()) }
+        ResolvedInterface {
+            text,
+            parents: Vec::new(),
+            alone: FlatMachine::stateless(&source.tree.name, Vec::new()),
+        }
     });
+    let mut is_over_limit = false;
     for id in sorted.order.into_iter().map(InterfaceId::from_index) {
         let tree = globals.interfaces[id].tree;
         let mut alone = FlatMachine::stateless(&tree.name, Vec::new());
-        alone.name_interfaces(&tree.parents, globals, &interfaces, report);
+        let copied =
+            edges[id].iter().map(|it| interfaces[InterfaceId::from_index(it.to)].alone.bytes);
+        if is_over_limit || copied.max() > Some(*spare_bytes) {
+            if !std::mem::replace(&mut is_over_limit, true) {
+                report.error(too_much_included(&tree.name));
+            }
+            alone.is_incomplete = true;
+        } else {
+            alone.name_interfaces(&tree.parents, globals, &interfaces, report);
+            *spare_bytes = spare_bytes.saturating_sub(alone.bytes);
+        }
         alone.interfaces = alone.named.clone();
         alone.has_clash = alone.has_clash || report_clashes(&alone, &interfaces, report);
         alone.name_interface(id, globals, report);
         alone.interfaces = alone.named.clone();
         interfaces[id].alone = alone;
+        interfaces[id].parents =
+            edges[id].iter().map(|it| InterfaceId::from_index(it.to)).collect();
     }
     interfaces
 }
@@ -99,7 +124,7 @@ fn key(member: &Member) -> Option<(Group, &str)> {
 pub fn report_clashes(machine: &FlatMachine, interfaces: &Interfaces, report: &mut Report) -> bool {
     let (mut seen, mut has_clash) = (HashMap::new(), false);
     for &id in &machine.interfaces {
-        let ResolvedInterface { text, alone } = &interfaces[id];
+        let ResolvedInterface { text, alone, .. } = &interfaces[id];
         let is_named = machine.named.contains(&id);
         for member in &text.tree.members {
             let Some(key @ (group, name)) = key(member) else { continue };
@@ -139,11 +164,10 @@ impl<'a> FlatMachine<'a> {
         for name in names {
             let found = globals.find_interface(name, report).map(|id| &interfaces[id].alone);
             // One that is part of a cycle may not have been resolved.
-            let Some(found) = found.filter(|it| !it.named.is_empty()) else {
+            let Some(found) = found.filter(|it| !it.named.is_empty() && !it.is_incomplete) else {
                 self.is_incomplete = true;
                 continue;
             };
-            self.is_incomplete |= found.is_incomplete;
             self.has_clash |= found.has_clash;
             found.named.iter().for_each(|&id| self.name_interface(id, globals, report));
         }
@@ -153,8 +177,8 @@ impl<'a> FlatMachine<'a> {
         if self.named.contains(&id) {
             return;
         }
-        if self.named.len() == limits::INTERFACES {
-            let message = format!("this names more than {} interfaces", limits::INTERFACES);
+        if self.named.len() == limits::NAMED_INTERFACES {
+            let message = format!("this names more than {} interfaces", limits::NAMED_INTERFACES);
             let error = Diagnostic::new(Code::Limit, self.tree.name.span, message);
             if !std::mem::replace(&mut self.is_incomplete, true) {
                 report.error(error.help("merge some of them"));

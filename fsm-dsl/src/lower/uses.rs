@@ -11,7 +11,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::{Id, MachineId, Table};
 use crate::limits;
 use crate::source::Span;
-use crate::syntax::tree::{Member, MemberKind};
+use crate::syntax::tree::{Member, MemberKind, Name};
 
 pub struct Uses<'a> {
     /// Those that are there use each other in no cycle.
@@ -46,10 +46,10 @@ pub fn resolve<'a>(globals: &Globals<'a>, report: &mut Report<'a>) -> Uses<'a> {
         ));
     }
 
-    let interfaces = interfaces::resolve(globals, report);
+    let mut spare_bytes = limits::COPIED_BYTES;
+    let interfaces = interfaces::resolve(globals, &mut spare_bytes, report);
     let mut uses = Uses { machines: globals.machines.map(|_| None), interfaces };
     let mut sizes = globals.machines.map(|_| None);
-    let mut spare_bytes = limits::COPIED_BYTES;
     for id in sorted.order.into_iter().map(MachineId::from_index) {
         let source = &globals.machines[id];
         let Some(mut flat) = flatten(source, globals, &uses, &mut spare_bytes, report) else {
@@ -106,9 +106,13 @@ fn flatten<'a>(
             return Some(flat);
         }
     }
-    let error = Diagnostic::new(Code::Limit, source.name.span, too_much_copied())
-        .note("a machine holds a copy of its interfaces, and of the machine that it is made from");
-    report.fail(error.help("compile some of the machines in another call of the macro"))
+    report.fail(too_much_included(&source.tree.name))
+}
+
+pub fn too_much_included(name: &Name) -> Diagnostic {
+    Diagnostic::new(Code::Limit, name.span, too_much_copied())
+        .note("the text of an interface, or of a base, is copied wherever it is named")
+        .help("compile some of the machines in another call of the macro")
 }
 
 fn gather_interfaces(flat: &mut FlatMachine, parts: &[Part], uses: &Uses, report: &mut Report) {

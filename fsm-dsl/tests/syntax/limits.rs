@@ -2,7 +2,9 @@
 //! such programs in `fuzz/tests/extremes.rs`.
 
 use fsm_dsl::diagnostic::Style;
-use fsm_dsl::limits::{FILE_BYTES, FILES, NESTING, QUEUED_EVENTS, STATES};
+use fsm_dsl::limits::{
+    FILE_BYTES, FILES, INTERFACES, NAMED_INTERFACES, NESTING, QUEUED_EVENTS, STATES,
+};
 use fsm_dsl::source::MemoryLoader;
 use fsm_dsl::{Compilation, compile, compile_text};
 
@@ -61,6 +63,21 @@ fn ways_between_waits_are_not_multiplied() {
     let compilation = with_sequence(&skippable.repeat(2000));
     let codes: Vec<_> = errors(&compilation).iter().map(|error| error.code.name()).collect();
     assert_eq!(codes, ["limit"]);
+}
+
+#[test]
+fn interfaces() {
+    check("interfaces", INTERFACES, 5000, |n| {
+        compile_text(&numbered(n, |it| format!("interface I{it} {{}}\n")))
+    });
+}
+
+#[test]
+fn included_interfaces() {
+    check("included_interfaces", NAMED_INTERFACES, 1000, |n| {
+        let chain = numbered(n - 1, |it| format!("interface I{}: I{it} {{}}\n", it + 1));
+        compile_text(&format!("interface I0 {{}}\n{chain}"))
+    });
 }
 
 #[test]
