@@ -67,29 +67,34 @@ impl Analysis {
         found
     }
 
-    /// The heading of a state like the one that holds the marker; `None` at the top of a machine.
+    /// The text that opens a state or an item like the one that holds the marker; `None` at the top
+    /// of a plain machine.
     fn owner_at(&self, marker: Span) -> Option<&'static str> {
         fn innermost(members: &[Member], marker: Span) -> Option<&'static str> {
             let member = members.iter().find(|it| it.span.contains(marker))?;
             let MemberKind::State(state) = &member.kind else { return None };
             innermost(&state.members, marker).or(Some(match state.keyword {
-                StateKeyword::State if state.uses.is_some() => "state S = Used {",
-                StateKeyword::State => "state S {",
-                StateKeyword::Parallel => "parallel S { state Region;",
-                StateKeyword::Final => "final S {",
+                StateKeyword::State if state.uses.is_some() => "machine M { state S = Used {",
+                StateKeyword::State => "machine M { state S {",
+                StateKeyword::Parallel => "machine M { parallel S { state Region;",
+                StateKeyword::Final => "machine M { final S {",
             }))
         }
         self.units[ROOT.index()].file.items.iter().find_map(|item| match &item.kind {
+            _ if !item.span.contains(marker) => None,
+            ItemKind::Machine(machine) if machine.base.is_some() => Some("machine M = Used {"),
             ItemKind::Machine(machine) => innermost(&machine.members, marker),
+            ItemKind::Interface(_) => Some("interface I {"),
             _ => None,
         })
     }
 }
 
-/// Asks the compiler whether an example of the member is misplaced in such a state.
+/// Asks the compiler whether an example of the member is misplaced in such a place.
 fn may_hold(owner: Option<&str>, keyword: &str) -> bool {
     owner.zip(List::Members.example(keyword)).is_none_or(|(owner, member)| {
-        let text = format!("machine Used {{ state U; }} machine M {{ {owner} {member} }} }}");
+        let ends = "}".repeat(owner.matches('{').count());
+        let text = format!("machine Used {{ state U; }} {owner} {member} {ends}");
         compile_text(&text).diagnostics.iter().all(|it| it.code != Code::Misplaced)
     })
 }

@@ -140,6 +140,20 @@ fn consts_and_functions() {
 }
 
 #[test]
+fn rosters() {
+    check(
+        "ITEM",
+        &[
+            ("interface Npc {} machine N: $ { final A; }", "Npc", None),
+            ("machine N = M($);", "sight ammo Fight", None),
+            ("machine N = M(Fight: Melee($));", "reach", None),
+            ("machine N = M { variant Keen: $; }", "Sniper Keen", None),
+            ("machine N = M { after 1s -> N.$; }", "Alive Other Dead", None),
+        ],
+    );
+}
+
+#[test]
 fn items_and_tests() {
     check(
         "ITEM",

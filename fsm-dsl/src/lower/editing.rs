@@ -324,7 +324,12 @@ impl Builder<'_, '_> {
         let mut found: Vec<(StateOrChoice, String)> = Vec::new();
         if position > 0 {
             let typed: Vec<_> = path.names[..position].iter().map(|it| &*it.text).collect();
-            if let Some(StateOrChoice::State(id)) = self.resolve_uniquely(&typed, section) {
+            let top = self.sections[self.instances[self.sections[section].instance].section].state;
+            let is_machine = position == 1 && self.machine_named(typed[0], section).is_some();
+            let machine = is_machine.then_some(StateOrChoice::State(top));
+            if let Some(StateOrChoice::State(id)) =
+                self.resolve_uniquely(&typed, section).or(machine)
+            {
                 let state = &self.machine.states[id];
                 let inside = state
                     .children

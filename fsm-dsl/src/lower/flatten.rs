@@ -176,6 +176,7 @@ impl<'f, 'a> Flattener<'f, 'a> {
             return self.report.fail(error);
         }
         let Some((machine, arguments)) = as_use(value) else {
+            self.offer_params(value);
             let help = "name a machine, and give it any arguments by name";
             return self.report.type_mismatch(value.span, "a state is replaced by a machine", help);
         };
@@ -183,6 +184,16 @@ impl<'f, 'a> Flattener<'f, 'a> {
         let uses = tree::Use { machine: machine.clone(), arguments: arguments.to_vec() };
         state_at(members, path)?.uses = Some(uses);
         Some(Replacement { state: old.name.span, machine, arguments, params: &flat.params })
+    }
+
+    /// A use whose first argument has no colon yet reads as a call.
+    fn offer_params(&mut self, value: &tree::Expr) -> Option<()> {
+        let ExprKind::Call(call) = &value.kind else { return None };
+        let (name, _) = as_use(call.arguments.first()?)?;
+        let machine = self.machines[self.globals.peek_machine(&call.name)?].as_ref()?;
+        let params = machine.params.iter().map(|it| (&*it.name.text, it.name.span));
+        self.report.offer_declared(name, params);
+        Some(())
     }
 
     /// The body's rules and blocks go before the base's, and its declarations after.
