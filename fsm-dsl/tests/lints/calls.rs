@@ -61,8 +61,10 @@ fn a_guard_with_calls_becomes_the_code_of_one_that_is_written_out() {
                 pushed input health: i32;
                 sensor noise: i32 every 1s;
                 fn weak(share: i32) -> bool {{ let limit = most / share; under(health, limit) }}
-                fn late(by: time) -> bool {{ elapsed > by }}
-                state A {{ when {guard} -> B; }}
+                state A {{
+                    fn late(by: time) -> bool {{ elapsed > by }}
+                    when {guard} -> B;
+                }}
                 state B {{ after 1s -> A; }}
             }}"
         ));
