@@ -69,12 +69,18 @@ fn expected(kind: Kind<'_>) -> Value {
         Kind::Exited { state, .. } => ("exited", state.id, "", vec![]),
         Kind::Event { name, arguments: all, .. } => ("event", all.len() as u32, name, shown(all)),
         Kind::Action { name, arguments: all, .. } => ("action", all.len() as u32, name, shown(all)),
+        Kind::Suspended { state, .. } => ("suspended", state.id, "", vec![]),
+        Kind::Resumed { state, .. } => ("resumed", state.id, "", vec![]),
+        Kind::PassedOver { state, .. } => ("passedOver", state.id, "", vec![]),
+        Kind::Deferred { name, state, .. } => ("deferred", state.id, name, vec![]),
+        Kind::Dropped { name, .. } => ("dropped", 0, name, vec![]),
         Kind::Read { rule, text, value, .. } => ("read", rule.id, text, shown(&[value])),
         Kind::Tried { rule, verdict, .. } => match verdict {
             Verdict::Fired => ("fired", rule.id, "", vec![]),
             Verdict::Held => ("held", rule.id, "", vec![]),
             Verdict::Spent => ("spent", rule.id, "", vec![]),
             Verdict::NoWay => ("noWay", rule.id, "", vec![]),
+            Verdict::Capped => ("capped", rule.id, "", vec![]),
             Verdict::False { part, .. } => ("false", rule.id, part, vec![]),
             Verdict::Waiting { remaining, .. } => {
                 return json!(["waiting", rule.id, remaining.to_string(), []]);
@@ -91,7 +97,8 @@ fn the_page_reads_back_each_trace_of_the_corpus() {
     let Some(mut command) = node_script("read-back.js") else { return };
     let mut recorder = Recorder::new("").keep(Time::MAX);
     let mut frames = Vec::new();
-    for (program, sources) in ["games", "reports", "semantics"].into_iter().flat_map(programs) {
+    let folders = ["additions", "games", "reports", "semantics"];
+    for (program, sources) in folders.into_iter().flat_map(programs) {
         for test in &program.tests {
             let mut agent = recorder.agent(&test.name);
             let (mut traces, mut active, mut steps) = (Vec::new(), BTreeSet::from([0]), 0);
