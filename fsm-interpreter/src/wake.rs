@@ -126,7 +126,8 @@ impl Lookout<'_> {
         for &state in &machine.states[innermost].turns {
             if let Some(condition) = &machine.wake.suspensions[state] {
                 let condition = condition(self);
-                if self.wake.stands_still(brain.is_still(state), condition) {
+                self.wake.unless_unchanged(brain.is_still(state), condition);
+                if brain.is_still(state) {
                     return;
                 }
             }

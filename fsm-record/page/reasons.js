@@ -81,7 +81,7 @@ function verdictInWords({ kind, text }, isBranch) {
  */
 function whyUntried(machine, rule, earlier, traces) {
   if (traces.at(-1)?.kind === "cutShort") return "Not recorded: the frame had too many traces";
-  const event = /^on (?:r#)?(\p{XID_Continue}+)/u.exec(rule.text)?.[1];
+  const event = /^(?:wait )?on (?:r#)?(\p{XID_Continue}+)/u.exec(rule.text)?.[1];
   if (event === "done") return "Waits for the state to be done";
   const chance = traces.findLastIndex(({ kind, text }) =>
     event ? kind === "event" && text === event : kind === "step",

@@ -22,6 +22,7 @@ const SPELLINGS: &str = "clock |8t|min |h |hz;|variant |pushed input|private eve
     final |parallel |initial |choice |random |else ->|else if |else {|enter {|exit {|tick {|let |\
     raise | += | -= |.start(|.stop()|.pause()|.resume()|(_| within | beyond |clamp(|far|%|\
     interface Npc|= Base(|inner_param|\
+    suspend while |defer |\
     do {|wait at least |wait until |wait on |loop {|while |break;|\
     elapsed(|.Idle|const |fn |var ranged|type Target|: distance|: percent|: Mood|: Target";
 

@@ -107,13 +107,12 @@ impl Wake {
         }
     }
 
-    /// Gives back whether a state stands still. Wakes now unless its `condition` keeps it as it is.
+    /// Wakes now unless the condition of a `suspend while` is certain to keep its state as it is.
     #[inline]
-    pub fn stands_still(&mut self, is_still: bool, condition: Truth) -> bool {
+    pub fn unless_unchanged(&mut self, is_still: bool, condition: Truth) {
         if condition != Truth::of(is_still) {
             self.now();
         }
-        is_still
     }
 
     /// A periodic sensor's answer, if it is still good. Wakes when it has to be asked again.

@@ -86,14 +86,14 @@ impl Module<'_> {
         let may_hold = reactions.iter().any(|reaction| !reaction.holds.is_known(false));
         let held = may_hold.then(|| quote!(let mut held = fsm_rt::Truth::False;));
         let reactions = reactions.iter().map(|reaction| self.reaction(reaction));
-        let Some(suspension) = &self.watches.suspensions[id] else {
-            return quote!(#held #(#reactions)* #inner);
-        };
+        let running = quote!(#held #(#reactions)* #inner);
+        let Some(suspension) = &self.watches.suspensions[id] else { return running };
         let (condition, still) = (self.truth(suspension), self.still_field(id));
+        let running = (!running.is_empty()).then(|| quote!(if !self.#still { #running }));
         quote! {
-                    let condition = #condition;
-                    if wake.stands_still(self.#still, condition) { return; }
-                    #held #(#reactions)* #inner
+            let condition = #condition;
+            wake.unless_unchanged(self.#still, condition);
+            #running
         }
     }
 
