@@ -270,7 +270,15 @@ _ if !scope.sees_machine => return "no machine can be seen from here; declare th
                 format!("`event {name}({});`", fields.collect::<Vec<_>>().join(", "))
             }
         };
-        format!("declare it in the machine: {declaration}")
+        let owner = match (self.is_interface(self.sections[scope.section].instance), usage) {
+            (false, _) => "machine",
+            (true, Usage::Assign(_) | Usage::Timer) => {
+                return "an interface has no vars or timers; declare this function in the machine"
+                    .to_owned();
+            }
+            (true, _) => "interface",
+        };
+        format!("declare it in the {owner}: {declaration}")
     }
 
     /// `(field1: i32, field2: bool)`.
