@@ -1,7 +1,7 @@
 //! The loop: step each brain, move what flies, and deliver the hits.
 
+use fsm_examples::Canvas;
 use fsm_lang::Time;
-use fsm_lang::record::Recorder;
 
 use crate::hosts::View;
 use crate::level::{MONSTERS, Pose};
@@ -19,20 +19,20 @@ pub struct Game<'a> {
     pub world: World,
     /// The brain of each body after the marine's. They lie beside the world, to be lent it.
     brains: Vec<Monster>,
-    recorder: Option<&'a mut Recorder>,
+    canvas: Option<&'a mut Canvas>,
 }
 
 impl<'a> Game<'a> {
     /// The level with nobody in it but a marine who stands still.
     pub fn empty(seed: u64, is_original: bool) -> Self {
-        Self { world: World::new(seed, is_original), brains: Vec::new(), recorder: None }
+        Self { world: World::new(seed, is_original), brains: Vec::new(), canvas: None }
     }
 
-    pub fn play(seed: u64, is_original: bool, recorder: Option<&'a mut Recorder>) -> Self {
-        let mut game = Self { recorder, ..Self::empty(seed, is_original) };
-        if let Some(recorder) = &mut game.recorder {
-            draw::scenery(recorder, &game.world.map);
-            game.world.bodies[MARINE].agent = Some(recorder.agent("marine"));
+    pub fn play(seed: u64, is_original: bool, canvas: Option<&'a mut Canvas>) -> Self {
+        let mut game = Self { canvas, ..Self::empty(seed, is_original) };
+        if let Some(canvas) = &mut game.canvas {
+            draw::scenery(canvas, &game.world.map);
+            game.world.bodies[MARINE].agent = Some(canvas.agent("marine"));
         }
         for (kind, at, facing, pose) in MONSTERS {
             let id = game.world.add(kind, at, facing, pose);
@@ -70,8 +70,8 @@ impl<'a> Game<'a> {
         let now = self.world.tic;
         self.world.tracers.retain(|(tic, _)| now - tic < 4);
         self.world.blasts.retain(|(tic, ..)| now - tic < 8);
-        if let Some(recorder) = &mut self.recorder {
-            draw::frame(recorder, &self.world, &self.brains);
+        if let Some(canvas) = &mut self.canvas {
+            draw::frame(canvas, &self.world, &self.brains);
         }
         self.world.tic += 1;
     }
@@ -80,7 +80,7 @@ impl<'a> Game<'a> {
     pub fn settle(&mut self) {
         for me in self.brains.len() + 1..self.world.bodies.len() {
             let body = &mut self.world.bodies[me];
-            body.agent = self.recorder.as_mut().map(|it| it.agent(format!("{} {me}", body.name)));
+            body.agent = self.canvas.as_mut().map(|it| it.agent(format!("{} {me}", body.name)));
             let seed = self.world.dice.seed();
             let view = &mut View { world: &mut self.world, me, sender: None };
             self.brains.push(Monster::start(view, seed));

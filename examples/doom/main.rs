@@ -26,8 +26,8 @@ fsm_lang::fsm!(
 
 fn main() -> ExitCode {
     let recorder = Recorder::new("Doom").keep(game::TIME_LIMIT);
-    fsm_examples::run(&["--original"], recorder, |options, recorder| {
-        let game = Game::play(options.seed, options.has("--original"), recorder);
+    fsm_examples::run(&["--original"], recorder, |options, canvas| {
+        let game = Game::play(options.seed, options.has("--original"), canvas);
         account::write(&game, options.seed)
     })
 }

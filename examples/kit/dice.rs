@@ -1,5 +1,8 @@
+use serde::{Deserialize, Serialize};
+
 /// A seeded generator for the world's own chance: damage, places, and each machine's seed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "u64", into = "u64")]
 pub struct Dice(fastrand::Rng);
 
 impl Dice {
@@ -19,5 +22,17 @@ impl Dice {
 
     pub fn between(&mut self, low: f32, high: f32) -> f32 {
         low + (high - low) * self.0.f32()
+    }
+}
+
+impl From<u64> for Dice {
+    fn from(state: u64) -> Self {
+        Self::new(state)
+    }
+}
+
+impl From<Dice> for u64 {
+    fn from(dice: Dice) -> Self {
+        dice.0.get_seed()
     }
 }

@@ -4,7 +4,12 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use fsm_lang::Time;
 use fsm_lang::record::Recorder;
+
+use crate::Canvas;
+#[cfg(feature = "window")]
+use crate::window::show;
 
 #[derive(Debug, PartialEq)]
 pub struct Options {
@@ -29,7 +34,9 @@ impl Options {
                         .map_err(|_| format!("the seed `{text}` is not a whole number"))?;
                 }
                 "--replay" => options.replay = Some(value()?.into()),
-                flag if own_flags.contains(&flag) => options.flags.push(argument),
+                flag if flag == "--watch" || own_flags.contains(&flag) => {
+                    options.flags.push(argument)
+                }
                 _ => return Err(format!("unknown argument `{argument}`")),
             }
         }
@@ -41,14 +48,16 @@ impl Options {
     }
 }
 
-/// A game's `main`. `play` gets `recorder` if a replay was asked for, and returns its account.
+/// A game's `main`. `play` gets a canvas if anyone will look at it, and returns its account.
+///
+/// `--watch` opens a window, and so does `--play` if that is one of `own_flags`.
 pub fn run(
     own_flags: &[&str],
     mut recorder: Recorder,
-    play: impl FnOnce(&Options, Option<&mut Recorder>) -> String,
+    play: impl FnOnce(&Options, Option<&mut Canvas>) -> String + Send,
 ) -> ExitCode {
     let flags: String = own_flags.iter().map(|flag| format!(" [{flag}]")).collect();
-    let usage = format!("options: [--seed N] [--replay OUT.html]{flags}");
+    let usage = format!("options: [--seed N] [--replay OUT.html] [--watch]{flags}");
     let arguments = || std::env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned());
     if arguments().any(|argument| argument == "--help" || argument == "-h") {
         println!("{usage}");
@@ -61,17 +70,34 @@ pub fn run(
             return ExitCode::from(2);
         }
     };
-    let account = play(&options, options.replay.is_some().then_some(&mut recorder));
-    // A reader that has stopped reading is no error.
-    _ = writeln!(std::io::stdout(), "{}", account.trim_end());
-    if let Some(path) = &options.replay {
-        if let Err(cause) = recorder.save(path) {
-            eprintln!("error: cannot write `{}`: {cause}", path.display());
+    let has_window = options.has("--watch") || options.has("--play");
+    if has_window && options.replay.is_none() {
+        recorder = recorder.keep(Time::from_secs(60));
+    }
+    let canvas = &mut Canvas::new(recorder);
+    let account = match has_window {
+        true => show(canvas, options.has("--play"), |canvas| play(&options, Some(canvas))),
+        false => Ok(play(&options, options.replay.is_some().then_some(canvas))),
+    };
+    let written = account.and_then(|account| {
+        // A reader that has stopped reading is no error.
+        _ = writeln!(std::io::stdout(), "{}", account.trim_end());
+        options.replay.map(|path| canvas.write_replay(&path)).transpose()
+    });
+    match written {
+        Ok(None) => {}
+        Ok(Some(news)) => eprintln!("{news}"),
+        Err(cause) => {
+            eprintln!("error: {cause}");
             return ExitCode::FAILURE;
         }
-        eprintln!("wrote {}", path.display());
     }
     ExitCode::SUCCESS
+}
+
+#[cfg(not(feature = "window"))]
+fn show(_: &mut Canvas, _: bool, _: impl FnOnce(&mut Canvas) -> String) -> Result<String, String> {
+    Err("this build has no window; add `--features window` to `cargo run`".to_owned())
 }
 
 #[test]

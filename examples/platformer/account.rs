@@ -1,7 +1,7 @@
 //! What the game prints.
 
 use crate::game::Game;
-use crate::level::{KINDS, Kind};
+use crate::kinds::{KINDS, Kind};
 use crate::troop::Steps;
 use crate::world::{Body, HZ};
 
@@ -22,7 +22,11 @@ fn story(game: &Game<'_>) -> String {
          The boss fired {} times and gave {} orders. Its claws snapped {} times and clung {} times,\n\
          and its arms hatched {} monsters.\n\n\
          Attacks\n  patrollers  {}\n  melee       {}\n  cover       {}\n  patrol      {}\n",
-        if game.is_won() { "won" } else { "ran out of time" },
+        match (game.is_won(), game.is_over()) {
+            (true, _) => "won",
+            (false, true) => "ran out of time",
+            (false, false) => "stopped",
+        },
         f64::from(game.frame) / f64::from(HZ),
         world.bodies.iter().filter(|body| body.is_dead()).count(),
         world.bodies.iter().filter(|body| body.health.is_some()).count(),

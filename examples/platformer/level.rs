@@ -1,68 +1,17 @@
-//! The tiles, what each letter on them stands for, and how bodies move among them.
+//! The tiles, and how bodies move among them.
 
 use fsm_examples::{Vec2, vec2};
 
 use crate::world::DT;
-use crate::{boss, patrol_scavenger as patrol, patroller};
-use crate::{cover_scavenger as cover, melee_scavenger as melee};
 
-/// `#` is rock, `=` a ledge, `x` a crate, `@` the player, and the rest is in [`KINDS`].
+/// `#` is rock, `=` a ledge, `x` a crate, `@` the player, and the rest is in `kinds::KINDS`.
 pub const TOWER: &str = include_str!("tower.txt");
 /// Half the side of a body.
 pub const HALF: f32 = 0.45;
 const GRAVITY: f32 = 30.0;
 
-/// Which machine drives a body, and with which variant.
-#[derive(Clone, Copy)]
-pub enum Kind {
-    Patroller(&'static patroller::Params),
-    Melee(&'static melee::Params),
-    Cover(&'static cover::Params),
-    Patrol(&'static patrol::Params),
-    Light,
-    Boss,
-    Claw,
-    Segment,
-}
-
-pub const KINDS: [(u8, &str, Kind); 16] = [
-    (b'P', "patroller", Kind::Patroller(&patroller::Params::DEFAULT)),
-    (b'T', "trooper", Kind::Patroller(&patroller::Params::TROOPER)),
-    (b'a', "cutter", Kind::Melee(&melee::Params::CUTTER)),
-    (b'b', "runt", Kind::Melee(&melee::Params::RUNT)),
-    (b'c', "brute", Kind::Melee(&melee::Params::BRUTE)),
-    (b'd', "ripper", Kind::Melee(&melee::Params::RIPPER)),
-    (b'e', "skulker", Kind::Cover(&cover::Params::SKULKER)),
-    (b'f', "marksman", Kind::Cover(&cover::Params::MARKSMAN)),
-    (b'g', "lobber", Kind::Cover(&cover::Params::LOBBER)),
-    (b'h', "gunner", Kind::Cover(&cover::Params::GUNNER)),
-    (b'i', "walker", Kind::Patrol(&patrol::Params::WALKER)),
-    (b'j', "scout", Kind::Patrol(&patrol::Params::SCOUT)),
-    (b'k', "warden", Kind::Patrol(&patrol::Params::WARDEN)),
-    (b'l', "watcher", Kind::Patrol(&patrol::Params::WATCHER)),
-    (b'!', "light", Kind::Light),
-    (b'B', "boss", Kind::Boss),
-];
-
-impl Kind {
-    /// `None` for what cannot be hurt.
-    pub fn full_health(self) -> Option<i32> {
-        match self {
-            Self::Patroller(params) => Some(params.max_health()),
-            Self::Melee(params) => Some(params.max_health()),
-            Self::Cover(params) => Some(params.max_health()),
-            Self::Patrol(params) => Some(params.max_health()),
-            Self::Boss => Some(boss::Params::DEFAULT.max_health()),
-            Self::Light | Self::Claw | Self::Segment => None,
-        }
-    }
-
-    pub fn walks(self) -> bool {
-        matches!(self, Self::Patroller(_) | Self::Melee(_) | Self::Cover(_) | Self::Patrol(_))
-    }
-}
-
 /// Tiles are 1 by 1, and `y` grows upward.
+#[derive(Default)]
 pub struct Level {
     rows: Vec<&'static [u8]>,
 }

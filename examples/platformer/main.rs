@@ -4,8 +4,12 @@ mod account;
 mod draw;
 mod game;
 mod hosts;
+mod kinds;
 mod level;
+mod play;
 mod player;
+#[cfg(feature = "live")]
+mod reload;
 #[cfg(test)]
 mod tests;
 mod troop;
@@ -16,19 +20,27 @@ use std::process::ExitCode;
 use fsm_lang::record::Recorder;
 
 fsm_lang::fsm!(
-    "platformer/machines/parts.fsm",
-    "platformer/machines/patroller.fsm",
-    "platformer/machines/melee.fsm",
-    "platformer/machines/cover.fsm",
-    "platformer/machines/patrol.fsm",
+    #[serde]
+    #[live]
+    "platformer/machines/enemies.fsm",
     "platformer/machines/boss.fsm",
     "platformer/machines/arm.fsm",
     "platformer/machines/light.fsm",
 );
 
+/// With the feature `live`, each machine runs from its file as that is now.
+#[cfg(feature = "live")]
+type Running<M> = fsm_lang::Live<M>;
+#[cfg(not(feature = "live"))]
+type Running<M> = M;
+
 fn main() -> ExitCode {
     let recorder = Recorder::new("Platformer").keep(game::TIME_LIMIT);
-    fsm_examples::run(&[], recorder, |options, recorder| {
-        account::write(&game::Game::new(level::TOWER, options.seed, recorder).play())
+    fsm_examples::run(&["--play"], recorder, |options, canvas| {
+        let game = game::Game::new(level::TOWER, options.seed, canvas);
+        account::write(&match options.has("--play") {
+            true => play::by_keyboard(game, options.seed),
+            false => game.play(),
+        })
     })
 }

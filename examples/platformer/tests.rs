@@ -1,11 +1,13 @@
 //! The machines in the simulated world. Each `.fsm` file has the tests of its machine alone.
 
+use fsm_examples::Canvas;
 use fsm_lang::record::Recorder;
 
 use crate::game::Game;
-use crate::level::{KINDS, TOWER};
+use crate::kinds::KINDS;
+use crate::level::TOWER;
 use crate::world::HZ;
-use crate::{account, claw};
+use crate::{account, claw, play};
 
 /// Runs a level in which the player stands still and holds fire.
 fn watch(level: &'static str, seconds: u32, mut look: impl FnMut(&Game<'_>)) -> Game<'static> {
@@ -118,13 +120,55 @@ fn sleeping_changes_nothing_but_the_number_of_steps() {
 
 #[test]
 fn the_seed_alone_decides_the_account() {
-    let tell = |seed, recorder| account::write(&Game::new(TOWER, seed, recorder).play());
-    let mut recorder = Recorder::new("");
-    assert_eq!(tell(3, None), tell(3, Some(&mut recorder)));
+    let tell = |seed, canvas| account::write(&Game::new(TOWER, seed, canvas).play());
+    let mut canvas = Canvas::new(Recorder::new(""));
+    assert_eq!(tell(3, None), tell(3, Some(&mut canvas)));
     assert_ne!(tell(3, None), tell(4, None));
 }
 
 #[test]
+fn a_game_that_is_loaded_in_mid_fight_goes_on_as_it_would_have() {
+    let bodies = |game: &Game<'_>| -> Vec<_> {
+        game.world.bodies.iter().map(|it| (it.at, it.health, it.strikes, it.lamp)).collect()
+    };
+    let (mut original, mut loaded) = (Game::new(TOWER, 2, None), Game::new(TOWER, 3, None));
+    for game in [&mut original, &mut loaded] {
+        play::set_difficulty(game, "hard").unwrap();
+    }
+    while !original.is_over() {
+        if original.frame % (10 * HZ) == 0 {
+            let json = serde_json::to_string(&original).unwrap();
+            loaded.resume(serde_json::from_str(&json).unwrap()).unwrap();
+        }
+        original.step();
+        loaded.step();
+        assert_eq!(bodies(&original), bodies(&loaded), "frame {}", original.frame);
+    }
+    assert!(loaded.is_won());
+}
+
+#[test]
+fn the_harder_the_difficulty_the_more_hits_the_player_takes() {
+    let [normal, hard, easy] = play::DIFFICULTIES.map(|name| {
+        let mut game = Game::new(TOWER, 1, None);
+        play::set_difficulty(&mut game, name).unwrap();
+        game.play().world.tally.hits_on_player
+    });
+    assert!(easy < normal && normal < hard, "{easy}, {normal}, {hard}");
+}
+
+#[test]
+fn a_tuning_file_with_a_mistake_changes_nothing() {
+    for (table, name) in [("[Boss]\narm_spel = \"1s\"", "arm_spel"), ("[Brawling]", "Brawling")] {
+        let mut game = Game::new("#P@#\n####", 1, None);
+        let file = toml::from_str(&format!("[Patroller]\nmax_health = 1\n{table}")).unwrap();
+        assert!(game.tune(file).unwrap_err().to_string().contains(name));
+        assert_eq!(game.world.bodies[0].health, Some(30));
+    }
+}
+
+#[test]
+#[cfg_attr(feature = "live", ignore = "under hot reload, a few more steps are taken")]
 fn the_readme_shows_what_is_printed() {
     let account = account::write(&Game::new(TOWER, 1, None).play());
     let readme = include_str!("README.md");

@@ -1,7 +1,10 @@
 //! A `Crowd` of one machine, tied to the bodies that it drives.
 
+use std::borrow::Cow;
+
 use fsm_lang::crowd::{AgentId, Crowd, Hosts, Mail, Turn};
 use fsm_lang::{Drive, Machine, Time};
+use serde::{Deserialize, Serialize};
 
 use crate::hosts::View;
 use crate::world::{HZ, World};
@@ -10,14 +13,15 @@ use crate::world::{HZ, World};
 pub trait Brain: Machine + Clone + for<'a> Drive<View<'a>> {}
 impl<M: Machine + Clone + for<'a> Drive<View<'a>>> Brain for M {}
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Steps {
     pub taken: u64,
     /// One for each frame of each machine whose body is not dead.
     pub polling: u64,
 }
 
-pub struct Troop<M> {
+#[derive(Serialize, Deserialize)]
+pub struct Troop<M: Machine> {
     pub crowd: Crowd<M>,
     /// The body of each agent, by its index.
     bodies: Vec<usize>,
@@ -42,6 +46,11 @@ impl<M: Brain> Troop<M> {
     pub fn spawn(&mut self, world: &mut World, me: usize, seed: u64) {
         self.bodies.push(me);
         self.crowd.spawn(&mut View { world, me }, seed);
+    }
+
+    /// Each body's number, and its brain.
+    pub fn brains(&self) -> impl Iterator<Item = (usize, Cow<'_, M>)> {
+        self.crowd.iter().map(|(id, brain)| (self.bodies[id.index()], brain))
     }
 
     fn id_of(&self, body: usize) -> Option<AgentId<M>> {

@@ -3,20 +3,25 @@
 use fsm_examples::{Segment, Vec2};
 use fsm_lang::crowd::{AgentId, Mail};
 use fsm_lang::record::Agent;
+use serde::{Deserialize, Serialize};
 
-use crate::Lamp;
 use crate::claw::Claw;
-use crate::level::{Kind, Level};
+use crate::kinds::Kind;
+use crate::level::Level;
 use crate::player::Player;
+use crate::{Lamp, Running};
 
 pub const HZ: u32 = 60;
 pub const DT: f32 = 1.0 / HZ as f32;
 const SCREEN: f32 = 20.0;
 const DAMAGE: i32 = 10;
 
+#[derive(Serialize, Deserialize)]
 pub struct Body {
-    pub name: &'static str,
+    pub name: String,
+    /// As the difficulty has tuned it.
     pub kind: Kind,
+    pub untuned: Kind,
     pub at: Vec2,
     pub home: Vec2,
     pub rise: f32,
@@ -28,6 +33,7 @@ pub struct Body {
     pub lamp: Option<Lamp>,
     pub turns: u32,
     pub strikes: u32,
+    #[serde(skip)]
     pub agent: Option<Agent>,
 }
 
@@ -39,39 +45,54 @@ impl Body {
     pub fn is_dead(&self) -> bool {
         self.health.is_some_and(|health| health <= 0)
     }
+
+    /// It keeps its share of its full health.
+    pub fn retune(&mut self, kind: Kind) {
+        if let (Some(health @ 1..), Some(old), Some(new)) =
+            (self.health, self.kind.full_health(), kind.full_health())
+        {
+            let share = f64::from(health) / f64::from(old);
+            self.health = Some((share * f64::from(new)).round().max(1.0) as i32);
+        }
+        self.kind = kind;
+    }
 }
 
 /// One of the boss's two. The numbers are those of bodies.
+#[derive(Serialize, Deserialize)]
 pub struct Arm {
     pub boss: usize,
     pub claw: usize,
-    pub claw_id: AgentId<Claw>,
+    pub claw_id: AgentId<Running<Claw>>,
     pub segments: Vec<usize>,
     /// The way to its wall: 1 is right, and -1 left.
     pub side: f32,
     pub clings: bool,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Bullet {
     pub at: Vec2,
     pub velocity: Vec2,
     pub is_from_player: bool,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Tally {
     pub orders: u32,
     pub clings: u32,
     pub hits_on_player: u32,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct World {
+    #[serde(skip)]
     pub level: Level,
     pub player: Player,
     pub bodies: Vec<Body>,
     pub arms: Vec<Arm>,
     pub bullets: Vec<Bullet>,
-    pub orders: Mail<Claw>,
+    pub orders: Mail<Running<Claw>>,
     /// Where monsters are about to hatch.
     pub eggs: Vec<Vec2>,
     /// The bodies of which a pushed input has changed.

@@ -1,7 +1,7 @@
 //! The loop: step each brain, note what it took up, and move the rockets.
 
+use fsm_examples::Canvas;
 use fsm_lang::Time;
-use fsm_lang::record::Recorder;
 
 use crate::bot::{Bot, Group, State};
 use crate::draw;
@@ -28,19 +28,19 @@ impl Game {
         Self { bots: bots.collect(), player, world }
     }
 
-    pub fn play(seed: u64, mut recorder: Option<&mut Recorder>) -> Self {
+    pub fn play(seed: u64, mut canvas: Option<&mut Canvas>) -> Self {
         let mut world = World::new(seed);
-        if let Some(recorder) = &mut recorder {
-            draw::scenery(recorder);
+        if let Some(canvas) = &mut canvas {
+            draw::scenery(canvas);
             for fighter in &mut world.fighters {
-                fighter.agent = Some(recorder.agent(fighter.name));
+                fighter.agent = Some(canvas.agent(fighter.name));
             }
         }
         let mut game = Self::start(world);
         while game.world.now < MATCH {
             game.step();
-            if let Some(recorder) = &mut recorder {
-                draw::frame(recorder, &game.world);
+            if let Some(canvas) = &mut canvas {
+                draw::frame(canvas, &game);
             }
         }
         game

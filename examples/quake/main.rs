@@ -17,7 +17,7 @@ fsm_lang::fsm!("quake/bot.fsm", "quake/player.fsm", "quake/tests.fsm");
 
 fn main() -> ExitCode {
     let recorder = Recorder::new("Quake").keep(game::MATCH);
-    fsm_examples::run(&[], recorder, |options, recorder| {
-        account::write(&game::Game::play(options.seed, recorder).world, options.seed)
+    fsm_examples::run(&[], recorder, |options, canvas| {
+        account::write(&game::Game::play(options.seed, canvas).world, options.seed)
     })
 }

@@ -1,5 +1,6 @@
 //! What only the whole world can show. The rules of one bot are tested in `tests.fsm`.
 
+use fsm_examples::Canvas;
 use fsm_lang::record::Recorder;
 
 use crate::arena::{self, RADIUS};
@@ -69,9 +70,9 @@ fn every_seed_is_a_lively_match() {
 
 #[test]
 fn a_seed_tells_one_story_recorded_or_not() {
-    let story = |seed, recorder| account::write(&Game::play(seed, recorder).world, 0);
-    let mut recorder = Recorder::new("Quake");
+    let story = |seed, canvas| account::write(&Game::play(seed, canvas).world, 0);
+    let mut canvas = Canvas::new(Recorder::new("Quake"));
     let first = story(1, None);
-    assert_eq!(first, story(1, Some(&mut recorder)));
+    assert_eq!(first, story(1, Some(&mut canvas)));
     assert_ne!(first, story(2, None));
 }

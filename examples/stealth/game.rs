@@ -1,8 +1,7 @@
 //! The loop: tell the guards of each shot, step them, and count what they do.
 
-use fsm_examples::{Dice, Vec2, vec2};
+use fsm_examples::{Canvas, Dice, Vec2, vec2};
 use fsm_lang::Time;
-use fsm_lang::record::Recorder;
 
 use crate::draw;
 use crate::guard::{Event, Group, Guard, Params, State};
@@ -82,13 +81,13 @@ impl Tally {
     }
 }
 
-pub fn play(site: Site, seed: u64, mut recorder: Option<&mut Recorder>) -> World {
+pub fn play(site: Site, seed: u64, mut canvas: Option<&mut Canvas>) -> World {
     let dice = &mut Dice::new(seed);
     let map = Map::new(site.columns, site.rows, dice);
     let bodies = (0..site.guards).map(|number| {
         let home = number % map.rooms.len();
         let first_corner = home + number / map.rooms.len() * 2;
-        let agent = recorder.as_mut().map(|it| it.agent(format!("guard {}", number + 1)));
+        let agent = canvas.as_mut().map(|it| it.agent(format!("guard {}", number + 1)));
         Body {
             at: map.corner(home, first_corner),
             facing: vec2(1.0, 0.0),
@@ -99,16 +98,16 @@ pub fn play(site: Site, seed: u64, mut recorder: Option<&mut Recorder>) -> World
     });
     let bodies = bodies.collect();
     let mut game = Game::new(map, vec2(1.0, 13.0), bodies, dice);
-    if let Some(recorder) = &mut recorder {
-        draw::scenery(recorder, &game.world.map);
+    if let Some(canvas) = &mut canvas {
+        draw::scenery(canvas, &game.world.map);
     }
     for _ in 0..SECONDS * HZ {
         if game.world.thief.step(&game.world.map, dice) {
             game.thief_fires();
         }
         game.step_guards();
-        if let Some(recorder) = &mut recorder {
-            draw::frame(recorder, &game);
+        if let Some(canvas) = &mut canvas {
+            draw::frame(canvas, &game);
         }
     }
     game.world

@@ -17,8 +17,8 @@ use fsm_lang::record::Recorder;
 fsm_lang::fsm!("stealth/guard.fsm");
 
 fn main() -> ExitCode {
-    fsm_examples::run(&[], Recorder::new("Stealth"), |options, recorder| {
-        let museum = game::play(game::MUSEUM, options.seed, recorder);
+    fsm_examples::run(&[], Recorder::new("Stealth"), |options, canvas| {
+        let museum = game::play(game::MUSEUM, options.seed, canvas);
         let fortress = game::play(game::FORTRESS, options.seed, None);
         account::write(&museum, &fortress)
     })

@@ -1,6 +1,6 @@
 //! The guards in the simulated world. `guard.fsm` has the tests of the machine alone.
 
-use fsm_examples::{Dice, Segment, Vec2, vec2};
+use fsm_examples::{Canvas, Dice, Segment, Vec2, vec2};
 use fsm_lang::record::Recorder;
 
 use crate::account;
@@ -124,11 +124,11 @@ fn two_hundred_guards_cast_under_a_tenth_of_the_rays() {
 
 #[test]
 fn the_seed_alone_decides_the_account() {
-    let tell = |seed, recorder| {
-        let world = play(MUSEUM, seed, recorder);
+    let tell = |seed, canvas| {
+        let world = play(MUSEUM, seed, canvas);
         account::write(&world, &world)
     };
-    let mut recorder = Recorder::new("");
-    assert_eq!(tell(3, None), tell(3, Some(&mut recorder)));
+    let mut canvas = Canvas::new(Recorder::new(""));
+    assert_eq!(tell(3, None), tell(3, Some(&mut canvas)));
     assert_ne!(tell(3, None), tell(4, None));
 }

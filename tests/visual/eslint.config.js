@@ -9,5 +9,5 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: { eqeqeq: "error", "prefer-const": "error" },
   },
-  { files: ["tests/visual/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/visual/**", "tests/wasm/**"], languageOptions: { globals: globals.node } },
 ];

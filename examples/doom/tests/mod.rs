@@ -1,6 +1,6 @@
 //! What only the whole world can show. The rules of one monster are tested in the `.fsm` files.
 
-use fsm_examples::{Vec2, vec2};
+use fsm_examples::{Canvas, Vec2, vec2};
 use fsm_lang::record::Recorder;
 
 use crate::game::Game;
@@ -200,9 +200,9 @@ fn every_seed_tours_the_level() {
 
 #[test]
 fn a_seed_tells_one_story_recorded_or_not() {
-    let story = |seed, recorder| account::write(&Game::play(seed, false, recorder), 0);
-    let mut recorder = Recorder::new("Doom");
+    let story = |seed, canvas| account::write(&Game::play(seed, false, canvas), 0);
+    let mut canvas = Canvas::new(Recorder::new("Doom"));
     let first = story(1, None);
-    assert_eq!(first, story(1, Some(&mut recorder)));
+    assert_eq!(first, story(1, Some(&mut canvas)));
     assert_ne!(first, story(2, None));
 }

@@ -27,6 +27,8 @@ impl View<'_> {
 }
 
 impl boss::Host for View<'_> {
+    params!(boss, Boss);
+
     fn at_perch(&self) -> bool {
         self.body().at.distance(self.body().home) < 0.1
     }
@@ -69,6 +71,8 @@ impl boss::Host for View<'_> {
 }
 
 impl claw::Host for View<'_> {
+    params!(claw, Claw);
+
     fn touching_wall(&self) -> bool {
         self.rock_is_at(vec2(self.arm().side * 0.5, 0.0))
     }
@@ -96,6 +100,8 @@ impl claw::Host for View<'_> {
 }
 
 impl segment::Host for View<'_> {
+    params!(segment, Segment);
+
     fn claw_clings(&self) -> bool {
         self.arm().clings
     }

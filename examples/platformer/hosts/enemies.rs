@@ -1,19 +1,7 @@
 //! Patrollers and scavengers.
 
 use super::View;
-use crate::level::Kind;
 use crate::{cover_scavenger, melee_scavenger, patrol_scavenger, patroller};
-
-macro_rules! params {
-    ($machine:ident, $kind:ident) => {
-        fn params(&self) -> &$machine::Params {
-            let Kind::$kind(params) = self.body().kind else {
-                unreachable!("a body joins the troop of its kind")
-            };
-            params
-        }
-    };
-}
 
 impl patroller::Host for View<'_> {
     params!(patroller, Patroller);

@@ -1,5 +1,16 @@
 //! What each machine can sense and do.
 
+macro_rules! params {
+    ($machine:ident, $kind:ident) => {
+        fn params(&self) -> &$machine::Params {
+            let crate::kinds::Kind::$kind(params) = &self.body().kind else {
+                unreachable!("a body joins the troop of its kind")
+            };
+            params
+        }
+    };
+}
+
 mod boss;
 mod enemies;
 
@@ -100,6 +111,8 @@ impl npc::Host for View<'_> {
 }
 
 impl traffic_light::Host for View<'_> {
+    params!(traffic_light, Light);
+
     fn show(&mut self, lamp: Lamp) {
         self.body_mut().lamp = Some(lamp);
     }
