@@ -8,6 +8,7 @@ use crate::{cover_scavenger as cover, melee_scavenger as melee, patrol_scavenger
 
 /// Which machine drives a body, and with which params.
 #[derive(Clone, Copy, Serialize, Deserialize)]
+#[allow(clippy::large_enum_variant, reason = "a level has only dozens of bodies")]
 pub enum Kind {
     Patroller(patroller::Params),
     Melee(melee::Params),
