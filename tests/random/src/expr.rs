@@ -168,7 +168,7 @@ impl Writer<'_> {
             3 if is_signed => format!("abs({})", operand()),
             4 if is_signed => format!("-({})", operand()),
             9 if is_signed => format!("sign({})", operand()),
-            9 if ty == Type::U32 && self.has_clock => {
+            3 | 4 | 9 if ty == Type::U32 && self.has_clock => {
                 format!("ticks({})", self.expr(Type::Time, scope, depth))
             }
             5 | 6 => self.cast(ty, scope, depth),
