@@ -49,9 +49,10 @@ pub fn shows_value(machine: &Machine, site: Site, expr: &Expr) -> bool {
     // The bound that a percentage refers to is not written in the guard or in a function.
     let mut bounds = machine.all_bounds().filter_map(|bounds| bounds.high.as_ref());
     let is_elsewhere = matches!(expr.kind, Param(_)) && !site.span.contains(expr.span);
-    !(is_elsewhere && bounds.any(|bound| bound.span == expr.span))
-        && !expr.is_operator()
-        && !matches!(expr.kind, Constant(_) | In(_) | Done(_) | Chance(_))
+    let is_bound = is_elsewhere && bounds.any(|bound| bound.span == expr.span);
+    !(is_bound
+        || expr.is_operator()
+        || matches!(expr.kind, Constant(_) | In(_) | Done(_) | Chance(_)))
 }
 
 pub fn text(span: Span, sources: &Sources) -> String {

@@ -48,7 +48,8 @@ function expectedScope(text: string, piece: string, at: number): RegExp {
   if (/^ *(action )?$/.test(before) && /^\p{Ll}/u.test(piece)) {
     if (after.startsWith("(")) return /function/;
     if (/^( [-+]?=|\.)/.test(after)) return /^variable/;
-    if (!before.includes("action") && /^ [\p{L}{"!\d]/u.test(after)) return /^(keyword|storage)/;
+    // A weight stands before the `if` of its branch.
+    if (after !== " if" && !before.includes("action") && /^ [\p{L}{"!\d]/u.test(after)) return /^(keyword|storage)/;
   }
   return /^(keyword|storage|entity|variable|support|constant\.language)/;
 }

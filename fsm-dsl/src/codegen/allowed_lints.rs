@@ -71,7 +71,7 @@ pub fn of_extras() -> TokenStream {
         #![allow(
             clippy::get_first, clippy::match_single_binding,
             clippy::manual_let_else, clippy::match_wildcard_for_single_variants,
-            clippy::possible_missing_else, clippy::single_match
+            clippy::possible_missing_else, clippy::single_match, clippy::unreadable_literal
         )]
     }
 }

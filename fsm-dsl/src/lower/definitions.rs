@@ -304,10 +304,10 @@ impl<'a> Builder<'_, 'a> {
             Written::Function(function) => {
                 self.bind_placeholders(&function.fields, signature.as_ref(), &mut scope);
                 match &function.body {
-                    FunctionBody::Block(block) => (
-                        Some(drop(self.block(block, &mut scope, Jumps::NotInFunction))),
-                        block.span,
-                    ),
+                    FunctionBody::Block(block) => {
+                        self.block(block, &mut scope, Jumps::NotInFunction);
+                        (Some(()), block.span)
+                    }
                     FunctionBody::Value { lets, value, .. } => {
                         lets.iter().for_each(|it| {
                             drop(self.statement(it, &mut scope, Jumps::NotInFunction))

@@ -141,7 +141,7 @@ impl<'f, 'a> Flattener<'f, 'a> {
         let states = index.states.values().flatten().map(|(_, state)| *state);
         let uses = states.filter(|state| state.uses.is_some()).map(|state| &state.name);
         let names = params.chain(vars).chain(uses).map(|it| (&*it.text, it.span));
-        let help = "an argument names a param, a top-level var, or a state that uses a machine";
+        let help = "an argument names a param, a top-level var, or a state that uses a machine; the params of a replacement are set among its own arguments";
         if index.others.contains(&*name.text) {
             let message = format!("an argument cannot set `{}`", name.text);
             self.report.misplaced(name.span, message, help);

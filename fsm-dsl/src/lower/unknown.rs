@@ -151,6 +151,12 @@ impl Builder<'_, '_> {
 
     /// The help for a name that another state declares, or a used machine.
     fn out_of_scope(&self, name: &str, usage: Usage, scope: &Scope) -> Option<String> {
+        if name == "else" {
+            return Some(
+                "only a choice has such a branch; among weights, give the last branch a small one"
+                    .to_owned(),
+            );
+        }
         let space = usage.space();
         let here = self.sections[scope.section].instance;
         let in_view = here..=self.instances[here].last;

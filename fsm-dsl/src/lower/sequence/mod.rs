@@ -63,7 +63,7 @@ impl<'a> Builder<'_, 'a> {
         let first = self.machine.states[state].sequence.as_ref().map(|it| it.span);
         let keyword = |span: Span| Span { end: span.start + "do".len() as u32, ..span };
         match first {
-            Some(first) if first == member.span => return self.draft(section, block),
+            Some(first) if first == member.span => self.draft(section, block),
             Some(first) => {
                 let help = "join the two, or give each a region of a `parallel`";
                 self.report.duplicate("do", keyword(first), keyword(member.span), help);
