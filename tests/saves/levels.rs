@@ -87,7 +87,8 @@ impl Subject for Live<Ant> {
 
 impl Subject for insect::Brain {
     fn spawn(crowd: &mut Crowd<Self>, bodies: &mut Vec<Body>, body: Body) -> AgentId<Self> {
-        let (kind, seed) = (Kind::ALL[usize::from(body.number % 3 == 0)], body.number.into());
+        let (kind, seed) =
+            (Kind::ALL[usize::from(body.number.is_multiple_of(3))], body.number.into());
         crowd.spawn_kind_into(kind, bodies, body, seed).unwrap()
     }
 

@@ -50,7 +50,8 @@ pub fn of_machine() -> TokenStream {
             clippy::eq_op, clippy::float_cmp, clippy::if_not_else, clippy::if_same_then_else,
             clippy::ifs_same_cond, clippy::impossible_comparisons, clippy::manual_clamp,
             clippy::manual_midpoint, clippy::manual_range_contains, clippy::match_same_arms,
-            clippy::needless_bool_assign, clippy::needless_ifs, clippy::neg_cmp_op_on_partial_ord,
+            clippy::needless_bool, clippy::needless_bool_assign, clippy::needless_ifs,
+            clippy::neg_cmp_op_on_partial_ord,
             clippy::neg_multiply, clippy::nonminimal_bool, clippy::overly_complex_bool_expr,
             clippy::redundant_comparisons, clippy::redundant_else, clippy::self_assignment
         )]
@@ -58,8 +59,8 @@ pub fn of_machine() -> TokenStream {
     // Each function of a kind has one signature and one shape, however little its state needs.
     let uniformity = quote! {
         #![allow(
-            clippy::inline_always, clippy::trivially_copy_pass_by_ref, clippy::unnecessary_wraps,
-            clippy::unused_self
+            clippy::inline_always, clippy::match_single_binding, clippy::trivially_copy_pass_by_ref,
+            clippy::unnecessary_wraps, clippy::unused_self
         )]
     };
     [of_names(), declarations, rules, uniformity].into_iter().collect()
@@ -69,8 +70,7 @@ pub fn of_machine() -> TokenStream {
 pub fn of_extras() -> TokenStream {
     quote! {
         #![allow(
-            clippy::get_first, clippy::match_single_binding,
-            clippy::manual_let_else, clippy::match_wildcard_for_single_variants,
+            clippy::get_first, clippy::manual_let_else, clippy::match_wildcard_for_single_variants,
             clippy::possible_missing_else, clippy::single_match, clippy::unreadable_literal
         )]
     }
@@ -79,6 +79,9 @@ pub fn of_extras() -> TokenStream {
 /// The `Brain` of an interface has one shape, however many members there are and however large.
 pub fn of_roster() -> TokenStream {
     quote! {
-        #![allow(clippy::large_enum_variant, clippy::match_wildcard_for_single_variants)]
+        #![allow(
+            clippy::large_enum_variant, clippy::match_wildcard_for_single_variants,
+            clippy::semicolon_if_nothing_returned
+        )]
     }
 }
