@@ -120,11 +120,25 @@ fn the_names_of_the_call_site_do_not_disturb_generated_code() {
 
 #[test]
 fn a_name_that_generated_code_cannot_give_up_is_an_error() {
-    for machines in [&["Host"][..], &["tests"], &["u16"], &["FSMTypes"], &["A", "FSMCallA"]] {
+    for machines in [&["u16"][..], &["FSMTypes"], &["A", "FSMCallA"]] {
         let text: String =
             machines.iter().map(|it| format!("machine {it} {{ final B; }}")).collect();
         let diagnostics = fsm_dsl::compile_text(&text).diagnostics;
         let codes: Vec<_> = diagnostics.iter().map(|diagnostic| diagnostic.code).collect();
         assert_eq!(codes, [fsm_dsl::diagnostic::Code::RustName], "{text}");
     }
+}
+
+mod reserved {
+    fsm_lang::fsm! {
+        machine Host { final Done; }
+        machine tests { final Done; }
+        test "ends" for tests { expect done; }
+    }
+}
+
+#[test]
+fn a_machine_may_have_the_name_of_a_generated_item() {
+    impl reserved::host::Host for () {}
+    assert!(reserved::host::Host_::start(&mut (), 0).is_done());
 }

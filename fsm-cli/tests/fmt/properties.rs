@@ -45,7 +45,11 @@ fn contents(text: &str) -> Vec<String> {
 
 /// The program and the codes of the diagnostics, with no places.
 fn model(text: &str) -> String {
-    let compilation = fsm_dsl::compile_text(text);
+    let mut compilation = fsm_dsl::compile_text(text);
+    // The name of a wait is its text as it was typed. Its meaning is in its rules.
+    let machines = compilation.program.iter_mut().flat_map(|it| it.machines.values_mut());
+    let waits = machines.flat_map(|it| it.states.values_mut()).filter(|it| it.is_hidden);
+    waits.for_each(|wait| wait.name.text.clear());
     let codes: Vec<_> = compilation.diagnostics.iter().map(|it| it.code).collect();
     let shown = format!("{codes:?} {:?}", compilation.program);
     shown.split("Span {").map(|part| part.split_once('}').map_or(part, |(_, rest)| rest)).collect()

@@ -34,7 +34,7 @@ pub(super) struct Step {
     pub next_wait: StateId,
 }
 
-#[expect(clippy::large_enum_variant, reason = "the steps of a `do` are few, and soon dropped")]
+#[expect(clippy::large_enum_variant, reason = "steps are few, and soon dropped")]
 pub(super) enum StepKind {
     /// What runs at once, and goes on to the next step.
     Plain(Block),
