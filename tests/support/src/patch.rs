@@ -10,7 +10,13 @@ pub fn patched(source: &str, edits: usize, rng: &Rng) -> String {
         let state = rng.choose(machine.states.values().skip(1).filter(|it| !it.is_hidden))?;
         let patched = match rng.below(8) {
             0 => renamed(text, &state.name, serial, &["state", "parallel", "final"]),
-            1 => renamed(text, &rng.choose(written_vars(machine))?.name, serial, &["var"]),
+            1 => {
+                // A var can hide what the game supplies, which would be renamed with it.
+                let name = &rng.choose(written_vars(machine))?.name;
+                let declares = |keyword: &str| text.contains(&format!("{keyword} {}:", name.text));
+                let hides = ["param", "input", "sensor"].into_iter().any(declares);
+                renamed(text, name, serial, &["var"]).filter(|_| !hides)
+            }
             2 => renamed(text, rng.choose(machine.timers.values())?, serial, &["timer"]),
             3 | 4 => wrapped(text, machine, state, serial),
             5 => reordered(text, machine, state, rng),
