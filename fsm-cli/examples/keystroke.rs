@@ -103,7 +103,10 @@ fn main() -> Fallible<()> {
     if fsm_dsl::compile_text(&text).program.is_none() {
         return Err("the machine has errors, so it would not be checked in full".into());
     }
-    editor.request("initialize", json!({ "capabilities": {} }))?;
+    // `press` knows the diagnostics of its edit by their version.
+    let capabilities =
+        json!({ "textDocument": { "publishDiagnostics": { "versionSupport": true } } });
+    editor.request("initialize", json!({ "capabilities": capabilities }))?;
     editor.notify("initialized", json!({}))?;
     let document = json!({ "uri": URI, "languageId": "fsm", "version": 0, "text": text });
     editor.notify("textDocument/didOpen", json!({ "textDocument": document }))?;
