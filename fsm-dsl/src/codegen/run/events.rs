@@ -108,7 +108,14 @@ impl Module<'_> {
         let completions = machine.states.ids().filter(|&id| machine.has_on_done(id)).map(|state| {
             let (id, complete) = (self.id(state), self.state_fn("complete", state));
             let is_done = self.is_done(&quote!(self), state);
-            quote!(FsmSignal::Done(#id, head_start) if #is_done => self.#complete(host, call, head_start),)
+            // One that is out of date ends here: the states must not be offered it as an event.
+            quote! {
+                FsmSignal::Done(#id, head_start) => if #is_done {
+                    self.#complete(host, call, head_start)
+                } else {
+                    fsm_rt::Outcome::NOTHING
+                },
+            }
         });
         let stop = machine.can_be_done(StateId::ROOT).then(|| {
             quote!(if self.fsm_is_done() {
