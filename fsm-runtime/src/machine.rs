@@ -41,6 +41,10 @@ pub trait Machine: Clone {
     #[doc(hidden)]
     const FSM_TICKS: bool = false;
 
+    /// Whether [`Drive::fsm_begin_step`] ends most steps. If not, a plain loop is quicker.
+    #[doc(hidden)]
+    const FSM_SPLITS: bool = false;
+
     /// The bound of [`Machine::fsm_main_tag`].
     #[doc(hidden)]
     const FSM_STATES: usize = 1;
@@ -173,6 +177,24 @@ pub trait Drive<H: ?Sized>: Machine {
 
     /// Moves time on by `dt` and gives each active state a turn.
     fn step(&mut self, host: &mut H, dt: impl Into<Time>);
+
+    /// The first half of `step`, which does not branch on the state. If it returns true,
+    /// [`Drive::fsm_finish_step`] must follow with the same `dt`.
+    ///
+    /// It asks the host only whether it has a tracer. Other agents may therefore act between the
+    /// halves, even if that changes this agent's inputs or params.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn fsm_begin_step(&mut self, _host: &mut H, _dt: Time) -> bool {
+        true
+    }
+
+    /// The second half of `step`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn fsm_finish_step(&mut self, host: &mut H, dt: Time) {
+        self.step(host, dt);
+    }
 
     /// Handles an event, and returns whether a rule fired for it or a state kept it.
     fn send(&mut self, host: &mut H, event: Self::Event) -> bool;
