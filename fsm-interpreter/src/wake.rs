@@ -113,7 +113,7 @@ impl Prepared {
             | Sign(_) | Ticks(..) | If(..) | Let(..) => {
                 expr.evaluate(&mut |leaf| Some(peek(leaf))).expect(known)
             }
-            Local(_) | Bound(_) | Beats | Dt | Chance(_) | Pick { .. } | Count(_) => {
+            Local(_) | Bound(_) | Beats | Dt | Chance(_) | Pick { .. } | Count(_) | Observer(_) => {
                 unreachable!("{known}")
             }
         }

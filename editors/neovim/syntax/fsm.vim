@@ -8,7 +8,7 @@ syntax keyword fsmKeyword private event action timer var state parallel final in
 syntax keyword fsmKeyword enter exit tick when after every on for if else let raise history deep
 syntax keyword fsmKeyword in as within beyond set seed roll start stop step run by send expect forget
 syntax keyword fsmKeyword calls const fn interface best do wait until at least while loop break
-syntax keyword fsmKeyword suspend defer up to pub
+syntax keyword fsmKeyword suspend defer up to pub claim always never can assume reach
 syntax keyword fsmType bool i32 u32 f32 time distance percent
 syntax keyword fsmConstant true false far elapsed dt done beats
 syntax match fsmType /\<\u\k*/

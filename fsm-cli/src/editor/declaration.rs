@@ -16,6 +16,7 @@ pub enum Kind {
     Interface,
     Machine,
     Test,
+    Claim,
     Param,
     Variant,
     Input,
@@ -82,6 +83,10 @@ impl Declaration {
             ItemKind::Test(it) => {
                 let text = format!("\"{}\"", it.name.value);
                 (Kind::Test, &Name { text, span: it.name.span }, Vec::new())
+            }
+            ItemKind::Claim(it) => {
+                let text = format!("\"{}\"", it.name.value);
+                (Kind::Claim, &Name { text, span: it.name.span }, Vec::new())
             }
         };
         Self::new(kind, name, item.span, &item.preamble.docs, children)

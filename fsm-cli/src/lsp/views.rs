@@ -90,7 +90,9 @@ fn icons(kind: Kind) -> (CompletionItemKind, SymbolKind) {
         Kind::HostType => (Item::Struct, Symbol::Struct),
         Kind::Machine => (Item::Module, Symbol::Module),
         Kind::Interface => (Item::Interface, Symbol::Interface),
-        Kind::Test | Kind::Action | Kind::Function => (Item::Function, Symbol::Function),
+        Kind::Test | Kind::Claim | Kind::Action | Kind::Function => {
+            (Item::Function, Symbol::Function)
+        }
         Kind::Param | Kind::Const => (Item::Constant, Symbol::Constant),
         Kind::Input | Kind::Sensor => (Item::Property, Symbol::Property),
         Kind::Event => (Item::Event, Symbol::Event),

@@ -38,7 +38,7 @@ impl ReadWriteSet {
                 TimerReady(id) | TimerRemaining(id) => Self::timer(id),
                 // No statement changes these.
                 Constant(_) | Param(_) | Local(_) | Bound(_) | Elapsed(_) | Dt | Beats
-                | Count(_) => Self::NOTHING,
+                | Count(_) | Observer(_) => Self::NOTHING,
                 // The walk goes on into the operands.
                 Not(_)
                 | Negate(_)

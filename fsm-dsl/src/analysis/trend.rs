@@ -76,7 +76,8 @@ impl Trend {
             | Bound(_)
             | Chance(_)
             | Pick { .. }
-            | Count(_) => {
+            | Count(_)
+            | Observer(_) => {
                 let mut is_flat = true;
                 expr.visit_operands(&mut |operand| is_flat &= Self::of(operand) == Self::Flat);
                 if is_flat { Self::Flat } else { Self::Wild }

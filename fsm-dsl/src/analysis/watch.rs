@@ -421,7 +421,8 @@ impl<'a> Planner<'a, '_> {
             | Abs(_)
             | Chance(_)
             | Pick { .. }
-            | Count(_) => stable_or(&|| Watch::Polled),
+            | Count(_)
+            | Observer(_) => stable_or(&|| Watch::Polled),
         }
     }
 

@@ -297,6 +297,7 @@ impl Writer<'_, '_> {
                     false => quote!(#brain.#timer.remaining()),
                 }
             }
+            ExprKind::Observer(_) => unreachable!("claims generate no code"),
             &ExprKind::Count(counted) => {
                 let count = module.count_field(counted);
                 quote!(world.#count)

@@ -27,7 +27,7 @@ pub enum ExprKind {
     /// How many beats the `every` around it has just passed.
     Beats,
     In(StateId),
-    /// `done` in a test, and the guard on a used machine's `tick`.
+    /// `done` in a test or a claim, and the guard on a used machine's `tick`.
     Done(StateId),
     TimerReady(TimerId),
     TimerRemaining(TimerId),
@@ -67,6 +67,8 @@ pub enum ExprKind {
     },
     /// Only in tests.
     Count(Counted),
+    /// Only in claims.
+    Observer(ObserverId),
 }
 
 /// Where the value of an expression comes from, leaving its operands aside.
@@ -79,7 +81,7 @@ pub enum Origin {
     /// Its operands alone.
     Operator,
     Draw,
-    /// A test's count of calls.
+    /// A test's count of calls, or a claim's observer.
     Count,
 }
 
@@ -112,7 +114,7 @@ impl Expr {
             | Arithmetic(..) | Cast(_) | Function(..) | Abs(_) | Sign(_) | Ticks(..) | If(..)
             | Let(..) | Bound(_) => Origin::Operator,
             Chance(_) | Pick { .. } => Origin::Draw,
-            Count(_) => Origin::Count,
+            Count(_) | Observer(_) => Origin::Count,
         }
     }
 
@@ -125,7 +127,8 @@ impl Expr {
         use ExprKind::*;
         match &self.kind {
             Constant(_) | Param(_) | Input(_) | Var(_) | Local(_) | Elapsed(_) | Dt | In(_)
-            | Done(_) | TimerReady(_) | TimerRemaining(_) | Count(_) | Beats | Bound(_) => {}
+            | Done(_) | TimerReady(_) | TimerRemaining(_) | Count(_) | Observer(_) | Beats
+            | Bound(_) => {}
             Not(operand)
             | Negate(operand)
             | Hundredfold(operand)
@@ -273,7 +276,8 @@ impl Expr {
             | TimerRemaining(_)
             | Chance(_)
             | Pick { .. }
-            | Count(_) => return read(self),
+            | Count(_)
+            | Observer(_) => return read(self),
         })
     }
 }

@@ -49,6 +49,8 @@ ids! {
     StateId,
     RuleId,
     ChoiceId,
+    /// Each claim has its own.
+    ObserverId,
     /// See [`Site`](super::Site).
     SiteId,
     /// See [`Layout`](super::Layout).

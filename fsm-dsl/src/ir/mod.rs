@@ -5,6 +5,7 @@
 //! convenient is lowered before this point, so they never learn of it.
 #![warn(clippy::wildcard_enum_match_arm)]
 
+mod claim;
 mod expr;
 mod hierarchy;
 mod id;
@@ -21,6 +22,7 @@ mod statement;
 mod test;
 mod value;
 
+pub use claim::*;
 pub use expr::*;
 pub use hierarchy::*;
 pub use id::*;

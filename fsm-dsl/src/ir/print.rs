@@ -172,6 +172,7 @@ impl Printer<'_> {
             Done(state) => return of_state("done", state),
             TimerReady(id) => return format!("{}.ready", machine.timers[*id].text),
             TimerRemaining(id) => return format!("{}.remaining", machine.timers[*id].text),
+            Observer(id) => return format!("observer({})", id.0),
             Count(counted) => return format!("count({counted:?})"),
             Arithmetic(first, rest) => {
                 let step = |left, (operator, right): &_| {

@@ -19,6 +19,8 @@ pub struct Program {
     pub machines: Table<MachineId, Machine>,
     /// Those of the named files only.
     pub tests: Vec<Test>,
+    /// Those of the named files only.
+    pub claims: Vec<Claim>,
     pub texts: Table<TextId, String>,
     /// What `#[was]` says, by the span of the name that it stands before.
     pub former_names: HashMap<Span, Vec<String>>,

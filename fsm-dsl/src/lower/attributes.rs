@@ -15,7 +15,9 @@ pub fn lower_attributes(units: &[Unit], program: &mut Program, report: &mut Repo
     for item in units.iter().flat_map(|unit| &unit.file.items) {
         let attributes = &item.preamble.attributes;
         match &item.kind {
-            ItemKind::Import(_) | ItemKind::Test(_) => collector.refuse(attributes),
+            ItemKind::Import(_) | ItemKind::Test(_) | ItemKind::Claim(_) => {
+                collector.refuse(attributes)
+            }
             ItemKind::Machine(Machine { name, .. })
             | ItemKind::Const(Const { name, .. })
             | ItemKind::Function(Function { name, .. })

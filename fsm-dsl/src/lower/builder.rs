@@ -6,6 +6,7 @@ use std::ops::{Index, IndexMut};
 use fsm_runtime::Time;
 
 use super::checks;
+use super::claim::Observers;
 use super::definitions::{DefinitionId, Definitions};
 use super::flatten::FlatMachine;
 use super::globals::{Globals, MachineSource};
@@ -34,6 +35,7 @@ pub struct Builder<'b, 'a> {
     pub variant_names: HashMap<&'a str, VariantId>,
     pub definitions: Definitions<'a>,
     pub calls: Calls,
+    pub observers: Observers,
     /// Choices that have lost a branch to an error.
     pub damaged_choices: HashSet<ChoiceId>,
     /// Where each `initial` is written.
@@ -170,6 +172,7 @@ impl<'b, 'a> Builder<'b, 'a> {
             variant_names: HashMap::new(),
             definitions: Definitions::default(),
             calls: Calls::default(),
+            observers: Observers::default(),
             damaged_choices: HashSet::new(),
             initials: Vec::new(),
             drafts: Vec::new(),

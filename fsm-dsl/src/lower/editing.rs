@@ -8,7 +8,7 @@ use super::builder::{Builder, Item, Space, StateOrChoice};
 use super::lookup::{Context, Scope};
 use super::report::Report;
 use super::unknown::Usage;
-use crate::ir::{Reference, StateId};
+use crate::ir::{Reference, StateId, Subject};
 use crate::load::Unit;
 use crate::source::{Sources, Span};
 use crate::syntax::CURSOR;
@@ -137,6 +137,7 @@ impl Builder<'_, '_> {
                 let states = states.map(|it| declared(&it.name.text, it.name.span));
                 self.report.offer(states.chain([declared(&machine.text, machine.span)]));
             }
+            _ if self.is_observer(call, scope) => drop(self.observer_call(call, scope)),
             ("count", Some(ExprKind::Path(path))) => {
                 let is_counted = |item| matches!(item, Item::Sensor(_) | Item::Action(_));
                 self.offer_items(&path.names[0], scope, &is_counted, &[]);
@@ -207,10 +208,17 @@ impl Builder<'_, '_> {
         scope: &Scope,
     ) {
         self.offer_items(event, scope, &|item| matches!(item, Item::Event(_)), words);
+        if bindings.iter().any(|it| self.report.is_cursor(it)) {
+            let event = self.find_event(event, Usage::Handle(&[]), scope);
+            self.offer_fields(event.map(Subject::Event), bindings);
+        }
+    }
+
+    pub fn offer_fields(&mut self, subject: Option<Subject>, bindings: &[Name]) {
         if let Some(position) = bindings.iter().position(|it| self.report.is_cursor(it))
-            && let Some(id) = self.find_event(event, Usage::Handle(&[]), scope)
+            && let Some(subject) = subject
         {
-            let field = self.machine.events[id].fields.get(position);
+            let field = subject.fields(&self.machine).get(position);
             self.report.offer(field.map(|it| declared(&it.name.text, it.name.span)));
         }
     }
@@ -249,8 +257,9 @@ impl Builder<'_, '_> {
         let is_readable = |item| match item {
             Item::Param(_) | Item::Const(_) => true,
             Item::Var(_) | Item::Timer(_) => !matches!(scope.context, Context::Tuning(_)),
+            Item::Sensor(id) if scope.is_claim() => self.machine.sensors[id].fields.is_empty(),
             Item::Input(_) | Item::Sensor(_) | Item::Local(_) | Item::Argument(_) => {
-                matches!(scope.context, Context::Running | Context::Tick)
+                matches!(scope.context, Context::Running | Context::Tick | Context::Claim { .. })
             }
             Item::Event(_) | Item::Action(_) | Item::Broken => false,
         };
@@ -264,6 +273,9 @@ impl Builder<'_, '_> {
             Context::Running => &["in", "elapsed", "chance", "pick"],
             Context::Tick => &["dt", "in", "elapsed", "chance", "pick"],
             Context::Test { .. } => &["in", "done", "count"],
+            Context::Claim { has_dt, .. } => {
+                &["dt", "in", "since", "held", "count", "done", "elapsed"][usize::from(!has_dt)..]
+            }
         };
         let pure = ["true", "false", "far", "min", "max", "clamp", "abs", "rem", "sign"];
         let mut offers = self.items_in_scope(scope, &is_readable);
@@ -280,7 +292,7 @@ impl Builder<'_, '_> {
         self.report.offer(offers.into_iter().chain(built_in(words)));
     }
 
-    fn offer_items(
+    pub fn offer_items(
         &mut self,
         name: &Name,
         scope: &Scope,

@@ -109,7 +109,10 @@ impl<'a> Globals<'a> {
                     self.machines.push(MachineSource { tree, name, span: item.span, is_named });
                 insert(&mut self.machine_names, &self.visibility, &tree.name, id, report);
             }
-            ItemKind::Function(_) | ItemKind::Import(_) | ItemKind::Test(_) => {}
+            ItemKind::Function(_)
+            | ItemKind::Import(_)
+            | ItemKind::Test(_)
+            | ItemKind::Claim(_) => {}
         }
     }
 

@@ -35,6 +35,10 @@ pub enum Context {
     Test {
         is_started: bool,
     },
+    Claim {
+        has_dt: bool,
+        is_in_held: bool,
+    },
 }
 
 impl<'a> Scope<'a> {
@@ -55,6 +59,15 @@ impl<'a> Scope<'a> {
     /// Whether this is the text of a test, and not that of a function which it calls.
     pub fn is_test(&self) -> bool {
         matches!(self.context, Context::Test { .. }) && self.call.is_none()
+    }
+
+    pub fn is_claim(&self) -> bool {
+        matches!(self.context, Context::Claim { .. })
+    }
+
+    /// The same names, in a place that may read other things.
+    pub fn with_context(&self, context: Context) -> Self {
+        Self { context, locals: self.locals.clone(), hidden: Vec::new(), ..*self }
     }
 
     pub fn bind(&mut self, name: &'a Name, item: Item) {

@@ -207,7 +207,7 @@ impl<'a> Builder<'_, 'a> {
             }
             tree::Trigger::On { event, bindings, .. } => {
                 let id = self.find_event(event, Usage::Handle(bindings), scope);
-                let bindings = self.bind_fields(id, bindings, scope);
+                let bindings = self.bind_fields(id.map(Subject::Event), bindings, scope);
                 Timing::Event { event: id?, bindings }
             }
             tree::Trigger::Done { .. } => {
@@ -227,13 +227,13 @@ impl<'a> Builder<'_, 'a> {
 
     pub fn bind_fields(
         &mut self,
-        event: Option<EventId>,
+        event: Option<Subject>,
         names: &'a [Name],
         scope: &mut Scope<'a>,
     ) -> Vec<Option<LocalId>> {
-        let field_count = event.map_or(0, |id| self.machine.events[id].fields.len());
+        let field_count = event.map_or(0, |it| it.fields(&self.machine).len());
         if let (Some(id), Some(extra)) = (event, names.get(field_count)) {
-            let event = &self.machine.events[id].name;
+            let event = id.name(&self.machine);
             let message =
                 format!("`{}` has {}", event.text, super::expr::counted(field_count, "field"));
             let error = Diagnostic::new(Code::TypeMismatch, extra.span, message)
@@ -260,7 +260,7 @@ impl<'a> Builder<'_, 'a> {
             is_swapped =
                 is_swapped || event.is_some_and(|id| self.refuse_swap(id, position, name, scope));
             let local = event.filter(|_| !is_swapped).map(|id| {
-                let ty = self.machine.events[id].fields[position].ty;
+                let ty = id.fields(&self.machine)[position].ty;
                 *bindings[position].insert(self.machine.locals.push(Local { name: symbol, ty }))
             });
             scope.bind(name, local.map_or(Item::Broken, Item::Local));
@@ -269,15 +269,12 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// Reports a binding that has the name of another field.
-    fn refuse_swap(&mut self, event: EventId, position: usize, name: &Name, scope: &Scope) -> bool {
-        let fields: Vec<&str> = match self.instances[self.sections[scope.section].instance]
-            .event_fields
-            .get(&event)
-        {
+    fn refuse_swap(&mut self, event: Subject, position: usize, name: &Name, scope: &Scope) -> bool {
+        let own = &self.instances[self.sections[scope.section].instance].event_fields;
+        let own = if let Subject::Event(id) = event { own.get(&id) } else { None };
+        let fields: Vec<&str> = match own {
             Some(fields) => fields.iter().map(|field| &*field.name.text).collect(),
-            None => {
-                self.machine.events[event].fields.iter().map(|field| &*field.name.text).collect()
-            }
+            None => event.fields(&self.machine).iter().map(|field| &*field.name.text).collect(),
         };
         let is_swapped = fields[position] != name.text && fields.contains(&&*name.text);
         if is_swapped {

@@ -8,6 +8,7 @@ mod attributes;
 mod block;
 mod builder;
 mod checks;
+mod claim;
 mod declarations;
 mod definitions;
 mod editing;
@@ -39,6 +40,7 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{Interface, Machine, Program};
 use crate::load::Unit;
 use crate::source::Sources;
+use crate::syntax::tree::ItemKind;
 use builder::Builder;
 use definitions::Definitions;
 use editing::Editing;
@@ -66,7 +68,14 @@ fn lower_with(
     let mut globals = Globals::collect(units, &mut program, report);
     let uses = uses::resolve(&globals, report);
     globals.definitions = Definitions::of_files(units, &globals, &uses, &mut program, report);
-    let tests = test::by_machine(units, &globals, report);
+    let tests = test::by_machine(units, &globals, report, |item| match item {
+        ItemKind::Test(test) => Some((&test.machine, test)),
+        _ => None,
+    });
+    let claims = test::by_machine(units, &globals, report, |item| match item {
+        ItemKind::Claim(claim) => Some((&claim.machine, claim)),
+        _ => None,
+    });
     for (id, source) in globals.interfaces.iter() {
         let alone = &uses.interfaces[id].alone;
         let mut builder = Builder::new(&globals, &uses, &mut program, report);
@@ -89,11 +98,13 @@ fn lower_with(
             let mut builder = Builder::new(&globals, &uses, &mut program, report);
             builder.build(source, flat);
             tests[id].iter().for_each(|test| builder.lower_test(id, test));
+            claims[id].iter().for_each(|claim| builder.lower_claim(id, claim));
             machine = builder.machine;
         }
         program.machines.push(machine);
     }
     program.tests.sort_by_key(|test| test.span);
+    program.claims.sort_by_key(|claim| claim.span);
     checks::rust_names::check_call_site(&program, report);
 
     *editing = report.editing.take();

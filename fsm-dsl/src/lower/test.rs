@@ -11,33 +11,32 @@ use crate::load::Unit;
 use crate::source::Span;
 use crate::syntax::tree::{self, ItemKind, Name, TestStepKind as Written};
 
-pub struct TestSource<'a> {
-    tree: &'a tree::Test,
-    span: Span,
+/// A test or a claim.
+pub struct Source<'a, T> {
+    pub tree: &'a T,
+    pub span: Span,
     /// Whether the user named its file.
-    is_named: bool,
+    pub is_named: bool,
 }
 
-pub fn by_machine<'a>(
+/// `select` picks the blocks of one kind, and gives the name of each one's machine.
+pub fn by_machine<'a, T>(
     units: &'a [Unit],
     globals: &Globals,
     report: &mut Report,
-) -> Table<MachineId, Vec<TestSource<'a>>> {
-    let mut tests = globals.machines.map(|_| Vec::new());
+    select: fn(&ItemKind) -> Option<(&Name, &T)>,
+) -> Table<MachineId, Vec<Source<'a, T>>> {
+    let mut blocks = globals.machines.map(|_| Vec::new());
     for unit in units {
         for item in &unit.file.items {
-            if let ItemKind::Test(test) = &item.kind
-                && let Some(machine) = globals.find_machine(&test.machine, report)
+            if let Some((machine, tree)) = select(&item.kind)
+                && let Some(machine) = globals.find_machine(machine, report)
             {
-                tests[machine].push(TestSource {
-                    tree: test,
-                    span: item.span,
-                    is_named: unit.is_named,
-                });
+                blocks[machine].push(Source { tree, span: item.span, is_named: unit.is_named });
             }
         }
     }
-    tests
+    blocks
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +48,7 @@ enum Stage {
 
 impl Builder<'_, '_> {
     /// The tests of a file that is only imported are checked, but not kept.
-    pub fn lower_test(&mut self, machine: MachineId, source: &TestSource) {
+    pub fn lower_test(&mut self, machine: MachineId, source: &Source<tree::Test>) {
         let written = source.tree;
         let variant = written.variant.as_ref().and_then(|name| self.find_variant(name));
         let (name, span) = (written.name.value.clone(), written.name.span);
@@ -83,7 +82,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn find_variant(&mut self, name: &Name) -> Option<VariantId> {
+    pub fn find_variant(&mut self, name: &Name) -> Option<VariantId> {
         let variants = self.machine.variants.values().map(|it| (&*it.name.text, it.name.span));
         self.report.offer_declared(name, variants);
         let found = self.variant_names.get(&*name.text).copied();

@@ -2,6 +2,7 @@
 //! is declared, or offers a similar name, or offers a declaration that fits the use.
 
 use super::builder::{Builder, Item, Space};
+use super::claim::OBSERVERS;
 use super::definitions::{Definition, Written};
 use super::expr::FUNCTIONS;
 use super::lookup::{Context, Scope};
@@ -194,8 +195,13 @@ impl Builder<'_, '_> {
             let path = self.machine.path_name(section.state);
             return Some(format!("it is a var of a state, so name that too: `{path}.{name}`"));
         }
-        let advice =
-            if is_test { "a test can reach only what the machine itself declares" } else { advice };
+        let advice = match scope.context {
+            Context::Claim { .. } => {
+                "a claim can read only what the machine declares at its top level"
+            }
+            _ if is_test => "a test can reach only what the machine itself declares",
+            _ => advice,
+        };
         Some(format!("`{name}` is {} of `{owner}`, and {advice}", declared.item.describe()))
     }
 
@@ -219,6 +225,7 @@ impl Builder<'_, '_> {
                     count == arguments.len() && matches!(name, "in" | "elapsed") == names_state
                 };
                 names.extend(FUNCTIONS.into_iter().filter(fits).map(|(name, _)| name));
+                names.extend(OBSERVERS.iter().filter(|_| scope.is_claim()));
             }
             _ => {}
         }

@@ -55,6 +55,7 @@ pub enum List {
     WeightedBranches,
     Steps,
     Calls,
+    ClaimLines,
 }
 
 impl List {
@@ -67,6 +68,7 @@ impl List {
             Rule::branches => Self::Branches,
             Rule::weighted_branches => Self::WeightedBranches,
             Rule::steps => Self::Steps,
+            Rule::claim_lines => Self::ClaimLines,
             _ => Self::Calls,
         }
     }
@@ -81,6 +83,7 @@ impl List {
             Self::WeightedBranches => Rule::weighted_branch,
             Self::Steps => Rule::test_step,
             Self::Calls => Rule::expected_call,
+            Self::ClaimLines => Rule::claim_line,
         }
     }
 

@@ -14,6 +14,7 @@ const ITEMS: &[&str] = &[
     "interface Npc { input health: i32; }",
     "import \"parts/melee.fsm\";",
     "test \"wakes up\" for Guard { expect in(Idle); }",
+    "claim \"stays down\" for Guard { on shoot never in(Dead); }",
 ];
 
 const MEMBERS: &[&str] = &[
@@ -75,15 +76,26 @@ const STEPS: &[&str] = &[
     "forget calls;",
 ];
 
+const CLAIM_LINES: &[&str] = &[
+    "always health <= 100;",
+    "never held(in(Pain)) > 2s;",
+    "can in(Flee);",
+    "assume dt <= 100ms;",
+    "on shoot always since(shoot) >= 400ms;",
+    "after stop always count(take) == count(release);",
+    "set reload = 2s;",
+];
+
 /// Keywords that stand inside an element.
 pub const INNER: &[&str] = &[
     "within", "beyond", "for", "when", "every", "if", "in", "as", "by", "calls", "input", "event",
     "param", "history", "deep", "else", "while", "up", "to", "until", "on", "at", "least",
+    "always", "never", "can", "assume", "stop", "reach", "state",
 ];
 
 /// Every keyword, some of them twice.
 pub fn all() -> impl Iterator<Item = &'static str> {
-    let examples = [ITEMS, MEMBERS, STATEMENTS, BRANCHES, STEPS].into_iter().flatten();
+    let examples = [ITEMS, MEMBERS, STATEMENTS, BRANCHES, STEPS, CLAIM_LINES].into_iter().flatten();
     examples.map(|example| first_word(example)).chain(INNER.iter().copied())
 }
 
@@ -99,6 +111,7 @@ impl List {
             Self::Statements => STATEMENTS,
             Self::Branches => BRANCHES,
             Self::Steps => STEPS,
+            Self::ClaimLines => CLAIM_LINES,
             Self::Settings | Self::WeightedBranches | Self::Calls => &[],
         };
         examples.iter().copied()
@@ -135,7 +148,8 @@ mod tests {
 
     #[test]
     fn each_example_parses() {
-        for list in [List::Items, List::Members, List::Statements, List::Branches, List::Steps] {
+        use List::*;
+        for list in [Items, Members, Statements, Branches, Steps, ClaimLines] {
             list.examples().for_each(|example| assert!(list.accepts(example), "{example}"));
         }
     }

@@ -92,6 +92,7 @@ pub enum ItemKind {
     Interface(Interface),
     Machine(Machine),
     Test(Test),
+    Claim(Claim),
 }
 
 /// A string literal.
@@ -521,4 +522,54 @@ pub enum TestStepKind {
     Expect(Expr),
     ExpectCalls(Vec<Call>),
     ForgetCalls,
+}
+
+#[derive(Clone)]
+pub struct Claim {
+    pub name: Text,
+    pub machine: Name,
+    pub variant: Option<Name>,
+    pub lines: Vec<ClaimLine>,
+}
+
+#[derive(Clone)]
+pub struct ClaimLine {
+    pub kind: ClaimLineKind,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub enum ClaimLineKind {
+    /// All that a test can set parses here; lowering knows what a claim can.
+    Set {
+        name: Name,
+        arguments: Option<Vec<Expr>>,
+        value: Expr,
+    },
+    Condition {
+        moment: Moment,
+        quantifier: Quantifier,
+        condition: Expr,
+    },
+    ReachEveryState,
+}
+
+#[derive(Clone)]
+pub enum Moment {
+    /// None is written.
+    Return,
+    AfterStop,
+    On {
+        subject: Name,
+        bindings: Vec<Name>,
+        guard: Option<Expr>,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quantifier {
+    Always,
+    Never,
+    Can,
+    Assume,
 }

@@ -107,7 +107,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
             Chance(odds) => Bool(chance(self.value(odds).as_f64() as f32, self.draw())),
             Pick { start, end, inclusive } => self.pick(start, end, *inclusive),
             // Only tests count, and the test runner works their expressions out.
-            Count(_) => Value::U32(0),
+            Count(_) | Observer(_) => Value::U32(0),
         }
     }
 

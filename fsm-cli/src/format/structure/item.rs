@@ -1,4 +1,4 @@
-//! Items, members and the steps of tests.
+//! Items, members the steps of tests and the lines of claims.
 
 use std::ops::Range;
 
@@ -26,6 +26,10 @@ impl Planner<'_> {
             }
             ItemKind::Test(test) => {
                 test.steps.iter().for_each(|step| self.test_step(step));
+                self.body(item.span);
+            }
+            ItemKind::Claim(claim) => {
+                claim.lines.iter().for_each(|line| self.claim_line(line));
                 self.body(item.span);
             }
         }
@@ -142,6 +146,21 @@ impl Planner<'_> {
         self.exprs(subject);
         self.clause(clause.as_ref());
         self.effect(&rule.effect, start);
+    }
+
+    fn claim_line(&mut self, line: &ClaimLine) {
+        self.line(&[], line.span);
+        match &line.kind {
+            ClaimLineKind::Set { arguments, value, .. } => {
+                self.exprs(arguments.iter().flatten().chain([value]));
+            }
+            ClaimLineKind::Condition { moment: Moment::On { guard, .. }, condition, .. } => {
+                self.clause(guard.as_ref());
+                self.clause(Some(condition));
+            }
+            ClaimLineKind::Condition { condition, .. } => self.expr(condition),
+            ClaimLineKind::ReachEveryState => {}
+        }
     }
 
     fn test_step(&mut self, step: &TestStep) {

@@ -159,7 +159,9 @@ impl<'a> Solver<'a> {
             }
             Dt | Not(_) | Negate(_) | All(_) | Any(_) | Hundredfold(_) | Cast(_) | Abs(_) => 0,
             // None gets here: a constant is fixed, draws and beats are unknown, and only tests count.
-            Constant(_) | Beats | Chance(_) | Pick { .. } | Count(_) => expr.span.start,
+            Constant(_) | Beats | Chance(_) | Pick { .. } | Count(_) | Observer(_) => {
+                expr.span.start
+            }
         };
         nodes.push(Node::Open(discriminant(&expr.kind), expr.ty, detail));
         expr.visit_operands(&mut |operand| self.flatten(operand, nodes));

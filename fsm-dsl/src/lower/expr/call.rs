@@ -4,6 +4,7 @@ use super::{LOSSLESS_FIRST, all, cast, counted, folded, is_quantitative};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::lower::builder::{Builder, Declared, Item, Space};
+use crate::lower::claim::OBSERVERS;
 use crate::lower::lookup::Scope;
 use crate::lower::unknown::Usage;
 use crate::source::Span;
@@ -26,6 +27,9 @@ pub const FUNCTIONS: [(&str, usize); 11] = [
 
 impl Builder<'_, '_> {
     pub(super) fn call(&mut self, call: &Call, hint: Option<Type>, scope: &Scope) -> Option<Expr> {
+        if self.is_observer(call, scope) {
+            return self.observer_call(call, scope);
+        }
         if let Some(id) = self.find_function(&call.name, scope) {
             return self.call_for_value(id, call, scope);
         }
@@ -62,6 +66,23 @@ impl Builder<'_, '_> {
         self.reading(kind, ty, call.span, scope)
     }
 
+    /// In a claim, only a function or a sensor that could be meant hides an observer.
+    pub fn is_observer(&self, call: &Call, scope: &Scope) -> bool {
+        let name = &*call.name.text;
+        if !scope.is_claim() || !OBSERVERS.contains(&name) {
+            return false;
+        }
+        match self.find_function(&call.name, scope).map(|id| &self.definition(id).signature) {
+            Some(signature) => {
+                signature.as_ref().is_some_and(|it| it.fields.len() != call.arguments.len())
+            }
+            None if scope.call.is_some() || call.arguments.is_empty() => {
+                self.callee(name, scope).is_none()
+            }
+            None => true,
+        }
+    }
+
     fn is_built_in(&self, call: &Call, scope: &Scope) -> bool {
         let name = &*call.name.text;
         let is_function = FUNCTIONS.iter().any(|it| it.0 == name);
@@ -92,6 +113,7 @@ impl Builder<'_, '_> {
 
     pub(super) fn is_undeclared_sensor(&self, call: &Call, scope: &Scope) -> bool {
         !self.is_built_in(call, scope)
+            && !self.is_observer(call, scope)
             && self.callee(&call.name.text, scope).is_none()
             && self.find_function(&call.name, scope).is_none()
     }
@@ -127,11 +149,13 @@ impl Builder<'_, '_> {
             }
             Some(Declared { item, .. }) => return self.refuse_arguments(name, item, call.span),
             None if name.text == "count" => {
-                self.report.misplaced(
-                    call.span,
-                    "`count` can be read only in a test",
-                    "count in a `var`",
-                );
+                let message = "`count` can be read only in a test or a claim";
+                self.report.misplaced(call.span, message, "count in a `var`");
+            }
+            None if OBSERVERS.contains(&&*name.text) => {
+                let message = format!("`{}` can be read only in a claim", name.text);
+                let help = "a machine measures time with a `timer`, `elapsed` or `when … for`";
+                self.report.misplaced(call.span, message, help);
             }
             None => self.report_unknown(name, Usage::Ask(&call.arguments, hint), scope),
         }
@@ -179,7 +203,8 @@ impl Builder<'_, '_> {
         let name = &*call.name.text;
         let example = match name {
             "in" | "elapsed" => "State",
-            "count" => "action",
+            "count" | "since" => "action",
+            "held" => "in(State)",
             "chance" => "25%",
             "pick" => "1..=6",
             "start" => "2s",
@@ -220,6 +245,11 @@ impl Builder<'_, '_> {
             }
         }
         let state = self.find_state(path, scope.section)?;
+        if scope.is_claim() && state != StateId::ROOT {
+            let help = format!("write `held(in({}))`", self.report.sources.snippet(path.span));
+            self.report.misplaced(call.span, "a claim cannot read the `elapsed` of a state", help);
+            return None;
+        }
         if !self.machine.is_within(here, state) {
             let message = format!(
                 "`elapsed` can name only this state or one around it, and `{}` is neither",

@@ -121,7 +121,7 @@ impl Builder<'_, '_> {
 
     /// Reports a path that is no timer's field.
     fn dotted_name(&mut self, names: &[Name], span: Span, scope: &Scope) -> Option<Expr> {
-        if !matches!(scope.context, Context::Test { .. })
+        if !matches!(scope.context, Context::Test { .. } | Context::Claim { .. })
             && let Some(top) = self.used_by(&names[..names.len() - 1], scope)
         {
             return self.result_of_use(top, names, span, scope);
@@ -249,6 +249,27 @@ impl Builder<'_, '_> {
             | (Count(_), Context::Test { .. }) => {
                 return Some(Expr { kind, ty: ty.when_read(), span });
             }
+            (Elapsed(_), Context::Claim { .. }) => {
+                let text = "elapsed".to_owned();
+                return Some(self.observed(crate::ir::Observer::Elapsed, text, ty, span));
+            }
+            (Dt, Context::Claim { has_dt: true, .. }) => return Some(Expr { kind, ty, span }),
+            (Dt | Local(_), Context::Claim { is_in_held: true, .. }) => (
+                "`held` looks back at earlier calls, in which this had no value".to_owned(),
+                "move this out of the `held`",
+            ),
+            (Dt, Context::Claim { .. }) => (
+                "in a claim, `dt` can stand only in an `assume` with no moment".to_owned(),
+                "limit the length of steps on a line of its own, as in `assume dt <= 100ms;`",
+            ),
+            (Chance(_) | Pick { .. }, Context::Claim { .. }) => (
+                "a claim cannot draw".to_owned(),
+                "a claim is about every draw; to say that something is possible, write `can`",
+            ),
+            (Sensor(_, arguments), Context::Claim { .. }) if !arguments.is_empty() => (
+                "a claim cannot ask a sensor that takes arguments".to_owned(),
+                "each asking may get another answer; keep the machine's in a top-level var",
+            ),
             (_, Context::Tuning(A_CONST)) => (
                 "a const can use only literals and other consts".to_owned(),
                 "declare a function for a value that is worked out as the machine runs",
@@ -267,13 +288,15 @@ impl Builder<'_, '_> {
                 "`dt` exists only in a `tick` block".to_owned(),
                 "move this into a `tick` block, which runs once for each step",
             ),
-            (Count(_), _) => ("`count` can be read only in a test".to_owned(), "count in a `var`"),
+            (Count(_), _) => {
+                ("`count` can be read only in a test or a claim".to_owned(), "count in a `var`")
+            }
             (Beats, _) if !scope.has_beats => (
                 "`beats` exists only in the guard and the block of an `every`".to_owned(),
                 "move this there; any other rule fires once when it is due",
             ),
             (Done(_), Context::Running | Context::Tick) => (
-                "`done` can be read only in a test".to_owned(),
+                "`done` can be read only in a test or a claim".to_owned(),
                 "write `on done`, or `in(S)` for a `final`",
             ),
             _ => return Some(Expr { kind, ty: ty.when_read(), span }),

@@ -274,7 +274,7 @@ impl<'a> Drafter<'_, '_, 'a> {
             Written::Wait(tree::Wait::On { event, bindings, guard }) => {
                 builder.observe_event(event, bindings, &[], scope);
                 let event = builder.find_event(event, Usage::Handle(bindings), scope);
-                let bindings = builder.bind_fields(event, bindings, scope);
+                let bindings = builder.bind_fields(event.map(Subject::Event), bindings, scope);
                 let guard = builder.guard(guard.as_ref(), scope);
                 bindings.iter().flatten().for_each(|&local| self.bind(local));
                 return Some((Timing::Event { event: event?, bindings }, guard));

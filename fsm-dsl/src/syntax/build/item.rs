@@ -2,8 +2,8 @@
 
 use super::{Builder, Built, Pair, Parts, Rule};
 use crate::syntax::tree::{
-    Const, Enum, Field, HostType, Interface, Item, ItemKind, Machine, RustPath, Test, TestStep,
-    TestStepKind, Text,
+    Claim, Const, Enum, Field, HostType, Interface, Item, ItemKind, Machine, RustPath, Test,
+    TestStep, TestStepKind, Text,
 };
 use crate::syntax::{host_type, literal};
 
@@ -48,6 +48,12 @@ impl Builder {
                 let (base, members) = self.use_and_members(parts)?;
                 ItemKind::Machine(Machine { name, interfaces, base, members })
             }
+            Rule::claim => ItemKind::Claim(Claim {
+                name: self.text(first)?,
+                machine: self.name(parts.required()),
+                variant: parts.optional(Rule::name).map(|name| self.name(name)),
+                lines: self.list(parts.required(), Self::claim_line),
+            }),
             _ => ItemKind::Test(Test {
                 name: self.text(first)?,
                 machine: self.name(parts.required()),

@@ -1,5 +1,6 @@
 //! pest's pairs to the syntax tree.
 
+mod claim;
 mod expr;
 mod item;
 mod member;

@@ -41,6 +41,7 @@ impl Failure<'_> {
             (List::Settings, _) => "sight = 40;",
             (List::WeightedBranches, _) => "3 -> Attack;",
             (List::Steps, _) => "expect in(Idle);",
+            (List::ClaimLines, _) => "on shoot never in(Dead);",
         }
     }
 
@@ -79,13 +80,16 @@ impl Failure<'_> {
 
 fn describe_element(list: List) -> &'static str {
     match list {
-        List::Items => "`machine`, `interface`, `enum`, `type`, `const`, `fn`, `import` or `test`",
+        List::Items => {
+            "`machine`, `interface`, `enum`, `type`, `const`, `fn`, `import`, `test` or `claim`"
+        }
         List::Members => "a state, a rule or a declaration",
         List::Statements => "a statement",
         List::Settings => "the name of a param",
         List::Branches => "`if` or `else`",
         List::WeightedBranches => "a weight",
         List::Steps => "a statement of a test",
+        List::ClaimLines => "`always`, `never`, `can`, `assume`, `on`, `after stop` or `set`",
         List::Calls => "the call of an action",
     }
 }
@@ -112,7 +116,7 @@ fn describe(rule: Rule) -> Option<&'static str> {
         semicolon => "`;`",
         through => "`..=`",
         open_curly | members | block | settings | branches | weighted_branches | steps | calls
-        | result => "`{`",
+        | claim_lines | result => "`{`",
         close_curly => "`}`",
         open_round | arguments | fields | bindings => "`(`",
         close_round => "`)`",
@@ -122,6 +126,10 @@ fn describe(rule: Rule) -> Option<&'static str> {
         by_word => "`by`",
         calls_word => "`calls`",
         else_word => "`else`",
+        every_word => "`every state`",
+        quantifier => "`always`, `never`, `can` or `assume`",
+        state_word => "`state`",
+        stop_word => "`stop`",
         in_word => "`in`",
         least_word => "`least`",
         to_word => "`to`",
