@@ -1,10 +1,10 @@
-//! Doom's monster: its body, its inputs and its generated brain.
+//! Doom's monster: its body, its inputs and its machine.
 
 use fsm_lang::fsm;
 
-use crate::harness::{Body, Contender, Draw, Flock, Frame, Rng, checksum, hash_with, rng_for};
-use doom_monster::{DoomMonster, Params};
-pub use doom_monster::{Event, Host};
+use crate::harness::{Body, Draw, News, Rng, checksum, hash_with, rng_for};
+use doom_monster::Params;
+pub use doom_monster::{DoomMonster, Event, Host};
 
 fsm!("../tests/corpus/games/doom_monster.fsm");
 
@@ -28,36 +28,32 @@ pub struct Inputs {
     in_sight: bool,
     target_alive: bool,
     blocked: bool,
-    /// It waits here for the monster's next step.
-    pub event: Option<Event>,
 }
 
-impl Inputs {
-    /// A level in mid-fight: some sleep, most hunt, and the dead are often raised.
-    pub fn draw(rng: &mut Rng) -> Self {
-        let attackers = [Attacker::Player, Attacker::Monster, Attacker::Nobody, Attacker::ArchVile];
-        let from = attackers[rng.u32(..10).saturating_sub(6) as usize];
-        let event = match rng.u32(..100) {
-            0..30 => Some(Event::Damage { amount: rng.i32(3..=50), from }),
-            30..60 => Some(Event::Stopped),
-            60..85 => Some(Event::Resurrect),
-            _ => None,
-        };
-        Self {
-            range: if rng.chance(0.15) { rng.float(20.0, 70.0) } else { rng.float(70.0, 1400.0) },
-            heard_player: rng.chance(0.2),
-            in_front: rng.chance(0.5),
-            in_sight: rng.chance(0.5),
-            target_alive: rng.chance(0.75),
-            blocked: rng.chance(0.1),
-            event,
-        }
-    }
+/// A level in mid-fight: some sleep, most hunt, and the dead are often raised.
+pub fn draw(rng: &mut Rng) -> News<Thing, Event> {
+    let attackers = [Attacker::Player, Attacker::Monster, Attacker::Nobody, Attacker::ArchVile];
+    let from = attackers[rng.u32(..10).saturating_sub(6) as usize];
+    let event = match rng.u32(..100) {
+        0..30 => Some(Event::Damage { amount: rng.i32(3..=50), from }),
+        30..60 => Some(Event::Stopped),
+        60..85 => Some(Event::Resurrect),
+        _ => None,
+    };
+    let inputs = Inputs {
+        range: if rng.chance(0.15) { rng.float(20.0, 70.0) } else { rng.float(70.0, 1400.0) },
+        heard_player: rng.chance(0.2),
+        in_front: rng.chance(0.5),
+        in_sight: rng.chance(0.5),
+        target_alive: rng.chance(0.75),
+        blocked: rng.chance(0.1),
+    };
+    (inputs, event)
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Thing {
-    pub senses: Inputs,
+    senses: Inputs,
     pub kind: u8,
     ambush: bool,
     walked: i32,
@@ -162,14 +158,4 @@ impl Host for Thing {
     fn charge(&mut self) {
         self.note(7);
     }
-}
-
-pub fn generated(agents: usize) -> impl Contender<Frame<Inputs>> {
-    Flock::<Thing, _, _>::new(agents, DoomMonster::start, |brain, thing, dt| {
-        if let Some(event) = thing.senses.event {
-            thing.senses.event = None;
-            brain.send(thing, event);
-        }
-        brain.step(thing, dt);
-    })
 }

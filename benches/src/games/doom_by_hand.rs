@@ -2,8 +2,8 @@
 
 use fsm_lang::support::Dice;
 
-use super::doom::{Attacker, Event, Host, Inputs, Ranged, Thing};
-use crate::harness::{Contender, Flock, Frame};
+use super::doom::{Attacker, Event, Host, Ranged, Thing};
+use crate::harness::{Contender, Frame, Horde, News, each};
 
 const MELEE_RANGE: f32 = 60.0;
 
@@ -113,7 +113,7 @@ enum State {
     Corpse,
 }
 
-struct Monster {
+pub struct Monster {
     /// The machine's own generator, so that both monsters draw the same numbers at the same cost.
     dice: Dice,
     health: i32,
@@ -318,12 +318,7 @@ impl Monster {
     }
 }
 
-pub fn flock(agents: usize) -> impl Contender<Frame<Inputs>> {
-    Flock::new(agents, Monster::start, |monster, thing, _| {
-        if let Some(event) = thing.senses.event {
-            thing.senses.event = None;
-            monster.send(thing, event);
-        }
-        monster.step(thing);
-    })
+pub fn horde(agents: usize) -> impl Contender<Frame<News<Thing, Event>>> {
+    let step = each(|monster: &mut Monster, thing, _| monster.step(thing));
+    Horde::new(agents, Monster::start, Monster::send, step)
 }
