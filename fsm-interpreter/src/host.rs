@@ -2,8 +2,22 @@
 
 use fsm_runtime::trace::Tracer;
 
-use super::Params;
-use fsm_dsl::ir::{ActionId, Comparison, HostTypeId, InputId, SensorId, TextId, Type, Value};
+use super::{Brain, Params};
+use fsm_dsl::ir::*;
+use fsm_dsl::source::Span;
+
+/// A point inside a call, at which [`Host::observe`] can look at the brain.
+#[derive(Clone, Copy, Debug)]
+pub enum Observation<'a> {
+    /// The host is about to be called.
+    Action(ActionId, &'a [Value]),
+    /// The event is about to be offered for the first time.
+    Event(EventId, &'a [Value]),
+    /// The state has become active, and its `enter` block is still to run.
+    Entered(StateId),
+    /// The expression or the `random` that is written here is about to draw.
+    Draw(Span),
+}
 
 /// The world of an interpreted machine. Each value has the type that was declared for it.
 ///
@@ -22,6 +36,10 @@ pub trait Host {
     fn roll(&mut self) -> Option<f32> {
         None
     }
+
+    /// For a host that checks claims.
+    #[inline]
+    fn observe(&mut self, _brain: &Brain, _observation: Observation<'_>) {}
 
     /// Whether two handles stand for equal values.
     fn are_equal(&self, _ty: HostTypeId, left: TextId, right: TextId) -> bool {

@@ -25,7 +25,7 @@ use std::sync::Arc;
 
 pub use brain::Brain;
 use fsm_runtime::Time;
-pub use host::Host;
+pub use host::{Host, Observation};
 pub use params::Params;
 use prepared::Prepared;
 use quiet::QuietPlan;
@@ -33,7 +33,7 @@ use run::Run;
 use scratch::Scratch;
 use tracing::Tracing;
 
-use fsm_dsl::ir::{EventId, Layout, Machine, ParamId, Program, StateId, Table, Value};
+use fsm_dsl::ir::{EventId, Layout, Machine, ParamId, Program, SensorId, StateId, Table, Value};
 use fsm_dsl::source::Sources;
 
 /// A machine that is ready to run, and the working memory for one call into it.
@@ -148,6 +148,11 @@ impl Interpreter {
     /// Whether `state` is done; for [`StateId::ROOT`], whether the machine is.
     pub fn is_done(&self, brain: &Brain, state: StateId) -> bool {
         self.machine.is_done(brain, state)
+    }
+
+    /// The answer that a periodic sensor keeps, if its period has not ended.
+    pub fn kept_answer(&self, brain: &Brain, sensor: SensorId) -> Option<Value> {
+        brain.kept(self.machine.kept_slots[sensor]?).answer()
     }
 
     /// The active leaves, in the order written.

@@ -33,7 +33,7 @@ pub(super) struct Scratch {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Queued {
-    Event { event: EventId, field_count: usize },
+    Event { event: EventId, field_count: usize, was_deferred: bool },
     Completion { state: StateId, head_start: Time },
 }
 

@@ -4,9 +4,8 @@ use fsm_runtime::Time;
 use fsm_runtime::support::{Note, laps};
 
 use super::Run;
-use crate::Host;
-
 use crate::scratch::{Queued, Scratch};
+use crate::{Host, Observation};
 use fsm_dsl::ir::{
     ActionId, Arm, EventId, Expr, Loop, Rule, Statement, StatementKind, TimerCommand, Value,
 };
@@ -117,6 +116,8 @@ impl<H: Host + ?Sized> Run<'_, H> {
         if let Some(tracing) = self.tracing() {
             tracing.tell_action(self.host, action, &self.scratch.arguments[first..]);
         }
+        self.host
+            .observe(self.brain, Observation::Action(action, &self.scratch.arguments[first..]));
         self.host.action(action, &self.scratch.arguments[first..]);
         self.scratch.arguments.truncate(first);
     }
@@ -127,7 +128,11 @@ impl<H: Host + ?Sized> Run<'_, H> {
         // The queue has no room for all that `stop` could raise, and none of that is handled.
         if self.brain.is_running() {
             queued_fields.extend(&arguments[first..]);
-            queue.push_back(Queued::Event { event, field_count: fields.len() });
+            queue.push_back(Queued::Event {
+                event,
+                field_count: fields.len(),
+                was_deferred: false,
+            });
         }
         arguments.truncate(first);
     }

@@ -3,19 +3,22 @@
 use fsm_runtime::Time;
 
 use super::{MAIN_TRACK, Outcome, Run};
-use crate::Host;
 use crate::prepared::PreparedRule;
 use crate::scratch::{Queued, Scratch};
+use crate::{Host, Observation};
 use fsm_dsl::ir::{EventId, StateId, Timing, TrackId};
 
 impl<H: Host + ?Sized> Run<'_, H> {
     pub(super) fn drain_queue(&mut self) {
         while self.brain.is_running() {
             match self.scratch.queue.pop_front() {
-                Some(Queued::Event { event, field_count }) => {
+                Some(Queued::Event { event, field_count, was_deferred }) => {
                     let Scratch { fields, queued_fields, .. } = &mut *self.scratch;
                     fields.clear();
                     fields.extend(queued_fields.drain(..field_count));
+                    if !was_deferred {
+                        self.host.observe(self.brain, Observation::Event(event, fields));
+                    }
                     self.handle(event);
                 }
                 Some(Queued::Completion { state, head_start }) => self.complete(state, head_start),

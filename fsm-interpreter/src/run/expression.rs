@@ -4,10 +4,11 @@ use fsm_runtime::Time;
 use fsm_runtime::support::{Pick, chance};
 
 use super::Run;
-use crate::Host;
 use crate::host::compare;
 use crate::prepared::Guard;
+use crate::{Host, Observation};
 use fsm_dsl::ir::{Comparison, Expr, ExprKind, SensorId, Value};
+use fsm_dsl::source::Span;
 
 impl<H: Host + ?Sized> Run<'_, H> {
     #[inline]
@@ -104,8 +105,8 @@ impl<H: Host + ?Sized> Run<'_, H> {
                     .iter()
                     .fold(first, |it, (operator, by)| it.arithmetic(*operator, self.value(by)))
             }
-            Chance(odds) => Bool(chance(self.value(odds).as_f64() as f32, self.draw())),
-            Pick { start, end, inclusive } => self.pick(start, end, *inclusive),
+            Chance(odds) => Bool(chance(self.value(odds).as_f64() as f32, self.draw(expr.span))),
+            Pick { start, end, inclusive } => self.pick(expr.span, start, end, *inclusive),
             // Only tests count, and the test runner works their expressions out.
             Count(_) | Observer(_) => Value::U32(0),
         }
@@ -117,10 +118,10 @@ impl<H: Host + ?Sized> Run<'_, H> {
         compare(self.host, ty, left, comparison, right)
     }
 
-    fn pick(&mut self, start: &Expr, end: &Expr, inclusive: bool) -> Value {
+    fn pick(&mut self, span: Span, start: &Expr, end: &Expr, inclusive: bool) -> Value {
         use Value::{F32, I32, U32};
         let ends = (self.value(start), self.value(end));
-        let draw = || self.draw();
+        let draw = || self.draw(span);
         match ends {
             (I32(start), I32(end)) => I32(i32::pick(start, end, inclusive, draw)),
             (U32(start), U32(end)) => U32(u32::pick(start, end, inclusive, draw)),
@@ -129,7 +130,8 @@ impl<H: Host + ?Sized> Run<'_, H> {
         }
     }
 
-    fn draw(&mut self) -> f32 {
+    fn draw(&mut self, span: Span) -> f32 {
+        self.host.observe(self.brain, Observation::Draw(span));
         self.brain.dice_mut().draw(self.host.roll())
     }
 

@@ -15,7 +15,7 @@ use fsm_runtime::support::{Note, ResolvedTarget};
 use super::brain::Phase;
 use super::prepared::Prepared;
 use super::scratch::Scratch;
-use super::{Brain, Host};
+use super::{Brain, Host, Observation};
 use fsm_dsl::ir::{Effect, EventId, Rule, RuleId, SiteId, StateId, TrackId, Value};
 
 const MAIN_TRACK: TrackId = TrackId(0);
@@ -99,6 +99,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     pub fn send(&mut self, event: EventId, arguments: &[Value]) -> bool {
         self.scratch.fields.clear();
         self.scratch.fields.extend(arguments.iter().take(self.machine.sizes.event_fields));
+        self.host.observe(self.brain, Observation::Event(event, &self.scratch.fields));
         let fired = self.handle(event);
         self.drain_queue();
         self.note_suspensions();

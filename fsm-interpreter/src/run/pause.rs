@@ -94,7 +94,11 @@ impl<H: Host + ?Sized> Run<'_, H> {
             let Scratch { queue, queued_fields, .. } = &mut *self.scratch;
             self.brain.deferred_mut().release(id, |event, fields| {
                 queued_fields.extend(fields);
-                queue.push_back(Queued::Event { event, field_count: fields.len() });
+                queue.push_back(Queued::Event {
+                    event,
+                    field_count: fields.len(),
+                    was_deferred: true,
+                });
             });
         }
     }

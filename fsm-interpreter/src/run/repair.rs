@@ -13,7 +13,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         states.iter().rev().for_each(|&state| self.run(&self.machine.states[state].exit));
         let Scratch { queue, queued_fields, .. } = &mut *self.scratch;
         let with_fields = |queued| match queued {
-            Queued::Event { event, field_count } => {
+            Queued::Event { event, field_count, .. } => {
                 Some((event, queued_fields.drain(..field_count).collect()))
             }
             Queued::Completion { .. } => None,
@@ -24,9 +24,11 @@ impl<H: Host + ?Sized> Run<'_, H> {
     pub fn repair(&mut self, raised: &[(EventId, Vec<Value>)], repairs: &[Repair]) {
         for (event, fields) in raised {
             self.scratch.queued_fields.extend(fields);
-            self.scratch
-                .queue
-                .push_back(Queued::Event { event: *event, field_count: fields.len() });
+            self.scratch.queue.push_back(Queued::Event {
+                event: *event,
+                field_count: fields.len(),
+                was_deferred: false,
+            });
         }
         for &repair in repairs {
             match repair {

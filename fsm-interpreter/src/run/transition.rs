@@ -4,10 +4,10 @@ use fsm_runtime::Time;
 use fsm_runtime::support::{Note, ResolvedTarget, best_branch, weighted_branch};
 
 use super::{Run, state_of};
-use crate::Host;
 use crate::brain::Phase;
 use crate::prepared::{PreparedRule, State};
 use crate::scratch::Queued;
+use crate::{Host, Observation};
 use fsm_dsl::ir::{
     Branch, ChoiceKind, Jump, RuleClock, StateId, StateKind, Target, Timing, TrackId,
 };
@@ -32,6 +32,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
                 ChoiceKind::Random => {
                     self.weigh(&choice.branches);
                     weighted_branch(&self.scratch.weights, || {
+                        self.host.observe(self.brain, Observation::Draw(choice.span));
                         self.brain.dice_mut().draw(self.host.roll())
                     })
                 }
@@ -140,6 +141,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         self.brain.set_track(state.track, id);
         self.scratch.entered_in[id] = self.scratch.round;
         self.has_moved = true;
+        self.host.observe(self.brain, Observation::Entered(id));
         if id != StateId::ROOT {
             self.tell(Note::Entered(id.0 as u16));
         }
