@@ -27,9 +27,12 @@ impl Analysis {
     fn offers_at(&self, marker: Span) -> Vec<Description> {
         let Some(cursor) = &self.units[ROOT.index()].file.cursor else { return Vec::new() };
         let circular = self.circular_at(marker);
-        let names = self.resolution().offers.iter().filter_map(|(name, span)| match span {
+        let offers = &self.resolution().offers;
+        let names = offers.iter().filter_map(|(name, span)| match span {
             Some(span) if circular.contains(span) => None,
             Some(span) => Some(Description { name: name.clone(), ..self.describe(*span)? }),
+            // A declared name hides the word.
+            None if offers.iter().any(|it| it.0 == *name && it.1.is_some()) => None,
             None => glossary::describe(name),
         });
         let mut keywords = cursor.keywords();

@@ -207,3 +207,31 @@ machine Outer {{ state O = User; }}\nmachine M {{\n    {members}\n    state Last
         assert!(offered.split(' ').all(has) && !refused.split(' ').any(has), "{members}: {items}");
     }
 }
+
+#[test]
+fn claims() {
+    const READABLE: &str = "sight health sees reload ammo close Weapon";
+    let cases = [
+        ("$", "", Some("never")),
+        ("always $", READABLE, Some("since")),
+        ("assume $", READABLE, Some("dt")),
+        ("never held($", READABLE, Some("in")),
+        ("can $", READABLE, Some("reach")),
+        ("can reach $", "", Some("every")),
+        ("can reach every $", "", Some("state")),
+        ("after $", "", Some("stop")),
+        ("on $", "Hit Own walk", None),
+        ("on walk $", "", Some("always")),
+        ("on Hit(damage, $", "from", None),
+        ("on Hit(damage) if $", &format!("damage {READABLE}"), Some("held")),
+        ("on Hit(damage) if damage > 0 $", "", Some("assume")),
+        ("always since($", "Hit Own walk", None),
+        ("always count($) > 0;", "Hit Own walk", None),
+        ("set $", "sight", None),
+    ];
+    let texts = cases.map(|(line, ..)| format!("claim \"c\" for M {{\n{line}\n}}"));
+    let mut cases: Vec<_> =
+        texts.iter().zip(cases).map(|(text, it)| (&**text, it.1, it.2)).collect();
+    cases.push(("claim \"c\" for M::$", "Sniper", None));
+    check("ITEM", &cases);
+}

@@ -22,6 +22,10 @@ fn definitions_respect_scopes() {
     for expected in [
         "machine M { var x: u32; state A { var [x]: u32; tick { $x = 1; } } }",
         "machine M { event E(x: u32); var x: u32; state A { on E([x]) if x$ > 1 {} } }",
+        "machine M { action [a](); state A; } claim \"c\" for M { on $a never since(a) < 1s; }",
+        "machine M { event [E]; state A; } claim \"c\" for M { never held(count($E) > 1) > 1s; }",
+        "machine M { action a(x: i32); state A; } claim \"c\" for M { on a([x]) always $x > 1; }",
+        "machine M { param [p]: i32 = 1; state A; } claim \"c\" for M { set $p = 2; can done; }",
         "machine M { state A { state I; } state B { state [I]; } initial B.$I; }",
         "enum E { /* 🦀 */ [Ä] } machine M { var e: E = E::$Ä; state A; }",
         "machine M {\n  input [a]: u32;\n  state A {\n    when $a >\n    tick {}\n  }\n}",

@@ -71,7 +71,7 @@ pub struct Pattern {
 pub enum Observer {
     Since(Pattern),
     /// Typed as a `u32`. It stands only in a side of an [`ExprKind::Compare`], and each side of
-    /// that is a constant, a count, `count + constant`, `count - constant` or `constant + count`.
+    /// that is a constant, a count, `count + constant` or `constant + count`.
     /// A constant may read params.
     Count(Pattern),
     /// The condition reads no binding and no `dt`.

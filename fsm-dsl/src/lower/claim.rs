@@ -47,7 +47,7 @@ impl<'a> Builder<'_, 'a> {
             }
         }
         if !can_fail && !self.report.is_damaged(source.span) {
-            let help = "add an `always`, a `never` or a `can`, as in `never in(Fled) && done;`";
+            let help = "add an `always`, a `never` or a `can`, as in `can reach every state;`";
             self.report.misplaced(span, "this claims nothing, so it cannot fail", help);
         }
         let observers = std::mem::take(&mut self.observers).table;
@@ -171,6 +171,11 @@ impl<'a> Builder<'_, 'a> {
         let text = &*name.text;
         let (what, condition) = match self.declared_as(name, scope) {
             Some(item) => (item?.describe(), text.to_owned()),
+            None if text == "stop" => {
+                let help = "to look at what a stop would leave, write `after stop`";
+                self.report.misplaced(name.span, "`stop` is not an action or an event", help);
+                return None;
+            }
             None if text == "done" => ("a condition", text.to_owned()),
             None if self.instances[0].places.contains_key(text) => {
                 ("a state", format!("in({text})"))
@@ -200,8 +205,7 @@ impl<'a> Builder<'_, 'a> {
             Usage::Handle(_) => format!(
                 "a line with no `on` is looked at after each call, and can read `{condition}`"
             ),
-            _ => "for how long a condition has been true, write `held(…)`, as in `held(in(Idle))`"
-                .to_owned(),
+            _ => "for how long a condition has been true, write `held(…)`".to_owned(),
         };
         let message = format!("`{text}` is {what}, not an action or an event");
         self.report.misplaced(name.span, message, help);
@@ -264,9 +268,8 @@ impl<'a> Builder<'_, 'a> {
         let is_count = |it: &Expr| matches!(it.kind, ExprKind::Observer(id) if matches!(self.observers.table[id], Observer::Count(_)));
         let is_side = |it: &Expr| match &it.kind {
             ExprKind::Arithmetic(first, rest) if !it.is_tuning() => match &rest[..] {
-                [(Arithmetic::Add, last)] if first.is_tuning() => is_count(last),
-                [(Arithmetic::Add | Arithmetic::Subtract, last)] => {
-                    is_count(first) && last.is_tuning()
+                [(Arithmetic::Add, last)] => {
+                    is_count(first) && last.is_tuning() || first.is_tuning() && is_count(last)
                 }
                 _ => false,
             },

@@ -103,6 +103,9 @@ impl Builder<'_, '_> {
         let mut spaces = [Space::Values, Space::Events, Space::Actions].into_iter();
         if let Some(other) = spaces.find_map(|space| self.peek(space, name, scope)) {
             return Some(match (other.item, usage) {
+                (Item::Event(_) | Item::Action(_), _) if scope.is_claim() => format!(
+                    "it is no condition; begin the line with `on {name}`, or read `since({name})` or `count({name})`"
+                ),
                 (Item::Event(_), Usage::Call(_)) => format!("it is an event; write `raise {name}`"),
                 (Item::Event(_), _) => format!("it is an event; wait for it with `on {name}`"),
                 (item, _) => format!("it is {}, which cannot stand here", item.describe()),

@@ -35,7 +35,7 @@ impl Cursor {
             list.keywords().collect()
         } else {
             // No word is reserved, so a keyword is a word that fits in a way that no name does.
-            let mut rests = vec!["", "_", "{", "history _"];
+            let mut rests = vec!["", "_", "{", "history _", "every state"];
             rests.retain(|rest| !fits("_", rest));
             let is_keyword = |word: &&str| rests.iter().any(|rest| fits(word, rest));
             keywords::INNER.iter().copied().filter(is_keyword).collect()

@@ -2,7 +2,7 @@
 //! the text of its help goes. The mended program must give no diagnostic, and its tests must pass.
 //!
 //! - A case starts with a comment in the first column. Unless it declares a machine, the text
-//!   before its tests is the body of `machine M`.
+//!   before its tests or claims is the body of `machine M`.
 //! - `<<old => new>>` is an edit. Further `=> new` parts make further mended programs.
 //! - In `new`, `$1` is the first text in backticks of the real help, and `$1"a""b"` is that text
 //!   with `a` and `b` in place of each `…`.
@@ -35,7 +35,8 @@ fn program(case: &str, version: usize, offers: &[&str]) -> String {
     if case.contains("machine ") {
         return text;
     }
-    let (body, tests) = text.split_at(text.find("\ntest ").unwrap_or(text.len()));
+    let end = text.find("\ntest ").or(text.find("\nclaim "));
+    let (body, tests) = text.split_at(end.unwrap_or(text.len()));
     format!("machine M {{\n{body}\n}}{tests}")
 }
 

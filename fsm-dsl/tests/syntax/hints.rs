@@ -32,6 +32,10 @@ test \"flees\" for Guard {
     @step
     expect in(Idle);
 }
+claim \"stays\" for Guard {
+    @line
+    can in(Idle);
+}
 ";
 
 fn framed(place: &str, slip: &str) -> String {
@@ -444,6 +448,53 @@ fn steps() {
         "steps",
         "@step",
         &["set near true;", "near = true;", "run 2s;", "assert in(Idle);", "raise Hit(1);"],
+    );
+}
+
+#[test]
+fn claims() {
+    check(
+        "claim_lines",
+        "@line",
+        &[
+            "health > 0;",
+            "in(Idle);",
+            "expect health > 0;",
+            "assert health > 0;",
+            "given health > 0;",
+            "sometimes in(Flee);",
+            "allways health > 0;",
+            "on shoot nevre in(Flee);",
+            "on shoot health > 0;",
+            "on shoot never;",
+            "Always health > 0;",
+            "always health > 0",
+            "eventually in(Flee);",
+            "on Hit eventually in(Flee);",
+            "send Hit(1);",
+            "if near always in(Flee);",
+            "always near -> in(Flee);",
+            "always near => in(Flee);",
+            "always near implies in(Flee);",
+            "always on shoot near;",
+            "after 2s always in(Flee);",
+            "on enter Flee always near;",
+            "on shoot { always near; }",
+            "can reach Flee;",
+            "can reach all states;",
+            "can reach every;",
+        ],
+    );
+    check("claim_in_a_machine", "@member", &["claim \"c\" { can near; }", "never near;"]);
+    check("claim_in_a_test", "@step", &["always in(Idle);"]);
+    check(
+        "claim_headings",
+        "@item",
+        &[
+            "claim \"c\" { can near; }",
+            "claim stays for Guard { can near; }",
+            "property \"c\" for Guard { can near; }",
+        ],
     );
 }
 

@@ -158,6 +158,9 @@ pub fn habits(failure: &Failure) -> Option<Mistake> {
         (List::Items, "test", "{") if failure.expects(Rule::for_word) => {
             ("a test must say which machine it is for", "add `for` and the machine's name")
         }
+        (List::Items, "claim", "{") if failure.expects(Rule::for_word) => {
+            ("a claim must say which machine it is for", "add `for` and the machine's name")
+        }
         (List::Steps, "run", ";") if failure.expects(Rule::by_word) => {
             ("`run` needs the length of a step", "add it, as in `run 2s by 100ms;`")
         }

@@ -67,7 +67,7 @@ impl Failure<'_> {
         // These say the same, or could only lengthen what stands there.
         if choices.contains(&"a value") {
             choices.retain(|choice| !matches!(*choice, "a name" | "a number" | "a string" | "`(`"));
-        } else if choices.contains(&"an operator") {
+        } else if choices.contains(&"an operator") || self.expects(Rule::quantifier) {
             choices.retain(|choice| !matches!(*choice, "`(`" | "`..=`"));
         }
         match choices.split_last().filter(|_| self.found > self.keyword) {
@@ -127,7 +127,7 @@ fn describe(rule: Rule) -> Option<&'static str> {
         calls_word => "`calls`",
         else_word => "`else`",
         every_word => "`every state`",
-        quantifier => "`always`, `never`, `can` or `assume`",
+        quantifier => "a word such as `always` or `never`",
         state_word => "`state`",
         stop_word => "`stop`",
         in_word => "`in`",

@@ -22,6 +22,10 @@ const FOREIGN: &[(&[&str], &str)] = &[
     (&["emit", "send", "fire", "trigger"], "raise"),
     (&["emit", "raise"], "send"),
     (&["assert", "check"], "expect"),
+    (&["expect", "assert", "check", "ensure", "invariant", "must"], "always"),
+    (&["possibly", "sometimes", "exists", "reachable"], "can"),
+    (&["given", "suppose", "assuming"], "assume"),
+    (&["property", "prove", "spec", "verify"], "claim"),
     (&["when"], "if"),
     (&["goto"], "->"),
 ];
@@ -82,7 +86,7 @@ pub fn foreign(failure: &Failure) -> Option<Mistake> {
     meanings.find_map(|&(_, right)| {
         let message = match (word, right) {
             ("if", _) => "a rule cannot start with `if`".to_owned(),
-            ("when" | "send" | "raise", _) => format!("`{word}` cannot stand here"),
+            ("when" | "send" | "raise" | "expect", _) => format!("`{word}` cannot stand here"),
             _ => format!("unknown keyword `{word}`"),
         };
         let is_keyword = failure.list.has_keyword(right) || right == "->";
@@ -109,11 +113,11 @@ pub fn superfluous(failure: &Failure) -> Option<Mistake> {
     is_repeated.then(|| failure.rewrite(index..index + 1, "", &message))?
 }
 
-/// Such a test mostly lacks its `for`, so it would not be whole at the top level either.
+/// Such a test or claim mostly lacks its `for`, so it would not be whole at the top level either.
 pub fn test_in_machine(failure: &Failure) -> Option<Mistake> {
     let (tokens, first, name) = (failure.tokens, failure.first(), failure.nth(1));
-    let is_test =
-        first.text == "test" && (matches!(name.kind, Kind::Text | Kind::Word) || name.text == "{");
+    let is_test = matches!(first.text, "test" | "claim")
+        && (matches!(name.kind, Kind::Text | Kind::Word) || name.text == "{");
     if !is_test || failure.list != List::Members {
         return None;
     }
@@ -121,9 +125,10 @@ pub fn test_in_machine(failure: &Failure) -> Option<Mistake> {
         tokens.before(index).text == "machine" && tokens.get(index + 1).text == "{"
     };
     let machine = (0..failure.keyword).rfind(is_machine).map_or("Name", |it| tokens.get(it).text);
+    let word = first.text;
     let help =
-        format!("move it below the machine, and write `test \"name\" for {machine} {{ ... }}`");
-    advise(first.span, "a test cannot stand inside a machine", help)
+        format!("move it below the machine, and write `{word} \"name\" for {machine} {{ ... }}`");
+    advise(first.span, format!("a {word} cannot stand inside a machine"), help)
 }
 
 /// A whole element of another kind of list.

@@ -1,5 +1,6 @@
 //! Says what is wrong with an element that does not parse, and what was probably meant.
 
+mod claims;
 mod declarations;
 mod expectation;
 mod expressions;
@@ -30,6 +31,8 @@ const HINTS: &[Hint] = &[
     structure::block_before_target,
     keywords::letter_case,
     keywords::test_in_machine,
+    claims::outside_a_claim,
+    claims::other_line,
     sequences::outside_a_block,
     sequences::other_wait,
     pauses::other_defer,
@@ -55,6 +58,7 @@ const HINTS: &[Hint] = &[
     declarations::types,
     structure::rule,
     structure::statement,
+    claims::bare_condition,
 ];
 
 pub fn explain(failure: &Failure) -> Mistake {
