@@ -6,7 +6,7 @@ use fsm_runtime::support::{Clock, Dice, SensorCache, Timer};
 use super::Params;
 use super::deferred::Deferred;
 use super::prepared::Prepared;
-use fsm_dsl::ir::{ClockId, Id, StateId, Table, TimerId, TrackId, Value, VarId};
+use fsm_dsl::ir::{ClockId, EventId, Id, StateId, Table, TimerId, TrackId, Value, VarId};
 
 /// All that one agent's machine remembers between calls.
 ///
@@ -101,7 +101,7 @@ impl Brain {
     }
 
     /// For a state that has a `suspend while`.
-    pub(super) fn is_still(&self, state: StateId) -> bool {
+    pub fn is_still(&self, state: StateId) -> bool {
         self.pauses().still[state]
     }
 
@@ -117,6 +117,12 @@ impl Brain {
         for &state in machine.suspendable.iter().filter(|&&it| still[it]) {
             machine.states[state].inner_clocks.iter().for_each(|&clock| stopped[clock] = true);
         }
+    }
+
+    /// Each event that is kept, with the state that keeps it and its fields, oldest first.
+    pub fn kept_events(&self) -> impl Iterator<Item = (StateId, EventId, &[Value])> {
+        let pauses = self.rest.as_ref().and_then(|rest| rest.pauses.as_ref());
+        pauses.into_iter().flat_map(|pauses| pauses.deferred.iter())
     }
 
     pub(super) fn deferred(&self) -> &Deferred {

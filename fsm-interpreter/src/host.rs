@@ -19,6 +19,17 @@ pub enum Observation<'a> {
     Draw(Span),
 }
 
+/// A place in the text at which coverage is counted. All copies of that text share it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Point {
+    /// The name of a state that is entered, a rule that fires, the heading of a branch or a jump in
+    /// a block that is taken, a deferral that keeps an event, or a suspension that is true.
+    Part(Span),
+    /// An `if` statement, and which of its arms is taken. The `else` comes last.
+    Arm(Span, usize),
+    Statement(Span),
+}
+
 /// The world of an interpreted machine. Each value has the type that was declared for it.
 ///
 /// A [`Value::Host`] is a handle that only the host understands; `TextId(0)` stands for the
@@ -51,6 +62,10 @@ pub trait Host {
     fn tracer(&mut self) -> Option<&mut dyn Tracer> {
         None
     }
+
+    /// Is told each time that the machine comes to a point, unless the step is quiet.
+    #[inline]
+    fn reached(&mut self, _point: Point) {}
 
     /// The `Debug` text of the value behind a handle, for a trace.
     fn describe(&self, _ty: HostTypeId, handle: TextId) -> String {

@@ -25,7 +25,7 @@ use std::sync::Arc;
 
 pub use brain::Brain;
 use fsm_runtime::Time;
-pub use host::{Host, Observation};
+pub use host::{Host, Observation, Point};
 pub use params::Params;
 use prepared::Prepared;
 use quiet::QuietPlan;

@@ -78,6 +78,7 @@ impl Builder<'_> {
             outer: if machine.is_region(id) { StateId::ROOT } else { parent },
             turns: self.on_track(id, |it| machine.has_turn(it)),
             suspenders: self.on_track(id, |it| machine.is_suspendable(it)),
+            name: state.name.span,
             suspensions: state.suspensions.as_slice().into(),
             inner_clocks: if state.suspensions.is_empty() {
                 Box::default()

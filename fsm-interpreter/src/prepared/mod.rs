@@ -4,6 +4,7 @@
 mod build;
 mod guard;
 
+use fsm_dsl::source::Span;
 use fsm_runtime::Time;
 
 pub(super) use guard::{Guard, LimitId};
@@ -63,6 +64,7 @@ pub(super) struct State {
     /// The states of the track down to this one that have a `suspend while`.
     pub suspenders: Box<[StateId]>,
     pub suspensions: Box<[Expr]>,
+    pub name: Span,
     /// For a state that has any, its clocks and those of the states inside it.
     pub inner_clocks: Box<[ClockId]>,
     pub deferrals: Box<[Deferral]>,

@@ -5,7 +5,7 @@ use fsm_runtime::support::{Note, laps};
 
 use super::Run;
 use crate::scratch::{Queued, Scratch};
-use crate::{Host, Observation};
+use crate::{Host, Observation, Point};
 use fsm_dsl::ir::{
     ActionId, Arm, EventId, Expr, Loop, Rule, Statement, StatementKind, TimerCommand, Value,
 };
@@ -26,6 +26,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
 
     #[inline]
     fn execute(&mut self, statement: &Statement, head_start: Time) -> bool {
+        self.host.reached(Point::Statement(statement.span));
         match &statement.kind {
             StatementKind::Call(action, arguments) => self.call(*action, arguments),
             StatementKind::Raise(event, fields) => self.raise(*event, fields),
@@ -44,8 +45,9 @@ impl<H: Host + ?Sized> Run<'_, H> {
                 TimerCommand::Resume => self.brain.timer_mut(*timer).resume(),
             },
             StatementKind::If { arms, otherwise } => {
-                let block =
-                    arms.iter().find(|arm| self.takes(arm)).map_or(otherwise, |arm| &arm.block);
+                let taken = arms.iter().take_while(|arm| !self.takes(arm)).count();
+                self.host.reached(Point::Arm(statement.span, taken));
+                let block = arms.get(taken).map_or(otherwise, |arm| &arm.block);
                 return !block.is_empty() && self.run_jumping(block, head_start);
             }
             StatementKind::Breakable(block) => {
@@ -61,6 +63,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
                     if let Some(rule) = self.ticking.take() {
                         self.tell(Note::Fired(rule.0));
                     }
+                    self.host.reached(Point::Part(jump.span));
                     self.transition(jump, aim, head_start);
                     return true;
                 }

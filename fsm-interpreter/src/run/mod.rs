@@ -15,7 +15,7 @@ use fsm_runtime::support::{Note, ResolvedTarget};
 use super::brain::Phase;
 use super::prepared::Prepared;
 use super::scratch::Scratch;
-use super::{Brain, Host, Observation};
+use super::{Brain, Host, Observation, Point};
 use fsm_dsl::ir::{Effect, EventId, Rule, RuleId, SiteId, StateId, TrackId, Value};
 
 const MAIN_TRACK: TrackId = TrackId(0);
@@ -127,6 +127,12 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         rule.stops_when_done && self.machine.is_done(self.brain, rule.state)
     }
 
+    #[inline]
+    fn note_fired(&mut self, rule: &Rule) {
+        self.host.reached(Point::Part(rule.span));
+        self.tell(Note::Fired(rule.id.0));
+    }
+
     fn no_way(&mut self, rule: &Rule) -> Outcome {
         self.tell(Note::NoWay(rule.id.0));
         Outcome::NoWay
@@ -142,13 +148,13 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
             Effect::Jump(jump) => {
                 let Some(aim) = self.resolve_choice(jump.target) else { return self.no_way(rule) };
                 commit(self.brain);
-                self.tell(Note::Fired(rule.id.0));
+                self.note_fired(rule);
                 self.transition(jump, aim, head_start);
                 Outcome::Moved
             }
             Effect::Block(block) => {
                 commit(self.brain);
-                self.tell(Note::Fired(rule.id.0));
+                self.note_fired(rule);
                 if self.run_jumping(block, head_start) { Outcome::Moved } else { Outcome::Ran }
             }
         }

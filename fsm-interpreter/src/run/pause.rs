@@ -3,13 +3,15 @@
 use fsm_runtime::support::Note;
 
 use super::Run;
-use crate::Host;
 use crate::scratch::{Queued, Scratch};
+use crate::{Host, Point};
 use fsm_dsl::ir::{EventId, StateId, TrackId};
 
 impl<H: Host + ?Sized> Run<'_, H> {
     fn is_suspended(&mut self, state: StateId) -> bool {
-        self.machine.states[state].suspensions.iter().any(|it| self.value(it).is_true())
+        let mut conditions = self.machine.states[state].suspensions.iter();
+        let cause = conditions.find(|it| self.value(it).is_true());
+        cause.inspect(|it| self.host.reached(Point::Part(it.span))).is_some()
     }
 
     /// Whether a turn or an event that has come to `state` must pass over it.
@@ -61,7 +63,12 @@ impl<H: Host + ?Sized> Run<'_, H> {
         keeper.is_some()
     }
 
-    fn find_keeper(&self, track: TrackId, event: EventId, refused: &mut bool) -> Option<StateId> {
+    fn find_keeper(
+        &mut self,
+        track: TrackId,
+        event: EventId,
+        refused: &mut bool,
+    ) -> Option<StateId> {
         let states = &self.machine.states;
         let mut id = self.brain.track(track);
         let mut regions = states[id].regions.iter();
@@ -74,6 +81,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
             if let Some(deferral) = states[id].deferrals.iter().find(|it| it.event == event) {
                 let alike = self.brain.deferred().iter().filter(|it| (it.0, it.1) == (id, event));
                 if alike.count() < deferral.capacity {
+                    self.host.reached(Point::Part(deferral.span));
                     return Some(id);
                 }
                 *refused = true;

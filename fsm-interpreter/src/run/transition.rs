@@ -7,7 +7,7 @@ use super::{Run, state_of};
 use crate::brain::Phase;
 use crate::prepared::{PreparedRule, State};
 use crate::scratch::Queued;
-use crate::{Host, Observation};
+use crate::{Host, Observation, Point};
 use fsm_dsl::ir::{
     Branch, ChoiceKind, Jump, RuleClock, StateId, StateKind, Target, Timing, TrackId,
 };
@@ -41,6 +41,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
                     best_branch(&self.scratch.weights)
                 }
             }?;
+            self.host.reached(Point::Part(choice.branches[taken].heading()));
             self.tell(Note::Fired(choice.branches[taken].site.0));
             self.scratch.branches_taken.push((id, taken));
             target = choice.branches[taken].jump.target;
@@ -142,6 +143,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         self.scratch.entered_in[id] = self.scratch.round;
         self.has_moved = true;
         self.host.observe(self.brain, Observation::Entered(id));
+        self.host.reached(Point::Part(state.name));
         if id != StateId::ROOT {
             self.tell(Note::Entered(id.0 as u16));
         }

@@ -140,7 +140,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
             self.tell(Note::Held(rule.id.0));
             return Outcome::Held;
         }
-        self.tell(Note::Fired(rule.id.0));
+        self.note_fired(rule);
         self.transition(jump, aim, Time::ZERO);
         Outcome::Moved
     }

@@ -7,7 +7,7 @@ use fsm_runtime::Time;
 use fsm_runtime::trace::Tracer;
 
 use super::world::{Call, Stage, World};
-use super::{Failure, Mismatch};
+use super::{Counts, Failure, Mismatch};
 use crate::{Brain, Interpreter};
 use fsm_dsl::ir::*;
 
@@ -65,6 +65,11 @@ impl Session {
         outcome.map_err(|mismatch| Box::new(self.failure(step, mismatch)))
     }
 
+    /// Counts from now on what the machine reaches. Gives the counts since the last call.
+    pub fn start_counting(&mut self) -> Counts {
+        self.world.counts.replace(Counts::new()).unwrap_or_default()
+    }
+
     /// The sum of the steps so far.
     pub fn now(&self) -> Time {
         self.now
@@ -73,6 +78,11 @@ impl Session {
     /// The active leaves.
     pub fn active(&self) -> Vec<StateId> {
         self.brain.iter().flat_map(|brain| self.interpreter.active(brain)).collect()
+    }
+
+    /// Whether the state is active. It may be hidden.
+    pub fn is_in(&self, state: StateId) -> bool {
+        self.brain.as_ref().is_some_and(|brain| self.interpreter.is_in(brain, state))
     }
 
     /// Whether the machine has started, and is neither done nor stopped.

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use fsm_runtime::trace::Tracer;
 
-use crate::{Host, Params};
+use super::Counts;
+use crate::{Host, Params, Point};
 use fsm_dsl::ir::*;
 
 pub(super) struct World {
@@ -17,6 +18,8 @@ pub(super) struct World {
     pub calls: Vec<Call>,
     most_calls: usize,
     pub further_calls: u64,
+    /// Set if coverage is wanted.
+    pub counts: Option<Counts>,
 }
 
 /// The world during one statement.
@@ -63,6 +66,7 @@ impl World {
             calls: Vec::new(),
             most_calls,
             further_calls: 0,
+            counts: None,
         }
     }
 
@@ -127,6 +131,12 @@ impl Host for Stage<'_, '_> {
 
     fn tracer(&mut self) -> Option<&mut dyn Tracer> {
         self.tracer.as_deref_mut().map(|tracer| tracer as _)
+    }
+
+    fn reached(&mut self, point: Point) {
+        if let Some(counts) = &mut self.world.counts {
+            *counts.entry(point).or_default() += 1;
+        }
     }
 
     fn describe(&self, _: HostTypeId, handle: TextId) -> String {
