@@ -17,6 +17,8 @@ pub struct Node {
     /// What the state does without going anywhere.
     pub notes: Vec<Note>,
     pub docs: String,
+    /// Whether it is marked as a part that no test has reached. A packed chart has no marks.
+    pub is_missed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,15 +40,22 @@ pub enum Shape {
 pub struct Note {
     pub text: String,
     pub rule: Option<u32>,
+    pub is_missed: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Arrow {
     pub from: usize,
     pub to: usize,
     /// A clause on each line. It is empty only for the arrow of a [`Shape::Start`].
     pub label: String,
+    /// The id that a trace gives its rule, or its branch of a choice.
     pub rule: Option<u32>,
+    /// For a jump in a block, the verdicts of which one comes just before it, if that is known.
+    /// Each is the id of an arm of an `if`, and whether that was taken. The arrow is taken if its
+    /// rule fires, one of these is given, and its target is reached.
+    pub after: Vec<(u32, bool)>,
+    pub is_missed: bool,
 }
 
 impl Shape {
@@ -55,10 +64,18 @@ impl Shape {
     }
 }
 
+impl Arrow {
+    /// `12 !13`, for an arm that is taken and one that is not.
+    pub(crate) fn after_text(&self) -> String {
+        let word = |&(arm, is_taken): &_| format!("{}{arm}", if is_taken { "" } else { "!" });
+        self.after.iter().map(word).collect::<Vec<_>>().join(" ")
+    }
+}
+
 impl Chart {
     pub fn add(&mut self, shape: Shape, parent: usize, title: String) -> usize {
-        let (notes, docs) = Default::default();
-        self.nodes.push(Node { shape, parent: Some(parent), title, notes, docs });
+        let (notes, docs, is_missed) = Default::default();
+        self.nodes.push(Node { shape, parent: Some(parent), title, notes, docs, is_missed });
         self.nodes.len() - 1
     }
 

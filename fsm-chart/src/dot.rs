@@ -9,6 +9,8 @@ const DEFAULTS: &str = r#"    graph [compound=true, newrank=true, fontname="Helv
     edge [fontname="Helvetica", fontsize=10];
 "#;
 
+const MISSED: &str = r##"color="#c42b2b", fontcolor="#b02020""##;
+
 pub fn dot(chart: &Chart) -> String {
     let chart = &with_placeholders(chart);
     let children = chart.children();
@@ -27,6 +29,9 @@ pub fn dot(chart: &Chart) -> String {
         if !arrow.label.is_empty() {
             let label = wrap(&arrow.label, LABEL_COLUMNS).join("\n");
             attributes.push(format!("label={}", quoted(&label)));
+        }
+        if arrow.is_missed {
+            attributes.push(format!("style=dashed, {MISSED}"));
         }
         for (name, end) in [("ltail", arrow.from), ("lhead", arrow.to)] {
             if chart.nodes[end].shape.contains_states() {
@@ -54,7 +59,7 @@ fn write_inside(chart: &Chart, children: &[Vec<usize>], parent: usize, text: &mu
 }
 
 fn attributes(chart: &Chart, index: usize) -> String {
-    let Node { shape, title, notes, docs, .. } = &chart.nodes[index];
+    let Node { shape, title, notes, docs, is_missed, .. } = &chart.nodes[index];
     let mut lines = vec![title.clone()];
     lines.extend(notes.iter().flat_map(|note| wrap(&note.text, NOTE_COLUMNS)));
     if *shape == Shape::Parallel {
@@ -69,9 +74,15 @@ fn attributes(chart: &Chart, index: usize) -> String {
         Shape::History => "shape=ellipse",
         Shape::Placeholder => r#"style="rounded,dotted""#,
     };
-    // A cluster would otherwise inherit the tooltip of the one around it.
+    // A cluster would otherwise inherit the tooltip and the colours of the one around it.
+    let is_in_missed = chart.path_up(index).any(|it| chart.nodes[it].is_missed);
+    let colours = match (is_missed, is_in_missed) {
+        (true, _) => format!(", {MISSED}"),
+        (false, true) => ", color=black, fontcolor=black".to_owned(),
+        (false, false) => String::new(),
+    };
     let tooltip = if docs.is_empty() { title } else { docs };
-    format!("label={}, tooltip={}, {look}", quoted(&lines.join("\n")), quoted(tooltip))
+    format!("label={}, tooltip={}, {look}{colours}", quoted(&lines.join("\n")), quoted(tooltip))
 }
 
 fn quoted(text: &str) -> String {

@@ -39,6 +39,12 @@ pub fn mermaid(chart: &Chart) -> String {
     for (node, labels) in loops {
         writer.line(1, &format!("n{node} --> n{node} : {}", labels.join("<br>or<br>")));
     }
+    let missed = chart.nodes.iter().enumerate().skip(1).filter(|(_, node)| node.is_missed);
+    let missed: Vec<_> = missed.map(|(index, _)| format!("n{index}")).collect();
+    if !missed.is_empty() {
+        writer.line(1, "classDef missed stroke:#c42b2b,stroke-width:2px");
+        writer.line(1, &format!("class {} missed", missed.join(",")));
+    }
     writer.text
 }
 

@@ -10,7 +10,7 @@ impl Chart {
         let field = |text: &str| text.replace(['\t', '\r'], " ").replace('\n', "\r");
         let rule = |rule: Option<u32>| rule.map(|rule| rule.to_string()).unwrap_or_default();
         let mut text = String::new();
-        for Node { shape, parent, title, notes, docs } in &self.nodes {
+        for Node { shape, parent, title, notes, docs, .. } in &self.nodes {
             let parent = parent.map(|parent| parent.to_string()).unwrap_or_default();
             text += &format!("{}\t{parent}\t{}\t{}", *shape as u8, field(title), field(docs));
             for note in notes {
@@ -19,8 +19,8 @@ impl Chart {
             text.push('\n');
         }
         for arrow in &self.arrows {
-            let label = field(&arrow.label);
-            text += &format!("\n{}\t{}\t{label}\t{}", arrow.from, arrow.to, rule(arrow.rule));
+            let (label, id, after) = (field(&arrow.label), rule(arrow.rule), arrow.after_text());
+            text += &format!("\n{}\t{}\t{label}\t{id}\t{after}", arrow.from, arrow.to);
         }
         text
     }
@@ -32,25 +32,30 @@ impl Chart {
 
         let field = |text: &str| text.replace('\r', "\n");
         let rule = |text: &str| text.parse().ok();
+        let verdict = |it: &str| Some((rule(it.trim_start_matches('!'))?, !it.starts_with('!')));
+        let is_missed = false;
         let node = |line: &str| {
             let fields: Vec<&str> = line.split('\t').collect();
             let [shape, parent, title, docs, notes @ ..] = &fields[..] else { return None };
             let shapes = [Leaf, Final, Compound, Parallel, Choice, Start, History, Placeholder];
-            let note = |pair: &[&str]| Note { text: field(pair[0]), rule: rule(pair[1]) };
+            let note =
+                |pair: &[&str]| Note { text: field(pair[0]), rule: rule(pair[1]), is_missed };
             Some(Node {
                 shape: shapes.into_iter().find(|&it| shape.parse() == Ok(it as u8))?,
                 parent: parent.parse().ok(),
                 title: field(title),
                 notes: notes.chunks_exact(2).map(note).collect(),
                 docs: field(docs),
+                is_missed,
             })
         };
         let arrow = |line: &str| {
-            let [from, to, label, id] = line.split('\t').collect::<Vec<_>>()[..] else {
+            let [from, to, label, id, after] = line.split('\t').collect::<Vec<_>>()[..] else {
                 return None;
             };
             let (from, to) = (from.parse().ok()?, to.parse().ok()?);
-            Some(Arrow { from, to, label: field(label), rule: rule(id) })
+            let after = after.split_whitespace().map(verdict).collect::<Option<_>>()?;
+            Some(Arrow { from, to, label: field(label), rule: rule(id), after, is_missed })
         };
         let (nodes, arrows) = text.split_once("\n\n")?;
         Some(Self {

@@ -46,7 +46,10 @@ fn node(chart: &Chart, drawing: &Drawing, index: usize) -> String {
         docs => format!("<title>{docs}</title>"),
     };
     let words = caption(&drawing.captions[index]);
-    format!("<g class=\"{class}{region}\" data-node=\"{index}\">{tooltip}{outline}{words}</g>\n")
+    let missed = missed(node.is_missed);
+    format!(
+        "<g class=\"{class}{region}{missed}\" data-node=\"{index}\">{tooltip}{outline}{words}</g>\n"
+    )
 }
 
 fn arrow(chart: &Chart, arrow: &Arrow, route: &Route) -> String {
@@ -67,7 +70,12 @@ fn arrow(chart: &Chart, arrow: &Arrow, route: &Route) -> String {
     }
     let target = &chart.nodes[arrow.to];
     let to = target.parent.filter(|_| target.shape == Shape::History).unwrap_or(arrow.to);
-    format!("<g class=\"arrow\" data-to=\"{to}\"{}>{parts}</g>\n", data_rule(arrow.rule))
+    let mut data =
+        format!("data-from=\"{}\" data-to=\"{to}\"{}", arrow.from, data_rule(arrow.rule));
+    if !arrow.after.is_empty() {
+        data += &format!(" data-after=\"{}\"", arrow.after_text());
+    }
+    format!("<g class=\"arrow{}\" {data}>{parts}</g>\n", missed(arrow.is_missed))
 }
 
 fn rounded(points: &[Point]) -> String {
@@ -90,6 +98,7 @@ fn caption(caption: &Caption) -> String {
     for (line, Point { x, y }) in caption.baselines() {
         let class = match line.role {
             Role::Title => " class=\"title\"",
+            Role::Note if line.is_missed => " class=\"note missed\"",
             Role::Note => " class=\"note\"",
             Role::Label => "",
         };
@@ -105,6 +114,10 @@ fn rect(class: &str, Rect { x, y, width, height }: Rect, radius: i32) -> String 
         "<rect class=\"{class}\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" \
          rx=\"{radius}\"/>"
     )
+}
+
+fn missed(is_missed: bool) -> &'static str {
+    if is_missed { " missed" } else { "" }
 }
 
 fn data_rule(rule: Option<u32>) -> String {

@@ -31,12 +31,13 @@ pub fn wrap(text: &str, columns: usize) -> Vec<String> {
 /// The parts that read best when each is kept on one line.
 fn phrases(clause: &str) -> Vec<&str> {
     let (mut phrases, mut start) = (Vec::new(), 0);
-    let mut depth = 0;
+    let (mut depth, mark) = (0, clause.len() - clause.trim_start_matches("× ").len());
     for (index, character) in clause.char_indices() {
         depth += i32::from(character == '(') - i32::from(character == ')');
         let starts_phrase = |word| clause[index..].starts_with(word);
-        // A rule's number stays with its first word.
-        if depth == 0 && index > "(10)".len() && PHRASE_STARTS.into_iter().any(starts_phrase) {
+        // A rule's mark and its number stay with its first word.
+        if depth == 0 && index > mark + "(10)".len() && PHRASE_STARTS.into_iter().any(starts_phrase)
+        {
             phrases.push(&clause[start..index]);
             start = index + 1;
         }

@@ -2,7 +2,7 @@
 
 use super::{Point, Rect};
 use crate::text::{LABEL_COLUMNS, NOTE_COLUMNS, width, wrap};
-use crate::{Node, Shape};
+use crate::{Node, Note, Shape};
 
 #[derive(Clone, Debug)]
 pub struct Caption {
@@ -17,6 +17,7 @@ pub struct Line {
     pub text: String,
     pub role: Role,
     pub rule: Option<u32>,
+    pub is_missed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +43,7 @@ impl Caption {
     }
 
     pub(super) fn of_node(node: &Node) -> Self {
-        let title = |role, text| vec![Line { text, role, rule: None }];
+        let title = |role, text| vec![Line { text, role, rule: None, is_missed: false }];
         let (mut all, x, y) = match node.shape {
             Shape::Start => (Vec::new(), 6, 6),
             Shape::Choice | Shape::History => (title(Role::Label, node.title.clone()), 16, 6),
@@ -51,7 +52,7 @@ impl Caption {
             _ => (title(Role::Title, node.title.clone()), 14, 8),
         };
         for note in &node.notes {
-            all.extend(lines(&note.text, NOTE_COLUMNS, Role::Note, note.rule));
+            all.extend(lines(&note.text, NOTE_COLUMNS, Role::Note, Some(note)));
         }
         Self::new(all, Point { x, y }, !node.shape.contains_states())
     }
@@ -74,6 +75,7 @@ impl Caption {
     }
 }
 
-fn lines(text: &str, columns: usize, role: Role, rule: Option<u32>) -> Vec<Line> {
-    wrap(text, columns).into_iter().map(|text| Line { text, role, rule }).collect()
+fn lines(text: &str, columns: usize, role: Role, note: Option<&Note>) -> Vec<Line> {
+    let (rule, is_missed) = note.map_or((None, false), |note| (note.rule, note.is_missed));
+    wrap(text, columns).into_iter().map(|text| Line { text, role, rule, is_missed }).collect()
 }

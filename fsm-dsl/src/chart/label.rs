@@ -28,17 +28,7 @@ impl<'a> Labels<'a> {
         }
     }
 
-    /// Each jump of the rule, with the trigger and the conditions that lead to it.
-    pub fn jumps(self, rule: &'a Rule) -> Vec<(&'a Jump, String)> {
-        let mut found = Vec::new();
-        let trigger = self.trigger(rule);
-        match &rule.effect {
-            Effect::Jump(jump) => found.push((jump, trigger)),
-            Effect::Block(block) => self.find_jumps(block, &trigger, &mut found),
-        }
-        found
-    }
-
+    /// Each jump of the block, with `way` and the conditions that lead to it.
     pub fn find_jumps(
         self,
         block: &'a [Statement],
@@ -79,12 +69,14 @@ impl<'a> Labels<'a> {
         }
     }
 
-    /// `suspend while frozen` and `defer Order up to 4`.
-    pub fn pauses(self, state: &'a State) -> impl Iterator<Item = String> {
+    /// `suspend while frozen` and `defer Order up to 4`, each with its span.
+    pub fn pauses(self, state: &'a State) -> impl Iterator<Item = (String, Span)> {
+        let suspensions = state.suspensions.iter();
         let suspensions =
-            state.suspensions.iter().map(move |it| format!("suspend while {}", self.text(it.span)));
+            suspensions.map(move |it| (format!("suspend while {}", self.text(it.span)), it.span));
         suspensions.chain(state.deferrals.iter().map(|it| {
-            format!("defer {} up to {}", self.machine.events[it.event].name.text, it.capacity)
+            let event = &self.machine.events[it.event].name.text;
+            (format!("defer {event} up to {}", it.capacity), it.span)
         }))
     }
 

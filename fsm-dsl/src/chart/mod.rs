@@ -2,29 +2,39 @@
 #![warn(clippy::wildcard_enum_match_arm)]
 
 mod label;
+mod order;
+mod verdicts;
 
 use std::collections::HashSet;
 
 use self::label::Labels;
+use self::order::numbered;
 use crate::ir::{
-    History, Id, Jump, Machine, RuleId, State, StateId, StateKind, Statement, Symbol, Target,
+    Effect, History, Id, Jump, Machine, State, StateId, StateKind, Statement, Symbol, Target,
 };
-use crate::source::Sources;
+use crate::source::{Sources, Span};
 use fsm_chart::{Arrow, Chart, Node, Note, Shape};
 
 struct Builder<'a> {
     chart: Chart,
     machine: &'a Machine,
     labels: Labels<'a>,
+    is_missed: &'a dyn Fn(Span) -> bool,
     /// For each state, the nodes of its `history` and its `deep history`, once they are needed.
     histories: Vec<[Option<usize>; 2]>,
 }
 
 pub fn of(machine: &Machine, sources: &Sources) -> Chart {
+    marked(machine, sources, &|_| false)
+}
+
+/// The chart, with a mark on each part that the tests have missed. `is_missed` is given the span of
+/// a state's name, a rule, a branch's heading, a jump in a block, a deferral or a suspension.
+pub fn marked(machine: &Machine, sources: &Sources, is_missed: &dyn Fn(Span) -> bool) -> Chart {
     let labels = Labels { machine, sources };
     let histories = vec![[None; 2]; machine.states.len()];
-    let mut builder = Builder { chart: Chart::default(), machine, labels, histories };
-    machine.states.values().for_each(|state| builder.add_state(state));
+    let mut builder = Builder { chart: Chart::default(), machine, labels, is_missed, histories };
+    machine.states.iter().for_each(|(id, state)| builder.add_state(id, state));
     builder.chart.nodes[0].title.clone_from(&machine.name.text);
     builder.chart.nodes[0].docs = docs_of(&machine.name);
     for choice in machine.choices.values() {
@@ -53,7 +63,7 @@ pub fn without_waits(machine: &Machine, sources: &Sources) -> Chart {
         match (owners[arrow.from], arrow.to) {
             (None, _) => chart.arrows.push(arrow),
             (Some(from), to) if seen.insert((from, to)) => {
-                chart.arrows.push(Arrow { from, to, label: "do".to_owned(), rule: None });
+                chart.arrows.push(Arrow { from, to, label: "do".to_owned(), ..Arrow::default() });
             }
             (Some(_), _) => {}
         }
@@ -62,9 +72,9 @@ pub fn without_waits(machine: &Machine, sources: &Sources) -> Chart {
 }
 
 impl<'a> Builder<'a> {
-    fn add_state(&mut self, state: &State) {
-        let mut notes: Vec<_> =
-            self.labels.pauses(state).map(|text| Note { text, rule: None }).collect();
+    fn add_state(&mut self, id: StateId, state: &State) {
+        let pauses = self.labels.pauses(state);
+        let mut notes: Vec<_> = pauses.map(|(text, span)| self.note(text, span, None)).collect();
         for (keyword, block) in [
             ("enter", &*state.enter),
             ("do", state.start()),
@@ -72,17 +82,20 @@ impl<'a> Builder<'a> {
             ("exit", &state.exit),
         ] {
             let text = self.labels.deeds(block).map(|deeds| format!("{keyword} {deeds}"));
-            notes.extend(text.map(|text| Note { text, rule: None }));
+            notes.extend(text.map(|text| Note { text, rule: None, is_missed: false }));
         }
-        for &id in &state.rules {
-            let rule = &self.machine.rules[id];
+        for (rule, rank) in order::ranked_rules(self.machine, id) {
             let deeds = self.labels.deeds(rule.effect.block());
             if rule.effect.target().is_none() && (deeds.is_some() || rule.effect.jumps().is_empty())
             {
-                let text = joined(self.labels.trigger(rule), ' ', deeds);
-                notes.push(Note { text, rule: Some(id.0) });
+                let text = numbered(rank, None, joined(self.labels.trigger(rule), ' ', deeds));
+                // A `tick` counts as fired only when it jumps, but it runs on every step.
+                let span = if rule.is_tick() { state.name.span } else { rule.span };
+                notes.push(self.note(text, span, Some(rule.id.0)));
             }
         }
+        // A machine is also run as a part, or as the base, of another.
+        let is_missed = id != StateId::ROOT && (self.is_missed)(state.name.span);
         self.chart.nodes.push(Node {
             shape: match state.kind {
                 StateKind::Leaf => Shape::Leaf,
@@ -91,74 +104,86 @@ impl<'a> Builder<'a> {
                 StateKind::Parallel => Shape::Parallel,
             },
             parent: state.parent.map(Id::index),
-            title: state.name.text.clone(),
+            title: crossed(state.name.text.clone(), is_missed),
             notes,
             docs: docs_of(&state.name),
+            is_missed,
         });
+    }
+
+    fn note(&self, text: String, span: Span, rule: Option<u32>) -> Note {
+        let is_missed = (self.is_missed)(span);
+        Note { text: crossed(text, is_missed), rule, is_missed }
     }
 
     fn add_arrows(&mut self) {
         let machine = self.machine;
         for (id, state) in machine.states.iter() {
+            let from = id.index();
             if let Some(initial) = state.initial {
-                let from = self.chart.add(Shape::Start, id.index(), String::new());
-                let to = self.node_of(initial);
-                self.chart.arrows.push(Arrow { from, to, label: String::new(), rule: None });
+                let (from, to) =
+                    (self.chart.add(Shape::Start, from, String::new()), self.node_of(initial));
+                self.chart.arrows.push(Arrow { from, to, ..Arrow::default() });
             }
             if let Some(sequence) = &state.sequence {
                 self.add_start(id, &sequence.start);
             }
-            let mut competing = Vec::new();
-            for (rule_id, rule) in machine.rules_of(id) {
-                for (jump, label) in self.labels.jumps(rule) {
-                    if rule.yields_to_hold() && !state.is_hidden {
-                        competing.push(self.chart.arrows.len());
+            for (rule, rank) in order::ranked_rules(machine, id) {
+                let (label, site) = (self.labels.trigger(rule), Some(rule.id.0));
+                let arrow = Arrow { from, label, rule: site, ..Arrow::default() };
+                match &rule.effect {
+                    Effect::Jump(jump) => {
+                        let label = numbered(rank, None, arrow.label);
+                        self.add_jump(Arrow { label, ..arrow }, jump, rule.span);
                     }
-                    self.add_jump(id.index(), jump, label, Some(rule_id));
+                    Effect::Block(block) => self.add_jumps(arrow, block, rank),
                 }
             }
-            self.number(&competing);
         }
         for (id, choice) in machine.choices.iter() {
             let from = self.node_of(Target::Choice(id));
-            let mut competing = Vec::new();
-            for branch in &choice.branches {
-                if branch.guard.is_some() && !choice.kind.is_weighted() {
-                    competing.push(self.chart.arrows.len());
-                }
-                self.add_jump(from, &branch.jump, self.labels.branch(branch), None);
+            for (branch, rank) in order::ranked_branches(choice) {
+                let label = numbered(rank, None, self.labels.branch(branch));
+                let arrow = Arrow { from, label, rule: Some(branch.site.0), ..Arrow::default() };
+                self.add_jump(arrow, &branch.jump, branch.heading());
             }
-            self.number(&competing);
         }
     }
 
     /// The way into a `do`, through a choice if it can begin at several waits.
     fn add_start(&mut self, state: StateId, start: &'a [Statement]) {
-        let mut jumps = Vec::new();
-        self.labels.find_jumps(start, "do", &mut jumps);
         let from = self.chart.add(Shape::Start, state.index(), String::new());
-        let to = match jumps[..] {
-            [(only, _)] => self.node_of(only.target),
+        let to = match self.machine.states[state].first_waits()[..] {
+            [only] => only.index(),
             _ => {
                 let fork = self.chart.add(Shape::Choice, state.index(), "do".to_owned());
-                jumps.into_iter().for_each(|(jump, label)| self.add_jump(fork, jump, label, None));
+                let arrow = Arrow { from: fork, label: "do".to_owned(), ..Arrow::default() };
+                self.add_jumps(arrow, start, None);
                 fork
             }
         };
-        self.chart.arrows.push(Arrow { from, to, label: String::new(), rule: None });
+        self.chart.arrows.push(Arrow { from, to, ..Arrow::default() });
     }
 
-    /// A picture has no order of its own to show which guard is tried first.
-    fn number(&mut self, arrows: &[usize]) {
-        for (&arrow, number) in arrows.iter().zip(1..).filter(|_| arrows.len() > 1) {
-            self.chart.arrows[arrow].label.insert_str(0, &format!("({number}) "));
+    /// Adds an arrow like `first` for each jump in the block of a rule.
+    fn add_jumps(&mut self, first: Arrow, block: &'a [Statement], rank: Option<usize>) {
+        let mut jumps = Vec::new();
+        self.labels.find_jumps(block, &first.label, &mut jumps);
+        let are_several = jumps.len() > 1;
+        let verdicts = verdicts::before_jumps(self.machine, block);
+        for (index, ((jump, label), after)) in jumps.into_iter().zip(verdicts).enumerate() {
+            let label = numbered(rank, are_several.then_some(index), label);
+            let rule = first.rule.filter(|_| after.as_ref().is_none_or(|it| !it.is_empty()));
+            let after = after.unwrap_or_default();
+            self.add_jump(Arrow { label, rule, after, ..first }, jump, jump.span);
         }
     }
 
-    fn add_jump(&mut self, from: usize, jump: &Jump, label: String, rule: Option<RuleId>) {
-        let to = self.node_of(jump.target);
-        let label = joined(label, '\n', self.labels.deeds(&jump.block));
-        self.chart.arrows.push(Arrow { from, to, label, rule: rule.map(|rule| rule.0) });
+    /// Gives `arrow` its target and its deeds. `span` is what has to be reached for it to be taken.
+    fn add_jump(&mut self, arrow: Arrow, jump: &Jump, span: Span) {
+        let (to, is_missed) = (self.node_of(jump.target), (self.is_missed)(span));
+        let label = crossed(joined(arrow.label, '\n', self.labels.deeds(&jump.block)), is_missed);
+        self.chart.arrows.push(Arrow { to, label, is_missed, ..arrow });
     }
 
     fn node_of(&mut self, target: Target) -> usize {
@@ -174,6 +199,11 @@ impl<'a> Builder<'a> {
         let add = || self.chart.add(Shape::History, aim.state.index(), title.to_owned());
         *self.histories[aim.state.index()][usize::from(is_deep)].get_or_insert_with(add)
     }
+}
+
+/// A cross shows in every format, and without colour.
+fn crossed(text: String, is_missed: bool) -> String {
+    if is_missed { format!("× {text}") } else { text }
 }
 
 fn joined(first: String, between: char, second: Option<String>) -> String {

@@ -37,9 +37,9 @@ fn each_jump_is_one_arrow_with_all_that_leads_to_it() {
         " [] Alive",
         " [] A",
         "Alive [when hurt for 1s\n/ cry] Dead",
-        "A [on Hit\nif !hurt\nif ammo > 0] B",
-        "A [on Hit\nif hurt\nif ammo == 1] random Pick",
-        "A [on Hit\nelse] history",
+        "A [(a) on Hit\nif !hurt\nif ammo > 0] B",
+        "A [(b) on Hit\nif hurt\nif ammo == 1] random Pick",
+        "A [(c) on Hit\nelse] history",
         "random Pick [weight 2\nif hurt] A",
         "random Pick [weight 1] deep history",
     ];
@@ -54,8 +54,11 @@ fn the_labels_of_a_long_chain_of_ifs_do_not_grow() {
     let chart =
         chart(&format!("machine M {{ input n: u32; state A {{ after 1s {{ {arms} -> A; }} }} }}"));
     let labels = [2, 100, 101].map(|arrow| &*chart.arrows[arrow].label);
-    let expected =
-        ["after 1s\nif !(n == 0)\nif n == 1", "after 1s\nelse\nif n == 99", "after 1s\nelse"];
+    let expected = [
+        "(b) after 1s\nif !(n == 0)\nif n == 1",
+        "(cv) after 1s\nelse\nif n == 99",
+        "(cw) after 1s\nelse",
+    ];
     assert_eq!(labels, expected);
 }
 
@@ -71,6 +74,43 @@ fn guards_that_compete_are_numbered() {
     let labels: Vec<&str> = chart.arrows[1..].iter().map(|arrow| &*arrow.label).collect();
     let of_state = ["(1) when n > 9", "after 1s", "(2) when n > 5"];
     assert_eq!(labels, [of_state, ["(1) if n == 10", "(2) if n == 11", "else"]].concat());
+}
+
+#[test]
+fn the_rules_for_one_event_and_the_jumps_of_one_block_show_their_order() {
+    let chart = chart(
+        "machine M {
+            event Hit(n: u32);
+            event Push;
+            input open: bool;
+            state Outer {
+                on done if open -> Die;
+                on done -> XDie;
+                state A {
+                    on Hit(n) if n == 0 {}
+                    on Push -> End;
+                    on Hit(n) if n == 1 -> A;
+                    on Hit(n) { if n > 9 -> XDie; if n > 5 -> Die; }
+                }
+                final End;
+            }
+            final Die;
+            final XDie;
+        }",
+    );
+    let expected = [
+        "Outer [(1) on done if open] Die",
+        "Outer [(2) on done] XDie",
+        "A [on Push] End",
+        "A [(2) on Hit(n) if n == 1] A",
+        "A [(3a) on Hit(n)\nif n > 9] XDie",
+        "A [(3b) on Hit(n)\nif n > 5] Die",
+    ];
+    assert_eq!(arrows(&chart)[2..], expected);
+    assert_eq!(chart.nodes[2].notes[0].text, "(1) on Hit(n) if n == 0");
+    for text in [mermaid(&chart), dot(&chart), svg(&chart).unwrap()] {
+        assert!(text.contains("(1) on Hit") && text.contains("(3a) on Hit"), "{text}");
+    }
 }
 
 #[test]

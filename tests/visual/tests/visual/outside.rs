@@ -1,6 +1,7 @@
 //! The programs that read each format accept it, and show the words that were meant.
 
 use fsm_chart::{Chart, Shape, dot, mermaid, svg};
+use fsm_test_support::compile_text;
 use serde_json::{Value, json};
 
 use crate::tools::{browser_script, graphviz, output_of, scratch_file};
@@ -11,7 +12,10 @@ fn samples() -> Vec<Chart> {
     let mut awkward = chart(AWKWARD);
     awkward.arrows[2].label =
         "</script><b>x</b> \"q\" 'r' --> %% a;b:c #1; \\N {`d`} [*]".to_owned();
-    [awkward].into_iter().chain(corpus("games")).chain((0..6).map(random_chart)).collect()
+    let (program, sources) = compile_text(AWKWARD);
+    let machine = program.machines.values().next_back().unwrap();
+    let marked = fsm_dsl::chart::marked(machine, &sources, &|span| span.start % 3 > 0);
+    [awkward, marked].into_iter().chain(corpus("games")).chain((0..6).map(random_chart)).collect()
 }
 
 /// Without white space, since lines are broken to fit.
