@@ -29,11 +29,20 @@ pub fn decode(file: FileId, bytes: &[u8]) -> Decoded {
     }
     let (text, has_errors) = as_saved(bytes);
     let error = text.find(char::REPLACEMENT_CHARACTER).filter(|_| has_errors).map(|start| {
+        if let Some(start) = text.find('\0') {
+            return nul_character(Span::new(file, start..start + 1));
+        }
         let span = Span::new(file, start..start + char::REPLACEMENT_CHARACTER.len_utf8());
         Diagnostic::new(Code::Encoding, span, "this file is not valid UTF-8")
             .help("save the file as UTF-8")
     });
     Decoded { text: mend_line_endings(&text), error }
+}
+
+pub fn nul_character(span: Span) -> Diagnostic {
+    let message =
+        "this NUL character suggests that the text is UTF-32, or UTF-16 with no byte-order mark";
+    Diagnostic::new(Code::Encoding, span, message).help("save the file as UTF-8")
 }
 
 /// Keeps every offset, so that `\r\n` stays as it is.

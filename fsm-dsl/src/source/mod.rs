@@ -6,6 +6,7 @@ mod loader;
 mod sources;
 mod span;
 
+pub(crate) use encoding::nul_character;
 pub use encoding::{Decoded, as_saved, decode};
 pub use fsm_runtime::support::is_disruptive;
 pub use loader::{Loader, MemoryLoader, normalise};

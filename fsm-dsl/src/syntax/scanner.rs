@@ -7,7 +7,7 @@ use pest::unicode::{XID_CONTINUE, XID_START};
 use super::tokens::{Doc, Kind, Tokens};
 use super::{MOST_ERRORS, error, literal, quoted};
 use crate::diagnostic::Diagnostic;
-use crate::source::{FileId, Span};
+use crate::source::{FileId, Span, nul_character};
 
 /// Longest first. Some are not in the language, but are best reported whole.
 const LONG_SYMBOLS: &[&str] = &[
@@ -59,6 +59,10 @@ impl<'a> Scanner<'a> {
             '"' | 'r' if literal::starts_string(rest) => self.string()?,
             '0'..='9' => self.token(Kind::Number, literal::number_length(rest)),
             _ if is_name_start(first) => self.token(Kind::Word, word_length(rest)),
+            '\0' => {
+                self.report(nul_character(self.ahead(0..1)));
+                return None;
+            }
             '\u{1B}' => {
                 let error = error(self.ahead(0..1), "this text holds a terminal's colour codes");
                 self.report(error.help("copy it again without colour"));

@@ -77,6 +77,26 @@ fn invalid_bytes_get_one_error() {
 }
 
 #[test]
+fn a_wide_encoding_that_cannot_be_read_is_named() {
+    let utf32 = |text: &str, bytes: fn(u32) -> [u8; 4]| -> Vec<u8> {
+        text.chars().map(u32::from).flat_map(bytes).collect()
+    };
+    for text in [TEXT, "machine M { state A; }\n", "// A door.\nmachine M { state A; }"] {
+        let marked = format!("\u{FEFF}{text}");
+        let mut files = vec![utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes)];
+        for order in [u32::to_le_bytes, u32::to_be_bytes] {
+            files.extend([utf32(text, order), utf32(&marked, order)]);
+        }
+        for compilation in files.into_iter().map(compile_bytes) {
+            let page = compilation.render(Style::Plain);
+            assert_eq!(summary(&compilation), ["1 encoding"], "{page}");
+            assert!(page.contains("UTF-32") && !page.contains('\0'), "{page}");
+        }
+    }
+    assert!(compile_text("machine M { state A; } // \0").program.is_some());
+}
+
+#[test]
 fn columns_count_characters_and_marks_line_up() {
     let text = "machine 门 {\r\n\tstate 关闭 { after 1s -> 打开; }\r\n}";
     let compilation = compile_bytes(utf16(&format!("\u{FEFF}{text}"), u16::to_le_bytes));
