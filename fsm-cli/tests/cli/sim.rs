@@ -55,6 +55,33 @@ fn a_line_with_an_error_does_nothing_and_fails_the_run() {
 }
 
 #[test]
+fn show_has_all_that_is_put_off() {
+    let text = "machine M {
+        input frozen: bool; event Order(n: u32, now: bool); event Ping; timer reload;
+        state Busy {
+            suspend while frozen; defer Order up to 2; defer Ping up to 1;
+            do { reload.start(3s); reload.pause(); wait 1s; -> Free; }
+        }
+        state Free { on Order {} on Ping {} }
+    }";
+    let project = Project::with(&[("a.fsm", text)]);
+    let typed = "send Order(1, true); send Ping; send Order(2, false); set frozen = true; step 1ms";
+    let shown = "  input  frozen = true
+  timer  reload = 3s, paused
+  state  Busy is suspended
+  state  Busy is at `wait 1s`
+  event  Order(1, true) is deferred by Busy
+  event  Ping is deferred by Busy
+  event  Order(2, false) is deferred by Busy
+at 1ms in Busy
+";
+    let run = sim(&project, &[], format!("{typed}\n:show"));
+    assert!(run.stdout.ends_with(shown), "{}", run.stdout);
+    let run = sim(&project, &[], format!("{typed}; set frozen = false; run 2s by 1s\n:show"));
+    assert!(run.stdout.ends_with("reload = 3s, paused\nat 2.001s in Free\n"), "{}", run.stdout);
+}
+
+#[test]
 fn nothing_that_is_typed_ends_the_session() {
     let lines = [
         "}",
