@@ -2,6 +2,7 @@
 
 mod commands;
 mod console;
+mod coverage;
 mod error;
 mod files;
 mod lsp;

@@ -3,11 +3,13 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use fsm_chart::{dot, mermaid, svg};
 use fsm_dsl::source::file_system::FileSystem;
+use fsm_interpreter::testing::run_test_counted;
 
 use crate::Verdict;
-use crate::console::{Console, printable};
+use crate::console::{Console, counted, printable};
+use crate::coverage::Coverage;
 use crate::error::Error;
-use crate::files::require_file;
+use crate::files::{Paths, require_file};
 use crate::output::{check_output, write};
 use crate::report::findings::{self, Findings};
 use crate::subject::Subject;
@@ -28,6 +30,12 @@ pub struct Arguments {
     /// Write to this file, not to standard output
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    /// Run the file's tests, and mark what they do not reach
+    #[arg(long)]
+    coverage: bool,
+    /// Also run the tests of this file or folder; implies --coverage
+    #[arg(long, value_name = "PATH")]
+    tests: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -38,10 +46,11 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Error> {
-    let Arguments { file, machine, format, output } = arguments;
+    let Arguments { file, machine, format, output, coverage, tests } = arguments;
     require_file(file)?;
     let output = output.as_deref().filter(|path| *path != Path::new("-"));
-    output.map(|path| check_output(path, &[file])).transpose()?;
+    let files = Paths::new([std::slice::from_ref(file), tests].concat()).files(console)?;
+    output.map(|path| check_output(path, &files)).transpose()?;
     let format = format.map_or_else(|| output.map_or(Ok(Format::Mermaid), Format::of_file), Ok)?;
 
     let compilation = fsm_dsl::compile(&[file], &FileSystem);
@@ -51,7 +60,13 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Erro
     let found = Subject::choose(program, machine.as_deref()).and_then(|it| it.find(program));
     let (machine, _variant) = found.map_err(Error::WrongCall)?;
     let machine = &program.machines[machine];
-    let chart = fsm_dsl::chart::of(machine, &compilation.sources);
+    let sources = &compilation.sources;
+    let chart = if *coverage || !tests.is_empty() {
+        let Some(coverage) = measure(&files, console) else { return Ok(Verdict::Faulty) };
+        fsm_dsl::chart::marked(machine, sources, &|span| coverage.is_missed(span, sources))
+    } else {
+        fsm_dsl::chart::of(machine, sources)
+    };
     let text = match format {
         Format::Mermaid => mermaid(&chart),
         Format::Dot => dot(&chart),
@@ -75,6 +90,26 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Erro
         None => console.print_data(&text),
     }
     Ok(Verdict::Fine)
+}
+
+/// Runs the tests of the files, unless one of those has errors.
+fn measure(files: &[PathBuf], console: &mut Console) -> Option<Coverage> {
+    let (mut coverage, mut failed) = (Coverage::default(), 0);
+    for file in files {
+        let compilation = fsm_dsl::compile(&[file], &FileSystem);
+        Findings::new(findings::Format::Human).report_errors(&compilation, console);
+        let program = compilation.program.as_ref()?;
+        for test in &program.tests {
+            let (outcome, counts) = run_test_counted(program, test);
+            coverage.add_test(test, &counts, program, &compilation.sources);
+            failed += u64::from(outcome.is_err());
+        }
+    }
+    if failed > 0 {
+        let tests = counted(failed, "test");
+        console.warning(&format!("{tests} failed, and so ended early\nhelp: run `fsm test`"));
+    }
+    Some(coverage)
 }
 
 impl Format {

@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod coverage;
 mod expand;
 mod explain;
 mod fmt;

@@ -104,9 +104,14 @@ pub fn path_in(literal: &str) -> Option<String> {
     (literal::string_length(literal) == Some(literal.len())).then(|| literal::path(literal))
 }
 
+/// None if a string or a comment never ends.
+pub fn tokens_of(file: FileId, text: &str) -> tokens::Tokens {
+    scanner::scan(file, text, &mut Vec::new()).unwrap_or_default()
+}
+
 /// Each `Name` that `keyword` declares, but for host enums, however broken the text around it is.
 pub fn names_behind(keyword: &str, text: &str) -> Vec<String> {
-    let tokens = scanner::scan(FileId::default(), text, &mut Vec::new()).unwrap_or_default();
+    let tokens = tokens_of(FileId::default(), text);
     let is_name = |&index: &usize| {
         tokens.before(index).text.eq_ignore_ascii_case(keyword)
             && tokens.get(index).kind == tokens::Kind::Word
