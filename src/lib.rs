@@ -3,6 +3,7 @@
 //! [`fsm!`] checks a machine and compiles it to plain Rust, with no heap and no `unsafe`. The game
 //! implements the machine's `Host` trait, and steps it by a [`Time`]. [`trace`] tells why a rule
 //! fired or did not, and [`Machine`] and [`Drive`] serve code that is generic over machines.
+//! [`step_all`] steps a slice of brains.
 //!
 //! ```
 //! fsm_lang::fsm! {

@@ -8,6 +8,7 @@ extern crate alloc;
 #[macro_use]
 mod examples;
 
+mod batch;
 #[cfg(feature = "crowd")]
 pub mod crowd;
 #[doc(hidden)]
@@ -25,6 +26,7 @@ pub mod tuning;
 #[doc(hidden)]
 pub mod support;
 
+pub use batch::{LengthMismatch, step_all};
 #[doc(inline)]
 pub use kind::UnknownKind;
 pub use machine::{Drive, Machine};

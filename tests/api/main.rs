@@ -22,6 +22,7 @@ macro_rules! implements {
     }};
 }
 
+mod batch;
 mod calls;
 mod host_enums;
 mod hosts;

@@ -4,6 +4,7 @@ mod harness;
 
 mod agreement;
 mod allocation;
+mod batch;
 mod coverage;
 mod equality;
 mod patching;

@@ -60,6 +60,22 @@ pub fn crowd<M: Subject>() -> Box<dyn AnyCrowd> {
     Box::new(CrowdOf::<M> { crowd: Crowd::new(), ids: Vec::new(), bodies: Vec::new() })
 }
 
+/// Copies of the agents, after one `step_all`.
+pub fn step_all<M: Subject>(agents: &[Box<dyn Compiled>], dt: Time) -> Vec<Box<dyn Compiled>> {
+    let (mut brains, mut bodies) = (Vec::new(), Vec::new());
+    for agent in agents {
+        let Single { brain, body } = Single::<M>::of(&**agent).clone();
+        brains.push(brain);
+        bodies.push(body);
+    }
+    fsm_lang::step_all(&mut brains, &mut bodies, dt).unwrap();
+    brains
+        .into_iter()
+        .zip(bodies)
+        .map(|(brain, body)| Box::new(Single { brain, body }) as _)
+        .collect()
+}
+
 #[derive(Clone)]
 pub struct Single<M: Subject> {
     pub brain: M,
@@ -142,8 +158,8 @@ impl<M: Subject> Single<M> {
         Self { brain: M::start(&mut body, setting.seed), body }
     }
 
-    fn brain_of(agent: &dyn Any) -> &M {
-        &agent.downcast_ref::<Self>().expect("an agent of the same machine").brain
+    fn of(agent: &dyn Any) -> &Self {
+        agent.downcast_ref().expect("an agent of the same machine")
     }
 }
 
@@ -153,11 +169,11 @@ impl<M: Subject> Compiled for Single<M> {
     }
 
     fn has_equal_brain(&self, other: &dyn Compiled) -> bool {
-        self.brain == *Self::brain_of(other)
+        self.brain == Self::of(other).brain
     }
 
     fn copy_brain_from(&mut self, other: &dyn Compiled) {
-        self.brain = Self::brain_of(other).clone();
+        self.brain = Self::of(other).brain.clone();
     }
 
     fn stop(&mut self) {

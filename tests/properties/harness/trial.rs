@@ -4,6 +4,7 @@ use std::fmt::Debug;
 use std::sync::LazyLock;
 
 use fsm_dsl::ir::{Machine, Program};
+use fsm_lang::Time;
 use fsm_random::{Knobs, Rng};
 pub use fsm_test_support::patch::subject;
 use fsm_test_support::{compile_text, setting};
@@ -24,8 +25,10 @@ pub struct Case {
     /// The same machine compiled with `#[serde]` and `#[live]`, if it was.
     pub start_saved: Option<Start<dyn Saves>>,
     pub crowd: fn() -> Box<dyn AnyCrowd>,
+    pub step_all: fn(&Agents, Time) -> Vec<Box<dyn Compiled>>,
 }
 
+type Agents = [Box<dyn Compiled>];
 type Start<A> = fn(&Setting) -> Box<A>;
 
 /// One run of one machine. If a panic drops it, it prints what led there.
@@ -81,6 +84,7 @@ impl Case {
             start: compiled::start::<M>,
             start_saved: None,
             crowd: compiled::crowd::<M>,
+            step_all: compiled::step_all::<M>,
         }
     }
 
