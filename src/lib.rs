@@ -50,6 +50,10 @@ pub use fsm_runtime::*;
 #[doc(inline)]
 pub use fsm_live::{self as live, Live};
 
+#[cfg(feature = "record")]
+#[doc(hidden)]
+pub use fsm_macros::fsm_with_recorder as fsm_with_runtime;
+#[cfg(not(feature = "record"))]
 #[doc(hidden)]
 pub use fsm_macros::fsm_with_runtime;
 

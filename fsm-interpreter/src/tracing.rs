@@ -1,10 +1,12 @@
 //! What an interpreter needs in order to trace, beyond what it needs in order to run.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
-use fsm_runtime::support::{self, Note, Traced};
+use fsm_runtime::support::{self, Detail, Note, Traced};
 
-use super::Host;
+use super::prepared::Prepared;
+use super::{Brain, Host};
 use fsm_dsl::ir::*;
 use fsm_dsl::legend::{self, Legend};
 use fsm_dsl::source::{Sources, Span};
@@ -16,6 +18,10 @@ pub(super) struct Tracing {
     actions: Table<ActionId, Signature>,
     events: Table<EventId, Signature>,
     variants: Table<EnumId, Vec<String>>,
+    /// The file and the line of each statement.
+    lines: BTreeMap<Span, (u32, u32)>,
+    vars: Table<VarId, TracedVar>,
+    timers: Table<TimerId, (StateId, String)>,
 }
 
 #[derive(Debug, Default)]
@@ -23,6 +29,17 @@ pub(super) struct TracedGuard {
     pub parts: Vec<(Expr, String)>,
     /// Sorted.
     reads: Vec<(Span, String)>,
+    /// What [`legend::share`] gives for the percentage at each of these places.
+    shares: BTreeMap<Span, (String, bool)>,
+}
+
+#[derive(Debug)]
+struct TracedVar {
+    name: String,
+    ty: Type,
+    state: StateId,
+    /// It counts while one of these is active.
+    owners: Vec<StateId>,
 }
 
 #[derive(Debug)]
@@ -48,8 +65,22 @@ impl Tracing {
             types: fields.iter().map(|field| field.ty).collect(),
         };
         let names = |it: &Enum| it.variants.iter().map(|name| name.text.clone()).collect();
+        let mut lines = BTreeMap::new();
+        machine.visit_statements(&mut |it| {
+            lines.insert(it.span, legend::line_of(it.span, sources));
+        });
+        let var = |var @ &Var { ty, state, .. }: &Var| TracedVar {
+            name: var.name.text.clone(),
+            ty,
+            state,
+            owners: machine.owners_of(var),
+        };
+        let timers = machine.timers.iter();
         Self {
-            legend: Legend::of(machine, sources),
+            lines,
+            vars: machine.vars.map(var),
+            timers: timers.map(|(id, it)| (machine.timer_owners[id], it.text.clone())).collect(),
+            legend: Legend::of(machine, sources, true),
             guards: machine.guards().iter().map(guard).collect(),
             actions: machine.actions.map(|action| signature(&action.name, &action.fields)),
             events: machine.events.map(|event| signature(&event.name, &event.fields)),
@@ -96,12 +127,67 @@ impl Tracing {
         }
     }
 
+    pub fn tell_statement(&self, host: &mut (impl Host + ?Sized), statement: &Statement) {
+        if let Some(&(file, line)) =
+            self.lines.get(&statement.span).filter(|_| legend::is_marked(statement))
+        {
+            self.tell(host, Note::Detail(Detail::Ran(file, line)));
+        }
+    }
+
+    /// Tells what a side of a comparison in the guard of `site` stands for, if it is a percentage.
+    pub fn tell_share(
+        &self,
+        host: &mut (impl Host + ?Sized),
+        site: SiteId,
+        side: Span,
+        got: Value,
+    ) {
+        if let Some((text, is_time)) = self.guards[site].shares.get(&side) {
+            self.tell(host, Note::Detail(Detail::share(site.0, text, got.as_f64(), *is_time)));
+        }
+    }
+
+    pub fn tell_snapshot(
+        &self,
+        host: &mut (impl Host + ?Sized),
+        machine: &Prepared,
+        brain: &Brain,
+    ) {
+        let is_active = |&state: &StateId| machine.is_active(brain, state);
+        for state in machine.states.ids().filter(is_active) {
+            let is_still = machine.suspendable.contains(&state) && brain.is_still(state);
+            self.tell(host, Note::Detail(Detail::Active(state.0 as u16, is_still)));
+        }
+        for (id, var) in self.vars.iter().filter(|(_, var)| var.owners.iter().any(is_active)) {
+            let value = self.describe(host, var.ty, brain.var(id));
+            self.tell(
+                host,
+                Note::Detail(Detail::Var(var.state.0 as u16, &var.name, value.traced())),
+            );
+        }
+        for (id, (state, name)) in self.timers.iter() {
+            self.tell(host, Note::Detail(Detail::Timer(state.0 as u16, name, brain.timer(id))));
+        }
+        if machine.sizes.deferred > 0 {
+            let mut deferred: Vec<_> = brain.deferred().iter().collect();
+            deferred.sort_by_key(|&(state, ..)| state);
+            for (state, event, values) in deferred {
+                self.tell_call(host, &self.events[event], values, |name, values| {
+                    Note::Detail(Detail::Deferred(state.0 as u16, name, values))
+                });
+            }
+        }
+        let wake = brain.is_running().then(|| machine.next_wake(brain, host)).flatten();
+        self.tell(host, Note::Detail(Detail::End(wake)));
+    }
+
     fn tell_call(
         &self,
         host: &mut (impl Host + ?Sized),
         Signature { name, types }: &Signature,
         values: &[Value],
-        note: for<'a> fn(&'a str, &'a [Traced<'a>]) -> Note<'a>,
+        note: impl for<'a> Fn(&'a str, &'a [Traced<'a>]) -> Note<'a>,
     ) {
         let described = types.iter().zip(values).map(|(ty, it)| self.describe(host, *ty, *it));
         let described: Vec<_> = described.collect();
@@ -122,14 +208,19 @@ impl TracedGuard {
     fn new(machine: &Machine, site: Site, guard: &Expr, sources: &Sources) -> Self {
         let parts = conjuncts(guard).into_iter();
         let parts = parts.map(|part| (part.clone(), legend::text(part.span, sources))).collect();
-        let mut reads = Vec::new();
+        let (mut reads, mut shares) = (Vec::new(), BTreeMap::new());
         guard.walk(&mut |expr| {
+            if let ExprKind::Compare(_, left, right) = &expr.kind {
+                for (side, other) in [(left, right), (right, left)] {
+                    shares.extend(legend::share(side, other, sources).map(|it| (side.span, it)));
+                }
+            }
             if legend::shows_value(machine, site, expr) {
                 reads.push((expr.span, legend::text(expr.span, sources)));
             }
         });
         reads.sort();
-        Self { parts, reads }
+        Self { parts, reads, shares }
     }
 }
 

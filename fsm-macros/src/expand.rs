@@ -21,10 +21,14 @@ use crate::input::{self, Input, PathLiteral};
 use crate::rebuild;
 use crate::report::Report;
 
-pub fn expand(input: proc_macro::TokenStream, runtime: &TokenStream) -> TokenStream {
+pub fn expand(input: proc_macro::TokenStream, runtime: &TokenStream, record: bool) -> TokenStream {
     let attempt = AssertUnwindSafe(|| match input::parse.parse(input)? {
-        (Input::Files(literals), options) => expand_files(&literals, runtime, options),
-        (Input::Inline(inline), options) => Ok(expand_inline(&inline, runtime, options)),
+        (Input::Files(literals), options) => {
+            expand_files(&literals, runtime, Options { record, ..options })
+        }
+        (Input::Inline(inline), options) => {
+            Ok(expand_inline(&inline, runtime, Options { record, ..options }))
+        }
     });
     let outcome = catch_unwind(attempt).unwrap_or_else(|panic| {
         let cause = panic.downcast_ref::<String>().map(String::as_str);

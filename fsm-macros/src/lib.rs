@@ -34,7 +34,7 @@ use quote::quote;
 /// ```
 #[proc_macro]
 pub fn fsm(input: TokenStream) -> TokenStream {
-    expand::expand(input, &quote!(::fsm_runtime)).into()
+    expand::expand(input, &quote!(::fsm_runtime), false).into()
 }
 
 /// [`fsm!`] with a first token that names the runtime's crate. `fsm-lang` passes its `$crate`,
@@ -42,7 +42,18 @@ pub fn fsm(input: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro]
 pub fn fsm_with_runtime(input: TokenStream) -> TokenStream {
+    with_runtime(input, false)
+}
+
+/// The same for a game that has the feature `record`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn fsm_with_recorder(input: TokenStream) -> TokenStream {
+    with_runtime(input, true)
+}
+
+fn with_runtime(input: TokenStream, record: bool) -> TokenStream {
     let mut tokens = input.into_iter();
     let runtime = TokenStream::from_iter(tokens.next());
-    expand::expand(tokens.collect(), &runtime.into()).into()
+    expand::expand(tokens.collect(), &runtime.into(), record).into()
 }

@@ -41,7 +41,7 @@ impl Description {
                 "isBranch": rule.is_branch,
             })
         });
-        let chart = Chart::unpack(chart).unwrap_or_default();
+        let chart = chart.split('\0').next().and_then(Chart::unpack).unwrap_or_default();
         Self { fingerprint: fingerprint.to_owned(), chart, rules: rules.collect() }
     }
 

@@ -55,7 +55,8 @@ pub fn exercise(bytes: &[u8]) -> Outcome {
 fn back_ends(program: &Program, sources: &Sources, is_short: bool) {
     // Each option gets a share of the cases.
     let length = sources.text(FileId(0)).len();
-    let options = codegen::Options { serde: length % 4 == 1, live: length % 4 == 2 };
+    let options =
+        codegen::Options { serde: length % 4 == 1, live: length % 4 == 2, record: length % 4 == 3 };
     let rust = codegen::generate(program, sources, &quote!(::fsm_runtime), options);
     if is_short && let Some(error) = syntax_error(&rust.to_string(), program) {
         panic!("the generated Rust does not parse: {error}");

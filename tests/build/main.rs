@@ -68,7 +68,7 @@ fn random_machines() -> String {
         };
         add_module(&name, Options::default());
         let saved = if is_saved {
-            add_module(&format!("{name}_saved"), Options { serde: true, live: true });
+            add_module(&format!("{name}_saved"), Options { serde: true, live: true, record: true });
             let text = write_output(&format!("{name}_unpatched.fsm"), &unpatched);
             format!(".saved_as::<{name}_saved::subject::Subject>(include_str!({text:?}))")
         } else {

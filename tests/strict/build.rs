@@ -40,7 +40,7 @@ fn main() {
             &program,
             &sources,
             &quote::quote!(::fsm_lang),
-            Options { serde: has_extras, live: has_extras },
+            Options { serde: has_extras, live: has_extras, record: has_extras },
         );
         let text = prettyplease::unparse(&syn::parse2(code).expect("generated code is Rust"));
         let copy = write_output(&format!("{module}.rs"), &text);

@@ -13,7 +13,7 @@ use crate::files::Paths;
 use crate::output::{check_output, write};
 use crate::report::failure;
 use crate::report::findings::{Findings, Format};
-use crate::report::replay::Replay;
+use crate::report::replay::{Mark, Replay};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -93,7 +93,8 @@ impl Tally {
                 }
             };
             if let Some(replay) = &mut self.replay {
-                replay.add(test, outcome.is_ok(), program, sources);
+                let mark = outcome.as_ref().err().map(|it| Mark::of(it, sources));
+                replay.add(test, mark, program, sources);
             }
             match outcome {
                 Ok(()) => {

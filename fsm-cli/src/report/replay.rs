@@ -4,8 +4,8 @@ use std::mem::{replace, take};
 use std::path::{Path, PathBuf};
 
 use fsm_dsl::ir::{Program, Test};
-use fsm_dsl::source::Sources;
-use fsm_interpreter::testing::run_test_traced;
+use fsm_dsl::source::{Sources, Span};
+use fsm_interpreter::testing::{Failure, run_test_traced};
 use fsm_record::Recorder;
 use fsm_runtime::Time;
 use fsm_runtime::trace::{Kind, Trace, Tracer};
@@ -19,6 +19,27 @@ pub struct Replay {
     recorder: Recorder,
 }
 
+/// What went wrong in a test, and when. The page opens at the first of these.
+pub struct Mark {
+    /// On the test's own clock. The mark is on the last frame that ends no later.
+    pub time: Time,
+    /// What is wrong with `span`, such as "this is false".
+    pub title: String,
+    /// The page shows its lines.
+    pub span: Span,
+    /// Each is shown below those, such as "`ammo` is 1".
+    pub notes: Vec<String>,
+}
+
+impl Mark {
+    pub fn of(failure: &Failure, sources: &Sources) -> Self {
+        let (labels, notes) = super::failure::mismatch(failure, sources);
+        let (span, title) =
+            if let [only] = labels[..] { only } else { (failure.span, "this is false") };
+        Self { time: failure.time, title: title.to_owned(), span, notes }
+    }
+}
+
 impl Replay {
     pub fn new(path: &Path, inputs: &[PathBuf]) -> Result<Self, Error> {
         check_output(path, inputs)?;
@@ -27,8 +48,8 @@ impl Replay {
     }
 
     /// Runs the test once more, since its row is named after its outcome.
-    pub fn add(&mut self, test: &Test, has_passed: bool, program: &Program, sources: &Sources) {
-        let outcome = if has_passed { "" } else { "FAILED: " };
+    pub fn add(&mut self, test: &Test, mark: Option<Mark>, program: &Program, sources: &Sources) {
+        let outcome = if mark.is_none() { "" } else { "FAILED: " };
         let recorder = &mut self.recorder;
         let mut agent = recorder.agent(format!("{outcome}{}", test.name));
         let mut dt = Time::ZERO;

@@ -113,8 +113,10 @@ impl Writer<'_, '_> {
             && (self.traced.is_some() || !right.is_pure())
             && matches!(left.ty, Type::Time | Type::Percent | Type::Enum(_) | Type::Host(_))
             && left.find(|it| matches!(it.kind, ExprKind::Var(_) | ExprKind::Param(_))).is_some();
-        let [left, right] = [left, right].map(|side| {
+        let [left, right] = [[left, right], [right, left]].map(|sides @ [side, _]| {
             let code = self.code(side);
+            let share = self.traced.and_then(|it| self.module.record_share(it.0, sides, &code.0));
+            let code = share.map_or(code, Code::tight);
             // Traits cannot be called in a `const fn`.
             let plain = match side.ty {
                 _ if self.context != ExprContext::Params => None,

@@ -12,13 +12,13 @@ use crate::legend::{self, Legend};
 impl Module<'_> {
     pub fn trace_items(&self) -> TokenStream {
         let Legend { states, files, rules, first_branch, chart } =
-            Legend::of(self.machine, self.sources);
+            Legend::of(self.machine, self.sources, self.options.record);
         let rules = rules.iter().map(|(state, file, line, text)| {
             let numbers = [(*state).into(), (*file).into(), *line].map(Literal::u32_unsuffixed);
             quote!((#(#numbers,)* #text))
         });
         let first_branch = Literal::u32_unsuffixed(first_branch);
-        let (event, actions) = (self.event_fn(), self.action_fns());
+        let (event, actions, snapshot) = (self.event_fn(), self.action_fns(), self.snapshot_fn());
         quote! {
             use fsm_rt::TraceHooks as _;
 
@@ -52,6 +52,8 @@ impl Module<'_> {
             struct FsmTraceAndCall;
 
             impl FsmTraceAndCall { #actions }
+
+            #snapshot
         }
     }
 
@@ -164,11 +166,15 @@ fn tell_call(
     fields: &[Field],
 ) -> (Vec<TokenStream>, TokenStream) {
     let names = names::positional(fields);
-    let values = fields.iter().zip(&names).map(|(field, name)| match field.ty {
-        Type::Enum(_) | Type::Host(_) => quote!(fsm_rt::Traced::Other(&#name)),
-        _ => quote!(fsm_rt::Traced::from(#name)),
-    });
+    let values = fields.iter().zip(&names).map(|(field, name)| traced_value(name, field.ty));
     let text = &name.text;
     let tell = quote!(FsmTrace::tell(host, fsm_rt::Note::#note(#text, &[#(#values),*])));
     (names, tell)
+}
+
+pub fn traced_value(value: &TokenStream, ty: Type) -> TokenStream {
+    match ty {
+        Type::Enum(_) | Type::Host(_) => quote!(fsm_rt::Traced::Other(&#value)),
+        _ => quote!(fsm_rt::Traced::from(#value)),
+    }
 }

@@ -14,8 +14,8 @@ use fsm_dsl::legend::Legend;
 use fsm_dsl::source::{Loader, Sources, normalise};
 use quote::quote;
 
-const NO_OPTIONS: Options = Options { serde: false, live: false };
-const ALL_OPTIONS: Options = Options { serde: true, live: true };
+const NO_OPTIONS: Options = Options { serde: false, live: false, record: false };
+const ALL_OPTIONS: Options = Options { serde: true, live: true, record: false };
 
 /// Reads a folder as it is on every machine: with relative names, and Unix's line endings.
 struct Folder(PathBuf);
@@ -52,10 +52,9 @@ impl Compiled {
     fn expansion(&self, options: Options) -> String {
         let Self(program, sources) = self;
         let code = generate(program, sources, &quote!(::fsm_lang), options).to_string();
-        program
-            .machines
-            .values()
-            .fold(code, |code, machine| code.replace(&Legend::of(machine, sources).chart[..16], ""))
+        program.machines.values().fold(code, |code, machine| {
+            code.replace(&Legend::of(machine, sources, false).chart[..16], "")
+        })
     }
 }
 

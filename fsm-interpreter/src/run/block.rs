@@ -27,6 +27,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
     #[inline]
     fn execute(&mut self, statement: &Statement, head_start: Time) -> bool {
         self.host.reached(Point::Statement(statement.span));
+        self.tell_statement(statement);
         match &statement.kind {
             StatementKind::Call(action, arguments) => self.call(*action, arguments),
             StatementKind::Raise(event, fields) => self.raise(*event, fields),

@@ -114,7 +114,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
 
     #[inline]
     fn compare(&mut self, comparison: Comparison, left: &Expr, right: &Expr) -> bool {
-        let (ty, left, right) = (left.ty, self.value(left), self.value(right));
+        let (ty, left, right) = (left.ty, self.side(left), self.side(right));
         compare(self.host, ty, left, comparison, right)
     }
 

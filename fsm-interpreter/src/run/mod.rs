@@ -81,7 +81,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         self.tell(Note::Start);
         self.enter(StateId::ROOT, ResolvedTarget::at(0), Time::ZERO);
         self.drain_queue();
-        self.note_suspensions();
+        self.end_call();
     }
 
     /// Time has been moved on already.
@@ -93,7 +93,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         if !self.scratch.queue.is_empty() {
             self.drain_queue();
         }
-        self.note_suspensions();
+        self.end_call();
     }
 
     pub fn send(&mut self, event: EventId, arguments: &[Value]) -> bool {
@@ -102,7 +102,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         self.host.observe(self.brain, Observation::Event(event, &self.scratch.fields));
         let fired = self.handle(event);
         self.drain_queue();
-        self.note_suspensions();
+        self.end_call();
         fired
     }
 

@@ -1,6 +1,6 @@
 //! Telling the host's tracer. For a host type that has none, all of this compiles to nothing.
 
-use fsm_dsl::ir::SiteId;
+use fsm_dsl::ir::{Expr, SiteId, Statement, Value};
 use fsm_runtime::support::Note;
 
 use super::Run;
@@ -20,6 +20,32 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         if let Some(tracing) = self.tracing() {
             tracing.tell(self.host, note);
         }
+    }
+
+    #[inline]
+    pub(super) fn tell_statement(&mut self, statement: &Statement) {
+        if let Some(tracing) = self.tracing() {
+            tracing.tell_statement(self.host, statement);
+        }
+    }
+
+    /// The end of each `start`, `step` and `send`.
+    #[inline]
+    pub(super) fn end_call(&mut self) {
+        self.note_suspensions();
+        if let Some(tracing) = self.tracing() {
+            tracing.tell_snapshot(self.host, self.machine, self.brain);
+        }
+    }
+
+    /// The value of one side of a comparison.
+    #[inline]
+    pub(super) fn side(&mut self, side: &Expr) -> Value {
+        let value = self.value(side);
+        if let Some((tracing, site)) = self.tracing().zip(self.traced_site) {
+            tracing.tell_share(self.host, site, side.span, value);
+        }
+        value
     }
 
     /// Whether the guard of a rule or a branch is true.

@@ -1,6 +1,6 @@
 //! Turns the numbers that a running machine knows into traces.
 
-use super::Clock;
+use super::{Clock, Detail};
 use crate::Time;
 use crate::trace::{Kind, Rule, State, Trace, Tracer, Value, Verdict};
 
@@ -13,7 +13,7 @@ pub struct Legend<'a, S> {
     /// The state, file, line and text of each rule, and then of each branch.
     pub rules: &'a [(u16, u16, u32, S)],
     pub first_branch: u32,
-    /// A fingerprint of the legend and the chart, in 16 digits, and then the packed chart.
+    /// What a recorder needs, as `fsm_dsl::legend` writes it.
     pub chart: &'a str,
 }
 
@@ -76,6 +76,7 @@ pub enum Note<'a> {
     NoWay(u32),
     /// A plain `for` has stopped at its limit.
     Capped(u32),
+    Detail(Detail<'a>),
 }
 
 impl<S: AsRef<str>> Legend<'_, S> {
@@ -105,6 +106,7 @@ impl<S: AsRef<str>> Legend<'_, S> {
             }
             Note::NoWay(rule) => tried(rule, Verdict::NoWay),
             Note::Capped(rule) => tried(rule, Verdict::Capped),
+            Note::Detail(detail) => return tracer.fsm_detail(self, detail),
         };
         tracer.trace(&Trace { machine: self.state(0).path, kind, legend: self });
     }

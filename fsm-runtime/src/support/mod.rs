@@ -54,6 +54,7 @@ pub use wake::{Truth, Wake};
 pub use crate::kind::{KindOf, UnknownKind, kind_named, refuse_start};
 #[cfg(feature = "save")]
 pub use crate::save::support as save;
+pub use crate::trace::detail::Detail;
 pub use crate::trace::log::Log;
 pub use crate::trace::{Tracer, Value as Traced};
 pub use crate::{Drive, Machine, Percent, Time};

@@ -2,7 +2,7 @@
 
 use core::fmt::Debug;
 
-use super::{Clock, Legend, Note, StateInfo};
+use super::{Clock, Detail, Legend, Note, StateInfo};
 use crate::Time;
 use crate::trace::{Tracer, Value};
 
@@ -62,6 +62,13 @@ pub trait TraceHooks<H: ?Sized> {
             Self::tell(host, Note::False(rule, text));
         }
         is_true
+    }
+
+    /// The side of a comparison that is a percentage.
+    #[inline]
+    fn share(limit: f64, host: &mut H, rule: u32, text: &str, is_time: bool) -> f64 {
+        Self::tell(host, Note::Detail(Detail::share(rule, text, limit, is_time)));
+        limit
     }
 
     /// The guard of an `if`.

@@ -36,6 +36,7 @@
 //! assert_eq!(lines.last().unwrap(), "Guard: enter Attack");
 //! ```
 
+pub(crate) mod detail;
 mod display;
 pub(crate) mod log;
 mod value;
@@ -64,6 +65,9 @@ use crate::Time;
 pub trait Tracer {
     /// Called for each thing that happens, in order.
     fn trace(&mut self, trace: &Trace<'_>);
+
+    #[doc(hidden)]
+    fn fsm_detail(&mut self, _: &dyn crate::support::Described, _: detail::Detail<'_>) {}
 }
 
 impl<F: FnMut(&Trace<'_>)> Tracer for F {

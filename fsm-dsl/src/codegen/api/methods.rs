@@ -28,7 +28,7 @@ impl Module<'_> {
         let (signal, if_done) = (self.public_signal(quote!(event)), self.if_done(&quote!(false)));
         let [started, stopped] = [quote!(Start), quote!(Stop)]
             .map(|note| self.trace("tell", &quote!(fsm_rt::Note::#note)));
-        let note = self.note_suspensions();
+        let (note, snapshot) = (self.note_suspensions(), self.take_snapshot());
         let keeps = (!self.deferrals.is_empty()).then(|| {
             quote! {
                 /// An event that a state defers and has room for gives `true` as well.
@@ -46,7 +46,7 @@ impl Module<'_> {
 
             fn fsm_start(&mut self, #host) {
                 #started
-                #call #enter #begin #drain #note
+                #call #enter #begin #drain #note #snapshot
             }
 
             /// Handles an event, and returns whether a rule fired for it.
@@ -55,7 +55,7 @@ impl Module<'_> {
             pub fn send(&mut self, #host, event: Event) -> bool {
                 #if_done #call
                 let outcome = self.fsm_on(#context #signal);
-                #drain #note
+                #drain #note #snapshot
                 outcome.fired()
             }
 
@@ -74,6 +74,7 @@ impl Module<'_> {
         let (if_done, drain, next_wake) =
             (self.if_done(&quote!()), self.drain_queue(), self.next_wake());
         let (inlining, note) = (self.step_inlining(), self.note_suspensions());
+        let snapshot = self.take_snapshot();
         // The quiet test belongs in the caller's loop, however large the rest is.
         let step_inlining = quiet.map_or(inlining.clone(), |_| quote!(#[inline(always)]));
         let stepped = self.trace("tell", &quote!(fsm_rt::Note::Step(dt)));
@@ -93,7 +94,7 @@ impl Module<'_> {
                 #if_quiet
                 #call
                 self.fsm_turn(#context dt);
-                #drain #note
+                #drain #note #snapshot
             }
 
             #is_quiet

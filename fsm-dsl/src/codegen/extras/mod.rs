@@ -2,6 +2,7 @@
 
 mod live;
 mod pauses;
+mod record;
 mod reflect;
 mod serde;
 mod tuning;
@@ -18,6 +19,8 @@ use crate::schema::OwnedSchema;
 pub struct Options {
     pub serde: bool,
     pub live: bool,
+    /// It has no attribute: the cargo feature of this name turns it on.
+    pub record: bool,
 }
 
 impl Options {
@@ -38,7 +41,7 @@ impl Module<'_> {
     }
 
     pub fn extras(&self) -> Option<TokenStream> {
-        let Options { serde, live } = self.options;
+        let Options { serde, live, .. } = self.options;
         self.has_extras().then(|| {
             let layout = crate::ir::Layout::saved(self.machine);
             let outline = OwnedSchema::of(self.program, self.machine, &layout, self.sources);

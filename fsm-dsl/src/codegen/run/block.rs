@@ -26,7 +26,9 @@ impl Module<'_> {
 
     /// `rounds` counts the `Breakable`s around the block, since nested labels must differ.
     fn statements(&self, block: &[Statement], jumper: Jumper, rounds: usize) -> TokenStream {
-        block.iter().map(|statement| self.statement(statement, jumper, rounds)).collect()
+        let code =
+            |it| self.record_statement(it).into_iter().chain([self.statement(it, jumper, rounds)]);
+        block.iter().flat_map(code).collect()
     }
 
     fn statement(&self, statement: &Statement, jumper: Jumper, rounds: usize) -> TokenStream {
