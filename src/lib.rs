@@ -57,12 +57,15 @@ pub use fsm_macros::fsm_with_recorder as fsm_with_runtime;
 #[doc(hidden)]
 pub use fsm_macros::fsm_with_runtime;
 
-/// Passes on the generated items that need `Live`. `#[live]` can stay in a build without it.
+/// Passes on the generated items that need `Live`, as `FsmLive`. `#[live]` can stay in a build without it.
 #[cfg(feature = "live")]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! fsm_if_live {
-    ($($item:tt)*) => { $($item)* };
+    ($($item:tt)*) => {
+        use $crate::Live as FsmLive;
+        $($item)*
+    };
 }
 
 #[cfg(not(feature = "live"))]

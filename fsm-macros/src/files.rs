@@ -10,6 +10,7 @@ use fsm_dsl::source::Loader;
 use fsm_dsl::source::file_system::FileSystem;
 use proc_macro::Span;
 
+use crate::cache::hash;
 use crate::input::{PathLiteral, error};
 
 /// The two folders that a path may start at. Either can be wrong or missing: the root under
@@ -61,12 +62,21 @@ fn similar_name(missing: &Path) -> Option<String> {
 /// The disk, and the inline text as if it were a file beside the calling one.
 #[derive(Default)]
 pub struct Files<'a> {
-    inline: Option<InlineFile<'a>>,
+    pub inline: Option<InlineFile<'a>>,
     /// The files on disk, each by the path that led to it, with its links unresolved.
     pub found: RefCell<BTreeSet<PathBuf>>,
+    pub log: RefCell<Log>,
 }
 
-struct InlineFile<'a> {
+/// Each question to the disk, with its answer. A file that changed meanwhile is here twice.
+#[derive(Default, Hash)]
+pub struct Log {
+    pub identities: BTreeSet<(PathBuf, Option<PathBuf>)>,
+    contents: BTreeSet<(PathBuf, Option<u64>)>,
+}
+
+#[derive(Hash)]
+pub struct InlineFile<'a> {
     path: PathBuf,
     name: String,
     text: &'a str,
@@ -92,7 +102,9 @@ impl Loader for Files<'_> {
         if self.inline_at(path).is_some() {
             return Ok(path.to_owned());
         }
-        let identity = FileSystem.identify(path)?;
+        let identity = FileSystem.identify(path);
+        self.log.borrow_mut().identities.insert((path.into(), identity.as_ref().ok().cloned()));
+        let identity = identity?;
         self.found.borrow_mut().insert(std::path::absolute(path)?);
         Ok(identity)
     }
@@ -107,10 +119,12 @@ impl Loader for Files<'_> {
     }
 
     fn read(&self, identity: &Path) -> io::Result<Vec<u8>> {
-        match self.inline_at(identity) {
-            Some(inline) => Ok(inline.text.into()),
-            None => FileSystem.read(identity),
+        if let Some(inline) = self.inline_at(identity) {
+            return Ok(inline.text.into());
         }
+        let bytes = FileSystem.read(identity);
+        self.log.borrow_mut().contents.insert((identity.into(), bytes.as_ref().ok().map(hash)));
+        bytes
     }
 
     /// As rustc names files: from the working directory, so that an editor can follow the name.

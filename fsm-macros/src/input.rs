@@ -8,13 +8,32 @@ use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::{Error, Ident, Lit, Meta, Result, Token};
 
-use crate::inline::InlineText;
+use crate::holes::Place;
+use crate::inline::{InlineText, Origin};
 
 const USAGE: &str = "name files, as in `fsm!(\"src/guard.fsm\")`, or write a `machine` in the call";
 
 pub enum Input {
     Files(Vec<PathLiteral>),
     Inline(InlineText),
+}
+
+impl Input {
+    /// The first and the last token of a place.
+    pub fn spans(&self, place: Place) -> (proc_macro::Span, proc_macro::Span) {
+        match self {
+            Self::Files(literals) => (literals[place.start].span, literals[place.start].span),
+            Self::Inline(inline) => inline.spans(place),
+        }
+    }
+
+    /// Where to show each token of the text that a place stands for.
+    pub fn origins(&self, place: Place) -> Box<dyn Iterator<Item = Origin> + '_> {
+        match self {
+            Self::Inline(inline) if !place.is_empty() => Box::new(inline.origins(place)),
+            _ => Box::new(std::iter::repeat(self.spans(place).0.into())),
+        }
+    }
 }
 
 pub struct PathLiteral {

@@ -1,8 +1,10 @@
 //! The `fsm!` macro. Games reach it through the `fsm-lang` crate, which documents it.
 #![warn(missing_docs)]
 
+mod cache;
 mod expand;
 mod files;
+mod holes;
 mod inline;
 mod input;
 mod rebuild;

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, io};
@@ -10,6 +9,7 @@ use std::{env, io};
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use crate::cache::hash;
 use crate::files::crate_root;
 
 pub fn on_change_of(files: &BTreeSet<PathBuf>) -> TokenStream {
@@ -34,9 +34,7 @@ fn has_unwatched_link(file: &Path, root: &Path) -> bool {
 
 /// An empty file that is newer than the start of this build, so that the next build runs too.
 fn fresh_stamp(root: &Path) -> io::Result<PathBuf> {
-    let mut hasher = DefaultHasher::new();
-    root.hash(&mut hasher);
-    let path = env::temp_dir().join(format!("fsm-lang-{:016x}.stamp", hasher.finish()));
+    let path = env::temp_dir().join(format!("fsm-lang-{:016x}.stamp", hash(root)));
     let stamp = File::create_new(&path).or_else(|_| File::options().write(true).open(&path))?;
     stamp.set_modified(SystemTime::now())?;
     Ok(path)

@@ -6,58 +6,47 @@ use proc_macro::Span;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 
-/// A message for rustc to show under the tokens from `first` to `last`.
-pub struct Report {
-    message: String,
-    first: Span,
-    last: Span,
+/// For a diagnostic in a file, which rustc cannot show itself: the message holds the lines.
+pub fn in_file(diagnostic: &Diagnostic, sources: &Sources) -> String {
+    let rendered = render(diagnostic, sources, Style::Plain);
+    let (heading, excerpt) = rendered.split_once('\n').unwrap_or_default();
+    let (_, message) = heading.split_once("]: ").unwrap_or_default();
+    format!("{}\n{}", with_code(message, diagnostic), excerpt.trim_end())
 }
 
-impl Report {
-    /// For a diagnostic in a file, which rustc cannot show itself: the message holds the lines.
-    pub fn in_file(diagnostic: &Diagnostic, sources: &Sources, literal: Span) -> Self {
-        let rendered = render(diagnostic, sources, Style::Plain);
-        let (heading, excerpt) = rendered.split_once('\n').unwrap_or_default();
-        let (_, message) = heading.split_once("]: ").unwrap_or_default();
-        let message = format!("{}\n{}", with_code(message, diagnostic), excerpt.trim_end());
-        Self { message, first: literal, last: literal }
+pub fn inline(diagnostic: &Diagnostic, sources: &Sources) -> String {
+    let mut lines = vec![with_code(&diagnostic.message, diagnostic)];
+    // Away from its underline, "not found" would only repeat the message.
+    if !matches!(&*diagnostic.label, "" | "not found") {
+        lines.push(format!("= note: {}", diagnostic.label));
     }
-
-    pub fn inline(diagnostic: &Diagnostic, sources: &Sources, (first, last): (Span, Span)) -> Self {
-        let mut lines = vec![with_code(&diagnostic.message, diagnostic)];
-        // Away from its underline, "not found" would only repeat the message.
-        if !matches!(&*diagnostic.label, "" | "not found") {
-            lines.push(format!("= note: {}", diagnostic.label));
-        }
-        for &(span, ref label) in &diagnostic.related {
-            let (line, column) = sources.line_column(span);
-            lines.push(format!("= note: {}:{line}:{column}: {label}", sources.name(span.file)));
-        }
-        lines.extend(diagnostic.notes.iter().map(|note| format!("= note: {note}")));
-        lines.extend(diagnostic.help.iter().map(|help| format!("= help: {help}")));
-        Self { message: lines.join("\n"), first, last }
+    for &(span, ref label) in &diagnostic.related {
+        let (line, column) = sources.line_column(span);
+        lines.push(format!("= note: {}:{line}:{column}: {label}", sources.name(span.file)));
     }
+    lines.extend(diagnostic.notes.iter().map(|note| format!("= note: {note}")));
+    lines.extend(diagnostic.help.iter().map(|help| format!("= help: {help}")));
+    lines.join("\n")
+}
 
-    pub fn to_error(&self) -> TokenStream {
-        let message = &self.message;
-        let name = quote_spanned!(self.first.into()=> compile_error!);
-        let body = quote_spanned!(self.last.into()=> { #message });
-        quote!(#name #body)
-    }
+/// rustc shows the message under the tokens from `first` to `last`.
+pub fn error(message: &str, (first, last): (Span, Span)) -> TokenStream {
+    let name = quote_spanned!(first.into()=> compile_error!);
+    let body = quote_spanned!(last.into()=> { #message });
+    quote!(#name #body)
+}
 
-    /// A macro cannot warn on stable Rust, but it can use something deprecated. For a field, rustc
-    /// underlines everything from its name to its value.
-    pub fn to_warning(&self, code: &str) -> TokenStream {
-        let message = &self.message;
-        let declared = Ident::new(code, Span::call_site().into());
-        let used = Ident::new(code, self.first.into());
-        let value = quote_spanned!(self.last.into()=> ());
-        quote! {
-            const _: () = {
-                struct FsmLint { #[deprecated(note = #message)] #declared: () }
-                let _ = FsmLint { #used: #value };
-            };
-        }
+/// A macro cannot warn on stable Rust, but it can use something deprecated. For a field, rustc
+/// underlines everything from its name to its value.
+pub fn warning(code: &str, message: &str, (first, last): (Span, Span)) -> TokenStream {
+    let declared = Ident::new(code, Span::call_site().into());
+    let used = Ident::new(code, first.into());
+    let value = quote_spanned!(last.into()=> ());
+    quote! {
+        const _: () = {
+            struct FsmLint { #[deprecated(note = #message)] #declared: () }
+            let _ = FsmLint { #used: #value };
+        };
     }
 }
 

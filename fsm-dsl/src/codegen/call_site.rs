@@ -13,8 +13,9 @@ use crate::source::Sources;
 /// Where generated code goes.
 #[derive(Clone, Copy)]
 pub enum Destination<'a> {
-    /// `locate` gives the tokens of each host type the spans at which rustc is to report on them.
-    Macro { locate: &'a dyn Fn(&HostType, TokenStream) -> TokenStream },
+    /// `host_type` writes each host type, with the spans at which rustc is to report on it, and
+    /// [`two_modules_deeper`].
+    Macro { host_type: &'a dyn Fn(&HostType) -> TokenStream },
     /// Into a file of the game's own.
     Text { traces: bool },
 }
@@ -29,6 +30,7 @@ pub fn generate(
     generate_for(Destination::Text { traces: true }, program, sources, runtime, options)
 }
 
+/// `runtime` and the host types stand only directly in a module, which is where `fsm!` looks for them.
 pub fn generate_for(
     destination: Destination,
     program: &Program,
@@ -36,8 +38,8 @@ pub fn generate_for(
     runtime: &TokenStream,
     options: Options,
 ) -> TokenStream {
-    let (allow, locate, traces) = match destination {
-        Destination::Macro { locate } => (None, Some(locate), true),
+    let (allow, write_type, traces) = match destination {
+        Destination::Macro { host_type } => (None, Some(host_type), true),
         Destination::Text { traces } => (Some(allowed_lints::of_text()), None, traces),
     };
     let mut items = TokenStream::new();
@@ -91,23 +93,23 @@ pub fn generate_for(
             return host_enum::twin(it, host);
         }
         let (enumeration, impls) =
-            (enumeration(it), options.serde.then(|| extras::enum_impls(program, it, runtime)));
+            (enumeration(it), options.serde.then(|| extras::enum_impls(program, it)));
         quote!(#enumeration #impls)
     });
     let host_enums = program.enums.values().filter_map(|it| it.host.as_ref());
     let host_types: Vec<_> = program.host_types.values().chain(host_enums).collect();
     let aliases = host_types.iter().map(|host_type| {
         let name = names::host_type(host_type);
-        let rust = host_type.rust.parse().unwrap_or_default();
-        let rust = two_modules_deeper(match locate {
-            Some(locate) => locate(host_type, rust),
-            None => rust,
-        });
+        let rust = match write_type {
+            Some(write_type) => write_type(host_type),
+            None => two_modules_deeper(host_type.rust.parse().unwrap_or_default()),
+        };
         quote! { pub type #name = #rust; }
     });
     let import = (!host_types.is_empty()).then(|| {
         quote! { #[allow(clippy::wildcard_imports)] use super::super::*; }
     });
+    let support = options.serde.then(|| quote!(use #runtime::support as fsm_rt;));
     let consts = (!program.consts.is_empty()).then(|| consts::module(program, runtime)).into_iter();
     let const_names = program.consts.iter().map(|it| names::of(&it.name));
     let lints = allowed_lints::of_names();
@@ -118,7 +120,7 @@ pub fn generate_for(
         pub use #wrapper::{#(fsm_types::#enum_names,)* #(fsm_consts::#const_names,)* #(#exports),*};
 
         mod #wrapper {
-            #allow pub mod fsm_types { #lints #import #(#aliases)* #(#enums)* }
+            #allow pub mod fsm_types { #lints #support #import #(#aliases)* #(#enums)* }
             #(#allow #consts)*
             #items
         }
@@ -157,7 +159,7 @@ fn enumeration(Enum { name, variants, .. }: &Enum) -> TokenStream {
 }
 
 /// Makes the paths that begin with `self` or `super` mean what they do at the call site.
-fn two_modules_deeper(tokens: TokenStream) -> TokenStream {
+pub fn two_modules_deeper(tokens: TokenStream) -> TokenStream {
     let mut deeper = TokenStream::new();
     let mut colons = 0;
     for token in tokens {

@@ -23,5 +23,5 @@ mod run;
 mod tests;
 mod trace;
 
-pub use call_site::{Destination, generate, generate_for};
+pub use call_site::{Destination, generate, generate_for, two_modules_deeper};
 pub use extras::Options;

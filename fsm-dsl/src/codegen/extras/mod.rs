@@ -15,7 +15,7 @@ use super::module::Module;
 use crate::schema::OwnedSchema;
 
 /// The attributes at the start of a call of `fsm!`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Options {
     pub serde: bool,
     pub live: bool,

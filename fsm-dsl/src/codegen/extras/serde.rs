@@ -284,9 +284,8 @@ impl Module<'_> {
 pub fn enum_impls(
     program: &Program,
     Enum { name, variants, .. }: &Enum,
-    runtime: &TokenStream,
 ) -> TokenStream {
-    let (name, save) = (names::of(name), quote!(#runtime::support::save));
+    let (name, save) = (names::of(name), quote!(fsm_rt::save));
     let texts = variants.iter().map(|it| &it.text);
     // Former names come last, so that a name in use wins.
     let former = variants.iter().flat_map(|variant| {
@@ -301,7 +300,7 @@ pub fn enum_impls(
         &quote!(serializer.serialize_str([#(#texts),*][*self as usize])),
         &quote!(#save::deserialize_variant(&[#(#known),*], &[#(Self::#variants),*], deserializer)),
     );
-    quote!(#runtime::support::if_serde! { #impls })
+    quote!(fsm_rt::if_serde! { #impls })
 }
 
 pub fn serde_impls(

@@ -25,7 +25,7 @@ impl Roster<'_> {
         let brain =
             BrainEnum { name: format_ident!("Brain"), types: compiled.collect(), is_live: false };
         let live = options.live.then(|| {
-            let types = brain.types.iter().map(|ty| quote!(#runtime::Live<#ty>)).collect();
+            let types = brain.types.iter().map(|ty| quote!(FsmLive<#ty>)).collect();
             let live = self.brain_type(&BrainEnum {
                 name: format_ident!("LiveBrain"),
                 types,
