@@ -66,7 +66,7 @@ impl Shape {
 
 impl Arrow {
     /// `12 !13`, for an arm that is taken and one that is not.
-    pub(crate) fn after_text(&self) -> String {
+    pub fn after_text(&self) -> String {
         let word = |&(arm, is_taken): &_| format!("{}{arm}", if is_taken { "" } else { "!" });
         self.after.iter().map(word).collect::<Vec<_>>().join(" ")
     }

@@ -6,16 +6,22 @@
 #![doc(hidden)]
 
 mod chart;
-mod dot;
-pub mod layout;
-mod mermaid;
 mod packed;
-mod placeholders;
-mod svg;
-mod text;
 
 pub use chart::{Arrow, Chart, Node, Note, Shape};
-pub use dot::dot;
-pub use layout::TooLarge;
-pub use mermaid::mermaid;
-pub use svg::svg;
+
+#[cfg(feature = "draw")]
+mod dot;
+#[cfg(feature = "draw")]
+pub mod layout;
+#[cfg(feature = "draw")]
+mod mermaid;
+#[cfg(feature = "draw")]
+mod placeholders;
+#[cfg(feature = "draw")]
+mod svg;
+#[cfg(feature = "draw")]
+mod text;
+
+#[cfg(feature = "draw")]
+pub use {dot::dot, layout::TooLarge, mermaid::mermaid, svg::svg};

@@ -4,9 +4,6 @@
 //! notice. It prints nothing, and reads files only through a `Loader`.
 #![doc(hidden)]
 
-// The parser that pest derives names this crate.
-extern crate alloc;
-
 pub mod analysis;
 pub mod chart;
 pub mod codegen;

@@ -92,7 +92,10 @@ impl Entry {
         let draft = self.path.with_extension(process::id().to_string());
         fs::create_dir_all(self.path.parent()?).ok()?;
         let written = fs::write(&draft, fields.join(&SEPARATOR.to_string()));
-        written.and_then(|()| fs::rename(&draft, &self.path)).or_else(|_| fs::remove_file(draft)).ok()
+        written
+            .and_then(|()| fs::rename(&draft, &self.path))
+            .or_else(|_| fs::remove_file(draft))
+            .ok()
     }
 
     /// The length shows an entry that was cut short.

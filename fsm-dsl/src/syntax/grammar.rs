@@ -1,13 +1,11 @@
-//! The parser that pest derives from `grammar.pest`, and the kinds of list in that grammar.
+//! Calls the parser that pest generates, and names the kinds of list in its grammar.
 
 use std::cell::Cell;
 
+use fsm_grammar::Grammar;
+pub use fsm_grammar::Rule;
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
-
-#[derive(pest_derive::Parser)]
-#[grammar = "syntax/grammar.pest"]
-struct Grammar;
 
 pub type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 

@@ -142,7 +142,8 @@ mod tests {
     fn the_grammar_has_exactly_these_keywords() {
         let is_word =
             |text: &&str| text.len() > 1 && text.bytes().all(|it| it.is_ascii_lowercase());
-        let words = include_str!("grammar.pest").split('"').filter(is_word);
+        let words =
+            include_str!("../../../fsm-grammar/src/grammar.pest").split('"').filter(is_word);
         assert_eq!(words.collect::<BTreeSet<_>>(), all().collect());
     }
 

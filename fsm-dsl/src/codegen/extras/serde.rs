@@ -281,10 +281,7 @@ impl Module<'_> {
 }
 
 /// The serde impls of an enum at the call site.
-pub fn enum_impls(
-    program: &Program,
-    Enum { name, variants, .. }: &Enum,
-) -> TokenStream {
+pub fn enum_impls(program: &Program, Enum { name, variants, .. }: &Enum) -> TokenStream {
     let (name, save) = (names::of(name), quote!(fsm_rt::save));
     let texts = variants.iter().map(|it| &it.text);
     // Former names come last, so that a name in use wins.

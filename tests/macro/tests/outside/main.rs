@@ -1,5 +1,6 @@
 //! `fsm-lang` as a dependency of crates outside the checkout.
 
+mod cache;
 mod project;
 
 use std::fs;
@@ -153,11 +154,9 @@ fn a_game_builds_none_of_the_tools() {
     let mut crates: Vec<&str> = tree.split_whitespace().filter(|name| *name != "(*)").collect();
     crates.sort_unstable();
     crates.dedup();
-    let expected = "ar_archive_writer cc cfg_if codespan_reporting core_detect encoding_rs \
-                    find_msvc_tools fsm_chart fsm_dsl fsm_lang fsm_macros fsm_runtime libc \
-                    memchr multiversion_no_op object pest pest_derive pest_generator pest_meta \
-                    pest_stack_guard proc_macro2 psm quote rustversion scopeguard shlex simdutf8 \
-                    stacker strsim syn tinyvec ucd_trie unicode_ident unicode_normalization \
-                    unicode_width";
+    let expected = "cfg_if codespan_reporting core_detect encoding_rs fsm_chart fsm_dsl \
+                    fsm_grammar fsm_lang fsm_macros fsm_runtime multiversion_no_op pest proc_macro2 \
+                    quote rustversion scopeguard simdutf8 strsim syn tinyvec ucd_trie unicode_ident \
+                    unicode_normalization unicode_width";
     assert_eq!(crates.join(" "), expected, "each crate here lengthens every game's build");
 }

@@ -42,6 +42,11 @@ fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
 }
 
+/// All the crates share one build of the compiler.
+pub fn target() -> PathBuf {
+    Path::new(SCRATCH).join("outside")
+}
+
 pub struct Project {
     folder: TempDir,
 }
@@ -90,8 +95,8 @@ impl Project {
     fn cargo(&self, arguments: &[&str]) -> Output {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.current_dir(self.folder.path()).args(arguments).env("CARGO_TERM_COLOR", "never");
-        // All the crates share one build of the compiler.
-        cargo.env("CARGO_TARGET_DIR", Path::new(SCRATCH).join("outside")).env_remove("RUSTFLAGS");
+        cargo.env("CARGO_TARGET_DIR", target()).env_remove("RUSTFLAGS");
+        cargo.env_remove("CARGO_INCREMENTAL").env_remove("CI");
         cargo.output().unwrap()
     }
 }
