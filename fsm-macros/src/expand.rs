@@ -21,10 +21,10 @@ use crate::holes::{self, Place};
 use crate::input::{self, Input};
 use crate::{rebuild, report};
 
-pub fn expand(input: proc_macro::TokenStream, runtime: &TokenStream) -> TokenStream {
+pub fn expand(input: proc_macro::TokenStream, runtime: &TokenStream, record: bool) -> TokenStream {
     let attempt = AssertUnwindSafe(|| {
         let (input, options) = input::parse.parse(input)?;
-        expand_call(&input, runtime, options)
+        expand_call(&input, runtime, Options { record, ..options })
     });
     let outcome = catch_unwind(attempt).unwrap_or_else(|panic| {
         let cause = panic.downcast_ref::<String>().map(String::as_str);
