@@ -165,3 +165,33 @@ fn a_machine_pays_only_for_what_it_uses() {
     assert_eq!(size_of::<Lamp>(), 8);
     assert_eq!(size_of::<sized::patroller::Patroller>(), 8);
 }
+
+#[test]
+fn a_timeline_takes_one_clock_and_its_phase_tells_brains_apart() {
+    fsm_lang::fsm! {
+        machine Gun {
+            var shots: u32;
+            var duds: u32;
+            state Burst {
+                after 100ms { shots += 1; }
+                after 200ms { duds += 1; }
+                after 300ms { shots += 1; }
+            }
+        }
+    }
+    struct Hand;
+    impl gun::Host for Hand {}
+    let after = |millis| {
+        let mut gun = gun::Gun::start(&mut Hand, 0);
+        gun.step(&mut Hand, fsm_lang::Time::from_millis(millis));
+        *gun.vars_mut() = *gun::Gun::start(&mut Hand, 0).vars();
+        gun
+    };
+    assert_eq!(size_of::<gun::Gun>(), 16);
+    assert_ne!(after(50), after(150));
+
+    // Once all its rules are spent, time changes nothing.
+    let mut later = after(300);
+    later.step(&mut Hand, fsm_lang::Time::from_secs(9));
+    assert_eq!(after(300), later);
+}

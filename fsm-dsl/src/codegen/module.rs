@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::names::number;
-use super::plan::{CallPlan, MovePlan};
+use super::plan::{CallPlan, EventPlan, MovePlan};
 use super::routes::Routes;
 use super::{Options, allowed_lints};
 use crate::analysis::quiet::QuietBounds;
@@ -35,6 +35,7 @@ pub struct Module<'a> {
     /// Whether track 0 lives in the spare bits of clock 0.
     pub packs_tag: bool,
     pub hands_on_overshoot: bool,
+    pub events: EventPlan,
     pub draws: bool,
     /// Those without arguments that some expression asks.
     pub reused_sensors: Vec<SensorId>,
@@ -54,7 +55,7 @@ impl<'a> Module<'a> {
         options: Options,
         traces: bool,
     ) -> Self {
-        let layout = if options.serde { Layout::saved(machine) } else { Layout::of(machine) };
+        let layout = Layout::compiled(machine, options.serde);
         let routes = Routes::of(machine, &layout);
         Self {
             program,
@@ -65,11 +66,13 @@ impl<'a> Module<'a> {
             traces,
             call: CallPlan::of(machine, &routes),
             routes,
+            events: EventPlan::of(machine, &layout, machine.states.len() <= MOST_STATES_INLINED),
             quiet: QuietBounds::of(machine, &layout),
             watches: Watches::of(machine, &layout),
             moves: MovePlan::of(machine, &layout),
-            packs_tag: !layout.clocks.is_empty()
-                && machine.states.len() <= fsm_runtime::support::Clock::TAGS,
+            packs_tag: layout.clocks.values().next().is_some_and(|slot| {
+                machine.states.len() << slot.phase_bits <= 1 << fsm_runtime::support::SPARE_BITS
+            }),
             layout,
 
             hands_on_overshoot: machine.rules.values().any(|rule| machine.hands_on_overshoot(rule)),
@@ -126,7 +129,15 @@ impl<'a> Module<'a> {
 
     /// The attribute of the public functions that such a loop calls.
     pub fn step_inlining(&self) -> TokenStream {
-        if self.has_state_loops() { quote!(#[inline(always)]) } else { quote!(#[inline]) }
+        self.inlining_if(self.has_state_loops())
+    }
+
+    /// A debug build would only be slowed by being forced to inline.
+    pub fn inlining_if(&self, always: bool) -> TokenStream {
+        match always {
+            true => quote!(#[cfg_attr(not(debug_assertions), inline(always))]),
+            false => quote!(#[inline]),
+        }
     }
 
     /// The constant that holds a state's id.

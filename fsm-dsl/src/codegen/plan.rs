@@ -1,5 +1,7 @@
 //! Which parts of the generated code a machine needs at all.
 
+use std::cmp::Reverse;
+
 use super::routes::Routes;
 use crate::ir::*;
 
@@ -23,6 +25,47 @@ pub struct CallPlan {
     pub has_queue: bool,
     /// Whether a step notes which states it has entered, so that they get no turn in it.
     pub has_fresh: bool,
+}
+
+/// How queued events come to their rules.
+pub struct EventPlan {
+    /// For each event that goes straight to its rules, the states that have them, inner ones first.
+    pub handlers: Table<EventId, Option<Vec<StateId>>>,
+    /// Whether another event can be queued, which is then offered from the machine inwards.
+    pub queues_others: bool,
+}
+
+impl EventPlan {
+    /// An event can go straight to its rules if the host cannot send it, and if the first rule that
+    /// fires ends its way: no other region gets it, and no state keeps it or is passed over.
+    pub fn of(machine: &Machine, layout: &Layout, is_small: bool) -> Self {
+        let is_simple = is_small && machine.suspendable_states().next().is_none();
+        let mut handlers = machine.events.map(|it| (is_simple && it.is_private).then(Vec::new));
+        for rule in machine.rules.values() {
+            if let Timing::Event { event, .. } = rule.timing
+                && let Some(states) = &mut handlers[event]
+            {
+                states.push(rule.state);
+            }
+        }
+        for handlers in handlers.values_mut() {
+            let Some(states) = handlers else { continue };
+            states.sort_by_key(|&state| Reverse(state));
+            states.dedup();
+            if states.iter().any(|&it| layout.states[it].track != layout.states[states[0]].track) {
+                *handlers = None;
+            }
+        }
+        let deferrals = machine.deferrals();
+        deferrals.iter().for_each(|deferral| handlers[deferral.event] = None);
+        let mut queues_others = !deferrals.is_empty();
+        machine.visit_statements(&mut |statement| {
+            if let StatementKind::Raise(event, _) = statement.kind {
+                queues_others |= handlers[event].is_none();
+            }
+        });
+        Self { handlers, queues_others }
+    }
 }
 
 impl MovePlan {

@@ -42,6 +42,15 @@ impl TransitionKind {
     }
 }
 
+/// The ends of `target`, if they are few enough for a jump to spell out the way to each.
+pub fn few_ends<'a>(machine: &'a Machine, target: &'a Target) -> Option<&'a [ResolvedTarget]> {
+    const MOST_ENDS: usize = 4;
+    let ends = machine.ends(target);
+    // Only their states tell them apart at run time.
+    let is_distinct = || ends.windows(2).all(|pair| pair[0].state != pair[1].state);
+    (ends.len() <= MOST_ENDS && is_distinct()).then_some(ends)
+}
+
 impl Routes {
     pub fn of(machine: &Machine, layout: &Layout) -> Self {
         let mut routes = Self {
@@ -55,9 +64,6 @@ impl Routes {
         }
         let initials = machine.states.values().filter_map(|state| state.initial.as_ref());
         initials.for_each(|initial| routes.add_target(machine, initial));
-        for end in machine.choices.values().flat_map(|choice| &choice.ends) {
-            routes.aim_at(machine, end.state);
-        }
         for (id, state) in machine.states.iter() {
             routes.is_aimed[id] |= state.parent.is_some_and(|parent| {
                 layout.states[parent].remembers || routes.is_aimed[parent] && machine.is_region(id)
@@ -84,12 +90,14 @@ impl Routes {
     }
 
     fn add_target(&mut self, machine: &Machine, target: &Target) {
-        if let Target::State(ResolvedTarget { state, history }) = *target
-            && !machine.states[state].is_hidden
-            && (history != History::Ignored
-                || machine.path_up(state).any(|it| machine.is_region(it)))
-        {
-            self.aim_at(machine, state);
+        let are_few = few_ends(machine, target).is_some();
+        for &ResolvedTarget { state, history } in machine.ends(target) {
+            let is_known = are_few
+                && history == History::Ignored
+                && !machine.path_up(state).any(|it| machine.is_region(it));
+            if !is_known && !machine.states[state].is_hidden {
+                self.aim_at(machine, state);
+            }
         }
     }
 

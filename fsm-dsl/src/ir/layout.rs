@@ -2,7 +2,11 @@
 
 use fsm_runtime::Time;
 
+use super::demand::{Demand, Purpose, Role, demands};
 use super::*;
+
+/// Each leaf parks the alarms that it does not use, so their number must not grow with the machine.
+const MOST_ALARMS: usize = 8;
 
 /// Slots are shared by states that are never active together.
 ///
@@ -19,7 +23,6 @@ pub struct Layout {
     pub states: Table<StateId, StateLayout>,
     /// Set for the rules that have a [time](Timing::time).
     pub rules: Table<RuleId, Option<RuleClock>>,
-    is_saved: bool,
 }
 
 #[derive(Debug, Default)]
@@ -28,6 +31,11 @@ pub struct ClockSlot {
     pub owners: Vec<StateId>,
     /// Whether some owner parks it, so that it must advance by `advance_unless_parked`.
     pub parks: bool,
+    /// The bits that its phases take.
+    pub phase_bits: u32,
+    /// Whether a step tests its sign before all else, and is not quiet if it is due. That suits a
+    /// clock whose owners all act when it is due, and one that is due every few frames.
+    pub is_alarm: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +44,8 @@ pub struct StateLayout {
     pub clock: Option<StateClock>,
     /// Whether `history` needs the child that was active when this state was last left.
     pub remembers: bool,
+    /// A bit for each alarm that nothing uses while the track is at this state. Entry parks them.
+    spare_alarms: u8,
 }
 
 /// Started on entry, before the vars are set, to come due at `delay`. It serves `elapsed`, and
@@ -53,13 +63,16 @@ pub enum RuleClock {
     /// Started after the `enter` block, or parked there for a `for`. An `after` that does not
     /// always leave parks it on firing.
     Own(ClockId),
+    /// An `after` of a timeline. The clock counts for it in this phase: firing moves the clock on
+    /// to the next, or parks it. Only generated code has these.
+    Phase { id: ClockId, phase: usize },
 }
 
 impl RuleClock {
     #[inline]
     pub fn id(self) -> ClockId {
         match self {
-            Self::Shared { id, .. } | Self::Own(id) => id,
+            Self::Shared { id, .. } | Self::Own(id) | Self::Phase { id, .. } => id,
         }
     }
 
@@ -68,10 +81,12 @@ impl RuleClock {
     pub fn mark(self) -> Time {
         match self {
             Self::Shared { mark, .. } => mark,
-            Self::Own(_) => Time::ZERO,
+            Self::Own(_) | Self::Phase { .. } => Time::ZERO,
         }
     }
 }
+
+type Demands<'a> = Table<StateId, Vec<Demand<'a>>>;
 
 /// The first slots that are still free.
 #[derive(Clone, Copy)]
@@ -82,13 +97,27 @@ struct Free {
 
 impl Layout {
     pub fn of(machine: &Machine) -> Self {
-        Self::new(machine, false)
+        Self::new(machine, Purpose { is_saved: false, is_compiled: false })
     }
 
     /// With the `elapsed` of every state, and a clock for each `after` that can mark it as spent.
     /// A save of another version of the machine may need either.
     pub fn saved(machine: &Machine) -> Self {
-        Self::new(machine, true)
+        Self::new(machine, Purpose { is_saved: true, is_compiled: false })
+    }
+
+    /// With timelines and alarms. If it `is_saved`, the slots are those of [`Layout::saved`].
+    pub fn compiled(machine: &Machine, is_saved: bool) -> Self {
+        Self::new(machine, Purpose { is_saved, is_compiled: true })
+    }
+
+    pub fn alarms(&self) -> impl Iterator<Item = ClockId> + Clone {
+        self.clocks.ids().take(MOST_ALARMS).filter(|&id| self.clocks[id].is_alarm)
+    }
+
+    /// The alarms that entering `state` parks.
+    pub fn spare_alarms(&self, state: StateId) -> impl Iterator<Item = ClockId> {
+        self.alarms().filter(move |id| self.states[state].spare_alarms >> id.index() & 1 == 1)
     }
 
     pub fn tracks(&self) -> impl Iterator<Item = TrackId> + use<> {
@@ -100,44 +129,62 @@ impl Layout {
         self.rules[rule.id].expect("each rule with a time is given a clock")
     }
 
-    fn new(machine: &Machine, is_saved: bool) -> Self {
-        let blank = StateLayout { track: TrackId(0), clock: None, remembers: false };
+    fn new(machine: &Machine, purpose: Purpose) -> Self {
+        let demands = demands(machine, purpose);
+        let mut layout = Self::placed(machine, &demands, &[|_| true]);
+        if layout.clocks.len() > 1 {
+            // A slot makes a better alarm if nothing else uses it.
+            let apart =
+                Self::placed(machine, &demands, &[|it| it.acts_when_due, |it| !it.acts_when_due]);
+            if purpose.is_saved || apart.clocks.len() == layout.clocks.len() {
+                layout = apart;
+            }
+        }
+        if purpose.is_compiled {
+            layout.mark_alarms(machine, &demands);
+        }
+        layout.mark_memories(machine);
+        layout
+    }
+
+    /// Gives each of the `pools` of demands slots of its own.
+    fn placed(machine: &Machine, demands: &Demands, pools: &[fn(&Demand) -> bool]) -> Self {
+        let blank =
+            StateLayout { track: TrackId(0), clock: None, remembers: false, spare_alarms: 0 };
         let mut layout = Self {
             track_count: 0,
             clocks: Table::default(),
             states: machine.states.map(|_| blank),
             rules: machine.rules.map(|_| None),
-            is_saved,
         };
-        let mut reads_elapsed = machine.states.map(|state| is_saved && !state.is_hidden);
-        machine.visit_exprs(&mut |expr| {
-            if let ExprKind::Elapsed(state) = expr.kind {
-                reads_elapsed[state] = true;
-            }
-        });
-        let free = Free { track: 1, clock: 0 };
-        layout.track_count = layout.place(machine, &reads_elapsed, StateId::ROOT, free).track;
-        layout.mark_memories(machine);
+        for &pool in pools {
+            let free = Free { track: 1, clock: layout.clocks.len() };
+            layout.track_count = layout.place(machine, demands, pool, StateId::ROOT, free).track;
+        }
         layout
     }
 
     fn place(
         &mut self,
         machine: &Machine,
-        reads_elapsed: &Table<StateId, bool>,
+        demands: &Demands,
+        pool: fn(&Demand) -> bool,
         state: StateId,
         mut free: Free,
     ) -> Free {
-        self.place_clocks(machine, reads_elapsed[state], state, &mut free);
+        for demand in demands[state].iter().filter(|it| pool(it)) {
+            self.give(ClockId::from_index(free.clock), state, demand);
+            free.clock += 1;
+        }
         let mut used = free;
         for &child in &machine.states[state].children {
             if machine.states[state].kind == StateKind::Parallel {
                 self.states[child].track = TrackId::from_index(used.track);
                 used.track += 1;
-                used = self.place(machine, reads_elapsed, child, used);
+                used = self.place(machine, demands, pool, child, used);
             } else {
                 self.states[child].track = self.states[state].track;
-                let inner = self.place(machine, reads_elapsed, child, free);
+                let inner = self.place(machine, demands, pool, child, free);
                 used =
                     Free { track: used.track.max(inner.track), clock: used.clock.max(inner.clock) };
             }
@@ -145,47 +192,60 @@ impl Layout {
         used
     }
 
-    fn place_clocks(
-        &mut self,
-        machine: &Machine,
-        reads_elapsed: bool,
-        state: StateId,
-        free: &mut Free,
-    ) {
-        // A wait is never spent, in any version of the machine.
-        let is_saved = self.is_saved && !machine.states[state].is_hidden;
-        let parks = |rule: &Rule| {
-            machine.parks_clock(rule) || is_saved && matches!(rule.timing, Timing::Once { .. })
-        };
-        let shared_delay = |rule: &Rule| {
-            let Timing::Once { delay } = &rule.timing else { return None };
-            delay.constant().filter(|_| !parks(rule)).map(Value::time)
-        };
-        let delays = machine.polled_rules(state).filter_map(shared_delay);
-        let delay = delays.chain(reads_elapsed.then_some(Time::ZERO)).min();
-        let clock =
-            delay.map(|delay| StateClock { id: self.take_clock(state, false, free), delay });
-        self.states[state].clock = clock;
-
-        for rule in machine.polled_rules(state).filter(|rule| rule.timing.time().is_some()) {
-            self.rules[rule.id] = Some(match (clock, shared_delay(rule)) {
-                (Some(clock), Some(delay)) => {
-                    RuleClock::Shared { id: clock.id, mark: delay - clock.delay }
+    fn give(&mut self, id: ClockId, owner: StateId, Demand { role, rules, .. }: &Demand) {
+        if id.index() == self.clocks.len() {
+            self.clocks.push(ClockSlot::default());
+        }
+        let slot = &mut self.clocks[id];
+        slot.owners.push(owner);
+        match *role {
+            Role::State(delay) => self.states[owner].clock = Some(StateClock { id, delay }),
+            Role::Timeline => slot.phase_bits = slot.phase_bits.max(rules.len().ilog2() + 1),
+            Role::Own { parks } => slot.parks |= parks,
+        }
+        for (phase, rule) in rules.iter().enumerate() {
+            self.rules[rule.id] = match *role {
+                Role::State(delay) => {
+                    rule.constant_delay().map(|time| RuleClock::Shared { id, mark: time - delay })
                 }
-                _ => RuleClock::Own(self.take_clock(state, parks(rule), free)),
-            });
+                Role::Timeline => Some(RuleClock::Phase { id, phase }),
+                Role::Own { .. } => Some(RuleClock::Own(id)),
+            };
         }
     }
 
-    fn take_clock(&mut self, owner: StateId, parks: bool, free: &mut Free) -> ClockId {
-        if free.clock == self.clocks.len() {
-            self.clocks.push(ClockSlot::default());
+    fn mark_alarms(&mut self, machine: &Machine, demands: &Demands) {
+        // These are sets of slots, with a bit for each.
+        let (mut idling, mut frequent) = (0, 0);
+        let mut owned = machine.states.map(|_| 0_u8);
+        for (state, demands) in demands.iter() {
+            for demand in demands {
+                let slot = match demand.rules.first() {
+                    Some(rule) => Some(self.clock_of(rule).id()),
+                    None => self.states[state].clock.map(|clock| clock.id),
+                };
+                let bit = slot.and_then(|id| 1_u8.checked_shl(id.0)).unwrap_or(0);
+                owned[state] |= bit;
+                idling |= if demand.acts_when_due { 0 } else { bit };
+                frequent |= if demand.is_frequent { bit } else { 0 };
+            }
         }
-        let id = ClockId::from_index(free.clock);
-        free.clock += 1;
-        self.clocks[id].owners.push(owner);
-        self.clocks[id].parks |= parks;
-        id
+        for (index, slot) in self.clocks.values_mut().take(MOST_ALARMS).enumerate() {
+            slot.is_alarm = (!idling | frequent) >> index & 1 == 1;
+        }
+        let mut within = owned.map(|&slots| slots);
+        for (id, state) in machine.states.iter().rev() {
+            if let Some(parent) = state.parent {
+                within[parent] |= within[id];
+            }
+        }
+        for (id, _) in machine.states.iter().filter(|(_, it)| it.kind != StateKind::Compound) {
+            let track = self.states[id].track;
+            let path = machine.path_up(id).take_while(|&it| self.states[it].track == track);
+            let (on_track, used) =
+                path.fold((0, within[id]), |(_, used), it| (within[it], used | owned[it]));
+            self.states[id].spare_alarms = on_track & !used;
+        }
     }
 
     fn mark_memories(&mut self, machine: &Machine) {

@@ -6,6 +6,7 @@
 #![warn(clippy::wildcard_enum_match_arm)]
 
 mod claim;
+mod demand;
 mod expr;
 mod hierarchy;
 mod id;

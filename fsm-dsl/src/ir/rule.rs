@@ -1,5 +1,7 @@
 //! Rules and choices.
 
+use fsm_runtime::Time;
+
 use super::*;
 use crate::source::Span;
 
@@ -116,6 +118,12 @@ impl Rule {
     /// Its time and its guard.
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
         self.timing.time().into_iter().chain(&self.guard)
+    }
+
+    /// The time of an `after`, if that is constant.
+    pub fn constant_delay(&self) -> Option<Time> {
+        let Timing::Once { delay } = &self.timing else { return None };
+        delay.constant().map(Value::time)
     }
 
     /// Whether it is the rule of a [`StatementKind::Tick`].

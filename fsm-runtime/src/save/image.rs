@@ -33,7 +33,7 @@ impl<X: Copy> Image<X> {
     pub fn blank<S>(schema: &Schema<S>) -> Self {
         Self {
             tracks: vec![0; schema.track_count],
-            clocks: vec![Clock::ZERO; schema.clock_count],
+            clocks: vec![Clock::PARKED; schema.clock_count],
             memories: vec![0; schema.states.len()],
             vars: vec![None; schema.vars.len()],
             timers: vec![Timer::READY; schema.timers.len()],

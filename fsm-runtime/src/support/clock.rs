@@ -2,86 +2,106 @@ use core::fmt;
 
 use crate::Time;
 
-const TAG_BITS: u32 = 7;
-const TAG_MASK: i64 = (1 << TAG_BITS) - 1;
-const PARKED: i64 = i64::MIN >> TAG_BITS;
+/// The low bits of a clock, which its reading leaves free.
+pub const SPARE_BITS: u32 = 7;
+const SPARE: i64 = (1 << SPARE_BITS) - 1;
+
+/// A clock with nothing in its spare bits.
+pub type Clock = PackedClock<false, 0>;
 
 /// A signed reading that counts up with game time and stops at [`Time::MAX`].
 ///
 /// Started at minus a delay, it is *due* from zero on and then tells how late it is, so one word
-/// serves for a deadline, its overshoot and an `elapsed`. The reading takes 57 bits; the other
-/// seven can hold a state's id, which is how a simple brain fits in eight bytes.
+/// serves for a deadline, its overshoot and an `elapsed`.
+///
+/// The reading takes 57 bits. The upper `PHASE_BITS` of the other seven hold a *phase*: which
+/// `after` of a timeline the clock counts for. With `HAS_TAG` the rest hold a state's id, which is
+/// how a simple brain fits in eight bytes.
 #[derive(Clone, Copy, Default)]
-pub struct Clock(i64);
+pub struct PackedClock<const HAS_TAG: bool, const PHASE_BITS: u32>(i64);
 
 impl Clock {
-    pub const ZERO: Self = Self(0);
-    /// How many state ids fit beside the reading.
-    pub const TAGS: usize = 1 << TAG_BITS;
-
-    /// A clock with this reading, which must be no longer than a time, and no tag.
+    /// A clock with this reading, which must be no longer than a time.
     #[inline]
     pub const fn at(reading: i64) -> Self {
-        Self(reading << TAG_BITS)
+        Self(reading << SPARE_BITS)
+    }
+}
+
+impl<const HAS_TAG: bool, const PHASE_BITS: u32> PackedClock<HAS_TAG, PHASE_BITS> {
+    pub const ZERO: Self = Self(0);
+    /// Far in the past, and with the highest phase, which no `after` has.
+    pub const PARKED: Self = Self(i64::MIN | Self::PHASE);
+
+    const PHASE_SHIFT: u32 = SPARE_BITS - PHASE_BITS;
+    const PHASE: i64 = SPARE >> Self::PHASE_SHIFT << Self::PHASE_SHIFT;
+    const TAG: i64 = if HAS_TAG { SPARE & !Self::PHASE } else { 0 };
+
+    /// The same clock, in phase zero unless it is parked.
+    #[inline]
+    pub const fn pack(clock: Clock) -> Self {
+        if clock.is_parked() { Self::PARKED } else { Self(clock.0) }
+    }
+
+    /// The same clock, without its tag and its phase.
+    #[inline]
+    pub const fn plain(self) -> Clock {
+        if PHASE_BITS > 0 && self.is_parked() { Clock::PARKED } else { Clock::at(self.reading()) }
     }
 
     #[inline]
     pub const fn tag(self) -> u16 {
-        (self.0 & TAG_MASK) as u16
+        (self.0 & Self::TAG) as u16
     }
 
     #[inline]
     pub const fn set_tag(&mut self, tag: u16) {
-        self.0 = self.0 & !TAG_MASK | tag as i64;
+        self.0 = self.0 & !Self::TAG | tag as i64;
+    }
+
+    /// Twice the tag, plus one while the clock is not due. It takes one rotation.
+    #[inline]
+    pub const fn tag_and_sign(self) -> usize {
+        ((self.0 as u64).rotate_left(1) & (2 * Self::TAG + 1) as u64) as usize
     }
 
     #[inline]
     pub const fn reading(self) -> i64 {
-        self.0 >> TAG_BITS
+        self.0 >> SPARE_BITS
     }
 
-    #[inline]
-    const fn set_reading(&mut self, reading: i64) {
-        self.0 = reading << TAG_BITS | self.0 & TAG_MASK;
-    }
-
-    /// Makes the clock due `delay` after a moment that lies `head_start` in the past.
+    /// Makes the clock due `delay` after a moment that lies `head_start` in the past, in phase zero.
     #[inline]
     pub const fn start(&mut self, head_start: Time, delay: Time) {
-        self.set_reading(head_start.as_units() as i64 - delay.as_units() as i64);
+        self.0 = (shifted(head_start) - shifted(delay)) | self.0 & Self::TAG;
     }
 
-    /// Marks a spent `after`, or a `for` that is not counting.
+    /// Marks a spent `after`, a `for` that is not counting, or a clock that no state is using.
+    ///
+    /// A clock with phases stays parked as it advances, though its reading moves. One without needs
+    /// [`Self::advance_unless_parked`] for that.
     #[inline]
     pub const fn park(&mut self) {
-        self.set_reading(PARKED);
+        self.0 = Self::PARKED.0 | self.0 & Self::TAG;
     }
 
     #[inline]
     pub const fn is_parked(self) -> bool {
-        self.reading() == PARKED
+        match PHASE_BITS {
+            0 => self.0 & !Self::TAG == Self::PARKED.0,
+            _ => self.0 & Self::PHASE == Self::PHASE,
+        }
     }
 
-    /// Moves on a clock that is never parked.
     #[inline]
     pub const fn advance(&mut self, dt: Time) {
-        // One addition on both paths, so that the optimiser can see that the tag stays.
-        let step = (dt.as_units() as i64) << TAG_BITS;
-        self.0 += if self.0 > i64::MAX - step { self.room_left() } else { step };
-    }
-
-    // Cold, so that `advance` is an add and a branch that is never taken.
-    #[cold]
-    #[inline]
-    const fn room_left(self) -> i64 {
-        (i64::MAX - self.0) & !TAG_MASK
+        let (sum, overflows) = self.0.overflowing_add(shifted(dt));
+        self.0 = if overflows { saturated(sum) } else { sum };
     }
 
     #[inline]
-    pub const fn advance_unless_parked(&mut self, dt: Time) {
-        let mut moved = *self;
-        moved.advance(dt);
-        self.0 = if self.is_parked() { self.0 } else { moved.0 };
+    pub fn advance_unless_parked(&mut self, dt: Time) {
+        self.advance(dt_unless(self.is_parked(), dt));
     }
 
     #[inline]
@@ -91,7 +111,7 @@ impl Clock {
 
     #[inline]
     pub const fn has_reached(self, mark: Time) -> bool {
-        self.reading() >= mark.as_units() as i64
+        self.0 >= shifted(mark)
     }
 
     /// The time since the clock came due.
@@ -129,17 +149,23 @@ impl Clock {
     #[inline]
     pub const fn next_beat(&mut self, period: Time) {
         self.drop_periods(period);
-        self.set_reading(self.reading() - period.as_units() as i64);
+        self.0 -= shifted(period);
     }
 
     /// Keeps only the time since the last beat of `period`.
     #[inline]
     pub const fn drop_periods(&mut self, period: Time) {
-        let (late, period) = (self.reading(), period.as_units() as i64);
         // A beat is seldom a whole period late, and a 64-bit division is slow.
-        if late >= period {
-            self.set_reading(if period == 0 { 0 } else { late % period });
+        if self.has_reached(period) {
+            self.0 = self.within(period);
         }
+    }
+
+    #[cold]
+    #[inline]
+    const fn within(self, period: Time) -> i64 {
+        let late = if period.is_zero() { 0 } else { self.reading() % period.as_units() as i64 };
+        late << SPARE_BITS | self.0 & Self::TAG
     }
 
     /// Follows the guard of `when … for length`, and returns whether it has been true that long.
@@ -150,19 +176,63 @@ impl Clock {
             return false;
         }
         if self.is_parked() {
-            self.set_reading(0);
+            self.start(Time::ZERO, Time::ZERO);
         }
         self.has_reached(length)
     }
 
-    /// Twice the tag, plus one while the clock is not due. It compiles to one instruction.
     #[inline]
-    pub const fn tag_and_phase(self) -> usize {
-        (self.0 as u64).rotate_left(1) as u8 as usize
+    pub const fn phase(self) -> usize {
+        ((self.0 & Self::PHASE) >> Self::PHASE_SHIFT) as usize
+    }
+
+    #[inline]
+    pub const fn is_due_in(self, phase: usize) -> bool {
+        self.phase() == phase && self.is_due()
+    }
+
+    /// Moves a due clock on to the next `after` of its timeline, which comes `gap` later.
+    #[inline]
+    pub const fn next_phase(&mut self, gap: Time) {
+        self.0 = self.0 - shifted(gap) + (1 << Self::PHASE_SHIFT);
+    }
+
+    /// The clock that the `after` of `phase` would have had to itself, in a timeline of `times`.
+    #[inline]
+    pub const fn of_phase(self, phase: usize, times: &[Time]) -> Clock {
+        if self.phase() > phase {
+            return Clock::PARKED;
+        }
+        let gap = times[phase].saturating_sub(times[self.phase()]);
+        Clock::at(self.reading() - gap.as_units() as i64)
+    }
+
+    /// A parked clock, unless this one is in `phase`.
+    #[inline]
+    pub const fn only_in(self, phase: usize) -> Clock {
+        if self.phase() == phase { self.plain() } else { Clock::PARKED }
     }
 }
 
-impl fmt::Debug for Clock {
+#[inline]
+const fn shifted(time: Time) -> i64 {
+    (time.as_units() as i64) << SPARE_BITS
+}
+
+// Cold, so that `advance` is an add and a branch that is never taken.
+#[cold]
+#[inline]
+const fn saturated(clock: i64) -> i64 {
+    i64::MAX & !SPARE | clock & SPARE
+}
+
+/// No time if `is_still`, and else `dt`. It takes no branch, which a crowd would mispredict.
+#[inline]
+pub fn dt_unless(is_still: bool, dt: Time) -> Time {
+    core::hint::select_unpredictable(is_still, Time::ZERO, dt)
+}
+
+impl<const HAS_TAG: bool, const PHASE_BITS: u32> fmt::Debug for PackedClock<HAS_TAG, PHASE_BITS> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.is_parked(), self.is_due()) {
             (true, _) => f.write_str("idle"),

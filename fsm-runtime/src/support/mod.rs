@@ -30,7 +30,7 @@ mod trace_hooks;
 mod tunable;
 
 pub use characters::is_disruptive;
-pub use clock::Clock;
+pub use clock::{Clock, PackedClock, SPARE_BITS, dt_unless};
 pub use deferred::{Deferral, Deferred};
 pub use dice::{Dice, Pick, best_branch, chance, weighted_branch};
 pub use hierarchy::{Leaves, Listed, StateInfo, StateOf, Tag8, Tag16};

@@ -1,4 +1,5 @@
 /// Raised events, first in, first out. The compiler proves that `N` is enough.
+#[derive(Clone, Copy)]
 pub struct Queue<T, const N: usize> {
     slots: [Option<T>; N],
     front: usize,

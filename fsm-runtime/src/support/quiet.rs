@@ -3,7 +3,7 @@
 //! Each value is mapped to a 32-bit *key* that keeps its order, so one subtraction and one
 //! comparison test both ends of its range. A box may be too small, but never too large.
 
-use super::Clock;
+use super::PackedClock;
 use crate::Time;
 
 /// Stands for every time from here on. It is not `i32::MAX`, which no range can hold together
@@ -40,13 +40,13 @@ pub fn time_key(value: Time) -> u32 {
 }
 
 #[inline]
-pub fn clock_key(clock: Clock) -> u32 {
+pub fn clock_key<const T: bool, const P: u32>(clock: PackedClock<T, P>) -> u32 {
     clock.reading().clamp(i32::MIN.into(), LONG_TIME) as u32
 }
 
 /// Cheaper than [`clock_key`], and the same if the clock is due. Else it is that of a long time.
 #[inline]
-pub fn due_clock_key(clock: Clock) -> u32 {
+pub fn due_clock_key<const T: bool, const P: u32>(clock: PackedClock<T, P>) -> u32 {
     (clock.reading() as u64).min(LONG_TIME as u64) as u32
 }
 
@@ -212,6 +212,7 @@ const fn greater(first: i64, second: i64) -> i64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::support::Clock;
 
     type Test = fn(&f64, &f64) -> bool;
 

@@ -1,4 +1,4 @@
-use fsm_runtime::support::{Clock, SensorCache, Time, Timer};
+use fsm_runtime::support::{Clock, PackedClock, SensorCache, Time, Timer};
 
 use crate::units;
 
@@ -45,23 +45,51 @@ fn the_longest_delay_comes_due_and_the_reading_saturates() {
 
 #[test]
 fn the_tag_and_the_reading_leave_each_other_alone() {
-    let changes: [fn(&mut Clock); 5] = [
-        |clock| clock.start(Time::ZERO, Time::MAX),
-        |clock| (0..3).for_each(|_| clock.advance(Time::MAX)),
-        |clock| clock.next_beat(units(7)),
-        Clock::park,
-        |clock| assert!(clock.sustain(true, Time::ZERO)),
-    ];
-    for tag in 0..Clock::TAGS as u16 {
-        let (mut tagged, mut plain) = (Clock::ZERO, Clock::ZERO);
-        tagged.set_tag(tag);
-        for change in changes {
-            change(&mut tagged);
-            change(&mut plain);
-            assert_eq!((tagged.tag(), tagged.reading()), (tag, plain.reading()));
-            assert_eq!(tagged.tag_and_phase(), 2 * tag as usize + usize::from(!plain.is_due()));
+    fn change<const TAG: bool, const BITS: u32>(clock: &mut PackedClock<TAG, BITS>, way: usize) {
+        match way {
+            0 => clock.start(Time::ZERO, Time::MAX),
+            1 => (0..3).for_each(|_| clock.advance(Time::MAX)),
+            2 => clock.next_beat(units(7)),
+            3 => clock.park(),
+            _ => assert!(clock.sustain(true, Time::ZERO)),
         }
     }
+    fn check<const BITS: u32>() {
+        for tag in 0..128 >> BITS {
+            let (mut tagged, mut plain) = (PackedClock::<true, BITS>::ZERO, Clock::ZERO);
+            tagged.set_tag(tag);
+            for way in 0..5 {
+                change(&mut tagged, way);
+                change(&mut plain, way);
+                assert_eq!((tagged.tag(), tagged.reading()), (tag, plain.reading()));
+                assert_eq!(tagged.is_parked(), plain.is_parked());
+                assert_eq!(tagged.tag_and_sign(), 2 * tag as usize + usize::from(!plain.is_due()));
+            }
+        }
+    }
+    check::<0>();
+    check::<3>();
+}
+
+#[test]
+fn one_clock_stands_for_each_clock_of_a_timeline() {
+    let times = [4, 10, 16].map(units);
+    let (mut timeline, mut own) = (PackedClock::<true, 2>::ZERO, [4, 10, 16].map(due_in));
+    timeline.set_tag(31);
+    timeline.start(Time::ZERO, times[0]);
+    for dt in [3, 8, 0, 5, u64::MAX, u64::MAX, u64::MAX].map(units) {
+        timeline.advance(dt);
+        for (phase, clock) in own.iter_mut().enumerate() {
+            clock.advance_unless_parked(dt);
+            assert_eq!(timeline.of_phase(phase, &times).reading(), clock.reading());
+            assert_eq!(timeline.is_due_in(phase), clock.is_due());
+            if clock.is_due() {
+                clock.park();
+                if phase < 2 { timeline.next_phase(units(6)) } else { timeline.park() }
+            }
+        }
+    }
+    assert!(timeline.plain().is_parked() && timeline.tag() == 31);
 }
 
 #[test]

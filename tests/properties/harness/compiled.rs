@@ -122,6 +122,12 @@ impl<M: Subject> Agent for Single<M> {
     fn play(&mut self, next: &Move) -> Option<bool> {
         let Self { brain, body } = self;
         match next {
+            // The two halves must do what the whole does.
+            Move::Step(dt) if dt.as_millis() % 2 == 1 => {
+                if brain.fsm_begin_step(body, *dt) {
+                    brain.fsm_finish_step(body, *dt);
+                }
+            }
             Move::Step(dt) => brain.step(body, *dt),
             Move::Send(event, fields) => return Some(brain.send(body, M::event(*event, fields))),
             Move::Change(change) => body.world.apply(change),

@@ -26,6 +26,8 @@ pub struct Knobs {
     pub ticks: u32,
     /// That a leaf has a `do`.
     pub sequences: u32,
+    /// That a state has a run of `after` rules with constant times.
+    pub timelines: u32,
     pub suspensions: u32,
     pub deferrals: u32,
     /// Functions and consts.
@@ -69,6 +71,7 @@ impl Knobs {
         vars: 35,
         ticks: 20,
         sequences: 20,
+        timelines: 0,
         suspensions: 15,
         deferrals: 20,
         functions: 30,
@@ -122,6 +125,19 @@ impl Knobs {
         ..Self::EVERYTHING
     };
 
+    /// Machines that act on their clocks and on the events that they raise, and poll little.
+    pub const BUSY: Self = Self {
+        states: 8,
+        rules: 1,
+        ticks: 0,
+        timelines: 60,
+        suspensions: 4,
+        deferrals: 4,
+        parallel: 15,
+        whens: 0,
+        ..Self::EVERYTHING
+    };
+
     /// Many guards on few values, so that some are impossible, shadowed or flicker.
     pub const CLASHING: Self = Self {
         rules: 4,
@@ -155,6 +171,7 @@ impl Knobs {
             30 => &Self { states: 66, ..Self::LARGE },
             31 if seed % 128 == 127 => &Self { states: 520, ..Self::LARGE },
             31 => &Self::LARGE,
+            3 | 11 | 19 | 27 => &Self::BUSY,
             _ => [&Self::EVERYTHING, &Self::GUARDS, &Self::SLEEPERS, &Self::GUARDS]
                 [seed as usize % 4],
         }

@@ -106,12 +106,31 @@ impl Writer<'_> {
             false => self.rng.between(0, self.knobs.rules.saturating_sub(1)),
         };
         let mut text: String = (0..count).map(|_| self.rule(scope)).collect();
+        if self.knobs.timelines > 0 && state != ROOT && self.rng.chance(self.knobs.timelines) {
+            text += &self.timeline(scope);
+        }
         if state != ROOT && self.tree.can_be_done(state) {
             for percent in [80, 20] {
                 text += &self.rng.maybe(percent, || self.handler("done", node.done_rank, scope));
             }
         }
         text
+    }
+
+    /// Its times mostly rise, and most of its rules have no guard and stay in the state.
+    fn timeline(&self, scope: &Scope) -> String {
+        let (rng, mut millis) = (self.rng, 0);
+        let rule = |_| {
+            millis = if rng.chance(10) { millis / 2 } else { millis + 25 * rng.below(5) };
+            let guard =
+                rng.maybe(10, || format!(" when {}", self.condition(&scope.drawing(false), 1)));
+            let effect = match rng.chance(35) {
+                true => self.effect(scope, Cause::After),
+                false => self.block(&Scope { may_jump: false, ..scope.clone() }),
+            };
+            format!("after {millis}ms{guard} {effect}")
+        };
+        (0..rng.between(2, 5)).map(rule).collect()
     }
 
     fn rule(&self, scope: &Scope) -> String {

@@ -82,19 +82,37 @@ impl<'a> QuietBounds<'a> {
             constraints.iter().map(|constraint| constraint.within(&lanes)).collect()
         });
         let bounds = Self { lanes, switches, constraints };
-        let tests_anything = !(bounds.lanes.is_empty() && bounds.switches.is_empty());
-        (tests_anything && bounds.quiet_share(machine, StateId::ROOT) >= 0.5).then_some(bounds)
+        let tests_anything = !(bounds.lanes.is_empty() && bounds.switches.is_empty())
+            || layout.alarms().next().is_some();
+        let has_box = |id| !bounds.constraints[id].iter().all(Constraint::is_impossible);
+        (tests_anything && share(machine, StateId::ROOT, &has_box) >= 0.5).then_some(bounds)
     }
 
-    /// The share of the ways for the state to be active that have a box.
-    fn quiet_share(&self, machine: &Machine, id: StateId) -> f64 {
-        let state = &machine.states[id];
-        let inner = state.children.iter().map(|&child| self.quiet_share(machine, child));
-        match state.kind {
-            StateKind::Compound => inner.sum::<f64>() / state.children.len() as f64,
-            _ if self.constraints[id].iter().all(Constraint::is_impossible) => 0.0,
-            StateKind::Leaf | StateKind::Final | StateKind::Parallel => inner.product(),
-        }
+    /// For each row, whether it is quiet whatever the host's inputs and params are. `None` if too
+    /// few are for a test of that to pay.
+    pub fn waiting_rows(&self, machine: &Machine) -> Option<Vec<bool>> {
+        let inputs = (self.switches.iter())
+            .fold(0, |bits, switch| bits << 1 | usize::from(matches!(switch, Lane::Input(_))));
+        let waits = |id: StateId, setting: usize| {
+            let rows = self.constraints[id].iter().enumerate();
+            let mut alike = rows.filter(|(other, _)| other | inputs == setting | inputs);
+            machine.suspender(id).is_none() && alike.all(|(_, row)| row.is_nothing())
+        };
+        let rows = |id| (0..1 << self.switches.len()).map(move |setting| waits(id, setting));
+        let can_wait = |id| rows(id).any(|waits| waits);
+        (share(machine, StateId::ROOT, &can_wait) >= 0.5)
+            .then(|| machine.states.ids().flat_map(rows).collect())
+    }
+}
+
+/// The share of the ways for the state to be active in which each track's state passes `test`.
+fn share(machine: &Machine, id: StateId, test: &dyn Fn(StateId) -> bool) -> f64 {
+    let state = &machine.states[id];
+    let inner = state.children.iter().map(|&child| share(machine, child, test));
+    match state.kind {
+        StateKind::Compound => inner.sum::<f64>() / state.children.len() as f64,
+        _ if !test(id) => 0.0,
+        StateKind::Leaf | StateKind::Final | StateKind::Parallel => inner.product(),
     }
 }
 
@@ -177,7 +195,7 @@ impl<'a> Constraint<'a> {
         matches!(self, Self::Impossible)
     }
 
-    fn is_nothing(&self) -> bool {
+    pub fn is_nothing(&self) -> bool {
         matches!(self, Self::All(constraints) if constraints.iter().all(Self::is_nothing))
     }
 

@@ -140,7 +140,9 @@ impl<'a> Row<'a, '_> {
     }
 
     fn is_due(&self, clock: RuleClock) -> Option<bool> {
-        let is_due = !self.switch(Lane::Clock(clock.id()))?;
+        // The boxes are tested only while no alarm is due.
+        let is_alarm = self.layout.clocks[clock.id()].is_alarm;
+        let is_due = !is_alarm && !self.switch(Lane::Clock(clock.id()))?;
         (!is_due || clock.mark().is_zero()).then_some(is_due)
     }
 
@@ -234,7 +236,10 @@ impl<'a> Row<'a, '_> {
             _ if matches!(quantity.ty, Type::Host(_)) => None,
             ExprKind::Input(input) => Some(Lane::Input(input)),
             ExprKind::Var(var) => Some(Lane::Var(var)),
-            ExprKind::Elapsed(state) => Some(Lane::Clock(self.layout.states[state].clock?.id)),
+            ExprKind::Elapsed(state) => {
+                let id = self.layout.states[state].clock?.id;
+                (!self.layout.clocks[id].is_alarm).then_some(Lane::Clock(id))
+            }
             ExprKind::TimerRemaining(timer) => Some(Lane::Timer(timer)),
             _ => None,
         }

@@ -52,8 +52,11 @@ impl Module<'_> {
         };
         let tag =
             if machine.states.len() <= 256 { quote!(fsm_rt::Tag8) } else { quote!(fsm_rt::Tag16) };
-        for id in self.layout.clocks.ids() {
-            add(&names::clock(id), quote!(fsm_rt::Clock), quote!(fsm_rt::Clock::ZERO));
+        for (id, slot) in self.layout.clocks.iter() {
+            let (has_tag, bits) =
+                (self.packs_tag && id == ClockId(0), number(slot.phase_bits as usize));
+            let ty = quote!(fsm_rt::PackedClock<#has_tag, #bits>);
+            add(&names::clock(id), ty, quote!(fsm_rt::PackedClock::ZERO));
         }
         for track in self.layout.tracks().skip(self.packs_tag.into()) {
             add(&self.track_field(track), tag.clone(), quote!(#tag::ZERO));
@@ -103,7 +106,8 @@ impl Module<'_> {
         let clocks = self.layout.clocks.iter().map(|(id, slot)| {
             let clock = names::clock(id);
             let advance = if slot.parks { quote!(advance_unless_parked) } else { quote!(advance) };
-            self.unless_still(slot, quote!(self.#clock.#advance(dt);))
+            let dt = self.dt_of(slot);
+            quote!(self.#clock.#advance(#dt);)
         });
         let timers = machine.timers.ids().map(|id| self.timer_field(id));
         let others =
@@ -116,9 +120,10 @@ impl Module<'_> {
         let innermost = select(&quote!(place.track), &tracks.collect::<Vec<_>>(), &main_tag);
         let done =
             machine.states.ids().filter(|&id| machine.can_be_done(id)).map(|id| self.done_fn(id));
+        let inlining = self.inlining_if(self.layout.clocks.len() <= 16);
         quote! {
             impl #brain {
-                #[inline]
+                #inlining
                 fn fsm_advance(&mut self, dt: fsm_rt::Time) {
                     #(#clocks)*
                     #(self.#others.advance(dt);)*

@@ -44,7 +44,7 @@ impl Part {
                 let twin = module.twin_fn(ty).into_iter();
                 quote!(#brain.#access #(.map(#twin))*)
             }
-            Shape::Clock => quote!(#brain.#access.reading()),
+            Shape::Clock => quote!(#brain.#access.plain().reading()),
             _ => quote!(#brain.#access),
         }
     }
@@ -194,6 +194,9 @@ impl Module<'_> {
         for (id, slot) in self.layout.clocks.iter() {
             let clock = names::clock(id);
             add(clock.to_string(), quote!(#clock), Shape::Clock, &slot.owners);
+            if slot.phase_bits > 1 {
+                add(format!("phase_{}", id.0), quote!(#clock.phase()), opaque, &slot.owners);
+            }
         }
         for state in machine.suspendable_states() {
             let still = self.still_field(state);

@@ -15,7 +15,7 @@ impl Module<'_> {
         quote!(impl #brain { #(#methods)* })
     }
 
-    fn if_done(&self, result: &TokenStream) -> Option<TokenStream> {
+    pub fn if_done(&self, result: &TokenStream) -> Option<TokenStream> {
         self.machine
             .can_be_done(StateId::ROOT)
             .then(|| quote!(if self.fsm_is_done() { return #result; }))
@@ -70,34 +70,10 @@ impl Module<'_> {
     }
 
     fn time_methods(&self, quiet: Option<&QuietTable>) -> TokenStream {
-        let (host, context, call) = (host_parameter(), self.context(), self.begin_call());
-        let (if_done, drain, next_wake) =
-            (self.if_done(&quote!()), self.drain_queue(), self.next_wake());
-        let (inlining, note) = (self.step_inlining(), self.note_suspensions());
-        let snapshot = self.take_snapshot();
-        // The quiet test belongs in the caller's loop, however large the rest is.
-        let step_inlining = quiet.map_or(inlining.clone(), |_| quote!(#[inline(always)]));
-        let stepped = self.trace("tell", &quote!(fsm_rt::Note::Step(dt)));
-        let can_skip = self.traced("unless_traced", quote!(self.fsm_is_quiet(host)), &[]);
-        let if_quiet = quiet.map(|_| quote! { if #can_skip { #note return; } });
-        let is_quiet = quiet.map(|QuietTable { test, .. }| {
-            quote!(#[inline(always)] fn fsm_is_quiet(&self, host: &(impl Host + ?::core::marker::Sized)) -> bool { #test })
-        });
+        let (if_done, next_wake) = (self.if_done(&quote!()), self.next_wake());
+        let (inlining, step) = (self.step_inlining(), self.step_methods(quiet));
         quote! {
-            /// Moves time on by `dt`, a `Time` or a `Duration`, and gives each active state a turn.
-            #step_inlining
-            pub fn step(&mut self, #host, dt: impl ::core::convert::Into<fsm_rt::Time>) {
-                #if_done
-                let dt = dt.into();
-                self.fsm_advance(dt);
-                #stepped
-                #if_quiet
-                #call
-                self.fsm_turn(#context dt);
-                #drain #note #snapshot
-            }
-
-            #is_quiet
+            #step
 
             /// How long the machine can sleep; `None` is no limit.
             ///

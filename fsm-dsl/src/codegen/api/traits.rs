@@ -14,11 +14,13 @@ impl Module<'_> {
         let (can_sleep, state_count) =
             (self.watches.can_sleep(), number(self.machine.states.len()));
         let (ticks, inlining) = (self.ticks(), self.step_inlining());
+        let always = self.inlining_if(true);
         let dt = quote!(dt: impl ::core::convert::Into<fsm_rt::Time>);
         let has_exits = self.machine.states.values().any(|state| !state.exit.is_empty());
         let (skip_unobserved, (pushed_names, visit_pushed)) =
             (self.skip_unobserved(), self.pushed());
         let (visit_held, visit_event) = (self.visit_held(), self.visit_event());
+        let (splits, halves) = self.split_step();
         quote! {
             impl fsm_rt::Machine for #brain {
                 type Event = Event;
@@ -27,7 +29,7 @@ impl Module<'_> {
                 const FSM_TICKS: bool = #ticks;
                 const FSM_STATES: usize = #state_count;
                 const FSM_HAS_EXITS: bool = #has_exits;
-                #pushed_names
+                #splits #pushed_names
 
                 #[inline]
                 fn fsm_main_tag(&self) -> usize { usize::from(#tag) }
@@ -51,7 +53,7 @@ impl Module<'_> {
             impl<FsmHost: Host + ?::core::marker::Sized> fsm_rt::Drive<FsmHost> for #brain {
                 #[inline]
                 fn start(host: &mut FsmHost, seed: u64) -> Self { Self::start(host, seed) }
-                #inlining
+                #always
                 fn step(&mut self, host: &mut FsmHost, #dt) { Self::step(self, host, dt); }
                 #[inline]
                 fn send(&mut self, host: &mut FsmHost, event: Event) -> bool { Self::send(self, host, event) }
@@ -61,7 +63,7 @@ impl Module<'_> {
                 fn next_wake(&self, host: &FsmHost) -> ::core::option::Option<fsm_rt::Time> {
                     Self::next_wake(self, host)
                 }
-                #visit_pushed
+                #halves #visit_pushed
             }
         }
     }

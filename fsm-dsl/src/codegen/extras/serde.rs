@@ -111,8 +111,8 @@ impl Module<'_> {
         // Clocks first, since track 0 may lie in one.
         for id in self.layout.clocks.ids() {
             let (index, field) = (number(id.index()), names::clock(id));
-            out.extend(quote!(image.clocks[#index] = self.#field;));
-            back.extend(quote!(brain.#field = image.clocks[#index];));
+            out.extend(quote!(image.clocks[#index] = self.#field.plain();));
+            back.extend(quote!(brain.#field = fsm_rt::PackedClock::pack(image.clocks[#index]);));
         }
         let tracks =
             self.layout.tracks().map(|it| (quote!(tracks), it.index(), self.track_field(it)));
@@ -247,7 +247,7 @@ impl Module<'_> {
         let set_aside = self.call.has_queue.then(
             || quote!(while let #some(signal) = call.queue.pop() { waiting.push_back(signal); }),
         );
-        let handle = self.handle_signal();
+        let handle = self.handle_signal(true);
         quote! {
             #call
             let mut waiting = fit.raised_as(Self::fsm_signal);
@@ -258,9 +258,9 @@ impl Module<'_> {
 
     fn retiming(&self, id: RuleId) -> Option<TokenStream> {
         let rule = &self.machine.rules[id];
-        let RuleClock::Own(clock) = self.layout.rules[id]? else { return None };
+        let clock = self.layout.rules[id].filter(|it| !matches!(it, RuleClock::Shared { .. }))?;
         let (clock, elapsed) =
-            (names::clock(clock), names::clock(self.layout.states[rule.state].clock?.id));
+            (names::clock(clock.id()), names::clock(self.layout.states[rule.state].clock?.id));
         let skip_beats = match rule.timing {
             Timing::Once { .. } => None,
             Timing::Periodic { .. } => {

@@ -70,6 +70,7 @@ impl Module<'_> {
         let answers = self.call.sensors.iter().map(|&id| self.sensor_name("answer_", id));
         let none = none();
         quote! {
+            #[derive(Clone, Copy)]
             struct FsmCall { #(#declared),* }
 
             impl FsmCall {

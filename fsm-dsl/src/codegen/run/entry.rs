@@ -7,8 +7,9 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::codegen::expr::time;
-use crate::codegen::module::Module;
+use crate::codegen::module::{Module, select};
 use crate::codegen::names::{self, some};
+use crate::codegen::routes::few_ends;
 use crate::ir::*;
 
 /// The `elapsed` with which the states that a transition enters begin.
@@ -94,10 +95,22 @@ impl Module<'_> {
         target: &Target,
         head_start: HeadStart,
     ) -> TokenStream {
-        let machine = self.machine;
-        let &[aim] = machine.ends(target) else {
+        let Some((&last, others)) = few_ends(self.machine, target).and_then(<[_]>::split_last)
+        else {
             return self.aim(scope, &quote!(aim), head_start).unwrap_or_default();
         };
+        let enter = |end| self.enter_path(scope, end, head_start);
+        let arms: Vec<_> = others.iter().map(|&end| (self.id(end.state), enter(end))).collect();
+        select(&quote!(aim.state), &arms, &enter(last))
+    }
+
+    fn enter_path(
+        &self,
+        scope: StateId,
+        aim: ResolvedTarget,
+        head_start: HeadStart,
+    ) -> TokenStream {
+        let machine = self.machine;
         let mut path: Vec<_> = machine.path_up(aim.state).take_while(|&it| it != scope).collect();
         let mut code = TokenStream::new();
         while let Some(state) = path.pop() {
@@ -134,15 +147,20 @@ impl Module<'_> {
         });
         let block = self.block(&state.enter);
         let rule_clocks = self.machine.polled_rules(id).filter_map(|rule| self.start_clock(rule));
+        let spare = self.layout.spare_alarms(id).map(names::clock);
         let completions = (state.kind == StateKind::Final).then(|| self.completions(id));
         let trace = self.trace_entry(id);
         let restart =
             state.ignores_head_start.then(|| quote!(let head_start = fsm_rt::Time::ZERO;));
-        quote!(#restart #trace #tag #memory #clock #(#vars)* #block #(#rule_clocks)* #completions)
+        quote!(#restart #trace #tag #memory #clock #(#vars)* #block #(#rule_clocks)* #(self.#spare.park();)* #completions)
     }
 
     fn start_clock(&self, rule: &Rule) -> Option<TokenStream> {
-        let RuleClock::Own(clock) = self.layout.rules[rule.id]? else { return None };
+        let (RuleClock::Own(clock) | RuleClock::Phase { id: clock, phase: 0 }) =
+            self.layout.rules[rule.id]?
+        else {
+            return None;
+        };
         let (clock, head_start) = (names::clock(clock), self.head_start(HeadStart::Given));
         match &rule.timing {
             Timing::Once { delay } | Timing::Periodic { period: delay } => {

@@ -3,7 +3,7 @@
 //! A *signal* is what can be queued: an `Event`, or an `FsmSignal` where there are private events
 //! or completions as well.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::turn::only_if;
@@ -68,15 +68,37 @@ impl Module<'_> {
         })
     }
 
+    /// The same for a step. It handles the first signal in place, where the optimiser can join each
+    /// `raise` to its rules. The rest get a copy of the call, so that it can stay in registers.
+    pub(super) fn drain_in_place(&self) -> Option<TokenStream> {
+        let is_direct = self.events.handlers.values().any(Option::is_some);
+        if !(self.call.has_queue
+            && self.is_small()
+            && (is_direct || self.machine.has_completions()))
+        {
+            return self.drain_queue();
+        }
+        let (handle, some) = (self.handle_signal(self.events.queues_others), some());
+        Some(quote! {
+            if let #some(signal) = call.queue.pop() {
+                #handle
+                if !call.queue.is_empty() { self.fsm_drain(host, &mut { *call }); }
+            }
+        })
+    }
+
     pub(super) fn event_fns(&self) -> TokenStream {
         let machine = self.machine;
         let listens = machine.any_within(|id| {
             id == StateId::ROOT
-                || !machine.states[id].event_rules.is_empty()
+                || self.offered_rules(id).next().is_some()
                 || machine.is_suspendable(id)
         });
         let (signal, outcome) = (self.signal(), || Some(quote!(fsm_rt::Outcome)));
         let mut functions = if self.call.has_queue { self.drain_fn() } else { quote!() };
+        for (id, handlers) in self.events.handlers.iter() {
+            functions.extend(handlers.as_ref().map(|states| self.handler_fn(id, states)));
+        }
         for id in machine.states.ids() {
             functions.extend(listens[id].then(|| {
                 let body = self.offer(id, &listens);
@@ -97,13 +119,33 @@ impl Module<'_> {
     }
 
     fn drain_fn(&self) -> TokenStream {
-        let (handle, some) = (self.handle_signal(), some());
+        let (handle, some) = (self.handle_signal(self.events.queues_others), some());
         let body = quote!(while let #some(signal) = call.queue.pop() { #handle });
         self.method(&format_ident!("fsm_drain"), &quote!(), None, &body)
     }
 
-    /// Handles the local `signal`, or returns if the machine is done.
-    pub fn handle_signal(&self) -> TokenStream {
+    /// Tries the rules for an event that goes straight to them.
+    fn handler_fn(&self, id: EventId, states: &[StateId]) -> TokenStream {
+        let tries = states.iter().map(|&state| {
+            let rules = self.machine.event_rules(state).filter(|rule| event_of(rule) == Some(id));
+            let rules = rules.filter_map(|rule| self.try_event_rule(rule)).collect();
+            let is_active = (state != StateId::ROOT).then(|| self.is_active(&quote!(self), state));
+            only_if(is_active.as_slice(), &rules)
+        });
+        let (trace, signal) = (self.trace("event", &quote!(event)), self.signal());
+        let (body, outcome) =
+            (quote!(#trace #(#tries)* fsm_rt::Outcome::NOTHING), Some(quote!(fsm_rt::Outcome)));
+        let (inlining, name) = (self.inlining_if(true), self.handler_name(id));
+        self.method_with(&inlining, &name, &quote!(event: #signal), outcome, &body)
+    }
+
+    fn handler_name(&self, id: EventId) -> Ident {
+        format_ident!("fsm_handle_{}", self.private_event_name(id))
+    }
+
+    /// Handles the local `signal`, unless the machine is done. It can be an event that has to be
+    /// offered only if `offers`.
+    pub fn handle_signal(&self, offers: bool) -> TokenStream {
         let machine = self.machine;
         let completions = machine.states.ids().filter(|&id| machine.has_on_done(id)).map(|state| {
             let (id, complete) = (self.id(state), self.state_fn("complete", state));
@@ -117,18 +159,28 @@ impl Module<'_> {
                 },
             }
         });
-        let stop = machine.can_be_done(StateId::ROOT).then(|| {
-            quote!(if self.fsm_is_done() {
-                return;
-            })
-        });
         let context = self.context();
-        let (completions, offer): (TokenStream, _) =
-            (completions.collect(), quote!(self.fsm_on(#context signal)));
-        match completions.is_empty() {
-            true => quote!(#stop #offer;),
-            false => quote!(#stop match signal { #completions _ => #offer };),
-        }
+        let direct = self.events.handlers.iter().filter(|(_, it)| it.is_some()).map(|(id, _)| {
+            let (name, handler) = (self.private_event_name(id), self.handler_name(id));
+            quote!(FsmSignal::#name(..) => self.#handler(#context signal),)
+        });
+        let arms: TokenStream = completions.chain(direct).collect();
+        let offer = match offers || arms.is_empty() {
+            true => quote!(self.fsm_on(#context signal)),
+            false => quote!(fsm_rt::Outcome::NOTHING),
+        };
+        let handle = match arms.is_empty() {
+            true => quote!(#offer;),
+            false => quote!(match signal { #arms _ => #offer };),
+        };
+        let is_running = machine.can_be_done(StateId::ROOT).then(|| quote!(!self.fsm_is_done()));
+        only_if(is_running.as_slice(), &handle)
+    }
+
+    /// The state's rules for the events that do not go straight to theirs.
+    fn offered_rules(&self, id: StateId) -> impl Iterator<Item = &Rule> {
+        let is_offered = |event| self.events.handlers[event].is_none();
+        self.machine.event_rules(id).filter(move |rule| event_of(rule).is_some_and(is_offered))
     }
 
     fn offer(&self, id: StateId, listens: &Table<StateId, bool>) -> TokenStream {
@@ -152,19 +204,21 @@ impl Module<'_> {
             })
         };
         let inner = inner.map(|inner| quote!(#inner if outcome.fired() { return outcome; }));
-        let rules = self.machine.event_rules(id).filter_map(|rule| {
-            let Timing::Event { event, bindings } = &rule.timing else { return None };
-            let name = |binding: &Option<LocalId>| {
-                binding.map_or(format_ident!("_"), |it| self.local_name(it))
-            };
-            let fields = bindings.iter().map(name).map(|name| quote!(#name)).collect();
-            let (pattern, rule) = (self.signal_of(*event, fields), self.try_rule(rule));
-            Some(quote!(if let #pattern = event { #rule }))
-        });
+        let rules = self.offered_rules(id).filter_map(|rule| self.try_event_rule(rule));
         let trace = self.trace("event", &quote!(event)).filter(|_| id == StateId::ROOT);
         let (pass_over, keep) =
             (self.pass_over(id), (id == StateId::ROOT).then(|| self.keep_event()));
         quote!(#trace #pass_over #inner #(#rules)* #keep fsm_rt::Outcome::NOTHING)
+    }
+
+    fn try_event_rule(&self, rule: &Rule) -> Option<TokenStream> {
+        let Timing::Event { event, bindings } = &rule.timing else { return None };
+        let name = |binding: &Option<LocalId>| {
+            binding.map_or(format_ident!("_"), |it| self.local_name(it))
+        };
+        let fields = bindings.iter().map(name).map(|name| quote!(#name)).collect();
+        let (pattern, rule) = (self.signal_of(*event, fields), self.try_rule(rule));
+        Some(quote!(if let #pattern = event { #rule }))
     }
 
     fn try_rule(&self, rule: &Rule) -> TokenStream {
@@ -172,4 +226,9 @@ impl Module<'_> {
         let conditions: Vec<_> = self.is_running(rule).into_iter().chain(guard).collect();
         only_if(&conditions, &self.fire(rule, &quote!()))
     }
+}
+
+fn event_of(rule: &Rule) -> Option<EventId> {
+    let Timing::Event { event, .. } = rule.timing else { return None };
+    Some(event)
 }

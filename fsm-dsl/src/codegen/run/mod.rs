@@ -10,6 +10,7 @@ mod events;
 mod exit;
 mod jump;
 mod quiet;
+mod step;
 mod suspend;
 mod turn;
 mod wake;

@@ -33,8 +33,16 @@ impl Module<'_> {
     pub fn quiet_table(&self) -> Option<QuietTable> {
         let bounds = self.quiet.as_ref()?;
         let constraints: Vec<&Constraint> = bounds.constraints.values().flatten().collect();
+        // The alarms have a branch of their own, which is settled before the table is read.
+        let alarms = none_due(self.layout.alarms());
+        let unless_due =
+            alarms.as_ref().map(|it| quote!(let is_silent = #it; if !is_silent { return false; }));
         if bounds.lanes.is_empty() {
-            let test = self.test_of_switches(bounds, &constraints);
+            let flags = constraints.iter().map(|it| !it.is_impossible()).collect();
+            let test = match self.test_of_flags(bounds, flags, true) {
+                Some(test) => quote!(#unless_due #test),
+                None => alarms.unwrap_or(quote!(true)),
+            };
             return Some(QuietTable { ty: quote!(()), blank: quote!(()), fill: quote!(), test });
         }
         let mut rows: Vec<_> =
@@ -58,35 +66,54 @@ impl Module<'_> {
         });
         let scales = bounds.lanes.iter().map(|lane| names::variant(lane.scale(self.machine)));
         let (lanes, length) = (number(bounds.lanes.len()), number(count));
+        let test = self.quiet_test(bounds, count, lookup);
         Some(QuietTable {
             ty: quote!([fsm_rt::Quiet<#lanes>; #length]),
             blank: quote!([fsm_rt::Quiet::NEVER; #length]),
             fill: quote!(let scales = [#(fsm_rt::Scale::#scales),*]; #(#fill)*),
-            test: self.quiet_test(bounds, count, lookup),
+            test: quote!(#unless_due #test),
         })
     }
 
-    /// Where the switches alone decide, the table is the same for all params.
-    fn test_of_switches(&self, bounds: &QuietBounds, constraints: &[&Constraint]) -> TokenStream {
-        let count = constraints.len().next_power_of_two();
-        let flags = (0..count)
-            .map(|row| constraints.get(row).is_some_and(|constraint| !constraint.is_impossible()));
-        let (count, rows) = (number(count), self.own_rows(bounds));
-        quote! {
+    /// The code for whether a step is quiet whatever the host says, if many are. It has no branch.
+    pub(super) fn waiting_test(&self) -> Option<TokenStream> {
+        let bounds = self.quiet.as_ref()?;
+        let rows = self.test_of_flags(bounds, bounds.waiting_rows(self.machine)?, false);
+        Some(match (none_due(self.layout.alarms()), rows) {
+            (Some(alarms), Some(rows)) => quote!(let is_quiet = { #rows }; is_quiet & #alarms),
+            (alarms, rows) => alarms.or(rows).unwrap_or(quote!(true)),
+        })
+    }
+
+    /// Looks each track's row up in a table that is the same for all params, unless all are quiet.
+    fn test_of_flags(
+        &self,
+        bounds: &QuietBounds,
+        mut flags: Vec<bool>,
+        reads_inputs: bool,
+    ) -> Option<TokenStream> {
+        let mut states = self.machine.states.values().zip(flags.chunks(1 << bounds.switches.len()));
+        if states.all(|(state, flags)| state.kind == StateKind::Compound || !flags.contains(&false))
+        {
+            return None;
+        }
+        flags.resize(flags.len().next_power_of_two(), false);
+        let (count, rows) = (number(flags.len()), self.own_rows(bounds, reads_inputs));
+        Some(quote! {
             static IS_QUIET: [bool; #count] = [#(#flags),*];
             let mut is_quiet = true;
             #(is_quiet &= IS_QUIET[#rows % #count];)*
             is_quiet
-        }
+        })
     }
 
     /// For each track, the code for the index of its constraint.
-    fn own_rows(&self, bounds: &QuietBounds) -> Vec<TokenStream> {
+    fn own_rows(&self, bounds: &QuietBounds, reads_inputs: bool) -> Vec<TokenStream> {
         let own_row = |track: TrackId| {
             let field = self.track_field(track);
             let (start, switches) = match &bounds.switches[..] {
                 [Lane::Clock(ClockId(0)), rest @ ..] if self.packs_tag && track == TrackId(0) => {
-                    (quote!(self.#field.tag_and_phase()), rest)
+                    (quote!(self.#field.tag_and_sign()), rest)
                 }
                 all => (quote!(usize::from(self.#field.tag())), all),
             };
@@ -96,6 +123,7 @@ impl Module<'_> {
                         let clock = names::clock(id);
                         quote!(!self.#clock.is_due())
                     }
+                    Lane::Input(_) if !reads_inputs => quote!(false),
                     Lane::Input(_) | Lane::Var(_) | Lane::Timer(_) => {
                         let key = self.key(bounds, switch);
                         quote!(#key != 0)
@@ -114,7 +142,7 @@ impl Module<'_> {
         lookup: Option<Vec<usize>>,
     ) -> TokenStream {
         let keys = bounds.lanes.iter().map(|&lane| self.key(bounds, lane));
-        let rows = self.own_rows(bounds).into_iter().map(|own| {
+        let rows = self.own_rows(bounds, true).into_iter().map(|own| {
             let index = if lookup.is_some() { quote!(usize::from(ROWS[#own])) } else { own };
             let (lanes, count) = ((0..bounds.lanes.len()).map(number), number(row_count));
             quote!(let row = &table[#index % #count]; #(is_quiet &= row.contains(#lanes, keys[#lanes]);)*)
@@ -222,6 +250,12 @@ impl Module<'_> {
             }
         }
     }
+}
+
+/// The condition that none of `clocks` is due, if there are any. It has no branch.
+pub(super) fn none_due(clocks: impl Iterator<Item = ClockId>) -> Option<TokenStream> {
+    let clocks: Vec<_> = clocks.map(names::clock).collect();
+    (!clocks.is_empty()).then(|| quote!(#(!self.#clocks.is_due())&*))
 }
 
 /// The distinct rows, and the index among them of each of `rows`.

@@ -10,6 +10,10 @@ use super::host_parameter;
 use crate::codegen::module::Module;
 use crate::ir::*;
 
+/// With up to so many suspendable states, it is quicker to read all their conditions than to branch
+/// on which are active.
+const MOST_UNBRANCHED: usize = 2;
+
 impl Module<'_> {
     pub fn still_field(&self, state: StateId) -> Ident {
         format_ident!("still_{}", self.machine.states[state].unique_name)
@@ -35,9 +39,14 @@ impl Module<'_> {
             let (id, field) = (self.id(state), self.still_field(state));
             let is_suspended = self.state_fn("is_suspended", state);
             let is_still = quote!(#(self.#outer ||)* self.#is_suspended(host));
-            let is_still = self.traced("stands_still", is_still, &[&id, &quote!(self.#field)]);
+            let noted = |it| self.traced("stands_still", it, &[&id, &quote!(self.#field)]);
             let is_active = self.is_active(&quote!(self), state);
-            quote!(if #is_active { self.#field = #is_still; })
+            if machine.suspendable_states().nth(MOST_UNBRANCHED).is_none() {
+                let noted = noted(quote!(is_still & #is_active));
+                return quote!(let is_still = #is_still; self.#field = #noted;);
+            }
+            let noted = noted(is_still);
+            quote!(if #is_active { self.#field = #noted; })
         });
         let note = self
             .note_suspensions()
@@ -60,17 +69,17 @@ impl Module<'_> {
         Some(quote!(let dt = if self.#field { fsm_rt::Time::ZERO } else { dt };))
     }
 
-    /// Wraps the statement that moves a clock on. While a state is active, its clocks and those of
-    /// the states inside it serve no state outside, so any owner's flag may stop one.
-    pub fn unless_still(&self, clock: &ClockSlot, advance: TokenStream) -> TokenStream {
+    /// How far a step moves a clock on. While a state is active, its clocks and those of the
+    /// states inside it serve no state outside, so any owner's flag may stop one.
+    pub fn dt_of(&self, clock: &ClockSlot) -> TokenStream {
         let mut states: Vec<_> =
             clock.owners.iter().filter_map(|&it| self.machine.suspender(it)).collect();
         states.sort();
         states.dedup();
         match &states.iter().map(|&it| self.still_field(it)).collect::<Vec<_>>()[..] {
-            [] => advance,
-            [flag] => quote!(if !self.#flag { #advance }),
-            flags => quote!(if ![#(self.#flags),*].contains(&true) { #advance }),
+            [] => quote!(dt),
+            [flag] => quote!(fsm_rt::dt_unless(self.#flag, dt)),
+            flags => quote!(fsm_rt::dt_unless([#(self.#flags),*].contains(&true), dt)),
         }
     }
 }

@@ -1,8 +1,10 @@
 //! A step: each active state's turn, from the outside in.
 
+use fsm_runtime::Time;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
+use super::quiet::none_due;
 use crate::codegen::expr::time;
 use crate::codegen::module::{Module, select};
 use crate::codegen::names::{self, number};
@@ -11,6 +13,8 @@ use crate::ir::*;
 
 /// A state with up to so many leaves gets a copy of its turn for each.
 const MOST_COPIES: usize = 6;
+/// Testing more clocks than this costs more than a branch on the state.
+const MOST_AWAITED: usize = 4;
 
 /// What the earlier rules of a turn can have done.
 #[derive(Clone, Copy, Default)]
@@ -26,11 +30,29 @@ impl Module<'_> {
         let turn = |id| {
             let (parameters, result) = (quote!(dt: fsm_rt::Time), Some(quote!(fsm_rt::Outcome)));
             let always = self.is_copied(id) || id == StateId::ROOT && self.has_state_loops();
-            let inlining = if always { quote!(#[inline(always)]) } else { self.inlining() };
+            let inlining = if always { self.inlining_if(true) } else { self.inlining() };
             let (name, body) = (self.state_fn("turn", id), self.turn(id, &has_turn));
             self.method_with(&inlining, &name, &parameters, result, &body)
         };
         machine.states.ids().filter(|&id| has_turn[id]).map(turn).collect()
+    }
+
+    /// The statement that gives the machine its turn.
+    ///
+    /// A rule that can hold branches on the state, and so does the turn after it. A copy of the turn
+    /// for each state then leaves one such branch.
+    pub(super) fn outermost_turn(&self) -> TokenStream {
+        let (machine, context) = (self.machine, self.context());
+        let turn = quote!(self.fsm_turn(#context dt););
+        let holds = machine.polled_rules(StateId::ROOT).any(|rule| machine.could_hold(rule));
+        if !(holds && self.has_state_loops() && self.quiet.is_none()) {
+            return turn;
+        }
+        let cases = machine.states.iter().filter(|&(id, state)| {
+            state.kind != StateKind::Compound && self.layout.states[id].track == TrackId(0)
+        });
+        let arms: Vec<_> = cases.map(|(id, _)| (self.id(id), turn.clone())).collect();
+        select(&self.tag(&quote!(self), StateId::ROOT), &arms, &quote!())
     }
 
     fn turn(&self, id: StateId, has_turn: &Table<StateId, bool>) -> TokenStream {
@@ -41,7 +63,7 @@ impl Module<'_> {
         );
 
         let mut earlier = Earlier::default();
-        let mut rules = TokenStream::new();
+        let mut rules = self.timeline_times(id).unwrap_or_default();
         for rule in machine.polled_rules(id) {
             rules.extend(self.poll(rule, earlier));
             earlier.may_have_moved |= self.may_move_and_stay(rule);
@@ -87,7 +109,7 @@ impl Module<'_> {
                     .into_iter()
                     .filter_map(move |case| Some((self.ids_within(case), turn(child)?)))
             });
-            let (gate, tag) = (self.gate(id, has_turn), self.tag(&quote!(self), id));
+            let (gate, tag) = (self.gate(id), self.tag(&quote!(self), id));
             let turn = select(&tag, &arms.collect::<Vec<_>>(), &quote!(fsm_rt::Outcome::NOTHING));
             return quote!(#gate #turn);
         }
@@ -112,33 +134,42 @@ impl Module<'_> {
             && state.children.iter().all(|&child| states[child].is_leaf())
     }
 
-    /// If the children all wait for the same clocks, a test of those spares the branch on which
-    /// child is active.
-    fn gate(&self, id: StateId, has_turn: &Table<StateId, bool>) -> Option<TokenStream> {
-        let children = &self.machine.states[id].children;
-        let mut waits = children.iter().filter(|&&it| has_turn[it]).map(|&it| self.awaited(it));
-        let clocks = waits.next()??;
-        let names = clocks.iter().map(|&clock| names::clock(clock));
+    /// If the states inside only wait for clocks, a test of those spares the branch on which of
+    /// them is active.
+    fn gate(&self, id: StateId) -> Option<TokenStream> {
+        let (machine, state) = (self.machine, &self.machine.states[id]);
+        let is_tested = !machine.has_turn(id)
+            && match state.parent {
+                Some(parent) => {
+                    machine.states[parent].kind == StateKind::Compound
+                        && self.awaited(parent).is_some()
+                }
+                None => self.quiet.is_some(),
+            };
+        if is_tested || state.children.len() < 2 {
+            return None;
+        }
         // A tracer is told of each rule that is not due.
-        let is_idle = self.traced("unless_traced", quote!(#(!self.#names.is_due())&&*), &[]);
-        (waits.next()?.as_ref() == Some(&clocks) && waits.all(|it| it.as_ref() == Some(&clocks)))
-            .then(|| quote!(if #is_idle { return fsm_rt::Outcome::NOTHING; }))
+        let is_idle = self.traced("unless_traced", none_due(self.awaited(id)?.into_iter())?, &[]);
+        Some(quote!(if #is_idle { return fsm_rt::Outcome::NOTHING; }))
     }
 
-    /// The clocks of a leaf whose turn does nothing until one of them is due.
+    /// A few clocks, until one of which is due the turns of the states inside `id` do nothing.
     fn awaited(&self, id: StateId) -> Option<Vec<ClockId>> {
-        let state = &self.machine.states[id];
-        let clocks = self.machine.polled_rules(id).map(|rule| match rule.timing {
-            Timing::Once { .. } | Timing::Periodic { .. } => Some(self.layout.clock_of(rule).id()),
-            Timing::EachStep
-            | Timing::Sustained { .. }
-            | Timing::Event { .. }
-            | Timing::Completion => None,
-        });
-        let mut clocks: Vec<_> = clocks.collect::<Option<_>>()?;
-        clocks.sort();
-        clocks.dedup();
-        (state.is_leaf() && state.tick.is_empty()).then_some(clocks)
+        let (machine, mut clocks) = (self.machine, Vec::new());
+        for inner in machine.subtree(id).skip(1) {
+            if !machine.states[inner].tick.is_empty() || machine.is_suspendable(inner) {
+                return None;
+            }
+            for rule in machine.polled_rules(inner) {
+                let clock = self.layout.rules[rule.id].filter(|_| !rule.timing.is_when())?.id();
+                clocks.extend((!clocks.contains(&clock)).then_some(clock));
+                if clocks.len() > MOST_AWAITED {
+                    return None;
+                }
+            }
+        }
+        Some(clocks)
     }
 
     fn poll(&self, rule: &Rule, earlier: Earlier) -> TokenStream {
@@ -164,8 +195,11 @@ impl Module<'_> {
                 } else {
                     quote!()
                 });
-                let is_due =
-                    self.traced("counted", quote!(is_due), &[&site, &quote!(self.#clock, length)]);
+                let is_due = self.traced(
+                    "counted",
+                    quote!(is_due),
+                    &[&site, &quote!(self.#clock.plain(), length)],
+                );
                 quote! {
                     let (is_met, length) = (#(#conditions)&&*, #length);
                     let is_due = self.#clock.sustain(is_met, length);
@@ -178,8 +212,8 @@ impl Module<'_> {
                 let head_start = (self.machine.hands_on_overshoot(rule)
                     && !rule.effect.jumps().is_empty())
                 .then(|| quote!(let head_start = self.#clock.overshoot(#mark, dt);));
-                let park = self.machine.parks_clock(rule).then(|| quote!(self.#clock.park();));
-                only_if(&conditions, &fire(quote!(#head_start #park)))
+                let spend = self.machine.parks_clock(rule).then(|| self.spend(rule));
+                only_if(&conditions, &fire(quote!(#head_start #spend)))
             }
             Timing::Periodic { period } => {
                 conditions.push(self.is_due(rule));
@@ -200,11 +234,57 @@ impl Module<'_> {
     fn is_due(&self, rule: &Rule) -> TokenStream {
         let (rule_clock, site) = (self.layout.clock_of(rule), site_number(rule.site()));
         let (clock, mark) = (names::clock(rule_clock.id()), time(rule_clock.mark()));
-        let is_due = match rule_clock.mark().is_zero() {
-            true => quote!(self.#clock.is_due()),
-            false => quote!(self.#clock.has_reached(#mark)),
+        let mut shown = quote!(self.#clock.plain());
+        let is_due = match rule_clock {
+            RuleClock::Phase { phase, .. } => {
+                let is_alone = phase == 0 && self.next_in_timeline(rule).is_none();
+                let phase = number(phase);
+                if !is_alone {
+                    shown = quote!(self.#clock.of_phase(#phase, fsm_times));
+                }
+                quote!(self.#clock.is_due_in(#phase))
+            }
+            RuleClock::Shared { mark: Time::ZERO, .. } | RuleClock::Own(_) => {
+                quote!(self.#clock.is_due())
+            }
+            RuleClock::Shared { .. } => quote!(self.#clock.has_reached(#mark)),
         };
-        self.traced("due", is_due, &[&site, &quote!(self.#clock, #mark)])
+        self.traced("due", is_due, &[&site, &quote!(#shown, #mark)])
+    }
+
+    /// Keeps an `after` that has fired from firing again.
+    fn spend(&self, rule: &Rule) -> TokenStream {
+        let clock = names::clock(self.layout.clock_of(rule).id());
+        match self.next_in_timeline(rule).and_then(Rule::constant_delay).zip(rule.constant_delay())
+        {
+            Some((next, own)) => {
+                let gap = time(next - own);
+                quote!(self.#clock.next_phase(#gap);)
+            }
+            None => quote!(self.#clock.park();),
+        }
+    }
+
+    /// The rules of the state's timeline, if it has one of more than one rule.
+    fn timeline(&self, id: StateId) -> impl Iterator<Item = &Rule> {
+        let rules = self.machine.polled_rules(id);
+        let clock = rules.clone().find_map(|rule| match self.layout.rules[rule.id]? {
+            RuleClock::Phase { id, phase: 1 } => Some(id),
+            RuleClock::Phase { .. } | RuleClock::Shared { .. } | RuleClock::Own(_) => None,
+        });
+        rules
+            .filter(move |rule| self.layout.rules[rule.id].is_some_and(|it| Some(it.id()) == clock))
+    }
+
+    fn next_in_timeline(&self, rule: &Rule) -> Option<&Rule> {
+        self.timeline(rule.state).skip_while(|it| it.id != rule.id).nth(1)
+    }
+
+    /// What a tracer needs to tell how long each rule of a timeline has to wait.
+    fn timeline_times(&self, id: StateId) -> Option<TokenStream> {
+        let times: Vec<_> = self.timeline(id).filter_map(Rule::constant_delay).map(time).collect();
+        (self.traces && !times.is_empty())
+            .then(|| quote!(let fsm_times = const { &[#(#times),*] };))
     }
 
     /// The condition that a used machine's own rule has not stopped.

@@ -175,12 +175,20 @@ impl Module<'_> {
             Watch::Held => quote!(held),
             Watch::Reached(timing) => {
                 let (clock, mark) = (names::clock(timing.id()), time(timing.mark()));
-                of(quote!(wake.reached(self.#clock, #mark)))
+                // The later rules of a timeline cannot come due before the present one.
+                let clock = match *timing {
+                    RuleClock::Phase { phase, .. } => {
+                        let phase = names::number(phase);
+                        quote!(self.#clock.only_in(#phase))
+                    }
+                    RuleClock::Shared { .. } | RuleClock::Own(_) => quote!(self.#clock.plain()),
+                };
+                of(quote!(wake.reached(#clock, #mark)))
             }
             Watch::Sustained { clock, guard, length } => {
                 let (clock, guard, length) =
                     (names::clock(*clock), self.truth(guard), writer.expr(length));
-                quote!({ let guard = #guard; wake.sustained(self.#clock, guard, #length) })
+                quote!({ let guard = #guard; wake.sustained(self.#clock.plain(), guard, #length) })
             }
             Watch::Ready(id) => {
                 let timer = self.timer_field(*id);
