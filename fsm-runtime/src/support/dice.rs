@@ -35,7 +35,7 @@ impl Dice {
 
 /// The first period of a periodic sensor, shortened so that a crowd does not ask on one frame.
 #[inline]
-pub(super) fn first_period(period: Time, seed: u64) -> Time {
+pub fn first_period(period: Time, seed: u64) -> Time {
     let share = seed.wrapping_mul(GOLDEN_GAMMA) >> 40;
     let cut = (u128::from(period.as_units()) * u128::from(share)) >> 24;
     period - Time::from_units(cut as u64)

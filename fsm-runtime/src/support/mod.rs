@@ -32,7 +32,7 @@ mod tunable;
 pub use characters::is_disruptive;
 pub use clock::{Clock, PackedClock, SPARE_BITS, dt_unless};
 pub use deferred::{Deferral, Deferred};
-pub use dice::{Dice, Pick, best_branch, chance, weighted_branch};
+pub use dice::{Dice, Pick, best_branch, chance, first_period, weighted_branch};
 pub use hierarchy::{Leaves, Listed, StateInfo, StateOf, Tag8, Tag16};
 pub use identity::{Identity, PortableHasher};
 pub use laps::{MOST_LAPS, laps};

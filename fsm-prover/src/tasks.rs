@@ -1,0 +1,189 @@
+//! What has to be found out about a claim, and how the budget is shared among those things.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use fsm_dsl::ir::*;
+
+use crate::concrete::{Player, RandomRuns, Run};
+use crate::problem::{Goal, Problem};
+use crate::symbolic::{Obstacle, Outcome, Precision, seek};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// A run that meets the goal refutes the claim.
+    Failure,
+    /// The claim is refuted if no run does.
+    Wish,
+    /// The claim is vacuous if no run does.
+    Premise,
+}
+
+pub struct Task<'a> {
+    pub role: Role,
+    pub line: Option<&'a ClaimLine>,
+    /// The states that have been entered are taken out of it.
+    pub goal: Goal,
+    pub precision: Precision,
+    /// A run that meets the goal, and the problem that it belongs to.
+    pub run: Option<(usize, Run)>,
+    /// The problems in which it is still to be sought.
+    open: Vec<usize>,
+    /// Why it is not known to be unreachable in the others.
+    inexact: Option<Obstacle>,
+    out_of_budget: Option<Obstacle>,
+}
+
+pub fn of<'a>(problems: &[Problem<'a>]) -> Vec<Task<'a>> {
+    let Problem { claim, machine, .. } = problems[0];
+    let task = |role, line, goal| Task {
+        role,
+        line,
+        goal,
+        precision: Precision::default(),
+        run: None,
+        open: (0..problems.len()).collect(),
+        inexact: None,
+        out_of_budget: None,
+    };
+    let mut tasks = vec![task(Role::Premise, None, Goal::TimePasses)];
+    for line in &claim.lines {
+        let at_moment = |condition| Goal::Moment(line.moment.clone(), condition);
+        match &line.kind {
+            LineKind::Always(condition) | LineKind::Never(condition) => {
+                let fails_if = matches!(line.kind, LineKind::Never(_));
+                tasks.push(task(
+                    Role::Failure,
+                    Some(line),
+                    at_moment(Some((condition.clone(), fails_if))),
+                ));
+                tasks.push(task(Role::Premise, Some(line), at_moment(None)));
+            }
+            LineKind::Can(condition) => {
+                tasks.push(task(Role::Wish, Some(line), at_moment(Some((condition.clone(), true)))))
+            }
+            LineKind::ReachEveryState => {
+                // Region by region, so that the others can be left out.
+                let mut regions: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+                for state in machine.written_states().skip(1) {
+                    let region = machine.path_up(state).find(|&it| machine.is_region(it));
+                    regions.entry(region).or_default().insert(state);
+                }
+                tasks.extend(
+                    regions.into_values().map(|it| task(Role::Wish, Some(line), Goal::Enter(it))),
+                );
+            }
+            LineKind::Assume(_) => {}
+        }
+    }
+    tasks
+}
+
+/// Works in rounds that grow, so that a hard line cannot starve an easy one.
+pub fn settle(problems: &[Problem<'_>], tasks: &mut [Task<'_>]) {
+    let budget = problems[0].budget;
+    let whole = budget.left();
+    // A search finds shorter failures than a random run does, so it goes first.
+    for task in tasks.iter_mut().filter(|it| it.role == Role::Failure) {
+        budget.within(whole / 300, || task.search(problems));
+        if task.run.is_some() {
+            return;
+        }
+    }
+    let mut random: Vec<_> = problems.iter().map(|_| None).collect();
+    for (to_play, length, to_search) in [(whole / 600, 60, whole / 30), (whole / 8, 5000, whole)] {
+        budget.within(to_play, || play_at_random(problems, &mut random, tasks, length));
+        for index in 0..tasks.len() {
+            let open = open_tasks(tasks);
+            if open.contains(&index) {
+                let share = budget.left() / open.iter().filter(|&&it| it >= index).count() as u64;
+                budget.within(share.min(to_search), || tasks[index].search(problems));
+            }
+        }
+    }
+}
+
+/// The tasks that could still change the report. A failure outweighs all else, as it has a story.
+fn open_tasks(tasks: &[Task<'_>]) -> Vec<usize> {
+    let has_failed = tasks.iter().any(|it| it.role == Role::Failure && it.run.is_some());
+    let is_refuted = tasks.iter().any(|it| it.role == Role::Wish && it.is_unreachable());
+    let matters = |task: &Task<'_>| !has_failed && (task.role == Role::Failure || !is_refuted);
+    (0..tasks.len()).filter(|&it| !tasks[it].open.is_empty() && matters(&tasks[it])).collect()
+}
+
+fn play_at_random<'a>(
+    problems: &'a [Problem<'a>],
+    random: &mut [Option<RandomRuns<'a>>],
+    tasks: &mut [Task<'_>],
+    longest: usize,
+) {
+    for round in 0.. {
+        let (index, open) = (round % problems.len(), open_tasks(tasks));
+        if open.is_empty() || problems[0].budget.is_spent() {
+            return;
+        }
+        let problem = &problems[index];
+        let open: Vec<_> = open.into_iter().filter(|&it| tasks[it].open.contains(&index)).collect();
+        problem.budget.charge(10 * open.len() + 1);
+        if open.is_empty() || !problem.has_host() {
+            continue;
+        }
+        let goals: Vec<_> = open.iter().map(|&it| tasks[it].goal.clone()).collect();
+        let length = if round / problems.len() % 8 == 7 { longest } else { longest.min(300) };
+        let runs = random[index].get_or_insert_with(|| RandomRuns::new(problem));
+        runs.play(length, &goals.iter().collect::<Vec<_>>(), |run, record| {
+            for met in &record.met {
+                tasks[open[met.goal]].note(index, run, record.entered());
+            }
+            let still_open = open_tasks(tasks);
+            !open.iter().any(|it| still_open.contains(it))
+        });
+    }
+}
+
+impl Task<'_> {
+    pub fn is_unreachable(&self) -> bool {
+        self.run.is_none() && self.obstacle().is_none()
+    }
+
+    /// `None` if the goal has been met, or never can be.
+    pub fn obstacle(&self) -> Option<Obstacle> {
+        let unfinished = (!self.open.is_empty())
+            .then(|| self.out_of_budget.clone().unwrap_or(Obstacle::Budget(0)));
+        unfinished.or(self.inexact.clone()).filter(|_| self.run.is_none())
+    }
+
+    fn search(&mut self, problems: &[Problem<'_>]) {
+        while let Some(&index) = self.open.first() {
+            match seek(&problems[index], &self.goal, &mut self.precision) {
+                Outcome::Found(run) => {
+                    let mut player = Player::new(&problems[index], run.seed);
+                    let records: Vec<_> =
+                        run.calls.iter().filter_map(|call| player.play(call, &[])).collect();
+                    self.note(index, &run, records.iter().flat_map(|it| it.entered()));
+                }
+                Outcome::Unreachable => _ = self.open.remove(0),
+                Outcome::Unknown(obstacle @ Obstacle::Inexact(_)) => {
+                    self.inexact = Some(obstacle);
+                    self.open.remove(0);
+                }
+                Outcome::Unknown(obstacle) => {
+                    self.out_of_budget = Some(obstacle);
+                    // Another variant may be easier to meet the goal in.
+                    return self.open.rotate_left(1);
+                }
+            }
+        }
+    }
+
+    /// Takes a run that has met the goal.
+    fn note(&mut self, problem: usize, run: &Run, entered: impl Iterator<Item = StateId>) {
+        if let Goal::Enter(states) = &mut self.goal {
+            entered.for_each(|state| _ = states.remove(&state));
+            if !states.is_empty() {
+                return;
+            }
+        }
+        self.open.clear();
+        self.run.get_or_insert_with(|| (problem, run.clone()));
+    }
+}
