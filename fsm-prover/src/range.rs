@@ -20,7 +20,7 @@ pub struct Range {
 }
 
 /// An operation of one operand ignores the second.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operation {
     Arithmetic(Arithmetic),
     Function(Function),
@@ -36,8 +36,9 @@ pub enum Operation {
     Ticks(Time),
     /// What a draw, which is the operand, gives between two fixed ends.
     Pick {
-        start: Value,
-        end: Value,
+        ty: Type,
+        start: Key,
+        end: Key,
         inclusive: bool,
     },
 }
@@ -167,14 +168,20 @@ impl Range {
     }
 
     /// The ends, zero and NaN, as far as it has them. Between these each operation is monotonic.
-    fn corners(self, ty: Type) -> impl Iterator<Item = Value> + Clone {
-        let keys = [
-            (self.low <= self.high).then_some(self.low),
-            (self.low < self.high).then_some(self.high),
-            (self.low < 0 && 0 < self.high).then_some(0),
-        ];
-        let ordered = keys.into_iter().flatten().map(move |key| value_at(ty, key));
-        ordered.chain(self.nan.then(|| nearest(ty, f64::NAN)))
+    fn corners(self, ty: Type) -> ([Value; 4], usize) {
+        let (mut corners, mut count) =
+            ([value_at(ty, self.low); 4], usize::from(self.low <= self.high));
+        let mut add = |value| (corners[count], count) = (value, count + 1);
+        if self.low < self.high {
+            add(value_at(ty, self.high));
+        }
+        if self.low < 0 && 0 < self.high {
+            add(value_at(ty, 0));
+        }
+        if self.nan {
+            add(nearest(ty, f64::NAN));
+        }
+        (corners, count)
     }
 
     /// A member that reads well: the roundest that is not far from the end nearest to zero.
@@ -207,9 +214,9 @@ impl Operation {
             Self::Hundredfold => left.hundredfold(),
             Self::Cast(ty) => left.cast(ty),
             Self::Ticks(tick) => left.ticks(tick),
-            Self::Pick { start, end, inclusive } => {
+            Self::Pick { ty, start, end, inclusive } => {
                 let draw = || left.as_f64() as f32;
-                match (start, end) {
+                match (value_at(ty, start), value_at(ty, end)) {
                     (Value::I32(a), Value::I32(b)) => Value::I32(i32::pick(a, b, inclusive, draw)),
                     (Value::U32(a), Value::U32(b)) => Value::U32(u32::pick(a, b, inclusive, draw)),
                     (Value::F32(a), Value::F32(b)) => Value::F32(f32::pick(a, b, inclusive, draw)),
@@ -222,29 +229,31 @@ impl Operation {
     /// A range that holds each result, which has the type `ty`.
     pub fn image(self, ty: Type, left: (Type, Range), right: (Type, Range)) -> Range {
         let is_single = |(ty, range): (Type, Range)| range.value(ty).is_some();
-        let anything = Range { nan: is_float(ty), ..Range::ordered(ty) };
+        let anything = || Range { nan: is_float(ty), ..Range::ordered(ty) };
         match self {
             _ if left.1.is_empty() || right.1.is_empty() => return Range::EMPTY,
             // The sign of a float's zero is not known.
             Self::Arithmetic(Arithmetic::Divide) if right.1.contains(0) => {
                 if is_float(ty) || !is_single(right) {
-                    return anything;
+                    return anything();
                 }
             }
             Self::Function(Function::Rem) if !(is_single(left) && is_single(right)) => {
-                return if is_float(ty) { anything } else { remainders(left.1, right.1) };
+                return if is_float(ty) { anything() } else { remainders(left.1, right.1) };
             }
             _ => {}
         }
         let mut image = Range::EMPTY;
-        for first in left.1.corners(left.0) {
-            for second in right.1.corners(right.0) {
+        let ((firsts, count), (seconds, other_count)) =
+            (left.1.corners(left.0), right.1.corners(right.0));
+        for &first in &firsts[..count] {
+            for &second in &seconds[..other_count] {
                 image = image.hull(Range::only(self.apply(first, second)));
             }
         }
         // A NaN at a corner hides the value that the results beside that corner approach.
         let is_new_nan = image.nan && !left.1.nan && !right.1.nan;
-        if is_new_nan && matches!(self, Self::Pick { .. }) { anything } else { image }
+        if is_new_nan && matches!(self, Self::Pick { .. }) { anything() } else { image }
     }
 }
 

@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fsm_dsl::ir::*;
+use fsm_runtime::Time;
 
+use crate::budget::Budget;
 use crate::concrete::{Player, RandomRuns, Run};
 use crate::problem::{Goal, Problem};
-use crate::symbolic::{Obstacle, Outcome, Precision, seek};
+use crate::symbolic::{Detail, Obstacle, Outcome, Precision, seek};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -28,8 +30,8 @@ pub struct Task<'a> {
     pub run: Option<(usize, Run)>,
     /// The problems in which it is still to be sought.
     open: Vec<usize>,
-    /// Why it is not known to be unreachable in the others.
-    inexact: Option<Obstacle>,
+    /// Those of them in which only a random run can still meet it, and why.
+    inexact: BTreeMap<usize, Obstacle>,
     out_of_budget: Option<Obstacle>,
 }
 
@@ -42,7 +44,7 @@ pub fn of<'a>(problems: &[Problem<'a>]) -> Vec<Task<'a>> {
         precision: Precision::default(),
         run: None,
         open: (0..problems.len()).collect(),
-        inexact: None,
+        inexact: BTreeMap::new(),
         out_of_budget: None,
     };
     let mut tasks = vec![task(Role::Premise, None, Goal::TimePasses)];
@@ -82,24 +84,32 @@ pub fn of<'a>(problems: &[Problem<'a>]) -> Vec<Task<'a>> {
 pub fn settle(problems: &[Problem<'_>], tasks: &mut [Task<'_>]) {
     let budget = problems[0].budget;
     let whole = budget.left();
-    // A search finds shorter failures than a random run does, so it goes first.
-    for task in tasks.iter_mut().filter(|it| it.role == Role::Failure) {
-        budget.within(whole / 300, || task.search(problems));
-        if task.run.is_some() {
-            return;
-        }
-    }
     let mut random: Vec<_> = problems.iter().map(|_| None).collect();
-    for (to_play, length, to_search) in [(whole / 600, 60, whole / 30), (whole / 8, 5000, whole)] {
-        budget.within(to_play, || play_at_random(problems, &mut random, tasks, length));
+    // A search finds shorter failures than a random run does, so it goes first.
+    share_out(budget, whole / 8, tasks, |task| {
+        if task.role == Role::Failure {
+            task.search(problems, whole / 200);
+        }
+    });
+    budget.within(whole / 600, || play_at_random(problems, &mut random, tasks, 60));
+    share_out(budget, whole / 2, tasks, |task| task.search(problems, whole / 20));
+    budget.within(whole / 8, || play_at_random(problems, &mut random, tasks, 5000));
+    share_out(budget, whole / 8, tasks, |task| task.search_short_steps(problems));
+    share_out(budget, whole, tasks, |task| task.search(problems, whole));
+}
+
+/// Gives each open task an equal share of what is left of `work`.
+fn share_out(budget: &Budget, work: u64, tasks: &mut [Task<'_>], turn: impl Fn(&mut Task<'_>)) {
+    budget.within(work, || {
         for index in 0..tasks.len() {
             let open = open_tasks(tasks);
-            if open.contains(&index) {
-                let share = budget.left() / open.iter().filter(|&&it| it >= index).count() as u64;
-                budget.within(share.min(to_search), || tasks[index].search(problems));
+            if let Some(place) = open.iter().position(|&it| it == index) {
+                budget.within(budget.left() / (open.len() - place) as u64, || {
+                    turn(&mut tasks[index])
+                });
             }
         }
-    }
+    });
 }
 
 /// The tasks that could still change the report. A failure outweighs all else, as it has a story.
@@ -147,24 +157,19 @@ impl Task<'_> {
 
     /// `None` if the goal has been met, or never can be.
     pub fn obstacle(&self) -> Option<Obstacle> {
-        let unfinished = (!self.open.is_empty())
-            .then(|| self.out_of_budget.clone().unwrap_or(Obstacle::Budget(0)));
-        unfinished.or(self.inexact.clone()).filter(|_| self.run.is_none())
+        let known = self.inexact.get(self.open.first()?).or(self.out_of_budget.as_ref());
+        Some(known.cloned().unwrap_or(Obstacle::Budget(0)))
     }
 
-    fn search(&mut self, problems: &[Problem<'_>]) {
-        while let Some(&index) = self.open.first() {
-            match seek(&problems[index], &self.goal, &mut self.precision) {
-                Outcome::Found(run) => {
-                    let mut player = Player::new(&problems[index], run.seed);
-                    let records: Vec<_> =
-                        run.calls.iter().filter_map(|call| player.play(call, &[])).collect();
-                    self.note(index, &run, records.iter().flat_map(|it| it.entered()));
-                }
-                Outcome::Unreachable => _ = self.open.remove(0),
+    /// Stops at the first problem that takes more than `work`.
+    fn search(&mut self, problems: &[Problem<'_>], work: u64) {
+        while let Some(&index) = self.open.iter().find(|it| !self.inexact.contains_key(it)) {
+            let problem = &problems[index];
+            match problem.budget.within(work, || seek(problem, &self.goal, &mut self.precision)) {
+                Outcome::Found(run) => self.note_run(problems, index, &run),
+                Outcome::Unreachable => self.open.retain(|&it| it != index),
                 Outcome::Unknown(obstacle @ Obstacle::Inexact(_)) => {
-                    self.inexact = Some(obstacle);
-                    self.open.remove(0);
+                    _ = self.inexact.insert(index, obstacle)
                 }
                 Outcome::Unknown(obstacle) => {
                     self.out_of_budget = Some(obstacle);
@@ -173,6 +178,29 @@ impl Task<'_> {
                 }
             }
         }
+    }
+
+    /// A long step can pass many beats, whose phases a search then loses. Without such steps it
+    /// proves nothing, but is more likely to find a real run.
+    fn search_short_steps(&mut self, problems: &[Problem<'_>]) {
+        if !self.precision.tracked().any(|(it, level)| matches!(it, Detail::Clock(_)) && level > 1)
+        {
+            return;
+        }
+        let mut precision = Precision::default();
+        for index in self.open.clone() {
+            let problem =
+                Problem { longest_step: Time::from_millis(100), ..problems[index].clone() };
+            if let Outcome::Found(run) = seek(&problem, &self.goal, &mut precision) {
+                return self.note_run(problems, index, &run);
+            }
+        }
+    }
+
+    fn note_run(&mut self, problems: &[Problem<'_>], index: usize, run: &Run) {
+        let mut player = Player::new(&problems[index], run.seed);
+        let records: Vec<_> = run.calls.iter().filter_map(|call| player.play(call, &[])).collect();
+        self.note(index, run, records.iter().flat_map(|it| it.entered()));
     }
 
     /// Takes a run that has met the goal.

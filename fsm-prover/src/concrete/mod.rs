@@ -28,7 +28,7 @@ pub struct Run {
     pub calls: Vec<Call>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Call {
     pub kind: CallKind,
     pub world: Rc<World>,

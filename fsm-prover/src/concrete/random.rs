@@ -109,6 +109,10 @@ impl<'a> RandomRuns<'a> {
         let mut run = Run { seed: self.rng.u64(..100), calls: Vec::new() };
         let mut player = Player::new(problem, run.seed);
         let (mut world, mut habits) = (Rc::new(World::at_rest(problem)), self.habits());
+        // At rest a machine often dies at once, of having no health.
+        for _ in 0..3 * (self.inputs.len() + self.sensors.len()) {
+            self.change(Rc::make_mut(&mut world));
+        }
         let mut discarded = 0;
         while run.calls.len() < length && discarded < PATIENCE && !problem.budget.is_spent() {
             let mut call =
@@ -150,7 +154,7 @@ impl<'a> RandomRuns<'a> {
             events: (0..self.events.len()).filter(|_| rng.f32() < share).collect(),
             steps,
             send_odds: [0.02, 0.2, 0.5, 0.95][rng.usize(..4)],
-            change_odds: [0.02, 0.1, 0.3, 0.6][rng.usize(..4)],
+            change_odds: [0.003, 0.02, 0.1, 0.3, 0.6][rng.usize(..5)],
         }
     }
 

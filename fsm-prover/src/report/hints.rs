@@ -65,7 +65,7 @@ pub fn tight_bound(
     precision: &mut Precision,
     sources: &Sources,
 ) -> Option<String> {
-    bounds(problem, goal).into_iter().find_map(|bound| {
+    bounds(problem, goal).into_iter().filter(|it| it.constant > 0).find_map(|bound| {
         let Bound { constant, fails_below, .. } = bound;
         let (comparison, sign, [extreme, further]) = match fails_below {
             true => (Comparison::Less, -1, ["short", "shorter"]),

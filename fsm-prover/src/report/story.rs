@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use fsm_dsl::ir::{Machine, StateId};
 use fsm_runtime::Time;
 
 use super::test::Settings;
@@ -13,17 +14,20 @@ use crate::problem::Problem;
 const MOST_LINES: usize = 16;
 
 struct Line {
-    /// What the game did: what it changed, and then its call.
+    /// The time at its end.
+    now: Time,
+    /// What the game did: what it changed, and then its call, so many times in a row.
     changes: Vec<String>,
     kind: CallKind,
-    /// What the machine did.
+    times: usize,
+    /// What the machine did each time, or else only the last time.
     effects: Vec<String>,
+    is_each_time: bool,
 }
 
 pub fn tell(problem: &Problem<'_>, scenes: &[Scene<'_>]) -> String {
     let mut settings = Settings::new(problem);
-    // Each with the time at its end, and how often it happens in a row.
-    let mut lines: Vec<(Line, Time, usize)> = Vec::new();
+    let mut lines: Vec<Line> = Vec::new();
     let mut active: &[_] = &[];
     for scene in scenes {
         let mut effects: Vec<_> = scene.actions().map(|it| happening(problem, it)).collect();
@@ -32,24 +36,26 @@ pub fn tell(problem: &Problem<'_>, scenes: &[Scene<'_>]) -> String {
         }
         let entered: Vec<_> = scene.record.entered().collect();
         let new = scene.active.iter().filter(|&it| !active.contains(it) || entered.contains(it));
-        let new: Vec<_> = new.map(|&it| problem.machine.path_name(it)).collect();
+        let new: Vec<_> = new.map(|&it| short_name(problem.machine, it)).collect();
         effects.extend((!new.is_empty()).then(|| format!("enters {}", new.join(", "))));
         active = &scene.active;
-        let line =
-            Line { changes: settings.change_to(scene), kind: scene.call.kind.clone(), effects };
-        match lines.last_mut() {
-            Some((last, now, times)) if line.repeats(last) => {
-                (*now, *times) = (scene.now, *times + 1)
+        let (now, changes, kind) = (scene.now, settings.change_to(scene), scene.call.kind.clone());
+        match lines.last_mut().filter(|last| changes.is_empty() && last.kind == kind) {
+            Some(last)
+                if last.is_each_time && (last.effects == effects || last.effects.is_empty()) =>
+            {
+                last.is_each_time = last.effects == effects;
+                (last.now, last.times, last.effects) = (now, last.times + 1, effects);
             }
-            _ => lines.push((line, scene.now, 1)),
+            _ => lines.push(Line { now, changes, kind, times: 1, effects, is_each_time: true }),
         }
     }
-    let width = lines.iter().map(|it| it.1.to_string().len()).max().unwrap_or(0);
+    let width = lines.iter().map(|it| it.now.to_string().len()).max().unwrap_or(0);
     let mut story = String::from("the run:");
     let left_out = 4..lines.len().saturating_sub(MOST_LINES - 5);
-    for (index, (line, now, times)) in lines.iter().enumerate() {
+    for (index, line) in lines.iter().enumerate() {
         if lines.len() <= MOST_LINES || !left_out.contains(&index) {
-            _ = write!(story, "\n{now:>width$}  {}", line.show(problem, *times));
+            _ = write!(story, "\n{:>width$}  {}", line.now, line.show(problem));
         } else if index == left_out.start {
             _ = write!(
                 story,
@@ -60,6 +66,16 @@ pub fn tell(problem: &Problem<'_>, scenes: &[Scene<'_>]) -> String {
         }
     }
     story
+}
+
+/// The state's own name, unless another has that too.
+fn short_name(machine: &Machine, id: StateId) -> String {
+    let state = &machine.states[id];
+    if state.unique_name == state.name.text {
+        state.unique_name.clone()
+    } else {
+        machine.path_name(id)
+    }
 }
 
 pub fn happening(problem: &Problem<'_>, happening: &Happening) -> String {
@@ -76,11 +92,8 @@ pub fn happening(problem: &Problem<'_>, happening: &Happening) -> String {
 }
 
 impl Line {
-    fn repeats(&self, last: &Self) -> bool {
-        self.changes.is_empty() && (&self.kind, &self.effects) == (&last.kind, &last.effects)
-    }
-
-    fn show(&self, problem: &Problem<'_>, times: usize) -> String {
+    fn show(&self, problem: &Problem<'_>) -> String {
+        let times = self.times;
         let done = match (&self.kind, times) {
             (CallKind::Start, _) => "start".to_owned(),
             (CallKind::Stop, _) => "stop".to_owned(),
@@ -100,7 +113,11 @@ impl Line {
         } else {
             format!(", with {}", self.changes.join(", "))
         };
-        let each = if times > 1 { "each time " } else { "" };
+        let each = match (times, self.is_each_time) {
+            (1, _) => "",
+            (_, true) => "each time ",
+            (_, false) => "at the last, ",
+        };
         let effects = if self.effects.is_empty() {
             String::new()
         } else {

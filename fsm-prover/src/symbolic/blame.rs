@@ -21,7 +21,7 @@ type Suspects = [Vec<Detail>; 3];
 
 pub fn replay(model: &Model<'_>, search: &Search<'_>, path: &[Edge]) -> Lesson {
     let (problem, precision) = (model.problem, model.precision);
-    let Some(mut legs) = legs_of(problem, search, path) else { return Lesson::Nothing(Vec::new()) };
+    let Some(mut legs) = legs_of(search, path) else { return Lesson::Nothing(Vec::new()) };
     let run = solve(problem, &mut legs);
     if run.is_none() && precision.has_grown.get() {
         return Lesson::Raise(Vec::new());
@@ -47,7 +47,10 @@ pub fn replay(model: &Model<'_>, search: &Search<'_>, path: &[Edge]) -> Lesson {
     };
     let latest_first = || suspects.iter().rev();
     let rest = search.widening.widened.iter().copied().collect();
-    let likely = latest_first().flat_map(|it| &it[..2]);
+    // A cooldown is the usual reason for a claim about time, and is cheap to track.
+    let guesses = || legs.iter().flat_map(|leg| &leg.guesses).map(|it| it.0);
+    let timers = guesses().filter(|it| matches!(it, Detail::Clock(Timed::Timer(_)))).collect();
+    let likely = latest_first().flat_map(|it| [&it[0], &timers, &it[1]]);
     let mut ranked = likely.chain(latest_first().map(|it| &it[2])).chain([&rest]);
     let is_last_resort = |it: &Detail| matches!(it, Detail::Guards | Detail::Answers(_));
     let blamed = ranked.find_map(|details| {
@@ -55,7 +58,6 @@ pub fn replay(model: &Model<'_>, search: &Search<'_>, path: &[Edge]) -> Lesson {
             details.iter().copied().filter(|it| is_open(it) && !is_last_resort(it)).collect();
         Some(with_neighbours(model, open)).filter(|it| !it.is_empty())
     });
-    let guesses = || legs.iter().flat_map(|leg| &leg.guesses).map(|it| it.0);
     match blamed.or_else(|| precision.has_grown.get().then(Vec::new)) {
         Some(details) => Lesson::Raise(details),
         None => match guesses().filter(|it| is_last_resort(it) && is_open(it)).min() {

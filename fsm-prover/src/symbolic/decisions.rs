@@ -17,7 +17,8 @@ impl Decisions {
             self.taken.push((0, count as u32));
         }
         self.position += 1;
-        self.taken[self.position - 1].0 as usize
+        // A call that runs out of budget can take other decisions than it did before.
+        (self.taken[self.position - 1].0 as usize).min(count - 1)
     }
 
     pub fn position(&self) -> usize {

@@ -30,6 +30,7 @@ pub struct Model<'a> {
     pub matters: Table<RuleId, bool>,
     /// Whether a long wait has to be made of many steps.
     pub limits_steps: bool,
+    keeps_answers: bool,
 }
 
 /// The expressions of a claim that a search for the goal evaluates.
@@ -108,6 +109,7 @@ impl<'a> Model<'a> {
             is_heard: machine.events.map(|_| false),
             remembers: machine.states.map(|_| false),
             matters: Table::default(),
+            keeps_answers: precision.tracked().any(|it| matches!(it.0, Detail::Kept(_))),
             limits_steps: problem.longest_step < Time::MAX
                 || problem.assumptions().any(|(_, it)| reads_dt(it)),
         };
@@ -228,8 +230,7 @@ impl<'a> Model<'a> {
             StatementKind::Timer(timer, _) => self.tracks_clock(Timed::Timer(timer)),
             _ => false,
         };
-        is_tracked
-            || self.keeps_answers() && statement.exprs().iter().any(|it| self.keeps_answer(it))
+        is_tracked || self.keeps_answers && statement.exprs().iter().any(|it| self.keeps_answer(it))
     }
 
     pub fn block_matters(&self, block: &[Statement]) -> bool {
@@ -239,14 +240,10 @@ impl<'a> Model<'a> {
         })
     }
 
-    fn keeps_answers(&self) -> bool {
-        self.precision.tracked().any(|(detail, _)| matches!(detail, Detail::Kept(_)))
-    }
-
     /// Whether the expression asks a periodic sensor whose kept answer is tracked.
     pub fn keeps_answer(&self, expr: &Expr) -> bool {
         let is_kept = |it: &Expr| matches!(it.kind, ExprKind::Sensor(id, _) if self.precision.tracks(Detail::Kept(id)));
-        expr.find(is_kept).is_some()
+        self.keeps_answers && expr.find(is_kept).is_some()
     }
 
     pub fn tracks_clock(&self, clock: Timed) -> bool {

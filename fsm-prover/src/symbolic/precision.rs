@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use fsm_dsl::ir::*;
 
+use super::terms::Shaved;
 use super::zone::{HUGE, Limits};
 use crate::range::Key;
 
@@ -62,6 +63,7 @@ pub struct Precision {
     widest: Cell<Key>,
     /// Whether a limit has grown, so that earlier zones may be wider than they need to be.
     pub has_grown: Cell<bool>,
+    pub shaved: Shaved,
 }
 
 impl Precision {

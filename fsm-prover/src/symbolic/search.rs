@@ -91,9 +91,9 @@ impl<'a> Search<'a> {
     }
 
     /// Runs the call again as it went on the edge.
-    pub fn rerun<'c>(&'c self, edge: &Edge, decisions: &'c mut Decisions) -> Call<'c> {
+    pub fn rerun(&self, edge: &Edge) -> Call<'a> {
         let Node { control, data, .. } = &self.nodes[edge.from];
-        Call::new(self.model, (control, data), edge.kind, decisions)
+        Call::new(self.model, (control, data), edge.kind, edge.decisions.rewound())
     }
 
     /// Returns the first ways through the call that meet the goal.
@@ -102,8 +102,12 @@ impl<'a> Search<'a> {
         let (mut decisions, mut to_goal) = (Decisions::default(), Vec::new());
         loop {
             let Node { control, data, .. } = &self.nodes[from];
-            let mut call = Call::new(self.model, (control, data), kind, &mut decisions);
-            if let Ok((control, data)) = call.run() {
+            let mut call = Call::new(self.model, (control, data), kind, decisions);
+            let after = call.run();
+            decisions = call.decisions;
+            if let Some((control, data)) =
+                after.ok().filter(|_| call.has_met_goal || kind != Move::Stop)
+            {
                 if !call.has_met_goal {
                     self.add(control, data, || Edge { from, kind, decisions: decisions.rewound() });
                 } else if to_goal.len() < MOST_WAYS {

@@ -3,7 +3,10 @@
 //! A guard narrows the node that it reads. That spreads back to the operands, and on to all else
 //! that was made of them.
 
-use fsm_dsl::ir::{Type, Value};
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use fsm_dsl::ir::{Arithmetic, Type, Value};
 
 use super::Impossible;
 use crate::budget::Budget;
@@ -11,6 +14,7 @@ use crate::range::{Key, Operation, Range, value_at};
 
 /// How far back an equal node is looked for. To miss one only loses precision.
 const SHARED_WITHIN: usize = 64;
+const MOST_SHAVED: usize = 50_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Term(usize);
@@ -36,15 +40,19 @@ struct Node {
 pub struct Terms<'a> {
     nodes: Vec<Node>,
     budget: &'a Budget,
+    shaved: &'a Shaved,
 }
 
-impl<'a> Terms<'a> {
-    pub fn new(budget: &'a Budget) -> Self {
-        Self { nodes: Vec::with_capacity(16), budget }
-    }
+/// The bisections so far. Each way through a call repeats those of the ways before it.
+#[derive(Debug, Default)]
+pub struct Shaved(RefCell<HashMap<Bisection, Range>>);
 
-    pub fn with_budget(self, budget: &Budget) -> Terms<'_> {
-        Terms { nodes: self.nodes, budget }
+/// An operation, its operands and its result, and which of the operands are being narrowed.
+type Bisection = (Operation, [(Type, Range); 3], [bool; 2]);
+
+impl<'a> Terms<'a> {
+    pub fn new(budget: &'a Budget, shaved: &'a Shaved) -> Self {
+        Self { nodes: Vec::with_capacity(16), budget, shaved }
     }
 
     pub fn range(&self, term: Term) -> Range {
@@ -105,6 +113,7 @@ impl<'a> Terms<'a> {
                     self.narrow_operands(index)?;
                 }
             }
+            self.share_orders()?;
             if !self.work_forward()? {
                 break;
             }
@@ -141,10 +150,44 @@ impl<'a> Terms<'a> {
             let image =
                 self.image(operation, ty, [left, right], [self.range(left), self.range(right)]);
             self.restrict(Term(index), image)?;
-            self.nodes[index].is_dirty = !range.covers(image);
+            self.nodes[index].is_dirty |= !range.covers(image);
             is_unsettled |= self.nodes[index].is_dirty;
         }
         Ok(is_unsettled)
+    }
+
+    /// `a < b`, `b < a` and the sign of `a - b` all tell of one order, which ranges do not hold.
+    fn share_orders(&mut self) -> Result<(), Impossible> {
+        let is_open = |term| self.range(term).low < self.range(term).high && !self.range(term).nan;
+        let ordered = self.nodes.iter().enumerate().filter_map(|(index, node)| {
+            let Source::Operation(operation, a, b) = node.source else { return None };
+            let [below, zero, above] =
+                [(Key::MIN, -1), (0, 0), (1, Key::MAX)].map(|(low, high)| Range::new(low, high));
+            // What the node is if `a` is less than `b`, equal to it, or greater.
+            let results = match (operation, node.ty) {
+                _ if !is_open(a) || !is_open(b) || node.range.nan => return None,
+                (Operation::Below { is_strict: true }, _) => [above, zero, zero],
+                (Operation::Arithmetic(Arithmetic::Subtract), Type::U32 | Type::Time) => {
+                    [zero, zero, above]
+                }
+                (Operation::Arithmetic(Arithmetic::Subtract), _) => [below, zero, above],
+                _ => return None,
+            };
+            Some((Term(index), a, b, results))
+        });
+        let ordered: Vec<_> = ordered.take(SHARED_WITHIN).collect();
+        for &(term, a, b, results) in &ordered {
+            let is_possible = |order: usize| {
+                ordered.iter().all(|&(other, c, d, results)| {
+                    let order = if (c, d) == (a, b) { order } else { 2 - order };
+                    ![(a, b), (b, a)].contains(&(c, d))
+                        || !self.range(other).meet(results[order]).is_empty()
+                })
+            };
+            let possible = (0..3).filter(|&it| is_possible(it)).map(|it| results[it]);
+            self.restrict(term, possible.fold(Range::EMPTY, Range::hull))?;
+        }
+        Ok(())
     }
 
     fn narrow_operands(&mut self, index: usize) -> Result<(), Impossible> {
@@ -170,7 +213,15 @@ impl<'a> Terms<'a> {
                     [left, right].map(|it| if it == operand { part } else { self.range(it) });
                 !self.image(operation, ty, [left, right], ranges).meet(wanted).is_empty()
             };
-            let shaved = shave(self.range(operand), can_give);
+            let [first, second] = [left, right].map(|it| (self.ty(it), self.range(it)));
+            let key =
+                (operation, [first, second, (ty, wanted)], [left, right].map(|it| it == operand));
+            let mut known = self.shaved.0.borrow_mut();
+            if known.len() > MOST_SHAVED {
+                known.clear();
+            }
+            self.budget.charge(3);
+            let shaved = *known.entry(key).or_insert_with(|| shave(self.range(operand), can_give));
             self.restrict(operand, shaved)?;
         }
         Ok(())

@@ -39,14 +39,9 @@ pub struct Leg<'a> {
 }
 
 /// `None` only if the budget is spent.
-pub fn legs_of<'a>(
-    problem: &Problem<'a>,
-    search: &Search<'_>,
-    path: &[Edge],
-) -> Option<Vec<Leg<'a>>> {
+pub fn legs_of<'a>(search: &Search<'a>, path: &[Edge]) -> Option<Vec<Leg<'a>>> {
     let legs = path.iter().map(|edge| {
-        let mut decisions = edge.decisions.rewound();
-        let mut call = search.rerun(edge, &mut decisions);
+        let mut call = search.rerun(edge);
         let first_new = call.zone.size();
         let after = call.run().ok()?;
         let guesses = call
@@ -63,7 +58,7 @@ pub fn legs_of<'a>(
             stamps: vec![BEFORE; call.zone.size()],
             first_new,
             now: call.now,
-            terms: call.terms.with_budget(problem.budget),
+            terms: call.terms,
             log: call.log,
         })
     });

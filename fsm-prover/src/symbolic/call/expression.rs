@@ -153,13 +153,14 @@ impl<'a> Call<'a> {
     ) -> Path<Operand> {
         let (ty, start, end) = (expr.ty, self.value(start)?, self.value(end)?);
         let draw = (Type::F32, self.draw(expr.span));
-        if let (Operand::Known(start), Operand::Known(end)) = (start, end) {
-            return Ok(self.operate(Operation::Pick { start, end, inclusive }, ty, [draw; 2]));
+        let (start, end) = (self.range(start), self.range(end));
+        if [start, end].iter().all(|it| it.low == it.high && !it.nan) {
+            let pick = Operation::Pick { ty, start: start.low, end: end.low, inclusive };
+            return Ok(self.operate(pick, ty, [draw; 2]));
         }
         if is_float(ty) {
             return Ok(self.anything(ty));
         }
-        let (start, end) = (self.range(start), self.range(end));
         let range = Range::new(start.low, start.high.max(end.high - Key::from(!inclusive)));
         Ok(Operand::Term(self.terms.free(ty, range)))
     }

@@ -84,7 +84,7 @@ pub enum Draw {
 }
 
 /// What it takes to turn the call into a real one.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Log {
     /// Each says that the first instant less the second is at most so much.
     pub constraints: Vec<(Instant, Instant, Key)>,
@@ -116,7 +116,7 @@ enum Queued {
 pub struct Call<'a> {
     model: &'a Model<'a>,
     machine: &'a Machine,
-    decisions: &'a mut Decisions,
+    pub decisions: Decisions,
     kind: Move,
     pub log: Log,
     pub terms: Terms<'a>,
@@ -154,11 +154,11 @@ impl<'a> Call<'a> {
         model: &'a Model<'a>,
         (control, data): (&Control, &Data),
         kind: Move,
-        decisions: &'a mut Decisions,
+        decisions: Decisions,
     ) -> Self {
         let machine = model.machine;
         model.problem.budget.charge(30 + data.zone.size().pow(2) / 4 + control.active.len());
-        let mut terms = Terms::new(model.problem.budget);
+        let mut terms = Terms::new(model.problem.budget, &model.precision.shaved);
         let (mut log, mut ranges) = (Log::default(), data.values.iter());
         let mut load = |ty: Type| {
             let range = ranges.next().copied().unwrap_or(Range::EMPTY);

@@ -139,22 +139,45 @@ impl<'a> Call<'a> {
                 }
             }
         }
-        // To look is a way of its own, so that the claim's conditions split no other brains.
-        if let Goal::Moment(moment, condition) = model.goal
+        if let Goal::Moment(moment, _) = model.goal
             && Point::of(moment) == point
             && !self.has_met_goal
             && self.kind != Move::Wait
-            && (point == Point::AfterStop || self.decisions.take(2) == 0)
         {
             bindings_of(moment).for_each(|(index, local)| self.locals.set(local, arguments[index]));
-            let parts = guard_of(moment).map(|it| (it, true)).into_iter();
-            for (part, wanted) in parts.chain(condition.as_ref().map(|(it, wanted)| (it, *wanted)))
-            {
-                self.truth(part, Some(wanted))?;
+            // To meet the goal is a way of its own, so that its conditions split no other brains.
+            if self.can_meet_goal() && self.decisions.take(2) == 0 {
+                self.meet_goal()?;
+                self.has_met_goal = true;
             }
-            self.has_met_goal = true;
         }
         (self.locals, self.looking_at) = (locals, None);
         Ok(())
+    }
+
+    fn meet_goal(&mut self) -> Path {
+        let Goal::Moment(moment, condition) = self.model.goal else { return Ok(()) };
+        let guard = guard_of(moment).map(|it| (it, true));
+        let mut parts =
+            guard.into_iter().chain(condition.as_ref().map(|(it, wanted)| (it, *wanted)));
+        parts.try_for_each(|(part, wanted)| self.truth(part, Some(wanted)).map(drop))
+    }
+
+    /// Tries each way and takes it back, which is far cheaper than to run the call again for each.
+    fn can_meet_goal(&mut self) -> bool {
+        let decisions = std::mem::take(&mut self.decisions);
+        let is_possible = loop {
+            self.model.problem.budget.charge(8);
+            let (log, postponed) = (self.log.clone(), self.postponed.len());
+            let narrowed = (self.terms.clone(), self.zone.clone(), self.counters.clone());
+            let is_met = self.meet_goal().is_ok();
+            self.postponed.truncate(postponed);
+            (self.log, (self.terms, self.zone, self.counters)) = (log, narrowed);
+            if is_met || !self.decisions.advance() || self.model.problem.budget.is_spent() {
+                break is_met;
+            }
+        };
+        self.decisions = decisions;
+        is_possible
     }
 }
