@@ -6,8 +6,8 @@ use fsm_dsl::ir::*;
 use fsm_lang::Time;
 use fsm_random::Rng;
 
-use super::landmarks::Landmarks;
 use super::world::{Change, World, any_id};
+use fsm_test_support::landmarks::Landmarks;
 
 #[derive(Clone, Debug)]
 pub enum Move {

@@ -6,8 +6,8 @@ use fsm_dsl::ir::*;
 use fsm_lang::trace::{Kind, Trace, Tracer};
 use fsm_random::Rng;
 
-use super::landmarks::Landmarks;
 use super::value::Exact;
+use fsm_test_support::landmarks::Landmarks;
 
 /// Only actions and draws change it. So two equal worlds stay equal while their machines act alike,
 /// however often those read inputs or ask sensors.

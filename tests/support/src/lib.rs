@@ -1,5 +1,6 @@
 //! What the project's tests and their build scripts share.
 
+pub mod landmarks;
 pub mod patch;
 
 use std::path::{Path, PathBuf};

@@ -1,8 +1,8 @@
 //! Random values that lie where a machine's behaviour changes.
 
 use fsm_dsl::ir::*;
-use fsm_lang::{Percent, Time};
 use fsm_random::Rng;
+use fsm_runtime::{Percent, Time};
 
 /// The thresholds of one machine under one set of params.
 pub struct Landmarks {
