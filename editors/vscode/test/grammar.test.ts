@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { OnigScanner, OnigString, loadWASM } from "vscode-oniguruma";
 import { INITIAL, Registry, parseRawGrammar } from "vscode-textmate";
 
-const CORPUS = "../../tests/corpus";
+const TESTS = "../../tests";
 
 const grammar = new Registry({
   onigLib: loadWASM(readFileSync(require.resolve("vscode-oniguruma/release/onig.wasm"))).then(() => ({
@@ -55,13 +55,15 @@ function expectedScope(text: string, piece: string, at: number): RegExp {
 }
 
 void test("each comment, literal, declaration and statement of the corpus has its scope", async () => {
-  const files = readdirSync(CORPUS, { recursive: true, encoding: "utf8" }).filter(
-    (file) => file.endsWith(".fsm") && !file.startsWith("diagnostics"),
+  const files = ["corpus", "claims/cases"].flatMap((folder) =>
+    readdirSync(join(TESTS, folder), { recursive: true, encoding: "utf8" })
+      .filter((file) => file.endsWith(".fsm") && !file.startsWith("diagnostics"))
+      .map((file) => join(folder, file)),
   );
   assert.ok(files.length > 50);
   const pieces = /\/\/.*|\/\*(?:\/\*[^]*?\*\/|[^])*?\*\/|r(#*)"[^]*?"\1|"(?:\\.|[^"\\])*"|#\[.*?\]|(?:r#)?[\p{L}\p{M}\p{N}_]+%?/gu;
   for (const file of files) {
-    const text = readFileSync(join(CORPUS, file), "utf8");
+    const text = readFileSync(join(TESTS, file), "utf8");
     const found = await scopes(text);
     for (const { 0: piece, index } of text.matchAll(pieces)) {
       const place = `${file}:${String(text.slice(0, index).split("\n").length)}: ${piece}`;
