@@ -9,6 +9,7 @@ mod lsp;
 mod output;
 mod report;
 mod sim;
+mod snapshot;
 mod subject;
 
 use std::process::ExitCode;
@@ -24,7 +25,7 @@ struct Cli {
     command: Command,
 }
 
-const EXIT_STATUS: &str = "Exit status: 0 fine, 1 errors or failed tests, 2 a wrong call.";
+const EXIT_STATUS: &str = "Exit status: 0 fine, 1 errors, failed tests or unproved claims, 2 a wrong call.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -34,6 +35,8 @@ enum Command {
     Explain(commands::explain::Arguments),
     /// Run the `test` blocks, without compiling any Rust
     Test(commands::test::Arguments),
+    /// Prove the `claim` blocks for every run, or show a run that breaks one
+    Prove(commands::prove::Arguments),
     /// Try a machine out at a prompt, and see why each rule does or does not fire
     Sim(commands::sim::Arguments),
     /// Draw a machine as Mermaid, DOT or SVG
@@ -61,6 +64,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => commands::check::run(&arguments, console),
         Command::Explain(arguments) => commands::explain::run(&arguments, console),
         Command::Test(arguments) => commands::test::run(&arguments, console),
+        Command::Prove(arguments) => commands::prove::run(&arguments, console),
         Command::Sim(arguments) => commands::sim::run(&arguments, console),
         Command::Graph(arguments) => commands::graph::run(&arguments, console),
         Command::Expand(arguments) => commands::expand::run(&arguments, console),

@@ -7,5 +7,6 @@ pub mod explain;
 pub mod fmt;
 pub mod graph;
 pub mod lsp;
+pub mod prove;
 pub mod sim;
 pub mod test;

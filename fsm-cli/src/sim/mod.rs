@@ -9,7 +9,6 @@ pub mod prompt;
 mod runner;
 mod save;
 mod show;
-mod snapshot;
 mod story;
 mod typed;
 
@@ -19,8 +18,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use fsm_dsl::diagnostic::closest;
 use runner::{Outcome, Runner};
-use snapshot::Snapshot;
 
+use crate::snapshot::{self, Snapshot};
 use crate::console::{BAD, Console, GOOD, counted, printable};
 use crate::error::Error;
 use crate::subject::Subject;

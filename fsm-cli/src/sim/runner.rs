@@ -11,7 +11,7 @@ use fsm_interpreter::testing::Session;
 use fsm_runtime::Time;
 use fsm_runtime::trace::Tracer;
 
-use super::snapshot::{self, Snapshot};
+use crate::snapshot::{self, Snapshot};
 use super::story::Story;
 use super::typed::{Typed, is_cut_short};
 use crate::console::{GOOD, STRONG};

@@ -5,7 +5,7 @@ use fsm_dsl::source::{FileId, decode};
 use fsm_interpreter::testing::run_test;
 
 use super::runner::Runner;
-use super::snapshot::{IMPORT, errors};
+use crate::snapshot::{IMPORT, errors};
 use super::typed::ends_in_expect;
 use crate::console::printable;
 use crate::error::Error;

@@ -7,7 +7,7 @@ use fsm_dsl::source::{FileId, Sources, Span};
 use fsm_dsl::syntax::{scan, without_comments};
 use fsm_interpreter::testing::{Failure, Mismatch};
 
-use super::snapshot::{IMPORT, Snapshot, TYPED};
+use crate::snapshot::{IMPORT, Snapshot, TYPED};
 use crate::report::failure;
 use crate::subject::Subject;
 

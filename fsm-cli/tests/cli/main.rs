@@ -8,6 +8,7 @@ mod explain;
 mod fmt;
 mod graph;
 mod paths;
+mod prove;
 mod replay;
 mod sim;
 mod streams;

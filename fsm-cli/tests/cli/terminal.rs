@@ -84,6 +84,13 @@ fn a_terminal_gets_colour_unless_it_is_declined() {
 }
 
 #[test]
+fn a_terminal_is_told_which_claim_is_being_proved() {
+    let project = Project::with(&[("a.fsm", crate::prove::TURRET)]);
+    let shown = Terminal::running(project.command(&["prove", "a.fsm"])).wait_for("0 undecided");
+    assert!(shown.contains("proving claim 2 of 3"), "{shown}");
+}
+
+#[test]
 fn the_prompt_completes_names_and_reloads_unasked() {
     let project = Project::with(&[("a.fsm", GUARD)]);
     let mut terminal = simulator(&project);

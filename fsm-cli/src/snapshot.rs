@@ -18,7 +18,7 @@ pub const TYPED: &str = "<input>";
 pub const IMPORT: &str = "import \"<file>\";\n";
 const IMPORTED: &str = "<file>";
 
-/// Each line is compiled with these, so the IR's ids stay the same whatever happens on disk.
+/// Further text is compiled with these, so the IR's ids stay the same whatever happens on disk.
 #[derive(Clone, Default)]
 pub struct Snapshot {
     file: PathBuf,
