@@ -37,6 +37,7 @@
 //! | `rayon` | Stepping a crowd on several cores | `std` |
 //! | `serde` | `save`: saves that outlive an edit of the machine; `tuning`: params from a file | `alloc` |
 //! | `live` | `Live`: hot reload | `std` |
+//! | `prove` | The option `#[prove]` of [`fsm!`] | Nothing at run time |
 //! | `record` | `record::Recorder`, which writes a page that replays a run | `std` |
 #![no_std]
 #![warn(missing_docs)]
@@ -110,7 +111,8 @@ macro_rules! fsm_if_live {
 /// ```
 ///
 /// Extras are asked for before the paths: `#[serde]` for saving and `#[live]` for hot reload, as in
-/// `fsm!(#[serde] #[live] "src/guard.fsm")`.
+/// `fsm!(#[serde] #[live] "src/guard.fsm")`. With the feature `prove`, the option `#[prove]` makes
+/// each `claim` that is not proved a compile error.
 ///
 /// Errors are compile errors. Warnings appear as uses of something deprecated; silence one with
 /// `#[allow(…)]` in the machine's own text.

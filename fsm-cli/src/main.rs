@@ -25,7 +25,8 @@ struct Cli {
     command: Command,
 }
 
-const EXIT_STATUS: &str = "Exit status: 0 fine, 1 errors, failed tests or unproved claims, 2 a wrong call.";
+const EXIT_STATUS: &str =
+    "Exit status: 0 fine, 1 errors, failed tests or unproved claims, 2 a wrong call.";
 
 #[derive(Subcommand)]
 enum Command {

@@ -5,7 +5,7 @@ use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
-use fsm_dsl::codegen::{Destination, Options, generate_for};
+use fsm_dsl::codegen::{Destination, generate_for};
 use fsm_dsl::diagnostic::Diagnostic;
 use fsm_dsl::ir::HostType;
 use fsm_dsl::source::{self, FileId, Sources};
@@ -18,13 +18,14 @@ use syn::parse::Parser;
 use crate::cache::Entry;
 use crate::files::{self, Files};
 use crate::holes::{self, Place};
-use crate::input::{self, Input};
+use crate::input::{self, Input, Options};
 use crate::{rebuild, report};
 
 pub fn expand(input: proc_macro::TokenStream, runtime: &TokenStream, record: bool) -> TokenStream {
     let attempt = AssertUnwindSafe(|| {
-        let (input, options) = input::parse.parse(input)?;
-        expand_call(&input, runtime, Options { record, ..options })
+        let (input, mut options) = input::parse.parse(input)?;
+        options.code.record = record;
+        expand_call(&input, runtime, options)
     });
     let outcome = catch_unwind(attempt).unwrap_or_else(|panic| {
         let cause = panic.downcast_ref::<String>().map(String::as_str);
@@ -106,9 +107,20 @@ fn output(
             false => holes::warning(diagnostic.code.name(), place, &message),
         });
     }
+    #[cfg(feature = "prove")]
+    if let Some(program) = program.as_ref().filter(|_| options.prove) {
+        let errors = crate::prove::errors(program, sources, is_inline);
+        tokens.extend(errors.iter().map(|(span, message)| holes::error(place(*span), message)));
+    }
     let host_type = &|it: &HostType| holes::host_type(place(it.rust_span), &it.rust);
     tokens.extend(program.iter().map(|program| {
-        generate_for(Destination::Macro { host_type }, program, sources, &holes::runtime(), options)
+        generate_for(
+            Destination::Macro { host_type },
+            program,
+            sources,
+            &holes::runtime(),
+            options.code,
+        )
     }));
     tokens
 }

@@ -1,6 +1,6 @@
 //! What stands between the macro's brackets.
 
-use fsm_dsl::codegen::Options;
+use fsm_dsl::codegen;
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
@@ -41,6 +41,20 @@ pub struct PathLiteral {
     pub span: proc_macro::Span,
 }
 
+/// The attributes at the start of the call.
+#[derive(Clone, Copy, Default, Hash)]
+pub struct Options {
+    pub code: codegen::Options,
+    pub prove: bool,
+}
+
+impl Options {
+    fn turn_on(&mut self, name: &str) -> bool {
+        self.prove |= name == "prove";
+        name == "prove" || self.code.turn_on(name)
+    }
+}
+
 pub fn parse(input: ParseStream) -> Result<(Input, Options)> {
     let (mut options, mut first_option) = (Options::default(), None);
     while let Ok((span, entries)) = attribute(&input.fork())
@@ -50,9 +64,13 @@ pub fn parse(input: ParseStream) -> Result<(Input, Options)> {
         attribute(input)?;
     }
     match (subject(input)?, first_option) {
-        (Input::Inline(_), Some(span)) if options.live => {
+        (Input::Inline(_), Some(span)) if options.code.live => {
             let help = "move the machine to a file: `fsm!(#[live] \"src/guard.fsm\")`";
             Err(error(span, "`#[live]` needs a file to watch", help))
+        }
+        (_, Some(span)) if options.prove && !cfg!(feature = "prove") => {
+            let help = "add `features = [\"prove\"]` to the dependency in `Cargo.toml`";
+            Err(error(span, "`#[prove]` needs the cargo feature `prove`", help))
         }
         (subject, _) => Ok((subject, options)),
     }
@@ -117,11 +135,11 @@ fn no_option(span: Span, entries: &Punctuated<Meta, Token![,]>) -> Error {
     let help = match &*name {
         "allow" | "deny" => "write it in the file, before the machine or the member that it is for",
         "doc" => "write the comment in the file, before the machine",
-        "serde" | "live" => {
+        "serde" | "live" | "prove" => {
             let message = format!("the option `{name}` takes no arguments");
             return error(span, &message, &format!("write `#[{name}]`"));
         }
-        _ => "the options are `#[serde]` and `#[live]`",
+        _ => "the options are `#[serde]`, `#[live]` and `#[prove]`",
     };
     error(span, &format!("`fsm!` has no option `{name}`"), help)
 }

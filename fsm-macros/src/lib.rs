@@ -7,6 +7,8 @@ mod files;
 mod holes;
 mod inline;
 mod input;
+#[cfg(feature = "prove")]
+mod prove;
 mod rebuild;
 mod report;
 

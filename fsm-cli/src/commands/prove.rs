@@ -3,10 +3,9 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use fsm_dsl::diagnostic::{Style, render_uncoded};
-use fsm_dsl::ir::{Claim, Program};
+use fsm_dsl::ir::{Claim, Program, TestStepKind};
 use fsm_dsl::source::Sources;
 use fsm_prover::{Report, Verdict as Outcome, prove};
-use fsm_runtime::Time;
 use serde_json::json;
 
 use crate::Verdict;
@@ -63,7 +62,7 @@ struct File {
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Error> {
     let paths = arguments.paths.files(console)?;
     let mut replay =
-        arguments.replay.as_deref().map(|path| Replay::new("fsm prove", path, &paths)).transpose()?;
+        arguments.replay.as_deref().map(|path| Replay::new(path, &paths)).transpose()?;
     let (mut files, has_errors) = compile(&paths, console);
     // The claims may be in the file that has errors.
     let mut endnote = if has_errors { String::new() } else { select(&mut files, arguments)? };
@@ -134,7 +133,10 @@ fn select(files: &mut [File], arguments: &Arguments) -> Result<String, Error> {
     match &arguments.claim {
         Some(text) if claims.any(|claim| claim.name.contains(text)) => return Ok(String::new()),
         Some(text) => {
-            return Err(Error::WrongCall(format!("no claim has `{}` in its name", printable(text))));
+            return Err(Error::WrongCall(format!(
+                "no claim has `{}` in its name",
+                printable(text)
+            )));
         }
         None if claims.next().is_some() => return Ok(String::new()),
         None => {}
@@ -143,7 +145,8 @@ fn select(files: &mut [File], arguments: &Arguments) -> Result<String, Error> {
         let named = program.machines.iter().filter(|(_, machine)| machine.is_named);
         program.claims = named.map(|(id, _)| Claim::reach_every_state(program, id)).collect();
     }
-    let first = files.iter().find_map(|it| Some(&it.program.machines[it.program.claims.first()?.machine]));
+    let first =
+        files.iter().find_map(|it| Some(&it.program.machines[it.program.claims.first()?.machine]));
     let Some(machine) = first else {
         return Err(Error::WrongCall("there is no claim and no machine to prove".to_owned()));
     };
@@ -181,7 +184,8 @@ impl File {
         }
         let notes = remarks(report).join("\n");
         let notes = notes.lines().map(|line| format!("    {FAINT}{}{FAINT:#}\n", printable(line)));
-        notes.fold(format!("  {subject}: {name} ... {GOOD}{verdict}{GOOD:#}\n"), |all, it| all + &it)
+        notes
+            .fold(format!("  {subject}: {name} ... {GOOD}{verdict}{GOOD:#}\n"), |all, it| all + &it)
     }
 
     fn failure(&self, claim: &Claim, report: &Report) -> String {
@@ -214,13 +218,24 @@ impl File {
     fn record(&self, report: &Report, replay: &mut Replay, console: &mut Console) {
         let Some(text) = &report.test else { return };
         // The claim's file is read first here too, so the report's span holds.
-        let compilation = self.snapshot.clone().compile_with(format!("{IMPORT}{text}"));
-        let Some((program, test)) = compilation.program.as_ref().and_then(|it| Some((it, it.tests.last()?))) else {
-            return console.warning(&format!("a run cannot be replayed:\n{}", errors(&compilation)));
+        let mut compilation = self.snapshot.clone().compile_with(format!("{IMPORT}{text}"));
+        let test = compilation.program.as_mut().and_then(|program| program.tests.pop());
+        let Some((program, mut test)) = compilation.program.as_ref().zip(test) else {
+            return console
+                .warning(&format!("a run cannot be replayed:\n{}", errors(&compilation)));
         };
+        let lengths = test.steps.iter().filter_map(|step| match &step.kind {
+            TestStepKind::Step(length) | TestStepKind::Run { total: length, .. } => {
+                length.constant()
+            }
+            _ => None,
+        });
+        let time = lengths.map(|length| length.time()).sum();
         let (title, notes) = (report.message.clone(), report.notes.clone());
-        let mark = Mark { time: Time::MAX, title, span: report.span, notes };
-        replay.add(test, Some(mark), program, &compilation.sources);
+        // The page names the file of the test, and this one has none of its own.
+        test.span = report.span;
+        let mark = Mark { time, title, span: report.span, notes };
+        replay.add(&test, Some(mark), program, &compilation.sources);
     }
 }
 

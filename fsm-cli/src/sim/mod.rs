@@ -19,9 +19,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use fsm_dsl::diagnostic::closest;
 use runner::{Outcome, Runner};
 
-use crate::snapshot::{self, Snapshot};
 use crate::console::{BAD, Console, GOOD, counted, printable};
 use crate::error::Error;
+use crate::snapshot::{self, Snapshot};
 use crate::subject::Subject;
 
 const COMMANDS: [&str; 7] = [":help", ":quit", ":reset", ":save", ":show", ":test", ":undo"];

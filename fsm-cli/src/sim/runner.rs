@@ -11,11 +11,11 @@ use fsm_interpreter::testing::Session;
 use fsm_runtime::Time;
 use fsm_runtime::trace::Tracer;
 
-use crate::snapshot::{self, Snapshot};
 use super::story::Story;
 use super::typed::{Typed, is_cut_short};
 use crate::console::{GOOD, STRONG};
 use crate::report::history::leaves;
+use crate::snapshot::{self, Snapshot};
 use crate::subject::Subject;
 
 /// How many calls `expect calls` can check at once.

@@ -5,12 +5,12 @@ use fsm_dsl::source::{FileId, decode};
 use fsm_interpreter::testing::run_test;
 
 use super::runner::Runner;
-use crate::snapshot::{IMPORT, errors};
 use super::typed::ends_in_expect;
 use crate::console::printable;
 use crate::error::Error;
 use crate::files;
 use crate::output;
+use crate::snapshot::{IMPORT, errors};
 
 /// If the script does not end in an `expect`, the test expects the states that are active now.
 pub fn as_test(runner: &Runner, script: &[String], name: &str) -> String {

@@ -7,8 +7,8 @@ use fsm_dsl::source::{FileId, Sources, Span};
 use fsm_dsl::syntax::{scan, without_comments};
 use fsm_interpreter::testing::{Failure, Mismatch};
 
-use crate::snapshot::{IMPORT, Snapshot, TYPED};
 use crate::report::failure;
+use crate::snapshot::{IMPORT, Snapshot, TYPED};
 use crate::subject::Subject;
 
 /// A test must expect something.

@@ -117,6 +117,31 @@ fn a_warning_stops_no_build() {
 }
 
 #[test]
+fn a_claim_that_is_not_proved_stops_a_build_that_asks_for_proof() {
+    let game = game("proving", 2024, "fsm_lang");
+    let claim = "\nclaim \"gives time to run\" for Fuse {\n    never done && elapsed < 3s;\n}";
+    game.write("ai/fuse.fsm", &format!("{FUSE}{claim}"));
+    assert_eq!(game.succeeds(&["run"]).0, "2");
+    assert!(!game.succeeds(&["tree"]).0.contains("fsm-prover"));
+
+    game.write("src/main.rs", &MAIN.replace("fsm!(", "fsm!(#[prove] "));
+    assert!(game.fails_to_build().contains("needs the cargo feature `prove`"));
+    let manifest = fs::read_to_string(game.path("Cargo.toml")).unwrap();
+    game.write("Cargo.toml", &manifest.replace("git =", "features = ['prove'], git ="));
+    let messages = game.fails_to_build();
+    for expected in ["\"gives time to run\" is refuted", "ai/fuse.fsm:8:", "1 previous error"] {
+        assert!(messages.contains(expected), "{messages}");
+    }
+    game.write("ai/parts/wick.fsm", &WICK.replace("2s", "3s"));
+    assert_eq!(game.succeeds(&["run"]).0, "3");
+
+    let inline = format!("fsm_lang::fsm! {{ #[prove] {WICK}{} }}", claim.replace("Fuse", "Wick"));
+    game.write("src/main.rs", &format!("{inline}\nfn main() {{}}"));
+    let messages = game.fails_to_build();
+    assert!(messages.contains("is refuted") && messages.contains("src/main.rs:6:"), "{messages}");
+}
+
+#[test]
 fn the_dependency_may_be_renamed_and_the_edition_older() {
     let game = game("renamed", 2021, "brains");
     assert_eq!(game.succeeds(&["run"]).0, "2");
