@@ -233,10 +233,10 @@ impl Operation {
         match self {
             _ if left.1.is_empty() || right.1.is_empty() => return Range::EMPTY,
             // The sign of a float's zero is not known.
-            Self::Arithmetic(Arithmetic::Divide) if right.1.contains(0) => {
-                if is_float(ty) || !is_single(right) {
-                    return anything();
-                }
+            Self::Arithmetic(Arithmetic::Divide)
+                if right.1.contains(0) && (is_float(ty) || !is_single(right)) =>
+            {
+                return anything();
             }
             Self::Function(Function::Rem) if !(is_single(left) && is_single(right)) => {
                 return if is_float(ty) { anything() } else { remainders(left.1, right.1) };

@@ -6,9 +6,9 @@ use fsm_dsl::ir::*;
 use fsm_runtime::Time;
 
 use crate::budget::Budget;
-use crate::concrete::{Player, RandomRuns, Run};
+use crate::concrete::{RandomRuns, Run, entered_by};
 use crate::problem::{Goal, Problem};
-use crate::symbolic::{Detail, Obstacle, Outcome, Precision, seek};
+use crate::symbolic::{Detail, Obstacle, Outcome, Precision, seek, sweep};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -32,7 +32,6 @@ pub struct Task<'a> {
     open: Vec<usize>,
     /// Those of them in which only a random run can still meet it, and why.
     inexact: BTreeMap<usize, Obstacle>,
-    out_of_budget: Option<Obstacle>,
 }
 
 pub fn of<'a>(problems: &[Problem<'a>]) -> Vec<Task<'a>> {
@@ -45,7 +44,6 @@ pub fn of<'a>(problems: &[Problem<'a>]) -> Vec<Task<'a>> {
         run: None,
         open: (0..problems.len()).collect(),
         inexact: BTreeMap::new(),
-        out_of_budget: None,
     };
     let mut tasks = vec![task(Role::Premise, None, Goal::TimePasses)];
     for line in &claim.lines {
@@ -157,8 +155,7 @@ impl Task<'_> {
 
     /// `None` if the goal has been met, or never can be.
     pub fn obstacle(&self) -> Option<Obstacle> {
-        let known = self.inexact.get(self.open.first()?).or(self.out_of_budget.as_ref());
-        Some(known.cloned().unwrap_or(Obstacle::Budget(0)))
+        Some(self.inexact.get(self.open.first()?).cloned().unwrap_or(Obstacle::Budget))
     }
 
     /// Stops at the first problem that takes more than `work`.
@@ -166,16 +163,13 @@ impl Task<'_> {
         while let Some(&index) = self.open.iter().find(|it| !self.inexact.contains_key(it)) {
             let problem = &problems[index];
             match problem.budget.within(work, || seek(problem, &self.goal, &mut self.precision)) {
-                Outcome::Found(run) => self.note_run(problems, index, &run),
+                Outcome::Found(run) => self.note_run(problem, index, &run),
                 Outcome::Unreachable => self.open.retain(|&it| it != index),
                 Outcome::Unknown(obstacle @ Obstacle::Inexact(_)) => {
                     _ = self.inexact.insert(index, obstacle)
                 }
-                Outcome::Unknown(obstacle) => {
-                    self.out_of_budget = Some(obstacle);
-                    // Another variant may be easier to meet the goal in.
-                    return self.open.rotate_left(1);
-                }
+                // Another variant may be easier to meet the goal in.
+                Outcome::Unknown(Obstacle::Budget) => return self.open.rotate_left(1),
             }
         }
     }
@@ -192,15 +186,20 @@ impl Task<'_> {
             let problem =
                 Problem { longest_step: Time::from_millis(100), ..problems[index].clone() };
             if let Outcome::Found(run) = seek(&problem, &self.goal, &mut precision) {
-                return self.note_run(problems, index, &run);
+                return self.note_run(&problem, index, &run);
             }
         }
     }
 
-    fn note_run(&mut self, problems: &[Problem<'_>], index: usize, run: &Run) {
-        let mut player = Player::new(&problems[index], run.seed);
-        let records: Vec<_> = run.calls.iter().filter_map(|call| player.play(call, &[])).collect();
-        self.note(index, run, records.iter().flat_map(|it| it.entered()));
+    fn note_run(&mut self, problem: &Problem<'_>, index: usize, run: &Run) {
+        let mut entered = Vec::new();
+        if let Goal::Enter(states) = &self.goal {
+            entered = entered_by(problem, run);
+            if states.len() > 20 {
+                entered.extend(sweep(problem, &self.goal, &self.precision));
+            }
+        }
+        self.note(index, run, entered.into_iter());
     }
 
     /// Takes a run that has met the goal.

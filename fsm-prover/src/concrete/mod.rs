@@ -53,6 +53,21 @@ pub struct World {
     pub rolls: Vec<(Span, f32)>,
 }
 
+impl Call {
+    /// A test has no way to write a percentage that is negative or infinite.
+    fn is_writable(&self) -> bool {
+        let World { inputs, sensors, answers, .. } = &*self.world;
+        let fields = if let CallKind::Send(_, fields) = &self.kind { &fields[..] } else { &[] };
+        let mut values = inputs
+            .values()
+            .chain(sensors.values())
+            .chain(fields)
+            .chain(answers.iter().map(|it| &it.2));
+        values
+            .all(|it| !matches!(it, Value::Percent(it) if it.get() < 0.0 || it.get().is_infinite()))
+    }
+}
+
 impl World {
     /// What a test begins with, as far as the declared ranges allow.
     pub fn at_rest(problem: &Problem<'_>) -> Self {
@@ -68,6 +83,13 @@ impl World {
             rolls: Vec::new(),
         }
     }
+}
+
+/// The states that the run enters, up to its first call that is discarded.
+pub fn entered_by(problem: &Problem<'_>, run: &Run) -> Vec<StateId> {
+    let mut player = Player::new(problem, run.seed);
+    let records = run.calls.iter().map_while(|call| player.play(call, &[]));
+    records.flat_map(|record| record.entered().collect::<Vec<_>>()).collect()
 }
 
 /// Whether two lists of arguments are the same to a test, for which NaN matches NaN.

@@ -91,7 +91,7 @@ impl<'a> Player<'a> {
             CallKind::Send(..) => self.is_running(),
             CallKind::Stop => self.brain.is_some(),
         };
-        is_allowed.then_some(())?;
+        (is_allowed && call.is_writable()).then_some(())?;
         let before =
             problem.assumptions().next().map(|_| (self.brain.clone(), self.memory.clone()));
         let (memory, record) = (&mut self.memory, Record::default());

@@ -37,7 +37,7 @@ pub fn explain(
             },
             "a claim with a wider margin, or one about states and calls alone, may be decidable",
         ),
-        Obstacle::Budget(states) => {
+        Obstacle::Budget => {
             let growing = precision
                 .tracked()
                 .filter(|it| it.1 > 1 && matches!(it.0, Detail::Var(_) | Detail::Counter(_)));
@@ -51,8 +51,10 @@ pub fn explain(
                 ([_, ..], _) => {
                     format!("the budget ran out, as {} take too many values", names(&growing))
                 }
-                (_, "") => format!("the budget ran out after {states} combinations of states"),
-                (_, names) => format!("the budget ran out after {states} combinations of {names}"),
+                (_, _) if all.len() < 2 => {
+                    "the budget ran out, as the machine has too many states".to_owned()
+                }
+                (_, names) => format!("the budget ran out, as {names} combine in too many ways"),
             };
             (
                 reason,

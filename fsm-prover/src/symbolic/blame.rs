@@ -23,7 +23,7 @@ pub fn replay(model: &Model<'_>, search: &Search<'_>, path: &[Edge]) -> Lesson {
     let (problem, precision) = (model.problem, model.precision);
     let Some(mut legs) = legs_of(search, path) else { return Lesson::Nothing(Vec::new()) };
     let run = solve(problem, &mut legs);
-    if run.is_none() && precision.has_grown.get() {
+    if run.is_none() && (precision.has_grown.get() || problem.budget.is_spent()) {
         return Lesson::Raise(Vec::new());
     }
     let mut suspects: Vec<Suspects> = Vec::new();

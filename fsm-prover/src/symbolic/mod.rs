@@ -8,10 +8,16 @@ mod precision;
 mod schedule;
 mod search;
 mod state;
+mod state_set;
 mod terms;
 mod widening;
 mod witness;
 mod zone;
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use fsm_dsl::ir::StateId;
 
 pub use precision::{Detail, Precision, Timed};
 
@@ -19,7 +25,7 @@ use blame::Lesson;
 use model::{Model, track_named};
 use search::Search;
 
-use crate::concrete::Run;
+use crate::concrete::{Run, entered_by};
 use crate::problem::{Goal, Problem};
 
 /// How many paths that are not real, and teach nothing, a search gets past before it gives up.
@@ -38,8 +44,7 @@ pub enum Outcome {
 
 #[derive(Clone, Debug)]
 pub enum Obstacle {
-    /// The budget ran out, with so many states in the last search.
-    Budget(usize),
+    Budget,
     /// The paths to the goal did not replay. Ranges and zones may have lost something of these.
     Inexact(Vec<Detail>),
 }
@@ -57,6 +62,32 @@ pub fn seek(problem: &Problem<'_>, goal: &Goal, precision: &mut Precision) -> Ou
             Err(details) => details.into_iter().for_each(|detail| precision.raise(detail)),
         }
     }
+}
+
+/// The states of a [`Goal::Enter`] that real runs enter, as far as one search finds them. To seek
+/// them one by one would take a search for each.
+pub fn sweep(problem: &Problem<'_>, goal: &Goal, precision: &Precision) -> BTreeSet<StateId> {
+    let model = Model::new(problem, goal, precision);
+    let mut search = Search::new(&model);
+    search.entries = Some(Default::default());
+    problem.budget.within(problem.budget.left() / 4, || search.next_paths());
+    let entries = search.entries.take().unwrap_or_default().into_iter();
+    let mut entries: Vec<_> = entries
+        .filter(|it| matches!(goal, Goal::Enter(states) if states.contains(&it.0)))
+        .collect();
+    // The longest runs enter many of the others' states on the way.
+    entries.sort_by_key(|it| Reverse(it.1.from));
+    let mut entered = BTreeSet::new();
+    problem.budget.within(problem.budget.left() / 2, || {
+        for (state, edge) in entries {
+            if !entered.contains(&state) && !problem.budget.is_spent() {
+                let legs = witness::legs_of(&search, &search.path_to(edge));
+                let run = legs.and_then(|mut legs| witness::solve(problem, &mut legs));
+                entered.extend(run.iter().flat_map(|run| entered_by(problem, run)));
+            }
+        }
+    });
+    entered
 }
 
 /// The error is what the next search must track better.
@@ -92,7 +123,7 @@ fn search_once(
         Some(details) if !details.is_empty() || !problem.budget.is_spent() => {
             Outcome::Unknown(Obstacle::Inexact(details))
         }
-        _ if problem.budget.is_spent() => Outcome::Unknown(Obstacle::Budget(search.state_count())),
+        _ if problem.budget.is_spent() => Outcome::Unknown(Obstacle::Budget),
         _ => Outcome::Unreachable,
     })
 }

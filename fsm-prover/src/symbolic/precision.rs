@@ -10,8 +10,6 @@ use super::terms::Shaved;
 use super::zone::{HUGE, Limits};
 use crate::range::Key;
 
-const HIGHEST_LEVEL: u32 = 5;
-
 /// Something that is tracked at some level. At level 0 it is not tracked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Detail {
@@ -84,8 +82,12 @@ impl Precision {
     }
 
     pub fn can_raise(&self, detail: Detail) -> bool {
-        let has_levels = matches!(detail, Detail::Var(_) | Detail::Counter(_) | Detail::Clock(_));
-        self.level(detail) < if has_levels { HIGHEST_LEVEL } else { 1 }
+        let highest = match detail {
+            Detail::Var(_) | Detail::Counter(_) => 8,
+            Detail::Clock(Timed::Rule(_) | Timed::Period(_)) => 4,
+            _ => 1,
+        };
+        self.level(detail) < highest
     }
 
     pub fn raise(&mut self, detail: Detail) {

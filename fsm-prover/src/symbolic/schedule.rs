@@ -1,6 +1,6 @@
 //! The timestamps of a whole path, and a choice of times that meets its constraints.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use super::zone::Instant;
 use crate::budget::Budget;
@@ -35,8 +35,10 @@ impl<'a> Schedule<'a> {
     /// Notes that `a - b <= most`. [`Self::solve`] must follow.
     pub fn note(&mut self, a: Instant, b: Instant, most: Key) {
         let constraint = (a.stamp, b.stamp, most - a.offset + b.offset);
-        self.constraints[a.stamp].push(constraint);
-        self.constraints[b.stamp].push(constraint);
+        // The first never changes, so it has nothing to pass on.
+        for stamp in [a.stamp, b.stamp].into_iter().filter(|&it| it != 0) {
+            self.constraints[stamp].push(constraint);
+        }
     }
 
     /// Returns whether the constraints have a solution.
@@ -66,9 +68,9 @@ impl<'a> Schedule<'a> {
     /// Bellman and Ford's algorithm. A timestamp that changes too often lies on a negative cycle.
     fn propagate(&mut self, mut changed: VecDeque<usize>, undo: &mut Vec<(usize, Range)>) -> bool {
         let most_changes = 2 * self.times.len() * self.times.len().min(200) + 16;
-        let mut is_queued = vec![false; self.times.len()];
+        let mut queued = BTreeSet::new();
         while let Some(stamp) = changed.pop_front() {
-            is_queued[stamp] = false;
+            queued.remove(&stamp);
             self.budget.charge(1 + self.constraints[stamp].len() / 4);
             for &(a, b, most) in &self.constraints[stamp] {
                 let (latest, earliest) = (self.times[b].high + most, self.times[a].low - most);
@@ -81,10 +83,13 @@ impl<'a> Schedule<'a> {
                     }
                     undo.push((stamp, old));
                     self.times[stamp] = old.meet(limit);
-                    if self.times[stamp].is_empty() || undo.len() > most_changes {
+                    if self.times[stamp].is_empty()
+                        || undo.len() > most_changes
+                        || self.budget.is_spent()
+                    {
                         return false;
                     }
-                    if !std::mem::replace(&mut is_queued[stamp], true) {
+                    if queued.insert(stamp) {
                         changed.push_back(stamp);
                     }
                 }

@@ -1,39 +1,34 @@
 //! A breadth-first search of the symbolic states, which drops each that an earlier one covers.
 
-use std::collections::HashMap;
-use std::rc::Rc;
+use std::collections::BTreeMap;
+
+use fsm_dsl::ir::StateId;
 
 use super::call::{Call, Move, limits_of};
 use super::decisions::Decisions;
 use super::model::Model;
 use super::state::{Control, Data};
+use super::state_set::{Node, StateSet};
 use super::widening::Widening;
-use super::zone::Zone;
+
 use crate::problem::Point;
-use crate::range::Range;
 
 /// One way through one call.
 #[derive(Clone)]
 pub struct Edge {
-    from: usize,
+    pub from: usize,
     pub kind: Move,
     pub decisions: Decisions,
 }
 
-struct Node {
-    control: Rc<Control>,
-    data: Data,
-    edge: Option<Edge>,
-    is_covered: bool,
-}
-
 pub struct Search<'a> {
     model: &'a Model<'a>,
-    /// The first is the state before the start.
-    nodes: Vec<Node>,
-    /// The nodes that no other covers.
-    by_control: HashMap<Rc<Control>, Vec<usize>>,
+    states: StateSet,
+    /// How each state but the first was come to.
+    edges: Vec<Edge>,
     pub widening: Widening,
+    /// The first way into each state, if that is asked for.
+    pub entries: Option<BTreeMap<StateId, Edge>>,
     moves: Vec<Move>,
     /// The node that is being expanded, and the next of its moves.
     next: (usize, usize),
@@ -41,8 +36,6 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(model: &'a Model<'a>) -> Self {
-        let counters = vec![Range::new(0, 0); model.counters.len()];
-        let data = Data { values: Vec::new(), counters, zone: Zone::new() };
         let events = model.machine.events.iter().filter(|(_, event)| !event.is_private);
         // All events that nothing hears are the same call.
         let (heard, unheard): (Vec<_>, Vec<_>) =
@@ -54,22 +47,19 @@ impl<'a> Search<'a> {
             .chain(heard.into_iter().chain(unheard.into_iter().take(1)).map(Move::Send));
         Self {
             model,
-            nodes: vec![Node { control: Rc::default(), data, edge: None, is_covered: false }],
-            by_control: HashMap::new(),
+            states: StateSet::new(model.counters.len()),
+            edges: Vec::new(),
             widening: Widening::default(),
+            entries: None,
             moves: moves.collect(),
             next: (0, 0),
         }
     }
 
-    pub fn state_count(&self) -> usize {
-        self.nodes.len()
-    }
-
     /// The next few paths to the goal. With none, it has seen all states or spent its budget.
     pub fn next_paths(&mut self) -> Vec<Vec<Edge>> {
         while let Some(node) =
-            self.nodes.get(self.next.0).filter(|_| !self.model.problem.budget.is_spent())
+            self.states.get(self.next.0).filter(|_| !self.model.problem.budget.is_spent())
         {
             let (from, index) = self.next;
             let moves = if from == 0 { &[Move::Start][..] } else { &self.moves };
@@ -92,7 +82,7 @@ impl<'a> Search<'a> {
 
     /// Runs the call again as it went on the edge.
     pub fn rerun(&self, edge: &Edge) -> Call<'a> {
-        let Node { control, data, .. } = &self.nodes[edge.from];
+        let Node { control, data, .. } = &self.states[edge.from];
         Call::new(self.model, (control, data), edge.kind, edge.decisions.rewound())
     }
 
@@ -101,14 +91,18 @@ impl<'a> Search<'a> {
         const MOST_WAYS: usize = 4;
         let (mut decisions, mut to_goal) = (Decisions::default(), Vec::new());
         loop {
-            let Node { control, data, .. } = &self.nodes[from];
+            let Node { control, data, .. } = &self.states[from];
             let mut call = Call::new(self.model, (control, data), kind, decisions);
             let after = call.run();
             decisions = call.decisions;
             if let Some((control, data)) =
                 after.ok().filter(|_| call.has_met_goal || kind != Move::Stop)
             {
-                if !call.has_met_goal {
+                for &state in self.entries.as_ref().map_or(&[][..], |_| &call.all_entered) {
+                    let edge = || Edge { from, kind, decisions: decisions.rewound() };
+                    self.entries.get_or_insert_default().entry(state).or_insert_with(edge);
+                }
+                if !call.has_met_goal || self.entries.is_some() {
                     self.add(control, data, || Edge { from, kind, decisions: decisions.rewound() });
                 } else if to_goal.len() < MOST_WAYS {
                     to_goal.push(Edge { from, kind, decisions: decisions.rewound() });
@@ -128,25 +122,15 @@ impl<'a> Search<'a> {
         budget.charge(30 + size.pow(3) / 16);
         data.zone.extrapolate(&limits_of(self.model, &control));
         self.widening.widen(self.model, &control, &mut data);
-        let entry = self.by_control.entry(Rc::new(control));
-        let (control, alike) = (Rc::clone(entry.key()), entry.or_default());
-        budget.charge(alike.len() / 2);
-        if alike.iter().rev().any(|&it| self.nodes[it].data.covers(&data)) {
-            return;
+        if self.states.insert(control, data, budget) {
+            self.edges.push(edge());
         }
-        alike.retain(|&it| {
-            let node = &mut self.nodes[it];
-            node.is_covered = data.covers(&node.data);
-            !node.is_covered
-        });
-        // Memory is charged for too, so the budget bounds it.
-        budget.charge(alike.len() / 2 + size.pow(2) + 3 * data.values.len());
-        alike.push(self.nodes.len());
-        self.nodes.push(Node { control, data, edge: Some(edge()), is_covered: false });
     }
 
-    fn path_to(&self, last: Edge) -> Vec<Edge> {
-        let back = std::iter::successors(Some(last), |edge| self.nodes[edge.from].edge.clone());
+    pub fn path_to(&self, last: Edge) -> Vec<Edge> {
+        let back = std::iter::successors(Some(last), |edge| {
+            self.edges.get(edge.from.checked_sub(1)?).cloned()
+        });
         let mut path: Vec<_> = back.collect();
         path.reverse();
         path

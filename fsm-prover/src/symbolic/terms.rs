@@ -97,7 +97,11 @@ impl<'a> Terms<'a> {
 
     fn image(&self, operation: Operation, ty: Type, terms: [Term; 2], ranges: [Range; 2]) -> Range {
         self.budget.charge(3);
-        operation.image(ty, (self.ty(terms[0]), ranges[0]), (self.ty(terms[1]), ranges[1]))
+        let image =
+            operation.image(ty, (self.ty(terms[0]), ranges[0]), (self.ty(terms[1]), ranges[1]));
+        let is_zero =
+            operation == Operation::Arithmetic(Arithmetic::Subtract) && terms[0] == terms[1];
+        if is_zero { image.meet(Range { nan: true, ..Range::new(0, 0) }) } else { image }
     }
 
     /// Keeps only the values for which `term` lies in `range`, as far as ranges can tell.

@@ -65,7 +65,7 @@ pub fn legs_of<'a>(search: &Search<'a>, path: &[Edge]) -> Option<Vec<Leg<'a>>> {
     legs.collect()
 }
 
-/// `None` if no times fit the path.
+/// `None` if no times fit the path, or the run would be too long.
 pub fn solve(problem: &Problem<'_>, legs: &mut [Leg<'_>]) -> Option<Run> {
     let mut schedule = Schedule::new(problem.budget);
     let mut stored = vec![BEFORE];
@@ -103,7 +103,7 @@ pub fn solve(problem: &Problem<'_>, legs: &mut [Leg<'_>]) -> Option<Run> {
         let world = Rc::new(world.clone());
         run.calls.extend(kinds.into_iter().map(|kind| Call { kind, world: Rc::clone(&world) }));
         leg.end = run.calls.len();
-        (leg.end <= MOST_CALLS).then_some(())?;
+        (leg.end <= MOST_CALLS && !problem.budget.is_spent()).then_some(())?;
     }
     Some(run)
 }

@@ -89,15 +89,17 @@ impl<'a> Call<'a> {
 
     fn function(&mut self, function: Function, left: &'a Expr, right: &'a Expr) -> Path<Operand> {
         let (ty, first, second) = (left.ty, self.value(left)?, self.value(right)?);
-        if function == Function::Rem || Self::difference(first, second).is_none() {
+        // A fork keeps which of the two the result is, which a range would lose.
+        let are_open = matches!((first, second), (Operand::Term(_), Operand::Term(_)));
+        if function == Function::Rem || !are_open && Self::difference(first, second).is_none() {
             return Ok(self.operate(
                 Operation::Function(function),
                 ty,
                 [(ty, first), (ty, second)],
             ));
         }
-        let is_first = self.is_below(ty, first, second, true, None)? == (function == Function::Min);
-        Ok(if is_first { first } else { second })
+        let (a, b) = if function == Function::Min { (second, first) } else { (first, second) };
+        Ok(if self.is_below(ty, a, b, true, None)? { second } else { first })
     }
 
     fn arithmetic(&mut self, first: &'a Expr, rest: &'a [(Arithmetic, Expr)]) -> Path<Operand> {

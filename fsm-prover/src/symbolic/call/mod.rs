@@ -123,6 +123,7 @@ pub struct Call<'a> {
     pub zone: Zone,
     pub now: Instant,
     pub has_met_goal: bool,
+    pub all_entered: Vec<StateId>,
     /// `dt` is the time since this. It is the present outside a step, and where time stood still.
     frame: Instant,
     /// Whose each timestamp of the state before the call is, after the present.
@@ -195,6 +196,7 @@ impl<'a> Call<'a> {
             zone: data.zone.clone(),
             now: BEFORE,
             has_met_goal: false,
+            all_entered: Vec::new(),
             frame: BEFORE,
             is_over: control.is_over,
             active: control.active.clone(),

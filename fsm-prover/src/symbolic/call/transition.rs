@@ -134,6 +134,7 @@ impl<'a> Call<'a> {
         model.problem.budget.charge(4);
         self.active.push(id);
         self.entered.push(id);
+        self.all_entered.push(id);
         self.has_met_goal |= matches!(model.goal, Goal::Enter(states) if states.contains(&id));
 
         if model.tracks_clock(Timed::Elapsed(id)) {
