@@ -76,7 +76,8 @@ pub fn tight_bound(
         let Outcome::Unreachable = seek_past(loose) else { return None };
         let tight = time(last_safe(loose, constant - sign, seek_past)?);
         let observer = text(bound.observer.span, sources);
-        Some(format!("the bound is missed narrowly: `{observer}` can be as {extreme} as {tight} there, but no {further}"))
+        let steps = if problem.longest_step == Time::MAX { String::new() } else { format!(" with steps of up to {}", problem.longest_step) };
+        Some(format!("the bound is missed narrowly{steps}: `{observer}` can be as {extreme} as {tight} there, but no {further}"))
     })
 }
 

@@ -9,7 +9,7 @@ use fsm_dsl::ir::*;
 use fsm_dsl::source::{Sources, Span};
 use fsm_runtime::Time;
 
-use crate::concrete::{Call, CallKind, Happening, Player, Record, Run, simplify};
+use crate::concrete::{Call, CallKind, FRAME, Happening, Player, Record, Run, simplify};
 use crate::problem::{Goal, Problem};
 use crate::tasks::{Role, Task};
 use crate::{Report, Verdict};
@@ -101,8 +101,15 @@ fn tell_failure(
     let mut run = budget.within(share, || simplify(problem, goal, run));
     let frames =
         budget.within(share, || hints::long_frames(problem, goal, &mut task.precision, &mut run));
-    let bound =
-        budget.within(share, || hints::tight_bound(problem, goal, &mut task.precision, sources));
+    let bound = budget.within(share, || {
+        let mut tight_bound =
+            |problem| hints::tight_bound(problem, goal, &mut task.precision, sources);
+        // Long steps miss most bounds by far, which hides how near the machine comes in a game.
+        let usual = Problem { longest_step: FRAME, ..problem.clone() };
+        let is_usual =
+            run.calls.iter().all(|it| !matches!(it.kind, CallKind::Step(dt) if dt > FRAME));
+        tight_bound(problem).or_else(|| is_usual.then(|| tight_bound(&usual))?)
+    });
 
     let mut player = Player::new(problem, run.seed);
     let scenes = run.calls.iter().map_while(|call| {
@@ -113,16 +120,19 @@ fn tell_failure(
     let Some((last, met)) = scenes.last().and_then(|it| Some((it, it.record.met.first()?))) else {
         return;
     };
-    let place = match (met.happening, &last.call.kind) {
-        (Some(index), _) => {
-            format!("at `{}`, ", story::happening(problem, &last.record.happenings[index]))
+    let place = match (met.happening.map(|it| &last.record.happenings[it]), &last.call.kind) {
+        (Some(happening), _) => format!(" at `{}`", story::happening(problem, happening)),
+        (None, CallKind::Start) => " at the start".to_owned(),
+        (None, CallKind::Send(event, _)) => {
+            format!(" on a `{}`", problem.machine.events[*event].name.text)
         }
-        (None, CallKind::Stop) => "after a stop, ".to_owned(),
-        (None, _) => String::new(),
+        (None, CallKind::Stop) => " on a stop".to_owned(),
+        (None, CallKind::Step(_)) => String::new(),
     };
+    let time = if last.now.is_zero() { String::new() } else { format!(" after {}", last.now) };
     let variant =
-        problem.variant.map(|_| format!(" of `{}`", subject(problem))).unwrap_or_default();
-    report.message = format!("this line fails {place}{} into a run{variant}", last.now);
+        problem.variant.map(|_| format!(", for `{}`", subject(problem))).unwrap_or_default();
+    report.message = format!("this line fails{place}{time}{variant}");
     let mut values: Vec<String> = Vec::new();
     for &(span, value) in &met.values {
         let shown = match value {

@@ -72,6 +72,7 @@ fn name(problem: &Problem<'_>, detail: Detail, sources: &Sources) -> Option<Stri
         Detail::Clock(Timed::Rule(rule)) => text(machine.rules[rule].span, sources),
         Detail::Clock(Timed::Elapsed(state)) | Detail::Region(state) => machine.path_name(state),
         Detail::Kept(sensor) | Detail::Answers(sensor) => machine.sensors[sensor].name.text.clone(),
+        Detail::Fields(event) => format!("defer {}", machine.events[event].name.text),
         Detail::Counter(counter) => match &problem.claim.observers[counter.plus] {
             Observer::Count(pattern) => format!("count({})", pattern.subject.name(machine).text),
             _ => return None,

@@ -55,11 +55,11 @@ pub fn tell(problem: &Problem<'_>, scenes: &[Scene<'_>]) -> String {
     let left_out = 4..lines.len().saturating_sub(MOST_LINES - 5);
     for (index, line) in lines.iter().enumerate() {
         if lines.len() <= MOST_LINES || !left_out.contains(&index) {
-            _ = write!(story, "\n{:>width$}  {}", line.now, line.show(problem));
+            _ = write!(story, "\n  {:>width$}  {}", line.now, line.show(problem));
         } else if index == left_out.start {
             _ = write!(
                 story,
-                "\n{:>width$}  … and {} more lines, which the test has",
+                "\n  {:>width$}  … and {} more lines, which the test has",
                 "",
                 left_out.len()
             );

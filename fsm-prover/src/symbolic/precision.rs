@@ -22,6 +22,8 @@ pub enum Detail {
     /// The kept answer of a periodic sensor.
     Kept(SensorId),
     Region(StateId),
+    /// Those of a deferred event.
+    Fields(EventId),
     /// That a wait lasts a whole number of frames, where `dt` has one value.
     Frames,
     /// What a guard on several inputs says of them, before they are stored.

@@ -11,12 +11,15 @@ impl<'a> Call<'a> {
                 Queued::Event { event, fields, was_deferred } => {
                     if !was_deferred {
                         self.occur(Subject::Event(event), &fields)?;
+                    } else if !fields.is_empty() {
+                        self.log.guesses.push((Detail::Fields(event), None));
                     }
                     self.entered.clear();
                     if !self.offer(StateId::ROOT, event, &fields)?
                         && let Some(state) = self.find_keeper(StateId::ROOT, event)
                     {
                         self.change()?;
+                        let fields = self.kept_fields(event, fields);
                         self.deferred.push((state, event, fields));
                     }
                 }
@@ -78,6 +81,13 @@ impl<'a> Call<'a> {
         Ok(!self.is_stopped(rule)
             && self.passes(&rule.guard)?
             && self.fire(rule, since)? != Outcome::NoWay)
+    }
+
+    fn kept_fields(&mut self, event: EventId, fields: Vec<Operand>) -> Vec<Operand> {
+        if self.model.precision.tracks(Detail::Fields(event)) {
+            return fields;
+        }
+        self.machine.events[event].fields.iter().map(|it| self.anything(it.ty)).collect()
     }
 
     fn find_keeper(&self, id: StateId, event: EventId) -> Option<StateId> {
