@@ -10,6 +10,7 @@ mod play;
 mod player;
 #[cfg(feature = "live")]
 mod reload;
+mod save;
 #[cfg(test)]
 mod tests;
 mod troop;

@@ -7,11 +7,10 @@ use fsm_examples::{Canvas, Key, vec2};
 
 use crate::game::Game;
 use crate::level::TOWER;
-use crate::player;
+use crate::{player, save};
 
 /// Each is a tuning file in `difficulty/`.
 pub const DIFFICULTIES: [&str; 3] = ["normal", "hard", "easy"];
-const QUICK_SAVE: &str = "quicksave.json";
 /// How many hits the player can take.
 const HEALTH: u32 = 60;
 
@@ -34,12 +33,12 @@ pub fn by_keyboard(mut game: Game<'_>, seed: u64) -> Game<'_> {
             tell(&mut game, outcome, &format!("Read `{name}.toml`."), &failure);
         }
         if canvas(&mut game).has(Key::Save) && ending(&game).is_none() {
-            let outcome = save(&game);
-            tell(&mut game, outcome, "Saved.", &format!("cannot write `{QUICK_SAVE}`"));
+            let outcome = save::write(&game);
+            tell(&mut game, outcome, "Saved.", &format!("cannot write `{}`", save::FILE));
         }
         if canvas(&mut game).has(Key::Load) {
-            let outcome = load(&mut game);
-            tell(&mut game, outcome, "Loaded.", &format!("cannot load `{QUICK_SAVE}`"));
+            let outcome = save::load(&mut game);
+            tell(&mut game, outcome, "Loaded.", &format!("cannot load `{}`", save::FILE));
         }
         if canvas(&mut game).has(Key::Restart) {
             let outcome = game.resume(Game::new(TOWER, seed, None)).map_err(Into::into);
@@ -100,15 +99,4 @@ fn step(game: &mut Game<'_>) {
 pub fn set_difficulty(game: &mut Game<'_>, name: &str) -> Outcome {
     let path = format!("{}/platformer/difficulty/{name}.toml", env!("CARGO_MANIFEST_DIR"));
     Ok(game.tune(toml::from_str(&fs::read_to_string(path)?)?)?)
-}
-
-fn save(game: &Game<'_>) -> Outcome {
-    // If the writing fails, the last save is still there.
-    let draft = format!("{QUICK_SAVE}.new");
-    fs::write(&draft, serde_json::to_string(game)?)?;
-    Ok(fs::rename(draft, QUICK_SAVE)?)
-}
-
-fn load(game: &mut Game<'_>) -> Outcome {
-    Ok(game.resume(serde_json::from_str(&fs::read_to_string(QUICK_SAVE)?)?)?)
 }

@@ -1,13 +1,16 @@
 //! The machines in the simulated world. Each `.fsm` file has the tests of its machine alone.
 
+use std::collections::BTreeMap;
+
 use fsm_examples::Canvas;
 use fsm_lang::record::Recorder;
+use serde_json::{Value, json};
 
 use crate::game::Game;
 use crate::kinds::KINDS;
 use crate::level::TOWER;
 use crate::world::HZ;
-use crate::{account, claw, play};
+use crate::{account, claw, play, save};
 
 /// Runs a level in which the player stands still and holds fire.
 fn watch(level: &'static str, seconds: u32, mut look: impl FnMut(&Game<'_>)) -> Game<'static> {
@@ -138,13 +141,59 @@ fn a_game_that_is_loaded_in_mid_fight_goes_on_as_it_would_have() {
     while !original.is_over() {
         if original.frame % (10 * HZ) == 0 {
             let json = serde_json::to_string(&original).unwrap();
-            loaded.resume(serde_json::from_str(&json).unwrap()).unwrap();
+            loaded.resume(save::parse(&json).unwrap()).unwrap();
         }
         original.step();
         loaded.step();
         assert_eq!(bodies(&original), bodies(&loaded), "frame {}", original.frame);
     }
     assert!(loaded.is_won());
+}
+
+/// Adds a JSON pointer for each kind of place in `value`: of the elements of a list, the last.
+fn find_places(value: &Value, at: &str, kind: &str, places: &mut BTreeMap<String, String>) {
+    places.insert(kind.to_owned(), at.to_owned());
+    for (key, field) in value.as_object().into_iter().flatten() {
+        find_places(field, &format!("{at}/{key}"), &format!("{kind}/{key}"), places);
+    }
+    for (index, item) in value.as_array().into_iter().flatten().enumerate() {
+        find_places(item, &format!("{at}/{index}"), &format!("{kind}/*"), places);
+    }
+}
+
+#[test]
+fn a_quick_save_that_was_edited_is_refused_or_plays_on() {
+    let arena = "#       B       #\n\
+                 #               #\n\
+                 #P a e @ i !    #\n\
+                 #################";
+    let saved = serde_json::to_value(watch(arena, 4, |_| {})).unwrap();
+    let (mut places, mut outcomes) = (BTreeMap::new(), [0, 0]);
+    find_places(&saved, "", "", &mut places);
+    for place in places.values() {
+        let edits = match saved.pointer(place).unwrap() {
+            Value::Number(it) if it.is_f64() => vec![json!(0), json!(-1e39)],
+            Value::Number(_) => [0, 99, u32::MAX.into(), u64::MAX].map(Value::from).to_vec(),
+            Value::Array(items) if !items.is_empty() => {
+                vec![json!(items[1..]), json!([&items[..], items].concat())]
+            }
+            _ => Vec::new(),
+        };
+        for edit in edits {
+            println!("{place} = {edit}");
+            let mut edited = saved.clone();
+            *edited.pointer_mut(place).unwrap() = edit;
+            let loaded = save::parse(&edited.to_string());
+            outcomes[usize::from(loaded.is_ok())] += 1;
+            let Ok(loaded) = loaded else { continue };
+            let mut canvas = Canvas::new(Recorder::new(""));
+            let mut game = Game::new(arena, 1, Some(&mut canvas));
+            game.resume(loaded).unwrap();
+            (0..HZ + 10).for_each(|_| game.step());
+            account::write(&game);
+        }
+    }
+    assert!(outcomes.iter().all(|&count| count > 50), "refused and played: {outcomes:?}");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use fsm_lang::{Drive, Machine, Time};
 use serde::{Deserialize, Serialize};
 
 use crate::hosts::View;
+use crate::kinds::Kind;
 use crate::world::{HZ, World};
 
 /// A machine that can drive a body.
@@ -44,8 +45,16 @@ impl<M: Brain> Default for Troop<M> {
 
 impl<M: Brain> Troop<M> {
     pub fn spawn(&mut self, world: &mut World, me: usize, seed: u64) {
-        self.bodies.push(me);
+        let index = self.crowd.next_id().index();
+        self.bodies.resize(self.bodies.len().max(index + 1), me);
+        self.bodies[index] = me;
         self.crowd.spawn(&mut View { world, me }, seed);
+    }
+
+    /// Whether each agent has a body of a kind that it can drive.
+    pub fn fits(&self, world: &World, drives: fn(&Kind) -> bool) -> bool {
+        let is_own = |&body: &usize| world.bodies.get(body).is_some_and(|it| drives(&it.untuned));
+        self.crowd.ids().all(|id| id.index() < self.bodies.len()) && self.bodies.iter().all(is_own)
     }
 
     /// Each body's number, and its brain.

@@ -136,9 +136,8 @@ impl World {
         }
         for arm in &self.arms {
             let line = Segment(self.bodies[arm.boss].at, self.bodies[arm.claw].at);
-            for (&segment, rank) in arm.segments.iter().zip(1u8..) {
-                self.bodies[segment].at =
-                    line.at(f32::from(rank) / (arm.segments.len() + 1) as f32);
+            for (&segment, rank) in arm.segments.iter().zip(1usize..) {
+                self.bodies[segment].at = line.at(rank as f32 / (arm.segments.len() + 1) as f32);
             }
         }
     }
