@@ -82,19 +82,7 @@ impl<'a> Builder<'_, 'a> {
                 MemberKind::Event { is_private, name, fields } => {
                     self.declare_event(instance, name, docs, fields, *is_private);
                 }
-                MemberKind::Variant { .. }
-                | MemberKind::Var { .. }
-                | MemberKind::State(_)
-                | MemberKind::Initial(_)
-                | MemberKind::Choice(_)
-                | MemberKind::Enter(_)
-                | MemberKind::Exit(_)
-                | MemberKind::Tick(_)
-                | MemberKind::Rule(_)
-                | MemberKind::Function(_)
-                | MemberKind::Do(_)
-                | MemberKind::Suspend(_)
-                | MemberKind::Defer { .. } => {}
+                _ => {}
             }
         }
     }

@@ -150,24 +150,7 @@ impl<'a> Builder<'_, 'a> {
             match &member.kind {
                 MemberKind::State(child) => self.add_child(section, member, child),
                 MemberKind::Choice(choice) => self.add_choice(section, member, choice),
-                MemberKind::Clock { .. }
-                | MemberKind::Param { .. }
-                | MemberKind::Variant { .. }
-                | MemberKind::Input(_)
-                | MemberKind::Sensor(_)
-                | MemberKind::Event { .. }
-                | MemberKind::Action { .. }
-                | MemberKind::Timer(_)
-                | MemberKind::Var { .. }
-                | MemberKind::Initial(_)
-                | MemberKind::Enter(_)
-                | MemberKind::Exit(_)
-                | MemberKind::Tick(_)
-                | MemberKind::Rule(_)
-                | MemberKind::Function(_)
-                | MemberKind::Do(_)
-                | MemberKind::Suspend(_)
-                | MemberKind::Defer { .. } => {}
+                _ => {}
             }
         }
         section
