@@ -53,7 +53,8 @@ pub struct Arrow {
     pub rule: Option<u32>,
     /// For a jump in a block, the verdicts of which one comes just before it, if that is known.
     /// Each is the id of an arm of an `if`, and whether that was taken. The arrow is taken if its
-    /// rule fires, one of these is given, and its target is reached.
+    /// rule fires, one of these is given, and its target is reached. That is also true of a jump
+    /// behind one to a choice that can fail, if the choice has led to the same target.
     pub after: Vec<(u32, bool)>,
     pub is_missed: bool,
 }

@@ -1,15 +1,10 @@
 //! The words on a chart, in the author's own spelling.
 
 use crate::ir::{
-    Arm, Branch, Effect, Expr, ExprKind, Jump, Machine, Rule, State, Statement, StatementKind,
-    walk_block,
+    Branch, Effect, Expr, ExprKind, Machine, Rule, State, Statement, StatementKind, walk_block,
 };
 use crate::legend;
 use crate::source::{Sources, Span};
-
-/// Behind more arms of an `if` than this, `else` stands for all their guards. Each label of a chain
-/// would otherwise be longer than the last.
-const MOST_NEGATED: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Labels<'a> {
@@ -25,47 +20,6 @@ impl<'a> Labels<'a> {
             _ if self.machine.states[rule.state].is_hidden => "then".to_owned(),
             Effect::Jump(jump) => self.text(Span { end: jump.span.start, ..rule.span }),
             Effect::Block(_) => self.text(rule.span),
-        }
-    }
-
-    /// Each jump of the block, with `way` and the conditions that lead to it.
-    pub fn find_jumps(
-        self,
-        block: &'a [Statement],
-        way: &str,
-        found: &mut Vec<(&'a Jump, String)>,
-    ) {
-        let before = found.len();
-        for statement in block {
-            match &statement.kind {
-                StatementKind::Jump(jump) if found.len() > before => {
-                    found.push((jump, format!("{way}\nelse")));
-                }
-                StatementKind::Jump(jump) => found.push((jump, way.to_owned())),
-                StatementKind::If { arms, otherwise } => {
-                    let way_past = |count: usize| {
-                        if count > MOST_NEGATED {
-                            return format!("{way}\nelse");
-                        }
-                        let negated = arms[..count].iter().map(|arm| self.negated(&arm.guard));
-                        negated.fold(way.to_owned(), |way, guard| format!("{way}\nif {guard}"))
-                    };
-                    for (index, Arm { guard, block, .. }) in arms.iter().enumerate() {
-                        let taken = format!("{}\nif {}", way_past(index), self.text(guard.span));
-                        self.find_jumps(block, &taken, found);
-                    }
-                    self.find_jumps(otherwise, &way_past(arms.len()), found);
-                }
-                StatementKind::Breakable(block) => self.find_jumps(block, way, found),
-                StatementKind::Break
-                | StatementKind::Call(..)
-                | StatementKind::Assign(..)
-                | StatementKind::Let(..)
-                | StatementKind::Raise(..)
-                | StatementKind::For(_)
-                | StatementKind::Tick(_)
-                | StatementKind::Timer(..) => {}
-            }
         }
     }
 
@@ -91,20 +45,12 @@ impl<'a> Labels<'a> {
     pub fn deeds(self, block: &[Statement]) -> Option<String> {
         let mut deeds = Vec::new();
         walk_block(block, &mut |statement| {
-            let deed = match statement.kind {
-                StatementKind::Call(action, _) => self.machine.actions[action].name.text.clone(),
-                StatementKind::Raise(event, _) => {
-                    format!("raise {}", self.machine.events[event].name.text)
-                }
-                StatementKind::Assign(..)
-                | StatementKind::Let(..)
-                | StatementKind::Timer(..)
-                | StatementKind::If { .. }
-                | StatementKind::Breakable(_)
-                | StatementKind::Break
-                | StatementKind::For(_)
-                | StatementKind::Tick(_)
-                | StatementKind::Jump(_) => return,
+            let deed = if let StatementKind::Call(action, _) = statement.kind {
+                self.machine.actions[action].name.text.clone()
+            } else if let StatementKind::Raise(event, _) = statement.kind {
+                format!("raise {}", self.machine.events[event].name.text)
+            } else {
+                return;
             };
             if !deeds.contains(&deed) {
                 deeds.push(deed);
@@ -113,7 +59,7 @@ impl<'a> Labels<'a> {
         (!deeds.is_empty()).then(|| format!("/ {}", deeds.join(", ")))
     }
 
-    fn negated(self, guard: &Expr) -> String {
+    pub fn negated(self, guard: &Expr) -> String {
         let text = self.text(guard.span);
         match (&guard.kind, text.strip_prefix('!')) {
             (ExprKind::Not(_), Some(operand)) => operand.to_owned(),
@@ -124,7 +70,7 @@ impl<'a> Labels<'a> {
         }
     }
 
-    fn text(self, span: Span) -> String {
+    pub fn text(self, span: Span) -> String {
         legend::text(span, self.sources).trim_end().to_owned()
     }
 }

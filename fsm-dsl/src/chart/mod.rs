@@ -3,12 +3,13 @@
 
 mod label;
 mod order;
-mod verdicts;
+mod ways;
 
 use std::collections::HashSet;
 
 use self::label::Labels;
 use self::order::numbered;
+use self::ways::Way;
 use crate::ir::{
     Effect, History, Id, Jump, Machine, State, StateId, StateKind, Statement, Symbol, Target,
 };
@@ -94,8 +95,9 @@ impl<'a> Builder<'a> {
                 notes.push(self.note(text, span, Some(rule.id.0)));
             }
         }
-        // A machine is also run as a part, or as the base, of another.
-        let is_missed = id != StateId::ROOT && (self.is_missed)(state.name.span);
+        // A machine is also run as a part or a base of another, and a `do` need have no end.
+        let is_end = state.is_hidden && state.kind == StateKind::Final;
+        let is_missed = id != StateId::ROOT && !is_end && (self.is_missed)(state.name.span);
         self.chart.nodes.push(Node {
             shape: match state.kind {
                 StateKind::Leaf => Shape::Leaf,
@@ -130,7 +132,9 @@ impl<'a> Builder<'a> {
             }
             for (rule, rank) in order::ranked_rules(machine, id) {
                 let (label, site) = (self.labels.trigger(rule), Some(rule.id.0));
-                let arrow = Arrow { from, label, rule: site, ..Arrow::default() };
+                // Several waits can lead to one jump, which then has an arrow from each.
+                let is_missed = state.is_hidden && (self.is_missed)(rule.span);
+                let arrow = Arrow { from, label, rule: site, is_missed, ..Arrow::default() };
                 match &rule.effect {
                     Effect::Jump(jump) => {
                         let label = numbered(rank, None, arrow.label);
@@ -167,12 +171,11 @@ impl<'a> Builder<'a> {
 
     /// Adds an arrow like `first` for each jump in the block of a rule.
     fn add_jumps(&mut self, first: Arrow, block: &'a [Statement], rank: Option<usize>) {
-        let mut jumps = Vec::new();
-        self.labels.find_jumps(block, &first.label, &mut jumps);
-        let are_several = jumps.len() > 1;
-        let verdicts = verdicts::before_jumps(self.machine, block);
-        for (index, ((jump, label), after)) in jumps.into_iter().zip(verdicts).enumerate() {
+        let ways = ways::through(block, &first.label, self.labels);
+        let are_several = ways.len() > 1;
+        for (index, Way { jump, label, after }) in ways.into_iter().enumerate() {
             let label = numbered(rank, are_several.then_some(index), label);
+            // No trace may light a jump that nothing leads to.
             let rule = first.rule.filter(|_| after.as_ref().is_none_or(|it| !it.is_empty()));
             let after = after.unwrap_or_default();
             self.add_jump(Arrow { label, rule, after, ..first }, jump, jump.span);
@@ -181,7 +184,8 @@ impl<'a> Builder<'a> {
 
     /// Gives `arrow` its target and its deeds. `span` is what has to be reached for it to be taken.
     fn add_jump(&mut self, arrow: Arrow, jump: &Jump, span: Span) {
-        let (to, is_missed) = (self.node_of(jump.target), (self.is_missed)(span));
+        let (to, is_missed) =
+            (self.node_of(jump.target), arrow.is_missed || (self.is_missed)(span));
         let label = crossed(joined(arrow.label, '\n', self.labels.deeds(&jump.block)), is_missed);
         self.chart.arrows.push(Arrow { to, label, is_missed, ..arrow });
     }

@@ -233,3 +233,13 @@ fn each_format_of_diagram_marks_what_was_missed() {
         assert_eq!(marked(&["--tests", "chases.fsm"]), ["when player b"]);
     }
 }
+
+#[test]
+fn the_diagram_of_a_do_marks_its_waits_but_not_its_end() {
+    let project = Project::with(&[("scout.fsm", SCOUT)]);
+    let text = project.fsm(&["graph", "scout.fsm", "--coverage", "--format", "dot"]).stdout;
+    for label in ["wait 1s", "× wait until", "end of do", "(d) then\\nelse", "× (b) then\\nelse"]
+    {
+        assert!(text.contains(&format!("label=\"{label}")), "no `{label}` in {text}");
+    }
+}

@@ -191,10 +191,16 @@ fn a_trace_lights_the_jumps_that_were_taken_and_no_others() {
         let (program, sources) = compile_text(&text);
         let (machine, test) = (subject(&program), &program.tests[0]);
         let chart = fsm_dsl::chart::of(machine, &sources);
-        let mut jumps = HashMap::new();
+        let (mut jumps, mut fallbacks) = (HashMap::new(), Vec::new());
         for rule in machine.rules.values().filter(|rule| rule.effect.target().is_none()) {
             let spans = rule.effect.jumps().into_iter().map(|jump| jump.span);
             jumps.extend(spans.map(|span| (span, arrows_at(span, machine, &sources))));
+            let all = rule.effect.jumps();
+            let mut rest = &all[..];
+            while let Some(jump) = rest.split_off_first() {
+                let later = rest.iter().filter(|_| machine.can_fail(jump.target));
+                fallbacks.extend(later.map(|it| (jump.span, it.span)));
+            }
         }
         let interpreter = Interpreter::traceable(&program, machine, &sources);
         let mut session = Session::new(interpreter, &program, test.machine, None, 0);
@@ -208,6 +214,11 @@ fn a_trace_lights_the_jumps_that_were_taken_and_no_others() {
                 // A wait is also come to from the start of its `do`, which has no rule.
                 let is_wait = machine.states.values().any(|it| it.name.span == span);
                 let is_taken = counts.contains_key(&Point::Part(span));
+                // A trace cannot tell a choice from its fallback, if both lead to the same place.
+                let mut firsts = fallbacks.iter().filter(|(_, fallback)| *fallback == span);
+                if is_lit && firsts.any(|(first, _)| counts.contains_key(&Point::Part(*first))) {
+                    continue;
+                }
                 let lines = [span, step.span].map(|it| sources.line_column(it).0);
                 assert!(
                     is_lit == is_taken || is_wait && is_taken,
