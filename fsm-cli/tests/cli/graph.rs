@@ -1,3 +1,6 @@
+use expect_test::expect_file;
+use fsm_test_support::tests_folder;
+
 use crate::{FINE, MISSPELT, Project};
 
 const THREE: &str = "\
@@ -65,6 +68,22 @@ fn a_failure_overwrites_nothing() {
     assert_eq!(project.read("door.fsm"), FINE);
     let run = project.fsm(&["graph", "door.fsm", "-o", "no/folder.svg"]);
     assert!(run.status == 1 && run.stderr.contains("cannot write `no/folder.svg`"), "{run:?}");
+}
+
+#[test]
+fn the_pictures_of_the_docs_are_current() {
+    let root = tests_folder().join("..");
+    for (source, picture) in [
+        ("tests/visual/src/guard.fsm", "docs/images/guard.svg"),
+        ("examples/doom/monster.fsm", "examples/doom/monster.svg"),
+        ("examples/platformer/machines/boss.fsm", "examples/platformer/boss.svg"),
+        ("examples/quake/bot.fsm", "examples/quake/bot.svg"),
+        ("examples/stealth/guard.fsm", "examples/stealth/guard.svg"),
+    ] {
+        let source = root.join(source);
+        let run = Project::with(&[]).fsm(&["graph", source.to_str().unwrap(), "--format", "svg"]);
+        expect_file![root.join(picture)].assert_eq(&run.stdout);
+    }
 }
 
 #[test]
