@@ -8,6 +8,7 @@ mod dice;
 mod geometry;
 mod options;
 mod shape;
+mod view;
 #[cfg(feature = "window")]
 mod window;
 

@@ -10,21 +10,10 @@ use crate::{Weapon, bot, fighter, player};
 
 const ITEM_RETURN: Time = Time::from_secs(30);
 
-/// The world as one fighter has it, for the length of one call.
-pub struct View<'a> {
-    pub world: &'a mut World,
-    pub me: usize,
-}
+// The host, `View { world, me }`, with its methods `body` and `body_mut`.
+fsm_examples::view!(World, fighters: [Fighter]);
 
 impl View<'_> {
-    fn body(&self) -> &Fighter {
-        &self.world.fighters[self.me]
-    }
-
-    fn body_mut(&mut self) -> &mut Fighter {
-        &mut self.world.fighters[self.me]
-    }
-
     fn foe(&self) -> Option<&Fighter> {
         Some(&self.world.fighters[self.body().enemy?])
     }

@@ -10,21 +10,10 @@ use crate::world::{Body, DT, Ray, Shot, World};
 /// The cosine of half the field of view.
 pub const CONE: f32 = 0.7;
 
-/// The world as one guard sees it.
-pub struct View<'a> {
-    pub world: &'a mut World,
-    pub me: usize,
-}
+// The host, `View { world, me }`, with its methods `body` and `body_mut`.
+fsm_examples::view!(World, bodies: [Body]);
 
 impl View<'_> {
-    fn body(&self) -> &Body {
-        &self.world.bodies[self.me]
-    }
-
-    fn body_mut(&mut self) -> &mut Body {
-        &mut self.world.bodies[self.me]
-    }
-
     fn shift(&mut self, velocity: Vec2) {
         self.body_mut().at = self.world.map.slide(self.body().at, velocity * DT);
     }

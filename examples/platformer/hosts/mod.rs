@@ -20,21 +20,10 @@ use fsm_lang::trace::Tracer;
 use crate::world::{Body, Bullet, World};
 use crate::{Lamp, Weapon, npc, traffic_light};
 
-/// The world as one body sees it.
-pub struct View<'a> {
-    pub world: &'a mut World,
-    pub me: usize,
-}
+// The host, `View { world, me }`, with its methods `body` and `body_mut`.
+fsm_examples::view!(World, bodies: [Body]);
 
 impl View<'_> {
-    fn body(&self) -> &Body {
-        &self.world.bodies[self.me]
-    }
-
-    fn body_mut(&mut self) -> &mut Body {
-        &mut self.world.bodies[self.me]
-    }
-
     fn fire(&mut self, velocity: Vec2) {
         self.world.bullets.push(Bullet { at: self.body().at, velocity, is_from_player: false });
     }
