@@ -56,9 +56,15 @@ codes! {
         ImpossibleGuard "impossible_guard"
         ShadowedRule "shadowed_rule"
         TimerNeverFires "timer_never_fires"
+        DeadCode "dead_code"
+        HiddenRule "hidden_rule"
         TimerOrder "timer_order"
         StaleGuard "stale_guard"
-        Flicker "flicker";
+        Flicker "flicker"
+        PulledBack "pulled_back"
+        OwnHistory "own_history"
+        PerFrame "per_frame"
+        LostFraction "lost_fraction";
 }
 
 impl Code {

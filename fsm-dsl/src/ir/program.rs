@@ -1,6 +1,6 @@
 //! All that one compilation declares.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::*;
 use crate::diagnostic::Code;
@@ -25,6 +25,10 @@ pub struct Program {
     /// What `#[was]` says, by the span of the name that it stands before.
     pub former_names: HashMap<Span, Vec<String>>,
     pub lint_scopes: Vec<LintScope>,
+    /// By the span of each jump that is not the last statement of its block.
+    pub after_jumps: HashMap<Span, AfterJump>,
+    /// The declared names of the events that some text raises, even if that never runs.
+    pub raised_events: HashSet<Span>,
     /// Each use of a declared name, sorted and without repeats. A used machine's declaration
     /// counts as a use of the one that it joins.
     pub references: Vec<Reference>,
@@ -58,6 +62,15 @@ pub struct HostType {
     pub name: Symbol,
     pub rust: String,
     pub rust_span: Span,
+}
+
+/// The text that follows a jump in its block.
+#[derive(Clone, Copy, Debug)]
+pub struct AfterJump {
+    /// The next statement.
+    pub first: Span,
+    /// From there to the end of the block.
+    pub rest: Span,
 }
 
 /// One lint of an `#[allow]` or a `#[deny]`, and the text that it covers.

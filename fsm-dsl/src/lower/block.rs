@@ -23,6 +23,7 @@ pub enum Jumps {
 
 impl<'a> Builder<'_, 'a> {
     pub fn block(&mut self, block: &'a tree::Block, scope: &mut Scope<'a>, jumps: Jumps) -> Block {
+        self.note_what_follows_jumps(block);
         scope.nested(|scope| {
             self.deeper(|this| {
                 block.statements.iter().flat_map(|it| this.statement(it, scope, jumps)).collect()
@@ -110,6 +111,7 @@ impl<'a> Builder<'_, 'a> {
                     return self.refuse(error.help(help), scope);
                 }
                 let (event, arguments) = self.event_call(call, scope)?;
+                self.program.raised_events.insert(self.machine.events[event].name.span);
                 StatementKind::Raise(event, arguments)
             }
             tree::StatementKind::Assign { name, operator, operator_span, value } => {

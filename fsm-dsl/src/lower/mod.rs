@@ -20,6 +20,7 @@ mod inline;
 mod interface_scopes;
 mod interfaces;
 mod join;
+mod lints;
 mod lookup;
 mod members;
 mod param_sources;

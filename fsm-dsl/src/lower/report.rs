@@ -28,6 +28,7 @@ pub struct Report<'a> {
     pub calls: BTreeSet<Span>,
     /// A place gets each code once, because a used machine's text is lowered once for each use.
     codes: HashMap<Span, Vec<Code>>,
+    warned: HashSet<Span>,
     references: HashSet<Reference>,
     /// Names whose declaration may have been lost to an error that is already reported.
     forgiven: HashSet<&'a str>,
@@ -59,6 +60,7 @@ impl<'a> Report<'a> {
             spare_bytes: None,
             calls: BTreeSet::new(),
             codes: HashMap::new(),
+            warned: HashSet::new(),
             references: HashSet::new(),
             forgiven: damage.flat_map(|it| &it.words).map(String::as_str).collect(),
             skipped,
@@ -85,6 +87,13 @@ impl<'a> Report<'a> {
             if !places.any(|span| self.starts_in_damage(span)) {
                 self.errors.push(error);
             }
+        }
+    }
+
+    /// Unlike an error, it leaves the text around it sound.
+    pub fn warning(&mut self, warning: Diagnostic) {
+        if !self.is_muted && self.warned.insert(warning.span) {
+            self.errors.push(warning);
         }
     }
 

@@ -84,3 +84,56 @@ fn many_rules_may_hold_one_state() {
     let states = "state Fight; state Flee { when x == 59 -> Fight; }";
     assert_eq!(codes(&format!("input x: i32; {rules} {states}")), ["flicker"]);
 }
+
+#[test]
+fn the_last_of_1000_ifs_is_checked() {
+    let ifs = repeated(1000, |n| format!("if x == {n} -> B;"));
+    let chain = repeated(1000, |n| format!("if x == {n} {{ n = 1; }} else "));
+    let rules = format!("after 1s {{ {ifs} if x == 999 -> B; }} after 2s {{ {chain} -> B; }}");
+    assert_eq!(
+        codes(&format!("input x: i32; var n: i32; state A {{ {rules} }} final B;")),
+        ["dead_code"]
+    );
+}
+
+#[test]
+fn the_last_of_1000_finals_and_of_1000_handlers_is_checked() {
+    let job = |n| {
+        format!(
+            "state S{n} {{ on done -> S{}; state W {{ on Hit {{ n = 1; }} after 1s -> F; }} final F; }}",
+            n + 1
+        )
+    };
+    let last = "state S1000 { state W { on Hit { a(); } after 1s -> F; } final F; }";
+    let top =
+        "event Hit; action a(); var n: i32; on Hit { n = 2; } state First { after 1s -> S0; }";
+    assert_eq!(
+        codes(&format!("{top} {} {last}", repeated(1000, job))),
+        ["dead_end", "hidden_rule"]
+    );
+}
+
+#[test]
+fn each_of_30_whens_is_followed_to_its_sequel() {
+    let sequel = |n| {
+        format!(
+            "when x == {n} -> A{n}; state A{n} {{ after 1s -> B{n}; }} state B{n} {{ after 1s -> Idle; }}"
+        )
+    };
+    let found = codes(&format!("input x: i32; state Idle; {}", repeated(30, sequel)));
+    assert_eq!(found, ["pulled_back"; 30]);
+}
+
+/// Each `if` doubles the ways through the step.
+#[test]
+fn a_step_with_too_many_ways_gets_no_warning() {
+    let ways = |count: usize| {
+        let inputs = repeated(count, |n| format!("input a{n}: bool;"));
+        let raises = repeated(count, |n| format!("if a{n} {{ raise Back; }}"));
+        let states =
+            format!("state A {{ when go -> B; }} state B {{ enter {{ {raises} }} on Back -> A; }}");
+        codes(&format!("input go: bool; private event Back; {inputs} {states}"))
+    };
+    assert_eq!(ways(3), ["flicker"]);
+    assert_eq!(ways(100), [""; 0]);
+}

@@ -123,7 +123,7 @@ fn only_a_denied_warning_withholds_the_program() {
 #[test]
 fn an_imported_file_is_checked_under_its_own_attributes() {
     let part = "machine Part { action a(); #[allow(unused)] action b(); final End; }";
-    let user = "import \"part.fsm\"; #[allow(unused)] machine M { state A = Part; }";
+    let user = "import \"part.fsm\"; #[allow(unused)] machine M { state A = Part { tick {} } }";
     let loader = MemoryLoader::default().with("part.fsm", part).with("main.fsm", user);
     let Compilation { sources, diagnostics, .. } = compile(&["main.fsm"], &loader);
     let found: Vec<_> = diagnostics

@@ -1,9 +1,11 @@
 //! What the lints need to know about one machine, whatever its params are.
 
+use fsm_runtime::Time;
+
 use crate::analysis::read_write_set::ReadWriteSet;
 use crate::analysis::solver::{Budget, Domains, Purpose, Solver};
 use crate::ir::*;
-use crate::source::Sources;
+use crate::source::{Sources, Span};
 
 pub struct LintContext<'a> {
     pub program: &'a Program,
@@ -11,7 +13,8 @@ pub struct LintContext<'a> {
     pub machine: &'a Machine,
     pub domains: Domains<'a>,
     pub budget: Budget,
-    pub is_raised: Table<EventId, bool>,
+    /// The `on` rules for each event.
+    pub handlers: Table<EventId, Vec<&'a Rule>>,
     /// What anything in the state or inside it may change.
     pub writes_within: Table<StateId, ReadWriteSet>,
     /// The same for the regions that have their turn before this one.
@@ -28,7 +31,7 @@ impl<'a> LintContext<'a> {
             machine,
             domains: Domains::of(machine, program),
             budget: Budget::of(machine),
-            is_raised: machine.events.map(|_| false),
+            handlers: machine.events.map(|_| Vec::new()),
             writes_within: machine.states.map(|_| ReadWriteSet::NOTHING),
             writes_before: machine.states.map(|_| ReadWriteSet::NOTHING),
             event_writes: machine.events.map(|_| ReadWriteSet::TRANSITION),
@@ -48,6 +51,23 @@ impl<'a> LintContext<'a> {
     pub fn tunings(&self) -> impl Iterator<Item = Option<VariantId>> {
         let variants = self.machine.variants.iter().filter(|(_, it)| !it.defaults.is_empty());
         std::iter::once(None).chain(variants.map(|(id, _)| Some(id)))
+    }
+
+    /// The tick of the nearest `clock` around the text at `span`, which is written in `state`.
+    pub fn tick_at(&self, state: StateId, span: Span) -> Option<Time> {
+        let states = self.machine.path_up(state).map(|it| &self.machine.states[it]);
+        // The body of a use belongs to the user.
+        let used = states.filter(|it| !it.span.contains(span)).filter_map(|it| it.uses);
+        used.filter_map(|it| self.program.machines[it].tick).next().or(self.machine.tick)
+    }
+
+    pub fn is_raised(&self, event: EventId) -> bool {
+        self.program.raised_events.contains(&self.machine.events[event].name.span)
+    }
+
+    /// What handling the event may change.
+    pub fn event_writes(&self, event: EventId) -> ReadWriteSet {
+        self.event_writes[event]
     }
 
     /// What running the block may change, with the handlers of the events that it raises, but
@@ -86,7 +106,7 @@ impl<'a> LintContext<'a> {
             | if chooses { self.choice_writes } else { ReadWriteSet::NOTHING }
     }
 
-    pub fn entry_writes(&self, state: StateId) -> ReadWriteSet {
+    fn entry_writes(&self, state: StateId) -> ReadWriteSet {
         let State { vars, enter, initial, .. } = &self.machine.states[state];
         let chooses = matches!(initial, Some(Target::Choice(_)));
         let writes =
@@ -96,13 +116,13 @@ impl<'a> LintContext<'a> {
     }
 
     /// With the handlers of the events that the state has kept.
-    pub fn exit_writes(&self, state: StateId) -> ReadWriteSet {
+    fn exit_writes(&self, state: StateId) -> ReadWriteSet {
         let State { exit, deferrals, .. } = &self.machine.states[state];
         deferrals.iter().fold(self.writes(exit), |writes, it| writes | self.event_writes[it.event])
     }
 
     /// What beginning the state's `do` may change. One that can end at once queues a completion.
-    fn start_writes(&self, state: &State) -> ReadWriteSet {
+    pub fn start_writes(&self, state: &State) -> ReadWriteSet {
         let can_end = state.first_waits().contains(&state.last);
         self.writes(state.start())
             | if can_end { ReadWriteSet::TRANSITION } else { ReadWriteSet::NOTHING }
@@ -144,17 +164,13 @@ impl<'a> LintContext<'a> {
         let mut event_writes = self.machine.events.map(|_| ReadWriteSet::NOTHING);
         for rule in self.machine.rules.values() {
             let Timing::Event { event, .. } = rule.timing else { continue };
+            self.handlers[event].push(rule);
             event_writes[event] |= match rule.effect.jumps().is_empty() {
                 true => self.writes(rule.effect.block()),
                 false => ReadWriteSet::TRANSITION,
             };
         }
         self.event_writes = event_writes;
-        self.machine.visit_statements(&mut |statement| {
-            if let StatementKind::Raise(event, _) = statement.kind {
-                self.is_raised[event] = true;
-            }
-        });
     }
 
     fn note_writes(&mut self) {

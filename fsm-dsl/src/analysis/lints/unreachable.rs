@@ -1,22 +1,23 @@
 //! `unreachable_state`.
 //!
 //! Guards are ignored, so the walk reaches every state that a run can reach, and perhaps more. A
-//! rule whose guard is never true has a warning of its own.
+//! rule whose guard is never true has a warning of its own, and so has dead code.
 
 use std::collections::{HashMap, HashSet};
 
 use super::context::LintContext;
+use super::never::Closed;
 use super::votes::Votes;
 use super::wording::MOST_LISTED;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::source::Span;
 
-/// Returns which states can be active. `closed` holds the branches that are never taken.
+/// Returns which states can be active.
 pub fn check(
     context: &LintContext,
     named: &HashSet<Span>,
-    closed: &HashSet<Span>,
+    Closed { branches: closed, statements }: &Closed,
     votes: &mut Votes,
 ) -> Table<StateId, bool> {
     let machine = context.machine;
@@ -34,6 +35,7 @@ pub fn check(
         done: none,
     };
     context.budget.refill();
+    statements.iter().for_each(|&dead| walk.follow_names_in(dead));
     while let Some(task) = walk.waiting.pop() {
         if !context.budget.spend(1) {
             return machine.states.map(|_| true);
@@ -74,6 +76,23 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
+    /// Goes by the text, since the IR of a `do` has no dead statements.
+    fn follow_names_in(&mut self, dead: Span) {
+        let (machine, references) = (self.machine, &self.context.program.references);
+        let before = |it: &Reference| (it.used_at.file, it.used_at.start) < (dead.file, dead.start);
+        let references = references[references.partition_point(before)..].iter();
+        for name in references.take_while(|it| dead.contains(it.used_at)).map(|it| it.declared_at) {
+            if !self.context.budget.spend(machine.states.len() + machine.choices.len()) {
+                return;
+            }
+            let states = machine.states.iter().filter(|(_, it)| it.name.span == name);
+            let states = states.map(|(id, _)| Target::State(ResolvedTarget::at(id)));
+            let choices = machine.choices.iter().filter(|(_, it)| it.name.span == name);
+            let targets = states.chain(choices.map(|(id, _)| Target::Choice(id)));
+            self.waiting.extend(targets.map(|target| Task::Follow(StateId::ROOT, target)));
+        }
+    }
+
     fn perform(&mut self, task: Task) {
         let machine = self.machine;
         match task {
@@ -126,8 +145,8 @@ impl Walk<'_> {
             return;
         }
         let (machine, state) = (self.machine, &self.machine.states[id]);
-        let context = self.context;
-        self.follow_rules(id, &|timing| why_never_tried(context, timing).is_none());
+        let waits = machine.has_on_done(id) && machine.can_be_done(id);
+        self.follow_rules(id, &|timing| !(waits && matches!(timing, Timing::Completion)));
         // An unused choice has a warning of its own.
         for &choice in
             state.choices.iter().filter(|&&it| !self.named.contains(&machine.choices[it].name.span))
@@ -152,22 +171,6 @@ impl Walk<'_> {
             let jumps = rule.effect.jumps().into_iter();
             self.waiting.extend(jumps.map(|jump| Task::Follow(state, jump.target)));
         }
-    }
-}
-
-/// Why the rule is not tried just because its state is active.
-fn why_never_tried(context: &LintContext, timing: &Timing) -> Option<String> {
-    match *timing {
-        Timing::Completion => Some("its state never gets to a `final`".to_owned()),
-        Timing::Event { event, .. }
-            if context.machine.events[event].is_private && !context.is_raised[event] =>
-        {
-            Some(format!(
-                "nothing raises the private event `{}`",
-                context.machine.events[event].name.text
-            ))
-        }
-        _ => None,
     }
 }
 
@@ -198,7 +201,8 @@ fn arrows_to_unreached(
         for jump in rule.effect.jumps() {
             add(rule.state, jump, &|| match (&rule.timing, &machine.states[rule.state].sequence) {
                 (Timing::Completion, Some(_)) => Some("the sequence never ends".to_owned()),
-                (timing, _) => why_never_tried(context, timing),
+                (Timing::Completion, None) => Some("its state never gets to a `final`".to_owned()),
+                _ => None,
             });
         }
     }

@@ -4,7 +4,7 @@ use fsm_runtime::Time;
 
 use super::context::LintContext;
 use crate::analysis::solver::{Key, Solver};
-use crate::ir::{Expr, ExprKind, ParamId, StateId, Value};
+use crate::ir::{Expr, ExprKind, ParamId, StateId, Value, VariantId};
 use crate::source::Span;
 
 const LONGEST_QUOTE: usize = 60;
@@ -47,6 +47,20 @@ impl LintContext<'_> {
         list(values.iter().map(|(expr, value)| {
             format!("{} = {}", self.quote(expr.span), self.program.show(*value))
         }))
+    }
+
+    /// Puts the values, if there are any, before what happens with them.
+    pub fn with_values(&self, values: &[(Expr, Value)], what: String) -> String {
+        if values.is_empty() { what } else { format!("with {}, {what}", self.assignments(values)) }
+    }
+
+    /// Says which params or which variant a finding needs.
+    pub fn variant_note(&self, solver: &Solver, exprs: &[&Expr]) -> Option<String> {
+        self.tuning_note(solver, exprs).or_else(|| solver.variant.map(|id| self.in_variant(id)))
+    }
+
+    pub fn in_variant(&self, id: VariantId) -> String {
+        format!("this is in the variant `{}`", self.machine.variants[id].name.text)
     }
 
     /// Says which values the params in `exprs` have here, if there are any.

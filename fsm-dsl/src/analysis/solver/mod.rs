@@ -62,6 +62,10 @@ pub struct Solver<'a> {
     pub machine: &'a Machine,
     pub variant: Option<VariantId>,
     pub params: Table<ParamId, Value>,
+    /// To reproduce something: the longest `elapsed` that it has to hold for.
+    pub horizon: Key,
+    /// To reproduce something: a state that stays active, so that its vars keep their values.
+    pub lasting: StateId,
     purpose: Purpose,
     variables: Vec<Variable<'a>>,
     /// What each variable can be.
@@ -86,6 +90,8 @@ impl<'a> Solver<'a> {
             machine,
             variant,
             params: machine.param_values(variant, |_| None),
+            horizon: MOMENT,
+            lasting: StateId::ROOT,
             purpose,
             variables: Vec::new(),
             sets: Vec::new(),
@@ -306,7 +312,7 @@ impl<'a> Solver<'a> {
         }
         let keys = curve.keys_where(comparison, limit, self.keys_of(curve.base.ty));
         if self.purpose == Purpose::Reproduce && matches!(curve.base.kind, ExprKind::Elapsed(_)) {
-            let early = Set::range(1, MOMENT);
+            let early = Set::range(1, self.horizon);
             return match (keys.covers(&early), keys.intersects(&early)) {
                 (false, true) => Formula::Unknown,
                 (is_true, _) => Formula::Constant(is_true),
@@ -357,8 +363,10 @@ impl<'a> Solver<'a> {
             }
             (_, ExprKind::Input(_) | ExprKind::TimerReady(_) | ExprKind::TimerRemaining(_)) => true,
             (_, ExprKind::Sensor(_, arguments)) => arguments.iter().all(is_steady),
-            // The host can set these, so every value is a possible one.
-            (_, ExprKind::Var(id)) => self.machine.vars[*id].state == StateId::ROOT,
+            // These are not initialised again, so every value is a possible one.
+            (_, ExprKind::Var(id)) => {
+                self.machine.is_within(self.lasting, self.machine.vars[*id].state)
+            }
             _ => false,
         }
     }

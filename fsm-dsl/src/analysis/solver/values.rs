@@ -1,7 +1,7 @@
 //! Concrete values for a formula that can be satisfied.
 
 use super::set::{Key, Set, value_at};
-use super::{Meaning, ORDERS, Solver};
+use super::{Formula, Meaning, ORDERS, Solver};
 use crate::analysis::condition::is_quantity;
 use crate::ir::{Comparison, Expr, ExprKind, Type, Value};
 
@@ -33,6 +33,28 @@ impl Solver<'_> {
         }
         values.sort_by_key(|(expr, _)| expr.span);
         Some(values)
+    }
+
+    /// The answers of one sensor to different arguments depend on each other, in a way that only
+    /// the host knows: `near(8)` is never true while `near(10)` is false.
+    pub fn asks_two_questions(&self, formula: &Formula) -> bool {
+        let mut questions = Vec::new();
+        formula.visit_variables(&mut |variable| {
+            let sides = match self.meaning(variable) {
+                Meaning::Order(first, second) => [first, second],
+                _ => [variable; 2],
+            };
+            for side in sides {
+                if let Meaning::Value(&Expr { kind: ExprKind::Sensor(id, _), .. }) =
+                    self.meaning(side)
+                {
+                    questions.push((id, side));
+                }
+            }
+        });
+        questions.sort();
+        questions.dedup();
+        questions.windows(2).any(|pair| pair[0].0 == pair[1].0)
     }
 
     /// Tries a few likely keys for two variables that are compared with each other.

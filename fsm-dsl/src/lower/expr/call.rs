@@ -308,8 +308,11 @@ impl Builder<'_, '_> {
             return self.report.type_mismatch(argument.span, message, help);
         };
         let hint = self.flexibility(argument, scope).allow(hint);
-        let [start, end] =
-            self.numeric_operands(call, &[start, end], hint, scope)?.try_into().ok()?;
+        let written = [&**start, end];
+        let [start, end] = self.numeric_operands(call, &written, hint, scope)?.try_into().ok()?;
+        if !inclusive {
+            self.check_pick(argument.span, written, [&start, &end], scope);
+        }
         let ty = start.ty;
         Some((
             ExprKind::Pick { start: Box::new(start), end: Box::new(end), inclusive: *inclusive },

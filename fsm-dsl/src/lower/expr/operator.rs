@@ -97,6 +97,9 @@ impl Builder<'_, '_> {
             result = match (index.checked_sub(1).map(|index| &rest[index]), result, operand) {
                 (None, _, operand) => operand,
                 (Some(step), Some(left), Some(right)) => {
+                    if index == 1 {
+                        self.check_division(first, step, [&left, &right], scope);
+                    }
                     self.operate(left, step.operator, step.operator_span, right, scope)
                 }
                 _ => None,

@@ -54,9 +54,12 @@ impl TypeHelp<'_> {
                     self.tick.map(Time::as_units).filter(|&it| second.checked_rem(it) == Some(0));
                 let (factor, unit) =
                     tick.map_or((1000, "milliseconds"), |it| (second / it, "ticks"));
-                format!(
-                    "`({operand} * {factor}) as {name}` gives whole {unit}, and `{operand} as {name}` whole seconds"
-                )
+                let scaled = format!("`({operand} * {factor}) as {name}` gives whole {unit}");
+                match found.kind {
+                    // A step is no whole second.
+                    ExprKind::Dt if operand == "dt" => scaled,
+                    _ => format!("{scaled}, and `{operand} as {name}` whole seconds"),
+                }
             }
             (Type::I32 | Type::U32, Type::F32) => {
                 format!("write `{operand} as {name}`, which drops the fraction")

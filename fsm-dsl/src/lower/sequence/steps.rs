@@ -162,6 +162,7 @@ impl<'a> Drafter<'_, '_, 'a> {
     }
 
     fn block(&mut self, block: &'a tree::Block, scope: &mut Scope<'a>) -> Vec<Step> {
+        self.builder.note_what_follows_jumps(block);
         self.nested(scope, |this, scope| {
             let step = |written: &'a tree::Statement| {
                 let kind = this.step(written, scope);

@@ -1,14 +1,16 @@
 //! No false alarms: on random machines, what the checker says never happens does not happen in
-//! the interpreter, and each flicker's values do flicker.
+//! the interpreter, and what it says happens with some values does happen.
 //!
 //! `FSM_MACHINES=100000 cargo test --release -p fsm-dsl --test lints random -- --nocapture`
 //! is the long run.
 
+mod replay;
+mod scenes;
 mod world;
 
 use std::collections::{BTreeMap, HashSet};
 
-use fsm_dsl::analysis::lints::{self, Round};
+use fsm_dsl::analysis::lints;
 use fsm_dsl::diagnostic::{Code, Diagnostic, Style, render};
 use fsm_dsl::ir::*;
 use fsm_dsl::source::{Sources, Span};
@@ -16,7 +18,7 @@ use fsm_dsl::{Compilation, compile_text};
 use fsm_interpreter::Interpreter;
 use fsm_random::{Knobs, Rng, source};
 use fsm_runtime::Time;
-use world::{Seen, World};
+use world::{Entry, Seen, World};
 
 const LINTS: [Code; 6] = [
     Code::UnreachableState,
@@ -49,45 +51,103 @@ const SPARSE: Knobs =
 const KNOBS: [Knobs; 7] =
     [Knobs::CLASHING, RESTLESS, RESTLESS, SPARSE, TIMED, Knobs::GUARDS, Knobs::EVERYTHING];
 
+fn count(default: u64) -> u64 {
+    std::env::var("FSM_MACHINES").map_or(default, |count| count.parse().unwrap())
+}
+
 #[test]
 fn what_the_checker_claims_is_true() {
-    let count = std::env::var("FSM_MACHINES").map_or(250, |count| count.parse().unwrap());
-    let (mut met, mut false_alarms) = (BTreeMap::<Code, u64>::new(), 0);
+    let (count, mut tally) = (count(250), Tally::default());
     for seed in 0..count {
         let text = source(seed, &KNOBS[seed as usize % KNOBS.len()]);
-        let Compilation { sources, diagnostics, program } = compile_text(&text);
+        assert!(tally.check(&text, seed), "seed {seed} has an error");
+    }
+    println!("{tally:?}");
+    assert_eq!(tally.false_alarms, 0);
+    for code in LINTS {
+        assert!(tally.times(code.name()) >= count / 20, "{code}");
+    }
+}
 
+#[test]
+fn what_it_claims_of_finals_events_and_waits_is_true() {
+    let (count, mut tally) = (count(600), Tally::default());
+    (0..count).for_each(|seed| _ = tally.check(&scenes::source(seed), seed));
+    println!("{tally:?}");
+    assert_eq!(tally.false_alarms, 0);
+    for kind in [
+        "dead_code",
+        "a `final` that is a dead end",
+        "hidden_rule",
+        "impossible_guard",
+        "own_history",
+        "pulled_back",
+        "a round with an `after`",
+        "a round with an `every`",
+        "a round with an event",
+        "a round with an `on done`",
+    ] {
+        assert!(tally.times(kind) >= count / 600, "{kind}");
+    }
+}
+
+#[derive(Debug, Default)]
+struct Tally {
+    met: BTreeMap<&'static str, u64>,
+    false_alarms: u64,
+}
+
+impl Tally {
+    fn times(&self, kind: &str) -> u64 {
+        self.met.get(kind).copied().unwrap_or(0)
+    }
+
+    /// Returns whether the text compiles.
+    fn check(&mut self, text: &str, seed: u64) -> bool {
+        let Compilation { sources, diagnostics, program } = compile_text(text);
+        let Some(mut program) = program else { return false };
+        let mut kinds = vec!["machines"];
+        kinds.extend(diagnostics.iter().map(|warning| warning.code.name()));
+        let stay_done =
+            diagnostics.iter().filter(|it| it.code == Code::DeadEnd && !it.related.is_empty());
+        kinds.extend(stay_done.map(|_| "a `final` that is a dead end"));
         let mut fail = |claim: &str| {
-            false_alarms += 1;
+            self.false_alarms += 1;
             println!("seed {seed}\n{text}\n{claim}");
         };
-        let mut program = program.unwrap_or_else(|| panic!("seed {seed}: {:?}", diagnostics[0]));
         for machine in program.machines.values() {
             if let Some(warning) = disproved(&program, machine, &sources, &diagnostics, seed) {
                 fail(&render(warning, &sources, Style::Plain));
             }
         }
-        for (id, round) in lints::check(&program, &sources).rounds {
-            if !flickers(&mut program, id, &sources, &round, seed) {
-                let rules = round.legs.iter().map(|leg| program.machines[id].rules[leg.1].span);
-                let lines: Vec<_> = rules.map(|span| sources.line_column(span).0).collect();
-                let values: Vec<_> = round
-                    .values
-                    .iter()
-                    .map(|(it, value)| (sources.snippet(it.span), value))
-                    .collect();
+        let lints::Findings { rounds, pulls, .. } = lints::check(&program, &sources);
+        program.machines.values_mut().for_each(replay::add_switch);
+        let rounds = rounds.iter().map(|it| (it, replay::flickers as fn(replay::Replay) -> bool));
+        for (claim, play) in rounds.chain(pulls.iter().map(|it| (it, replay::is_pulled_back as _)))
+        {
+            let holds = replay::holds(&mut program, claim, &sources, seed, play);
+            let (machine, witness) = (&program.machines[claim.0], &claim.1);
+            let rules = witness.steps.iter().flatten().map(|leg| &machine.rules[leg.rule]);
+            if !holds {
+                let lines: Vec<_> = rules.map(|it| sources.line_column(it.span).0).collect();
+                let values = witness.values.iter();
+                let values: Vec<_> = values.map(|it| (sources.snippet(it.0.span), it.1)).collect();
                 fail(&format!(
-                    "lines {lines:?} do not flicker with {values:?} in {:?}",
-                    round.variant
+                    "lines {lines:?} do not fire with {values:?} in {:?}",
+                    witness.variant
                 ));
+            } else if !pulls.iter().any(|it| std::ptr::eq(it, claim)) {
+                kinds.extend(rules.filter_map(|rule| match rule.timing {
+                    Timing::Once { .. } => Some("a round with an `after`"),
+                    Timing::Periodic { .. } => Some("a round with an `every`"),
+                    Timing::Event { .. } => Some("a round with an event"),
+                    Timing::Completion => Some("a round with an `on done`"),
+                    Timing::EachStep | Timing::Sustained { .. } => None,
+                }));
             }
         }
-        diagnostics.iter().for_each(|warning| *met.entry(warning.code).or_default() += 1);
-    }
-    println!("{met:?}");
-    assert_eq!(false_alarms, 0);
-    for code in LINTS {
-        assert!(met.get(&code).is_some_and(|&times| times >= count / 20), "{code}: {met:?}");
+        kinds.into_iter().for_each(|kind| *self.met.entry(kind).or_default() += 1);
+        true
     }
 }
 
@@ -122,6 +182,9 @@ fn disproved<'a>(
     warnings: &'a [Diagnostic],
     seed: u64,
 ) -> Option<&'a Diagnostic> {
+    if warnings.is_empty() {
+        return None;
+    }
     let any_steps = run(program, machine, sources, seed, false);
     let has_timer = warnings.iter().any(|it| it.code == Code::TimerNeverFires);
     let short_steps =
@@ -139,15 +202,40 @@ fn disproved<'a>(
     };
     let (fired, fired_in_time) = (rules(&any_steps), rules(&short_steps));
     let (entered, exited) = (names(&any_steps.entered), names(&any_steps.exited));
-    warnings.iter().find(|warning| {
-        let happened = match warning.code {
-            Code::UnreachableState => &entered,
-            Code::DeadEnd => &exited,
-            Code::ImpossibleGuard | Code::ShadowedRule => &fired,
-            Code::TimerNeverFires => &fired_in_time,
-            _ => return false,
-        };
-        happened.contains(&warning.span)
+    warnings.iter().find(|Diagnostic { code, span, related, .. }| match code {
+        Code::UnreachableState => entered.contains(span),
+        // For a state that stays done, the other place is its `final`.
+        Code::DeadEnd => exited.contains(related.first().map_or(span, |it| &it.0)),
+        Code::ImpossibleGuard | Code::ShadowedRule => fired.contains(span),
+        Code::TimerNeverFires => fired_in_time.contains(span),
+        Code::DeadCode => {
+            let mark =
+                sources.snippet(*span).strip_prefix("mark(").and_then(|it| it.strip_suffix(");"));
+            fired.contains(span) || mark.is_some_and(|it| any_steps.marks.contains(it))
+        }
+        Code::HiddenRule => any_steps.log.split(|&it| it == Entry::Begins).any(|handling| {
+            let fires = |span: Span| {
+                handling
+                    .iter()
+                    .any(|it| matches!(it, &Entry::Fired(id) if machine.rules[id].span == span))
+            };
+            fires(*span) && fires(related[0].0)
+        }),
+        Code::OwnHistory => goes_elsewhere(machine, &any_steps.log, *span, related[0].0),
+        _ => false,
+    })
+}
+
+/// Whether a rule whose own jump is at `jump` has fired without entering the state named `again`.
+fn goes_elsewhere(machine: &Machine, log: &[Entry], jump: Span, again: Span) -> bool {
+    let has_jump = |rule: &Rule| matches!(&rule.effect, Effect::Jump(it) if it.span == jump);
+    log.iter().enumerate().any(|(position, entry)| {
+        let mut entered = log[position + 1..].iter().map_while(|it| match it {
+            Entry::Entered(state) => Some(machine.states[*state].name.span),
+            Entry::Begins | Entry::Fired(_) => None,
+        });
+        matches!(entry, &Entry::Fired(id) if has_jump(&machine.rules[id]))
+            && !entered.any(|name| name == again)
     })
 }
 
@@ -185,51 +273,4 @@ fn run(
         seen = world.seen;
     }
     seen
-}
-
-/// Starts the machine in the round, and holds the values for three laps.
-fn flickers(
-    program: &mut Program,
-    id: MachineId,
-    sources: &Sources,
-    round: &Round,
-    seed: u64,
-) -> bool {
-    // The states around the round were entered long ago, so their `enter` blocks are left out.
-    let start = Some(Target::State(ResolvedTarget::at(round.legs[0].0)));
-    let machine = &mut program.machines[id];
-    let initial = std::mem::replace(&mut machine.states[StateId::ROOT].initial, start);
-    let lasting = |machine: &Machine, state: StateId| {
-        round.legs.iter().all(|&(leaf, rule)| {
-            let target = machine.rules[rule].effect.target().unwrap();
-            machine.is_inside(leaf, state)
-                && machine.ends(target).iter().any(|end| machine.is_inside(end.state, state))
-        })
-    };
-    let lasting: Vec<StateId> = machine.states.ids().filter(|&it| lasting(machine, it)).collect();
-    let blocks: Vec<Block> =
-        lasting.iter().map(|&it| std::mem::take(&mut machine.states[it].enter)).collect();
-
-    let machine = &program.machines[id];
-    let mut interpreter = Interpreter::traceable(program, machine, sources);
-    let mut world =
-        World::new(program, machine, &interpreter, round.variant, false, seed, Seen::default());
-    round.values.iter().for_each(|(read, value)| world.hold(read, *value));
-    let mut brain = interpreter.start(&mut world, seed);
-    for (read, value) in &round.values {
-        if let ExprKind::Var(var) = read.kind {
-            brain.set_var(var, *value);
-        }
-    }
-    let goes_round = round.legs.iter().cycle().take(3 * round.legs.len()).all(|&(leaf, rule)| {
-        let is_there = interpreter.is_in(&brain, leaf);
-        world.seen = Seen::default();
-        interpreter.step(&mut brain, &mut world, Time::from_units(1));
-        is_there && world.seen.fired.contains(&rule) && world.seen.exited.contains(&leaf)
-    });
-
-    let machine = &mut program.machines[id];
-    machine.states[StateId::ROOT].initial = initial;
-    lasting.into_iter().zip(blocks).for_each(|(state, block)| machine.states[state].enter = block);
-    goes_round
 }

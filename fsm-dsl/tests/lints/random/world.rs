@@ -18,6 +18,17 @@ pub struct Seen {
     pub held: HashSet<RuleId>,
     /// Of choices and `if`s.
     pub branches: HashSet<Span>,
+    /// The first argument of each call of `mark`.
+    pub marks: HashSet<String>,
+    pub log: Vec<Entry>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Entry {
+    /// A step, or the handling of an event.
+    Begins,
+    Fired(RuleId),
+    Entered(StateId),
 }
 
 pub struct World<'a> {
@@ -153,7 +164,10 @@ impl Host for World<'_> {
         }
     }
 
-    fn action(&mut self, _: ActionId, _: &[Value]) {
+    fn action(&mut self, id: ActionId, arguments: &[Value]) {
+        if self.machine.actions[id].name.text == "mark" {
+            self.seen.marks.insert(self.program.show(arguments[0]));
+        }
         if self.is_wild && self.rng.chance(30) {
             self.change();
         }
@@ -167,6 +181,14 @@ impl Host for World<'_> {
 impl Tracer for World<'_> {
     fn trace(&mut self, trace: &Trace<'_>) {
         let seen = &mut self.seen;
+        seen.log.extend(match trace.kind {
+            Kind::Step { .. } | Kind::Event { .. } => Some(Entry::Begins),
+            Kind::Entered { state, .. } => Some(Entry::Entered(StateId(state.id))),
+            Kind::Tried { rule, verdict: Verdict::Fired, .. } if !rule.is_branch => {
+                Some(Entry::Fired(RuleId(rule.id)))
+            }
+            _ => None,
+        });
         match trace.kind {
             Kind::Entered { state, .. } => seen.entered.insert(StateId(state.id)),
             Kind::Exited { state, .. } => seen.exited.insert(StateId(state.id)),

@@ -1,15 +1,13 @@
 //! `flicker`: a search for leaves that follow one another in a cycle, one on each step.
 
-mod turn;
 mod warning;
 
 use std::collections::HashSet;
 
-use turn::{Move, Stepper, Turns};
-
 use super::context::LintContext;
+use super::stepper::{Leg, Run, Stepper, Witness, first_wait, step_length};
 use crate::analysis::read_write_set::ReadWriteSet;
-use crate::analysis::solver::{Answer, Formula, Meaning, Set, View};
+use crate::analysis::solver::{Answer, Formula, Set, key_of};
 use crate::diagnostic::Diagnostic;
 use crate::ir::*;
 use crate::source::Span;
@@ -29,39 +27,40 @@ const PASSES: [Pass; 3] = [
     Pass { longest: 64, steps_per_leaf: 30_000, steps_in_all: 150_000 },
 ];
 
-/// With these values and every timer ready, the rules fire in turn on each short step.
-pub struct Round {
-    pub variant: Option<VariantId>,
-    /// Each rule with the leaf that it leaves.
-    pub legs: Vec<(StateId, RuleId)>,
-    /// For inputs, sensors and top-level vars. The others may be anything in their range.
-    pub values: Vec<(Expr, Value)>,
-}
-
-/// `reported` holds the rules that are in a round already, in any machine.
+/// `reported` holds the rules that are in a round already, in any machine, or are to blame for one.
 pub fn check(
     context: &LintContext,
     reached: &Table<StateId, bool>,
     reported: &mut HashSet<Span>,
     found: &mut Vec<Diagnostic>,
-) -> Vec<Round> {
+) -> Vec<Witness> {
     context.budget.refill();
     let machine = context.machine;
-    let has_when = |state| machine.rules_of(state).any(|(_, rule)| rule.yields_to_hold());
+    let drives = |state| machine.polled_rules(state).any(|rule| may_drive(context, rule));
     let mut is_driven = machine.states.map(|_| false);
     for (id, state) in machine.states.iter() {
-        is_driven[id] = has_when(id) || state.parent.is_some_and(|parent| is_driven[parent]);
+        is_driven[id] = drives(id) || state.parent.is_some_and(|parent| is_driven[parent]);
     }
     let is_start = |&id: &StateId| {
-        machine.states[id].is_written_leaf()
-            && machine.states[id].kind != StateKind::Final
+        let State { kind, parent, is_hidden, .. } = machine.states[id];
+        is_driven[id]
             && reached[id]
-            && is_driven[id]
+            && match kind {
+                _ if is_hidden => {
+                    first_wait(&machine.states[machine.written_state(id)]) == Some(id)
+                }
+                StateKind::Final => parent != Some(StateId::ROOT),
+                _ => {
+                    machine.states[id].is_written_leaf()
+                        && first_wait(&machine.states[id]).is_none()
+                }
+            }
     };
     let starts: Vec<StateId> = machine.states.ids().filter(is_start).collect();
-    let jumps = machine.rules.values().filter_map(|rule| rule.effect.target());
+    let jumps =
+        machine.rules.values().take_while(|_| !starts.is_empty()).flat_map(|it| it.effect.jumps());
     let has_history = jumps
-        .flat_map(|it| machine.ends(it).iter().take(64))
+        .flat_map(|it| machine.ends(&it.target).iter().take(64))
         .any(|it| it.history != History::Ignored);
 
     let mut rounds = Vec::new();
@@ -78,7 +77,6 @@ pub fn check(
             {
                 let gives_up_at = context.budget.steps_left().saturating_sub(steps_per_leaf);
                 loop {
-                    let (legs, needs) = (Vec::new(), Vec::new());
                     let mut search = RoundSearch {
                         stepper,
                         reported,
@@ -86,18 +84,30 @@ pub fn check(
                         longest,
                         has_history,
                         gives_up_at,
-                        legs,
-                        needs,
+                        steps: Vec::new(),
+                        raisers: Vec::new(),
+                        needs: Vec::new(),
                     };
                     let Some(round) = search.go_on(start, &SoFar::default()) else { break };
-                    found.push(warning::of(context, &stepper.solver, &round));
-                    reported.extend(round.legs.iter().map(|&(_, rule)| machine.rules[rule].span));
+                    let raisers = search.raisers;
+                    found.push(warning::of(context, &stepper.solver, &round, &raisers));
+                    let rules = round.steps.iter().flatten().map(|leg| leg.rule).chain(raisers);
+                    reported.extend(rules.map(|rule| machine.rules[rule].span));
                     rounds.push(round);
                 }
             }
         }
     }
     rounds
+}
+
+/// A quick test of whether the rule may begin a step of a round.
+fn may_drive(context: &LintContext, rule: &Rule) -> bool {
+    let time = rule.timing.time().and_then(Expr::constant);
+    rule.guard.is_some()
+        && time.is_none_or(|time| key_of(time) <= step_length(context.machine))
+        && (!rule.effect.jumps().is_empty()
+            || context.writes(rule.effect.block()).intersects(ReadWriteSet::TRANSITION))
 }
 
 /// The search for a round through one leaf.
@@ -109,11 +119,12 @@ struct RoundSearch<'h, 'a> {
     has_history: bool,
     /// When the budget is down to this.
     gives_up_at: usize,
-    legs: Vec<(StateId, RuleId)>,
+    steps: Vec<Vec<Leg>>,
+    raisers: Vec<RuleId>,
     needs: Vec<Formula>,
 }
 
-/// The combined effect of the legs so far.
+/// The combined effect of the steps so far.
 #[derive(Default)]
 struct SoFar {
     writes: ReadWriteSet,
@@ -121,84 +132,51 @@ struct SoFar {
     solution: Vec<(usize, Set)>,
 }
 
-/// The leaf in which a move ends, and what must be true for that.
-struct Landing {
-    leaf: StateId,
-    needs: Formula,
-}
-
 impl RoundSearch<'_, '_> {
-    fn go_on(&mut self, leaf: StateId, so_far: &SoFar) -> Option<Round> {
+    fn go_on(&mut self, leaf: StateId, so_far: &SoFar) -> Option<Witness> {
         let (machine, context) = (self.stepper.machine, self.stepper.context);
         for step in self.stepper.moves_from(leaf).iter() {
             if !context.budget.spend(1) || context.budget.steps_left() <= self.gives_up_at {
                 return None;
             }
-            if self.reported.contains(&machine.rules[step.rule].span) {
+            if step.rule.is_some_and(|rule| self.reported.contains(&rule.span)) {
                 continue;
             }
-            self.legs.push((leaf, step.rule));
-            let mut landings = Vec::new();
-            self.land(step.aim, Formula::TRUE, &mut landings);
-            for landing in landings {
-                let known = self.needs.len();
-                let round = self.follow(leaf, step, landing, so_far);
-                self.needs.truncate(known);
-                if round.is_some() {
-                    return round;
+            let earlier = self.steps.iter().flatten().take_while(|_| self.has_history);
+            for run in self.stepper.follow(leaf, step, earlier.map(|leg| leg.leaf).collect()) {
+                let mut rules = run.legs.iter().map(|leg| &leg.rule).chain(&run.raisers);
+                if !run.has_left || rules.any(|&it| self.reported.contains(&machine.rules[it].span))
+                {
+                    continue;
                 }
+                let known = (self.steps.len(), self.raisers.len(), self.needs.len());
+                if let Some(round) = self.take(run, so_far) {
+                    return Some(round);
+                }
+                self.steps.truncate(known.0);
+                self.raisers.truncate(known.1);
+                self.needs.truncate(known.2);
             }
-            self.legs.pop();
         }
         None
     }
 
-    fn follow(
-        &mut self,
-        from: StateId,
-        step: &Move,
-        Landing { leaf, needs }: Landing,
-        so_far: &SoFar,
-    ) -> Option<Round> {
-        let (machine, context) = (self.stepper.machine, self.stepper.context);
+    fn take(&mut self, run: Run, so_far: &SoFar) -> Option<Witness> {
+        let Run { leaf, needs, writes, legs, raisers, .. } = run;
+        self.steps.push(legs);
+        self.raisers.extend(raisers);
         // A round is looked for from its last leaf only, unless `history` makes the start matter.
-        let is_new =
-            (leaf < self.start || self.has_history) && self.legs.iter().all(|leg| leg.0 != leaf);
-        if leaf != self.start && !(is_new && self.legs.len() < self.longest) {
+        let is_new = (leaf < self.start || self.has_history)
+            && self.steps.iter().all(|legs| legs[0].leaf != leaf);
+        if leaf != self.start && !(is_new && self.steps.len() < self.longest) {
             return None;
         }
-        let (source, mut writes) = (machine.rules[step.rule].state, so_far.writes);
-        let scope = match machine.static_scope(source, step.aim.state) {
-            StaticScope::Outward { leave, .. } => machine.states[leave].parent?,
-            StaticScope::Inward => machine.common_ancestor(from, step.aim.state),
-        };
-        for state in machine.path_up(from).take_while(|&it| it != scope) {
-            writes |= context.exit_writes(state);
-        }
-        for state in machine.path_up(leaf).take_while(|&it| it != scope) {
-            writes |= context.entry_writes(state);
-        }
-        // The states that the transition left alone still have their turn.
-        let mut rest = Turns::default();
-        for state in machine.path_up(scope).take_while(|&it| machine.is_inside(it, source)) {
-            self.stepper.take_turn(state, leaf, &mut rest);
-        }
-        writes |= step.writes | rest.writes;
-        let added = vec![rest.stays.joined(), step.needs.clone(), needs];
-        let solution = self.require(added, &so_far.solution)?;
+        let (writes, solution) = (so_far.writes | writes, self.require(needs, &so_far.solution)?);
         if leaf != self.start {
             return self.go_on(leaf, &SoFar { writes, solution });
         }
-        let solver = &self.stepper.solver;
-        let reads = solver.reads(&Formula::all(self.needs.clone())).without(ReadWriteSet::HOST);
-        if writes.intersects(reads | ReadWriteSet::TRANSITION) || self.asks_two_questions() {
-            return None;
-        }
-        Some(Round {
-            variant: solver.variant,
-            legs: self.legs.clone(),
-            values: solver.values(&solution)?,
-        })
+        let values = self.stepper.values(&self.needs, &solution, writes)?;
+        Some(Witness { variant: self.stepper.solver.variant, steps: self.steps.clone(), values })
     }
 
     /// Adds to the needs, and finds values for them all. Most often the earlier values can be narrowed.
@@ -213,65 +191,5 @@ impl RoundSearch<'_, '_> {
             Answer::With(solution) => Some(solution),
             _ => None,
         })
-    }
-
-    /// The leaves that entering `aim` can end in: one for each region and each way of an `initial`.
-    fn land(&mut self, aim: ResolvedTarget, needs: Formula, landings: &mut Vec<Landing>) {
-        let machine = self.stepper.machine;
-        let state = &machine.states[aim.state];
-        if !self.stepper.context.budget.spend(1 + landings.len()) {
-            return;
-        }
-        if aim.history != History::Ignored && !state.is_written_leaf() {
-            // What it remembers is known only if the round has been there.
-            let last =
-                self.legs.iter().rfind(|leg| machine.is_inside(leg.0, aim.state)).map(|leg| leg.0);
-            let next = match aim.history {
-                History::Deep => last,
-                _ => last.and_then(|leaf| machine.child_towards(aim.state, leaf)),
-            };
-            return next
-                .into_iter()
-                .for_each(|it| self.land(ResolvedTarget::at(it), needs.clone(), landings));
-        }
-        match (state.kind, state.initial) {
-            (StateKind::Leaf, _) => landings.push(Landing { leaf: aim.state, needs }),
-            // Each leaf of a round is left before the waits of its `do` have a turn.
-            _ if state.sequence.is_some() => landings.push(Landing { leaf: aim.state, needs }),
-            (_, Some(initial)) => {
-                for way in
-                    self.stepper.ways(initial, View::Unsettled).into_iter().filter(|it| !it.acts)
-                {
-                    self.land(way.end, Formula::all(vec![needs.clone(), way.is_taken]), landings);
-                }
-            }
-            _ => state
-                .children
-                .iter()
-                .for_each(|&it| self.land(ResolvedTarget::at(it), needs.clone(), landings)),
-        }
-    }
-
-    /// The answers of one sensor to different arguments depend on each other, in a way that only
-    /// the host knows: `near(8)` is never true while `near(10)` is false.
-    fn asks_two_questions(&self) -> bool {
-        let solver = &self.stepper.solver;
-        let mut questions = Vec::new();
-        Formula::all(self.needs.clone()).visit_variables(&mut |variable| {
-            let sides = match solver.meaning(variable) {
-                Meaning::Order(first, second) => [first, second],
-                _ => [variable; 2],
-            };
-            for side in sides {
-                if let Meaning::Value(&Expr { kind: ExprKind::Sensor(id, _), .. }) =
-                    solver.meaning(side)
-                {
-                    questions.push((id, side));
-                }
-            }
-        });
-        questions.sort();
-        questions.dedup();
-        questions.windows(2).any(|pair| pair[0].0 == pair[1].0)
     }
 }

@@ -1,6 +1,7 @@
 //! `impossible_guard`: finds the parts of a guard that clash, and says why they do.
 
-use super::NeverChecker;
+use super::blocks::Test;
+use super::{NeverChecker, WINDOW};
 use crate::analysis::condition::{Condition, Threshold};
 use crate::analysis::lints::wording::{MOST_LISTED, list, time};
 use crate::analysis::solver::{Answer, Formula, LONGEST, View};
@@ -11,16 +12,50 @@ use crate::source::Span;
 const NEVER_FIRES: &str = "this rule never fires";
 
 impl<'a> NeverChecker<'a> {
-    pub fn impossible_condition(
-        &mut self,
-        guard: &'a Expr,
-        span: Span,
-        outcome: &str,
-    ) -> Option<Diagnostic> {
+    pub fn impossible_branch(&mut self, guard: &'a Expr, span: Span) -> Option<Diagnostic> {
         let formula = self.solver.guard(Some(guard), View::Unsettled);
+        let outcome = "this branch is never taken";
         self.solver
             .never(&[formula])
             .then(|| self.clash(guard, View::Unsettled, &[], span, outcome, ""))
+    }
+
+    pub fn impossible_if(&mut self, &Test { guard, place, .. }: &Test<'a>) -> Option<Diagnostic> {
+        let (mut reads_param, mut asked) = (false, Vec::new());
+        guard.walk(&mut |part| match part.kind {
+            ExprKind::Param(_) => reads_param = true,
+            ExprKind::In(state) if asked.len() < WINDOW => asked.push((state, part)),
+            _ => {}
+        });
+        // An `if` on a param is how a block is switched off, so it may well be false.
+        if reads_param || guard.is_tuning() {
+            return None;
+        }
+        let formula = self.solver.guard(Some(guard), View::Unsettled);
+        let (mut rivals, mut absent, mut excluded) = (Vec::new(), Vec::new(), None);
+        for (position, &(state, part)) in asked.iter().enumerate() {
+            let is_out = self.solver.guard(Some(part), View::Unsettled).negated();
+            for &(other, part) in &asked[..position] {
+                if self.context.budget.spend(1) && !self.machine.can_coexist(state, other) {
+                    let other_is_out = self.solver.guard(Some(part), View::Unsettled).negated();
+                    rivals.push(Formula::any(vec![is_out.clone(), other_is_out]));
+                }
+            }
+            if place.excludes(state, self.context) {
+                absent.push(is_out);
+                excluded = excluded.or(Some(state));
+            }
+        }
+        let given = [Formula::all(rivals), Formula::all(absent)];
+        if !self.solver.never(&[&given[..], std::slice::from_ref(&formula)].concat()) {
+            return None;
+        }
+        let (given, setting) = match self.solver.never(&[given[0].clone(), formula]) {
+            true => (&given[..1], String::new()),
+            false => (&given[..], place.setting(excluded?, self.context)),
+        };
+        let outcome = "this condition is never true";
+        Some(self.clash(guard, View::Unsettled, given, guard.span, outcome, &setting))
     }
 
     /// For a rule that is known never to fire.

@@ -1,6 +1,8 @@
-//! Rules, branches and `if`s that never fire: `impossible_guard`, `shadowed_rule` and
-//! `timer_never_fires`.
+//! Rules, branches and `if`s that never fire: `impossible_guard`, `shadowed_rule`,
+//! `timer_never_fires` and `dead_code`.
 
+mod blocks;
+mod dead_code;
 mod deadline;
 mod impossible;
 mod rivals;
@@ -10,6 +12,7 @@ mod timeline;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use blocks::{Blocks, Test};
 use deadline::Deadline;
 
 use super::context::LintContext;
@@ -28,17 +31,27 @@ const WINDOW: usize = 64;
 enum Subject<'a> {
     Rule(RuleId),
     Branch(&'a Choice, usize),
-    /// The condition of an `if` in a block.
-    Condition(&'a Expr),
+    If(&'a Test<'a>),
 }
 
-/// Returns the branches that are never taken and get no warning: those whose weight is never above
-/// 0, and each `else` that the guards above it leave no case for, since some places ask for one.
-pub fn check(context: &LintContext, votes: &mut Votes) -> HashSet<Span> {
+/// What never runs, apart from the rules and branches that get a warning.
+pub struct Closed {
+    /// The branches whose weight is never above 0, and each `else` that the guards above it leave
+    /// no case for. Those get no warning, since some places ask for one.
+    pub branches: HashSet<Span>,
+    /// The text after each sure jump.
+    pub statements: Vec<Span>,
+}
+
+pub fn check(context: &LintContext, votes: &mut Votes) -> Closed {
     context.budget.refill();
     let machine = context.machine;
+    let Blocks { tests, dead, .. } = Blocks::of(context);
+    for &(jump, after) in &dead {
+        votes.cast(after.first, Some(dead_code::after_jump(jump, after)));
+    }
     let mut suspects: Vec<(Subject, Option<Diagnostic>)> =
-        subjects(machine).into_iter().map(|it| (it, None)).collect();
+        subjects(machine, &tests).into_iter().map(|it| (it, None)).collect();
     let mut weightless: Vec<&Branch> =
         machine.choices.values().flat_map(|it| &it.branches).collect();
     for variant in context.tunings() {
@@ -69,10 +82,10 @@ pub fn check(context: &LintContext, votes: &mut Votes) -> HashSet<Span> {
             _ => votes.cast(subject.span(machine), verdict),
         }
     }
-    closed
+    Closed { branches: closed, statements: dead.iter().map(|(_, after)| after.rest).collect() }
 }
 
-fn subjects(machine: &Machine) -> Vec<Subject<'_>> {
+fn subjects<'a>(machine: &'a Machine, tests: &'a [Test<'a>]) -> Vec<Subject<'a>> {
     // A `tick` is no rule to its author, and runs also after an earlier rule has fired.
     let rules = machine.rules.values().filter(|rule| !rule.is_tick());
     let mut subjects: Vec<Subject> = rules.map(|rule| Subject::Rule(rule.id)).collect();
@@ -80,17 +93,7 @@ fn subjects(machine: &Machine) -> Vec<Subject<'_>> {
         subjects
             .extend((0..choice.branches.len()).map(|position| Subject::Branch(choice, position)));
     }
-    machine.visit_statements(&mut |statement| {
-        if let StatementKind::If { arms, .. } = &statement.kind {
-            // An `if` on a param is how a block is switched off, so it may well be false.
-            let reads_param =
-                |guard: &Expr| guard.find(|it| matches!(it.kind, ExprKind::Param(_))).is_some();
-            let guards = arms.iter().filter(|arm| arm.site.is_some()).map(|arm| &arm.guard);
-            subjects.extend(
-                guards.filter(|it| !it.is_tuning() && !reads_param(it)).map(Subject::Condition),
-            );
-        }
-    });
+    subjects.extend(tests.iter().map(Subject::If));
     subjects
 }
 
@@ -99,7 +102,7 @@ impl Subject<'_> {
         match self {
             Self::Rule(id) => machine.rules[id].span,
             Self::Branch(choice, position) => choice.branches[position].heading(),
-            Self::Condition(guard) => guard.span,
+            Self::If(test) => test.guard.span,
         }
     }
 }
@@ -148,6 +151,9 @@ impl<'a> NeverChecker<'a> {
         let span = subject.span(self.machine);
         match subject {
             Subject::Rule(id) => {
+                if let Some(warning) = self.dead_rule(&self.machine.rules[id]) {
+                    return Some(warning);
+                }
                 let is_active = self.solver.is_active(self.machine.rules[id].state);
                 let fires = Formula::all(vec![self.terms(id).fires.clone(), is_active]);
                 if self.solver.never(std::slice::from_ref(&fires)) {
@@ -157,14 +163,10 @@ impl<'a> NeverChecker<'a> {
             }
             Subject::Branch(choice, position) => {
                 let guard = choice.branches[position].guard.as_ref();
-                let impossible = guard.and_then(|it| {
-                    self.impossible_condition(it, span, "this branch is never taken")
-                });
+                let impossible = guard.and_then(|it| self.impossible_branch(it, span));
                 impossible.or_else(|| self.shadowed_branch(choice, position))
             }
-            Subject::Condition(guard) => {
-                self.impossible_condition(guard, span, "this condition is never true")
-            }
+            Subject::If(test) => self.impossible_if(test).or_else(|| self.dead_if(test)),
         }
     }
 

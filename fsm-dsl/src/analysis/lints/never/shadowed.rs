@@ -62,7 +62,8 @@ impl<'a> NeverChecker<'a> {
         Some(self.with_evidence(warning, &winners, &is_open, &guards))
     }
 
-    fn winners(&mut self, fires: &Formula, lost: &[Formula]) -> Option<Vec<usize>> {
+    /// As few of `lost` as rule out `fires`, if it takes any.
+    pub fn winners(&mut self, fires: &Formula, lost: &[Formula]) -> Option<Vec<usize>> {
         let fires = std::slice::from_ref(fires);
         let is_shadowed = !lost.is_empty() && self.solver.never(&[lost, fires].concat());
         is_shadowed.then(|| self.solver.blame(fires, lost)).filter(|blamed| !blamed.is_empty())
