@@ -66,9 +66,12 @@ fn random_machines() -> String {
             let code = write_output(&format!("{name}.rs"), &with_adapter(&source, options));
             modules += &format!("pub mod {name} {{ include!({code:?}); }}\n");
         };
-        add_module(&name, Options::default());
+        add_module(&name, Options { record: seed % 4 == 0, ..Options::default() });
         let saved = if is_saved {
-            add_module(&format!("{name}_saved"), Options { serde: true, live: true, record: true });
+            add_module(
+                &format!("{name}_saved"),
+                Options { serde: true, live: true, record: false },
+            );
             let text = write_output(&format!("{name}_unpatched.fsm"), &unpatched);
             format!(".saved_as::<{name}_saved::subject::Subject>(include_str!({text:?}))")
         } else {

@@ -10,10 +10,10 @@ use fsm_test_support::compile_text;
 use crate::harness::agent::{Agent, Interpreted};
 use crate::harness::player::Move;
 use crate::harness::trial::{Case, has_many_machines, subject, trials};
-use crate::harness::world::Traces;
+use crate::harness::world::{DETAIL, Traces};
 
 /// A piece of each kind of line, and of each verdict.
-const SEEN: [&str; 14] = [
+const SEEN: [&str; 19] = [
     ": start",
     ": step",
     ": stop",
@@ -28,6 +28,11 @@ const SEEN: [&str; 14] = [
     " to go",
     "has fired already",
     "no branch is open",
+    "detail Ran(",
+    "detail Share(",
+    "detail Var(",
+    "detail Timer(",
+    "detail Deferred(",
 ];
 
 #[test]
@@ -46,7 +51,7 @@ fn traces_agree_and_change_nothing() {
             (case.start)(&traced),
             Box::new(interpret(&traced)),
         ];
-        let mut before = agents[0].view();
+        let (mut before, mut tells_details) = (agents[0].view(), false);
         for _ in 0..200 {
             let next = trial.next_move();
             let [plain, others @ ..] = agents.each_mut().map(|agent| {
@@ -56,8 +61,13 @@ fn traces_agree_and_change_nothing() {
             for (other, name) in others.iter().zip(names) {
                 assert_eq!(plain, *other, "{name} changed the run");
             }
-            let [.., compiled, interpreted] =
+            let [.., compiled, mut interpreted] =
                 agents.each_mut().map(|it| it.world().traces.as_mut().map(|it| take(&mut it.0)));
+            // Only some machines are compiled for a recorder.
+            tells_details |= compiled.iter().flatten().any(|line| line.starts_with(DETAIL));
+            if let Some(lines) = interpreted.as_mut().filter(|_| !tells_details) {
+                lines.retain(|line| !line.starts_with(DETAIL));
+            }
             assert_eq!(compiled, interpreted, "the traces differ (generated code is on the left)");
             unseen.retain(|piece| !compiled.iter().flatten().any(|line| line.contains(piece)));
 

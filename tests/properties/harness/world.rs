@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use fsm_dsl::ir::*;
+use fsm_lang::support::{Described, Detail};
 use fsm_lang::trace::{Kind, Trace, Tracer};
 use fsm_random::Rng;
 
@@ -115,6 +116,9 @@ impl World {
     }
 }
 
+/// Begins the line of what only a recorder is told.
+pub const DETAIL: &str = "detail ";
+
 /// Each as a line that also has what a trace does not display.
 #[derive(Clone, Default)]
 pub struct Traces(pub Vec<String>);
@@ -127,6 +131,10 @@ impl Tracer for Traces {
             }
             _ => trace.to_string(),
         });
+    }
+
+    fn fsm_detail(&mut self, _: &dyn Described, detail: Detail<'_>) {
+        self.0.push(format!("{DETAIL}{detail:?}"));
     }
 }
 
