@@ -49,7 +49,8 @@ export class Reader {
   }
 
   text() {
-    return utf8.decode(this.bytes.subarray(this.skip(this.number()), this.at));
+    const length = this.number();
+    return length > 0 ? utf8.decode(this.bytes.subarray(this.skip(length), this.at)) : "";
   }
 
   /**

@@ -25,6 +25,56 @@ export function element(tag, className, ...children) {
 }
 
 /**
+ * Words in which what stands between backticks is code.
+ * @param {string} text
+ */
+export function withCode(text) {
+  return text.split("`").map((part, at) => (at % 2 ? element("code", "", part) : part));
+}
+
+/**
+ * Leaves the text alone if it is the same, which spares a layout and keeps a selection.
+ * @param {Element} target
+ * @param {string} text
+ */
+export function setText(target, text) {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+/**
+ * @param {number} value
+ * @param {number} low It wins if it is above `high`.
+ * @param {number} high
+ */
+export function clamp(value, low, high) {
+  return Math.max(low, Math.min(high, value));
+}
+
+/**
+ * Calls `onDrag` with each move of a pressed pointer. A finger that swipes to scroll is left to the
+ * browser, which ends the drag.
+ * @param {HTMLElement} target
+ * @param {(event: PointerEvent, right: number, down: number) => void} onDrag
+ */
+export function watchDrags(target, onDrag) {
+  let last = { x: 0, y: 0 };
+  target.addEventListener("pointerdown", ({ pointerId, button, x, y }) => {
+    if (button === 0) target.setPointerCapture(pointerId);
+    last = { x, y };
+  });
+  target.addEventListener("pointermove", (event) => {
+    const [right, down] = [event.x - last.x, event.y - last.y];
+    const isSwipe = event.pointerType === "touch" && Math.abs(down) >= Math.abs(right);
+    if (!target.hasPointerCapture(event.pointerId) || (isSwipe && narrowWindow.matches)) return;
+    last = { x: event.x, y: event.y };
+    onDrag(event, right, down);
+  });
+}
+
+/** Here the panels stand below each other, and the page scrolls. */
+export const narrowWindow = matchMedia("(max-width: 900px)");
+
+/**
  * Clears a canvas, and gives a pen that draws on it in CSS pixels.
  * @param {HTMLCanvasElement} canvas
  * @param {{ width: number, height: number }} size
@@ -62,15 +112,11 @@ darkTheme.addEventListener("change", () => Object.assign(theme, readTheme()));
 
 function readTheme() {
   const style = getComputedStyle(document.documentElement);
-  const [panel, line, text, faint, accent, lit] = [
-    "panel",
-    "line",
-    "text",
-    "faint",
-    "accent",
-    "lit",
-  ].map((name) => style.getPropertyValue(`--${name}`));
-  return { panel, line, text, faint, accent, lit, isDark: darkTheme.matches };
+  const names = ["panel", "line", "text", "faint", "accent", "lit", "wait", "bad"];
+  const [panel, line, text, faint, accent, lit, wait, bad] = names.map((name) =>
+    style.getPropertyValue(`--${name}`),
+  );
+  return { panel, line, text, faint, accent, lit, wait, bad, isDark: darkTheme.matches };
 }
 
 /** The hues of `Color` in `shape.rs`, from `Red` on. */

@@ -1,46 +1,37 @@
-// Joins the panels to the player, and the player to the buttons and keys.
+// Joins the panels to the player, and the player to the keys.
 
+import { addressView } from "./address.js";
+import { controlsView, failureView } from "./controls.js";
 import { diagramView } from "./diagram.js";
 import { byId, darkTheme } from "./dom.js";
 import { inspectorView } from "./inspector.js";
 import { Player } from "./player.js";
-import { Recording } from "./recording.js";
+import { readRecordings } from "./recording.js";
+import { Search } from "./search.js";
+import { sourceView } from "./source.js";
+import { enableSplitters } from "./splitters.js";
 import { Timeline } from "./timeline.js";
 import { worldView } from "./world.js";
 
-/** @param {Player} player */
-function controlsView(player) {
-  const { times, saved } = player.recording;
-  const [play, clock] = [byId("play", HTMLButtonElement), byId("clock", HTMLElement)];
-  const [scrubber, speed] = [byId("scrubber", HTMLInputElement), byId("speed", HTMLSelectElement)];
-  document.title = byId("title", HTMLElement).textContent = saved.title || "Replay";
-  scrubber.max = String(player.lastFrame);
-  scrubber.oninput = () => player.seek(scrubber.valueAsNumber);
-  speed.onchange = () => (player.speed = Number(speed.value));
-  play.onclick = () => player.togglePlaying();
-  byId("back", HTMLButtonElement).onclick = () => player.seek(player.frame - 1);
-  byId("forward", HTMLButtonElement).onclick = () => player.seek(player.frame + 1);
-  byId("earlier", HTMLButtonElement).onclick = () => player.seekChange(-1);
-  byId("later", HTMLButtonElement).onclick = () => player.seekChange(1);
-
-  const reading = (/** @type {number} */ frame) =>
-    times.length > 0
-      ? `frame ${saved.firstFrame + frame} · ${times[frame].toFixed(3)}s`
-      : "no frames";
-  return () => {
-    scrubber.value = String(player.frame);
-    play.ariaPressed = String(player.isPlaying);
-    // A steady width keeps the scrubber from moving under the pointer.
-    clock.textContent = reading(player.frame).padStart(reading(player.lastFrame).length);
-  };
-}
+/** The keys that a control keeps for itself while it has the focus. */
+const OWN_KEYS = Object.entries({
+  "select, input:not([type=range])": /./,
+  "button, summary": /^ $/,
+  "input, hr": /^(Arrow.*|Home|End)$/,
+  ".view[tabindex]": /^(Arrow.*|Home|End| )$/,
+  "#diagram": /^[+=-]$/,
+});
 
 /**
  * @param {Player} player
  * @param {Timeline} timeline
+ * @param {Search} search
  * @param {KeyboardEvent} event
  */
-function onKey(player, timeline, event) {
+function onKey(player, timeline, search, event) {
+  const { key, target, ctrlKey, metaKey, altKey } = event;
+  if (!(target instanceof HTMLElement)) return;
+  if (key === "Escape") return target.blur();
   const stride = event.shiftKey ? 10 : 1;
   /** @type {Record<string, (() => void) | undefined>} */
   const actions = {
@@ -50,28 +41,35 @@ function onKey(player, timeline, event) {
     ArrowUp: () => player.pickNeighbour(-1),
     ArrowDown: () => player.pickNeighbour(1),
     Home: () => player.seek(0),
-    End: () => player.seek(player.lastFrame),
+    End: () => player.seek(player.recording.lastFrame),
     "[": () => player.seekChange(-1),
     "]": () => player.seekChange(1),
-    "+": () => timeline.zoom(2, player.frame),
-    "=": () => timeline.zoom(2, player.frame),
-    "-": () => timeline.zoom(0.5, player.frame),
+    "/": () => search.field.focus(),
+    n: () => search.jump(1),
+    N: () => search.jump(-1),
+    "+": () => timeline.zoom(2),
+    "=": () => timeline.zoom(2),
+    "-": () => timeline.zoom(0.5),
   };
   // Many keyboards need Alt or AltGr for a bracket.
-  const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !"[]".includes(event.key);
-  const isForList = event.target instanceof HTMLSelectElement && /^( |Arrow[UD])/.test(event.key);
-  const action = actions[event.key];
-  if (!action || isShortcut || isForList) return;
+  const isShortcut = metaKey || ((ctrlKey || altKey) && !"[]".includes(key));
+  const isOwn = OWN_KEYS.some(([selector, keys]) => target.matches(selector) && keys.test(key));
+  const action = actions[key];
+  if (!action || isShortcut || isOwn) return;
   event.preventDefault();
   action();
 }
 
 function start() {
-  const player = new Player(new Recording(JSON.parse(byId("recording", HTMLScriptElement).text)));
-  const timeline = new Timeline(player);
-  const views = [worldView, diagramView, inspectorView, controlsView].map((view) => view(player));
-  player.views.push(...views, () => timeline.draw());
-  document.onkeydown = (event) => onKey(player, timeline, event);
+  const player = new Player(readRecordings(byId("recording", HTMLScriptElement).text));
+  // Those that can change the size of a panel come before those that scroll one.
+  const views = [addressView, controlsView, failureView, worldView, diagramView, sourceView];
+  for (const view of [...views, inspectorView]) view(player);
+  const search = new Search(player);
+  const timeline = new Timeline(player, search);
+  player.views.push(() => timeline.draw());
+  enableSplitters();
+  document.onkeydown = (event) => onKey(player, timeline, search, event);
   darkTheme.onchange = () => player.redraw();
   player.redraw();
 }

@@ -1,8 +1,13 @@
 // What is being looked at: a frame and an agent.
 
-import { lastUpTo } from "./recording.js";
+import { clamp } from "./dom.js";
+import { lastUpTo, spanAt } from "./recording.js";
+
+/** Playing waits no longer than so many seconds for a frame, which may have stood at a breakpoint. */
+const LONGEST_WAIT = 1;
 
 export class Player {
+  /** Counted from the first that the recording has kept. */
   frame = 0;
   speed = 1;
   isPlaying = false;
@@ -13,22 +18,49 @@ export class Player {
   #lastTick = 0;
   #isScheduled = false;
 
-  /** @param {import("./recording.js").Recording} recording */
-  constructor(recording) {
-    this.recording = recording;
-    this.lastFrame = Math.max(0, recording.times.length - 1);
-    this.agent = recording.agents.at(0);
+  /** @param {import("./recording.js").Recording[]} recordings A game has one, and so has each test. */
+  constructor(recordings) {
+    this.agents = recordings.flatMap(({ agents }) => agents);
+    this.recording = recordings.find(({ head }) => head.mark) ?? recordings[0];
+    this.agent = this.recording.agents.at(0);
+    this.frame = this.recording.markedFrame ?? 0;
+  }
+
+  get span() {
+    return this.agent && spanAt(this.agent, this.frame);
+  }
+
+  /** The machine to draw, also while the agent has none or is not there. */
+  get machine() {
+    return this.span?.machine ?? this.agent?.spans.at(-1)?.machine;
+  }
+
+  get traces() {
+    return this.agent ? this.recording.moment(this.frame, this.agent).traces : [];
+  }
+
+  /**
+   * Adds a view that only depends on the agent and the frame.
+   * @param {() => void} view
+   */
+  onMove(view) {
+    /** @type {{ agent?: import("./recording.js").Agent, frame?: number }} */
+    let shown = {};
+    this.views.push(() => {
+      if (shown.agent !== this.agent || shown.frame !== this.frame) view();
+      shown = { agent: this.agent, frame: this.frame };
+    });
   }
 
   /** @param {number} frame */
   seek(frame) {
-    this.frame = Math.max(0, Math.min(this.lastFrame, frame));
+    this.frame = clamp(Math.round(frame), 0, this.recording.lastFrame);
     this.isPlaying = false;
     this.redraw();
   }
 
   togglePlaying() {
-    if (this.frame === this.lastFrame) this.frame = 0;
+    if (this.frame === this.recording.lastFrame) this.frame = 0;
     this.isPlaying = !this.isPlaying;
     this.#time = this.recording.times[this.frame];
     this.#lastTick = performance.now();
@@ -36,21 +68,21 @@ export class Player {
   }
 
   /**
-   * Also goes to the agent's first frame, if it is not in this one.
+   * Also goes to the agent's first frame, if it is not in this one, or to a test's failure.
    * @param {import("./recording.js").Agent | undefined} agent
    */
   pick(agent) {
     if (!agent) return;
-    this.agent = agent;
-    const { start } = agent.spans[0];
-    if (this.frame < start || this.frame >= agent.end) this.seek(start);
+    const { recording, spans, end } = agent;
+    const isElsewhere = recording !== this.recording || this.frame < spans[0].start;
+    [this.agent, this.recording] = [agent, recording];
+    if (isElsewhere || this.frame >= end) this.seek(recording.markedFrame ?? spans[0].start);
     this.redraw();
   }
 
   /** @param {1 | -1} direction */
   pickNeighbour(direction) {
-    const { agents } = this.recording;
-    if (this.agent) this.pick(agents[agents.indexOf(this.agent) + direction]);
+    if (this.agent) this.pick(this.agents[this.agents.indexOf(this.agent) + direction]);
   }
 
   /** @param {1 | -1} direction */
@@ -73,14 +105,15 @@ export class Player {
 
   /** @param {number} now */
   #advance(now) {
+    const { times, lastFrame } = this.recording;
     // A tab that was hidden goes on where it was.
-    this.#time += (Math.max(0, Math.min(250, now - this.#lastTick)) / 1000) * this.speed;
+    this.#time += (clamp(now - this.#lastTick, 0, 250) / 1000) * this.speed;
     this.#lastTick = now;
-    this.frame = Math.max(
-      0,
-      lastUpTo(this.recording.times, this.#time, (time) => time),
-    );
-    this.isPlaying = this.frame < this.lastFrame;
+    if (this.#time > times[this.frame] + LONGEST_WAIT * this.speed) {
+      this.#time = Math.max(this.#time, times[this.frame + 1] ?? 0);
+    }
+    this.frame = Math.max(0, lastUpTo(times, this.#time, Number));
+    this.isPlaying = this.frame < lastFrame;
     this.redraw();
   }
 }

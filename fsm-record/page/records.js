@@ -4,10 +4,13 @@ import { Reader } from "./bytes.js";
 
 const FORMS = /** @type {const} */ (["point", "label", "circle", "ray", "rect", "cone"]);
 const MEASURE_COUNTS = [0, 0, 1, 2, 2, 3];
+const SHAPES_CUT_SHORT = 7;
+/** In the order of `Tag`. */
 const TRACE_KINDS = /** @type {const} */ ([
-  ...["cutShort", "start", "step", "stop", "entered", "exited", "event", "action", "read"],
-  ...["fired", "held", "spent", "noWay", "false", "waiting", "capped"],
-  ...["suspended", "resumed", "passedOver", "deferred", "dropped"],
+  ...["start", "step", "stop", "entered", "exited", "event", "action", "suspended", "resumed"],
+  ...["passedOver", "deferred", "dropped", "read", "share", "ran"],
+  ...["fired", "held", "spent", "noWay", "false", "waiting", "capped", "end", "gap", "cutShort"],
+  ...["var", "timer", "kept", "wake", "age"],
 ]);
 
 /**
@@ -22,9 +25,9 @@ const TRACE_KINDS = /** @type {const} */ ([
  *
  * @typedef {object} Trace
  * @property {(typeof TRACE_KINDS)[number]} kind
- * @property {number} id A state or a rule.
- * @property {string} text A name, the false part of a guard, or the time left.
- * @property {string[]} values
+ * @property {number} id A state, a rule or a file.
+ * @property {string} text A name, or a part of a guard.
+ * @property {(string | number)[]} values A number is a time, in seconds.
  */
 
 /** @param {Uint8Array | undefined} bytes */
@@ -32,6 +35,7 @@ export function readShapes(bytes) {
   /** @type {Shape[]} */
   const shapes = [];
   for (const reader = bytes && new Reader(bytes); reader?.hasMore;) {
+    if (reader.bytes[reader.at] === SHAPES_CUT_SHORT) return { shapes, isCutShort: true };
     const [head, x, y] = [reader.byte(), reader.f32(), reader.f32()];
     const form = FORMS[head & 7];
     const measures = [];
@@ -39,7 +43,7 @@ export function readShapes(bytes) {
     const text = form === "label" ? reader.text() : "";
     shapes.push({ form, isFilled: (head & 8) > 0, color: head >> 4, x, y, measures, text });
   }
-  return shapes;
+  return { shapes, isCutShort: false };
 }
 
 /**
@@ -50,14 +54,8 @@ export function readTraces(bytes, unitsPerSecond) {
   /** @type {Trace[]} */
   const traces = [];
   for (const reader = bytes && new Reader(bytes); reader?.hasMore;) {
-    const kind = TRACE_KINDS[reader.byte()];
-    const id = kind === "cutShort" ? 0 : reader.number();
-    const isCall = kind === "event" || kind === "action";
-    const hasText = isCall || ["read", "false", "deferred", "dropped"].includes(kind);
-    let text = hasText ? reader.text() : "";
-    if (kind === "waiting") text = readTime(reader, unitsPerSecond);
-    const length = isCall ? id : Number(kind === "read");
-    const values = Array.from({ length }, () => readValue(reader, unitsPerSecond));
+    const [kind, id, text] = [TRACE_KINDS[reader.byte()], reader.number(), reader.text()];
+    const values = Array.from({ length: reader.number() }, () => readValue(reader, unitsPerSecond));
     traces.push({ kind, id, text, values });
   }
   return traces;
@@ -73,7 +71,8 @@ function readValue(reader, unitsPerSecond) {
   if (tag === 2) return String(reader.view.getInt32(reader.skip(4), true));
   if (tag === 3) return String(reader.view.getUint32(reader.skip(4), true));
   if (tag === 4) return showF32(reader.f32());
-  return tag === 5 ? readTime(reader, unitsPerSecond) : reader.text();
+  if (tag === 5) return Number(reader.view.getBigUint64(reader.skip(8), true)) / unitsPerSecond;
+  return reader.text();
 }
 
 /**
@@ -87,12 +86,26 @@ function showF32(value) {
   return String(Number(value.toPrecision(digits)));
 }
 
+/** @param {string | number} value */
+export function showValue(value) {
+  if (typeof value === "string") return value;
+  if (value === 0 || value >= 1) return `${Number(value.toFixed(7))}s`;
+  return `${Number((value * 1000).toFixed(4))}ms`;
+}
+
 /**
- * @param {Reader} reader
- * @param {number} unitsPerSecond
+ * A time that is left, which needs fewer digits than one that a guard compares.
+ * @param {string | number} seconds
  */
-function readTime(reader, unitsPerSecond) {
-  const seconds = Number(reader.view.getBigUint64(reader.skip(8), true)) / unitsPerSecond;
-  if (seconds === 0 || seconds >= 1) return `${Number(seconds.toFixed(6))}s`;
-  return `${Number((seconds * 1000).toFixed(3))}ms`;
+export function showTimeLeft(seconds) {
+  return showValue(Number(Number(seconds).toFixed(Number(seconds) < 0.01 ? 7 : 3)));
+}
+
+/**
+ * An event or an action, with its values.
+ * @param {Trace} trace
+ */
+export function showCall({ kind, text, values }) {
+  const hasBrackets = kind === "action" || values.length > 0;
+  return hasBrackets ? `${text}(${values.map(showValue).join(", ")})` : text;
 }

@@ -1,6 +1,7 @@
 // The shapes that the game drew.
 
-import { byId, freshPen, shapeColor, stateColor, theme, watchSize } from "./dom.js";
+import { byId, clamp, freshPen, narrowWindow, shapeColor, stateColor, theme } from "./dom.js";
+import { watchDrags, watchSize } from "./dom.js";
 import { spanAt } from "./recording.js";
 
 /**
@@ -9,7 +10,7 @@ import { spanAt } from "./recording.js";
  * @typedef {{ agent: Agent, x: number, y: number, radius: number, caption: string }} Marker
  */
 
-const MARGIN = 28;
+const MARGIN = 18;
 /** In pixels: how near a click must be to an agent, and how far it may slip. */
 const REACH = 14;
 const SLIP = 4;
@@ -30,7 +31,7 @@ class World {
   constructor(player, bounds) {
     this.player = player;
     this.bounds = bounds;
-    this.ySign = player.recording.saved.isYDown ? 1 : -1;
+    this.ySign = player.recording.head.isYDown ? 1 : -1;
     this.size = watchSize(this.canvas, () => player.redraw());
     this.fit();
     this.listen();
@@ -63,29 +64,24 @@ class World {
 
   listen() {
     const { canvas } = this;
-    let last = { x: 0, y: 0 };
     let travel = 0;
     byId("fit-world", HTMLButtonElement).onclick = () => this.fit();
-    canvas.onpointerdown = ({ pointerId, x, y }) => {
-      canvas.setPointerCapture(pointerId);
-      [last, travel] = [{ x, y }, 0];
-    };
-    canvas.onpointermove = ({ pointerId, x, y }) => {
-      if (!canvas.hasPointerCapture(pointerId)) return;
-      this.pan(last.x - x, last.y - y);
-      travel += Math.hypot(last.x - x, last.y - y);
-      last = { x, y };
-    };
+    canvas.onpointerdown = () => (travel = 0);
+    watchDrags(canvas, (_, right, down) => {
+      this.pan(-right, -down);
+      travel += Math.hypot(right, down);
+    });
     canvas.onclick = ({ offsetX, offsetY }) => {
       const distance = (/** @type {Marker} */ it) => Math.hypot(it.x - offsetX, it.y - offsetY);
       const near = this.markers.filter((it) => travel < SLIP && distance(it) < it.radius + REACH);
       this.player.pick(near.sort((a, b) => distance(a) - distance(b))[0]?.agent);
     };
     canvas.onwheel = (event) => {
+      if (narrowWindow.matches && !event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
       const [x, y] = [event.offsetX - this.size.width / 2, event.offsetY - this.size.height / 2];
       this.pan(x, y);
-      this.camera.zoom = Math.max(0.01, Math.min(1e6, this.camera.zoom * 1.002 ** -event.deltaY));
+      this.camera.zoom = clamp(this.camera.zoom * 1.002 ** -event.deltaY, 0.01, 1e6);
       this.pan(-x, -y);
     };
   }
@@ -100,19 +96,23 @@ class World {
     const painter = new Painter(freshPen(this.canvas, size), origin, scale, ySign);
     for (const shape of recording.scenery) painter.paint(shape, shapeColor(0), 1);
     this.markers = [];
+    const others = recording.shapes(frame);
+    let isIncomplete = others.isCutShort;
     for (const agent of recording.agents) {
-      const [shapes, span] = [recording.shapes(frame, agent), spanAt(agent, frame)];
+      const [{ shapes, isCutShort }, span] = [recording.shapes(frame, agent), spanAt(agent, frame)];
+      isIncomplete ||= isCutShort;
       if (shapes.length === 0 || !span) continue;
       const leaf = span.leaves.at(-1);
       const color = leaf ? stateColor(leaf, "ink") : shapeColor(0);
       // The senses of a crowd would hide each other, so only the picked agent's are strong.
       const strength = agent === picked ? 1 : 0.3;
       shapes.forEach((it, at) => painter.paint(it, color, at === 0 || it.isFilled ? 1 : strength));
-      const states = span.leaves.map((state) => span.machine?.states[state].name).join(", ");
+      const states = span.leaves.map((it) => span.machine?.writtenName(it)).join(", ");
       const caption = agent === picked && states ? `${agent.name}: ${states}` : agent.name;
       this.markers.push({ agent, caption, ...painter.body(shapes[0]) });
     }
-    for (const shape of recording.shapes(frame)) painter.paint(shape, shapeColor(0), 1);
+    for (const shape of others.shapes) painter.paint(shape, shapeColor(0), 1);
+    byId("world-note", HTMLElement).hidden = !isIncomplete;
     this.name(painter);
   }
 
@@ -126,8 +126,10 @@ class World {
     /** @type {{ x: number, y: number, half: number }[]} */
     const written = [];
     for (const marker of new Set([...picked, ...others])) {
-      const { x, caption } = marker;
+      const { caption } = marker;
       const [y, half] = [marker.y - marker.radius - 14, painter.pen.measureText(caption).width / 2];
+      const isInSight = marker.x > 0 && marker.x < this.size.width;
+      const x = isInSight ? clamp(marker.x, half + 4, this.size.width - half - 4) : marker.x;
       if (written.some((it) => Math.abs(it.y - y) < 13 && Math.abs(it.x - x) < it.half + half))
         continue;
       written.push({ x, y, half });
@@ -239,8 +241,8 @@ class Painter {
 
 /** @param {import("./player.js").Player} player */
 export function worldView(player) {
-  const { bounds } = player.recording.saved;
+  const { bounds } = player.recording.head;
   byId("world-panel", HTMLElement).hidden = !bounds;
   const world = bounds && new World(player, bounds);
-  return () => world?.draw();
+  player.views.push(() => world?.draw());
 }

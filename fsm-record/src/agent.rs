@@ -1,15 +1,12 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use fsm_runtime::trace::{Kind, Trace, Tracer};
+use fsm_runtime::support::{Described, Detail};
+use fsm_runtime::trace::{Trace, Tracer};
 
-use crate::description::{Description, Descriptions};
-use crate::shape::{Bounds, Shape};
-use crate::traces;
-
-/// The most bytes of traces, and of shapes, that one agent adds to a frame. It bounds the memory
-/// of a game that stops ending frames.
-const MOST_IN_A_FRAME: usize = 1 << 20;
+use crate::description::Descriptions;
+use crate::log::Log;
+use crate::shape::Shape;
 
 /// One row of the replay: a [`Tracer`] for one machine, and a pen for its shapes.
 ///
@@ -28,29 +25,6 @@ const MOST_IN_A_FRAME: usize = 1 << 20;
 pub struct Agent {
     log: Arc<Mutex<Log>>,
     descriptions: Arc<Mutex<Descriptions>>,
-}
-
-/// What an agent has gathered in the current frame.
-#[derive(Default)]
-pub(crate) struct Log {
-    pub name: String,
-    pub traces: Stream,
-    pub shapes: Stream,
-    pub bounds: Bounds,
-    pub machine: Option<Arc<Description>>,
-    /// Sorted. It holds the machine's own 0 while that runs.
-    pub active: Vec<u32>,
-    /// Those of `active` in which time stands still.
-    pub suspended: Vec<u32>,
-    /// Whether `machine` or `active` may differ from what was last kept.
-    pub has_changed: bool,
-}
-
-#[derive(Default)]
-pub(crate) struct Stream {
-    pub current: Vec<u8>,
-    /// What was last kept, to which the next frame is compared.
-    pub previous: Vec<u8>,
 }
 
 /// A panic in a value's `Debug` must not cost the recording of what led up to it.
@@ -75,85 +49,29 @@ impl Agent {
     pub fn draw(&self, shape: Shape) {
         lock(&self.log).draw(&shape);
     }
+
+    fn log_of(&self, legend: &dyn Described) -> MutexGuard<'_, Log> {
+        let mut log = lock(&self.log);
+        if !log.machine.as_ref().is_some_and(|machine| machine.describes(legend)) {
+            log.change_machine(lock(&self.descriptions).of(legend));
+        }
+        log
+    }
 }
 
 impl Tracer for Agent {
     fn trace(&mut self, trace: &Trace<'_>) {
-        let log = &mut *lock(&self.log);
-        if !log.machine.as_ref().is_some_and(|machine| machine.describes(trace.legend)) {
-            log.machine = Some(lock(&self.descriptions).of(trace.legend));
-            // The numbers of another machine's rules and states would be misread.
-            log.traces.current.clear();
-            log.active.clear();
-            log.suspended.clear();
-            log.has_changed = true;
-        }
-        log.follow(&trace.kind);
-        let bytes = &mut log.traces.current;
-        if bytes.len() < MOST_IN_A_FRAME {
-            traces::write(&trace.kind, bytes);
-            bytes.extend((bytes.len() >= MOST_IN_A_FRAME).then_some(traces::CUT_SHORT));
-        }
+        self.log_of(trace.legend).trace(&trace.kind);
+    }
+
+    #[doc(hidden)]
+    fn fsm_detail(&mut self, legend: &dyn Described, detail: Detail<'_>) {
+        self.log_of(legend).detail(detail);
     }
 }
 
 impl fmt::Debug for Agent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Agent").finish_non_exhaustive()
-    }
-}
-
-impl Log {
-    pub fn draw(&mut self, shape: &Shape) {
-        if self.shapes.current.len() < MOST_IN_A_FRAME {
-            shape.write(&mut self.shapes.current, &mut self.bounds);
-        }
-    }
-
-    fn follow(&mut self, kind: &Kind<'_>) {
-        match *kind {
-            Kind::Start { .. } => {
-                (self.active, self.suspended, self.has_changed) = (vec![0], Vec::new(), true)
-            }
-            Kind::Entered { state, .. } => self.activate(state.id),
-            Kind::Exited { state, .. } => self.deactivate(|_, other| other == state.id),
-            Kind::Stop { .. } => self.deactivate(|_, _| true),
-            // This finds the states of a machine that was loaded, or was running before.
-            Kind::Tried { rule, .. } if !rule.is_branch => self.activate(rule.state.id),
-            Kind::Step { .. } => self.activate(0),
-            Kind::PassedOver { state, .. } | Kind::Deferred { state, .. } => {
-                self.activate(state.id)
-            }
-            Kind::Suspended { state, .. } | Kind::Resumed { state, .. } => {
-                self.activate(state.id);
-                self.suspended.retain(|&other| other != state.id);
-                self.suspended.extend(matches!(kind, Kind::Suspended { .. }).then_some(state.id));
-                self.has_changed = true;
-            }
-            _ => {}
-        }
-    }
-
-    fn activate(&mut self, state: u32) {
-        if self.active.binary_search(&state).is_ok() {
-            return;
-        }
-        let parent = self.machine.as_ref().and_then(|machine| machine.parent(state));
-        if let Some(parent) = parent {
-            self.activate(parent);
-            self.deactivate(|machine, other| {
-                !machine.is_region(state) && other != parent && machine.is_within(other, parent)
-            });
-        }
-        self.active.insert(self.active.partition_point(|&other| other < state), state);
-        self.has_changed = true;
-    }
-
-    fn deactivate(&mut self, is_left: impl Fn(&Description, u32) -> bool) {
-        if let Some(machine) = &self.machine {
-            self.active.retain(|&state| !is_left(machine, state));
-            self.suspended.retain(|&state| !is_left(machine, state));
-            self.has_changed = true;
-        }
     }
 }

@@ -11,6 +11,9 @@ pub struct Description {
     pub fingerprint: String,
     chart: Chart,
     rules: Vec<Value>,
+    outline: Value,
+    /// The name and then the text of each.
+    excerpts: Vec<String>,
 }
 
 /// Lets agents of one kind share a description, which lasts while an agent or a frame needs it.
@@ -41,8 +44,14 @@ impl Description {
                 "isBranch": rule.is_branch,
             })
         });
-        let chart = chart.split('\0').next().and_then(Chart::unpack).unwrap_or_default();
-        Self { fingerprint: fingerprint.to_owned(), chart, rules: rules.collect() }
+        let mut parts = chart.split('\0');
+        Self {
+            fingerprint: fingerprint.to_owned(),
+            chart: parts.next().and_then(Chart::unpack).unwrap_or_default(),
+            rules: rules.collect(),
+            outline: parts.next().and_then(|it| serde_json::from_str(it).ok()).unwrap_or_default(),
+            excerpts: parts.map(str::to_owned).collect(),
+        }
     }
 
     pub fn describes(&self, legend: &dyn Described) -> bool {
@@ -65,8 +74,20 @@ impl Description {
     pub fn to_json(&self) -> Value {
         let is_state = |shape| !matches!(shape, Shape::Choice | Shape::Start | Shape::History);
         let states = self.chart.nodes.iter().take_while(|node| is_state(node.shape));
-        let states = states.map(|node| json!({ "name": node.title, "parent": node.parent }));
+        let states = states.map(|node| {
+            let notes = node.notes.iter().filter_map(|it| it.text.strip_prefix("suspend while "));
+            json!({
+                "name": node.title,
+                "parent": node.parent,
+                "isFinal": node.shape == Shape::Final,
+                "isParallel": node.shape == Shape::Parallel,
+                "suspensions": notes.collect::<Vec<_>>(),
+            })
+        });
         json!({
+            "fingerprint": self.fingerprint,
+            "outline": self.outline,
+            "excerpts": self.excerpts,
             "states": states.collect::<Vec<_>>(),
             "rules": self.rules,
             "svg": svg(&self.chart).ok(),

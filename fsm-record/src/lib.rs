@@ -38,9 +38,13 @@ mod chunk;
 mod description;
 #[doc(hidden)]
 pub mod file;
+mod log;
 mod page;
 mod recorder;
+#[doc(hidden)]
+pub mod runs;
 mod shape;
+mod states;
 mod traces;
 
 pub use agent::Agent;

@@ -4,14 +4,21 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::{fmt, io};
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use fsm_runtime::Time;
+use serde_json::json;
 
-use crate::agent::{Agent, Log, lock};
+use crate::agent::{Agent, lock};
 use crate::chunk::Chunk;
 use crate::description::Descriptions;
-use crate::page::Page;
+use crate::log::Log;
+use crate::page::{self, Recording};
 use crate::shape::{Bounds, Shape};
 
+pub(crate) const MEMORY_LIMIT: usize = 64 << 20;
+/// No frame counts for more than this share of the time to keep.
+const LONGEST_FRAME: f64 = 0.1;
 const FRAMES_IN_A_CHUNK: usize = 64;
 /// Memory is freed a chunk at a time, so none should be more than this share of the limit.
 const CHUNKS_IN_THE_LIMIT: usize = 16;
@@ -42,9 +49,11 @@ pub struct Recorder {
     world: Mutex<Log>,
     agents: Vec<(u64, Arc<Mutex<Log>>)>,
     last_id: u64,
-    descriptions: Arc<Mutex<Descriptions>>,
+    pub(crate) descriptions: Arc<Mutex<Descriptions>>,
 
     now: Time,
+    /// The same, with each long frame counted as a short one.
+    counted_time: Time,
     dropped_frames: u64,
     closed: VecDeque<Chunk>,
     closed_memory: usize,
@@ -64,7 +73,7 @@ impl Recorder {
             title: title.into(),
             is_y_down: false,
             keep: Time::from_secs(60),
-            memory_limit: 64 << 20,
+            memory_limit: MEMORY_LIMIT,
             scenery: Vec::new(),
             scenery_bounds: Bounds::default(),
             world: Mutex::default(),
@@ -72,6 +81,7 @@ impl Recorder {
             last_id: WORLD,
             descriptions: Arc::default(),
             now: Time::ZERO,
+            counted_time: Time::ZERO,
             dropped_frames: 0,
             closed: VecDeque::new(),
             closed_memory: 0,
@@ -80,6 +90,8 @@ impl Recorder {
     }
 
     /// How much game time to keep, if memory allows. Older frames are dropped some at a time.
+    ///
+    /// A frame counts for at most a tenth of this, so a stop at a breakpoint loses little.
     ///
     /// ```
     /// # use fsm_lang::{Time, record::*};
@@ -120,8 +132,7 @@ impl Recorder {
         Self { is_y_down: true, ..self }
     }
 
-    /// Adds a row to the replay. Do so before the machine starts: of one that is already running,
-    /// the page knows a state only once that is entered or has a rule tried.
+    /// Adds a row to the replay. It can be given to a machine that is already running.
     ///
     /// ```
     /// # use fsm_lang::{Time, record::*};
@@ -130,8 +141,7 @@ impl Recorder {
     /// ```
     #[must_use]
     pub fn agent(&mut self, name: impl Into<String>) -> Agent {
-        let log = Log { name: name.into(), has_changed: true, ..Log::default() };
-        let log = Arc::new(Mutex::new(log));
+        let log = Arc::new(Mutex::new(Log::named(name.into())));
         self.last_id += 1;
         self.agents.push((self.last_id, log.clone()));
         Agent::new(log, self.descriptions.clone())
@@ -169,23 +179,21 @@ impl Recorder {
     /// recorder.end_frame(std::time::Duration::from_millis(20));
     /// ```
     pub fn end_frame(&mut self, dt: impl Into<Time>) {
-        let chunk = &mut self.open;
+        let (chunk, dt) = (&mut self.open, dt.into());
+        let longest = self.keep.mul_f64(LONGEST_FRAME).max(Time::from_units(1));
+        self.now = self.now.saturating_add(dt);
+        self.counted_time = self.counted_time.saturating_add(dt.min(longest));
         chunk.take_log(WORLD, &mut lock(&self.world));
         self.agents.retain(|(id, log)| {
             // Asked first, so that nothing can be added after the last look at the log.
             let is_leaving = Arc::strong_count(log) == 1;
-            let log = &mut *lock(log);
-            chunk.take_log(*id, log);
-            if take(&mut log.has_changed) || chunk.times.is_empty() {
-                chunk.note_states(*id, log);
-            }
+            chunk.take_agent(*id, &mut lock(log), self.now);
             if is_leaving {
                 chunk.note_leaving(*id);
             }
             !is_leaving
         });
-        self.now = self.now.saturating_add(dt.into());
-        chunk.end_frame(self.now);
+        chunk.end_frame(self.now, self.counted_time);
 
         let is_full = chunk.memory() > self.memory_limit / CHUNKS_IN_THE_LIMIT;
         if is_full || chunk.times.len() == FRAMES_IN_A_CHUNK {
@@ -198,7 +206,7 @@ impl Recorder {
 
     fn drop_old_chunks(&mut self) {
         while let Some(oldest) = self.closed.front() {
-            let age = self.now.saturating_sub(oldest.times[oldest.times.len() - 1]);
+            let age = self.counted_time.saturating_sub(oldest.counted_time);
             if age <= self.keep && self.memory_used() <= self.memory_limit {
                 break;
             }
@@ -244,15 +252,9 @@ impl Recorder {
     /// ```
     #[must_use]
     pub fn to_html(&self) -> String {
-        let page = Page {
-            title: &self.title,
-            is_y_down: self.is_y_down,
-            first_frame: self.dropped_frames,
-            scenery: &self.scenery,
-            scenery_bounds: self.scenery_bounds,
-            chunks: self.closed.iter().chain([&self.open]).collect(),
-        };
-        page.to_html()
+        let mut html = Vec::new();
+        page::write(&[self.recording()], &mut html).expect("a `Vec` takes all that is written");
+        String::from_utf8(html).expect("only text is written")
     }
 
     /// Writes [`Self::to_html`] to a file. Recording can go on afterwards.
@@ -272,7 +274,22 @@ impl Recorder {
     ///
     /// If the file cannot be written. An older file of that name then stays as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        crate::file::write(path.as_ref(), self.to_html().as_bytes())
+        crate::file::write_with(path.as_ref(), &|output| page::write(&[self.recording()], output))
+    }
+
+    pub(crate) fn recording(&self) -> Recording<'_> {
+        let chunks = self.closed.iter().chain([&self.open]).filter(|it| !it.times.is_empty());
+        let mut bounds = self.scenery_bounds;
+        chunks.clone().for_each(|chunk| bounds.include(chunk.bounds));
+        let head = json!({
+            "title": self.title,
+            "isYDown": self.is_y_down,
+            "firstFrame": self.dropped_frames,
+            "unitsPerSecond": Time::UNITS_PER_SEC,
+            "bounds": (!bounds.is_empty()).then(|| bounds.0.map(|it| it.clamp(f32::MIN, f32::MAX))),
+            "scenery": STANDARD.encode(&self.scenery),
+        });
+        Recording { head, chunks: chunks.collect() }
     }
 }
 

@@ -2,6 +2,9 @@ use std::borrow::Cow;
 
 use crate::bytes::Put;
 
+/// Ends the shapes of a frame that had too many. No shape begins with it.
+pub(crate) const CUT_SHORT: u8 = 7;
+
 /// Something to draw in the world, in the game's own units.
 ///
 /// A place is anything that converts to `[x, y]`, such as a pair or glam's `Vec2`. A 3D game

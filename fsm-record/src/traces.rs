@@ -1,61 +1,88 @@
-//! Traces as bytes, for `page/records.js`.
+//! Traces and details as records, for `page/records.js`.
 //!
-//! Names are written out each time and numbers have one width. A frame then mostly matches the
-//! one before it byte for byte, and only the difference is kept.
+//! A record is a tag, an id, a text and values. Names are written out each time and values have
+//! one width. A frame then mostly matches the one before it byte for byte, and only the difference
+//! is kept.
 
-use fsm_runtime::Time;
+use fsm_runtime::support::Detail;
 use fsm_runtime::trace::{Kind, Value, Verdict};
 
 use crate::bytes::Put;
 
-/// Ends the traces of a frame that had too many.
-pub const CUT_SHORT: u8 = 0;
+/// In the order of `page/records.js`.
+#[derive(Clone, Copy)]
+pub enum Tag {
+    Start,
+    Step,
+    Stop,
+    Entered,
+    Exited,
+    Event,
+    Action,
+    Suspended,
+    Resumed,
+    PassedOver,
+    Deferred,
+    Dropped,
+    Read,
+    Share,
+    Ran,
+    Fired,
+    Held,
+    Spent,
+    NoWay,
+    False,
+    Waiting,
+    Capped,
+    /// A call has ended.
+    End,
+    /// The brain was exchanged for another between two calls of one frame.
+    Gap,
+    /// Ends the traces of a frame that had too many.
+    CutShort,
+    // The parts of a snapshot.
+    Var,
+    Timer,
+    Kept,
+    Wake,
+    Age,
+}
+
+impl Tag {
+    pub fn write(self, id: u32, text: &str, values: &[Value<'_>], bytes: &mut Vec<u8>) {
+        bytes.push(self as u8);
+        bytes.put_number(id.into());
+        bytes.put_text(text);
+        bytes.put_number(values.len() as u64);
+        values.iter().for_each(|value| write_value(value, bytes));
+    }
+}
 
 pub fn write(kind: &Kind<'_>, bytes: &mut Vec<u8>) {
-    let mut begin = |tag: u8, id: u32| {
-        bytes.push(tag);
-        bytes.put_number(id.into());
-    };
+    let mut put = |tag: Tag, id, text, values: &[Value<'_>]| tag.write(id, text, values, bytes);
     match *kind {
-        Kind::Start { .. } => begin(1, 0),
-        Kind::Step { .. } => begin(2, 0),
-        Kind::Stop { .. } => begin(3, 0),
-        Kind::Entered { state, .. } => begin(4, state.id),
-        Kind::Exited { state, .. } => begin(5, state.id),
-        Kind::Event { name, arguments, .. } | Kind::Action { name, arguments, .. } => {
-            begin(if matches!(kind, Kind::Event { .. }) { 6 } else { 7 }, arguments.len() as u32);
-            bytes.put_text(name);
-            arguments.iter().for_each(|value| write_value(value, bytes));
-        }
-        Kind::Suspended { state, .. } => begin(16, state.id),
-        Kind::Resumed { state, .. } => begin(17, state.id),
-        Kind::PassedOver { state, .. } => begin(18, state.id),
-        Kind::Deferred { name, state, .. } => {
-            begin(19, state.id);
-            bytes.put_text(name);
-        }
-        Kind::Dropped { name, .. } => {
-            begin(20, 0);
-            bytes.put_text(name);
-        }
-        Kind::Read { rule, text, value, .. } => {
-            begin(8, rule.id);
-            bytes.put_text(text);
-            write_value(&value, bytes);
-        }
+        Kind::Start { .. } => put(Tag::Start, 0, "", &[]),
+        Kind::Step { .. } => put(Tag::Step, 0, "", &[]),
+        Kind::Stop { .. } => put(Tag::Stop, 0, "", &[]),
+        Kind::Entered { state, .. } => put(Tag::Entered, state.id, "", &[]),
+        Kind::Exited { state, .. } => put(Tag::Exited, state.id, "", &[]),
+        Kind::Event { name, arguments, .. } => put(Tag::Event, 0, name, arguments),
+        Kind::Action { name, arguments, .. } => put(Tag::Action, 0, name, arguments),
+        Kind::Suspended { state, .. } => put(Tag::Suspended, state.id, "", &[]),
+        Kind::Resumed { state, .. } => put(Tag::Resumed, state.id, "", &[]),
+        Kind::PassedOver { state, .. } => put(Tag::PassedOver, state.id, "", &[]),
+        Kind::Deferred { name, state, .. } => put(Tag::Deferred, state.id, name, &[]),
+        Kind::Dropped { name, .. } => put(Tag::Dropped, 0, name, &[]),
+        Kind::Read { rule, text, value, .. } => put(Tag::Read, rule.id, text, &[value]),
         Kind::Tried { rule, verdict, .. } => match verdict {
-            Verdict::Fired => begin(9, rule.id),
-            Verdict::Held => begin(10, rule.id),
-            Verdict::Spent => begin(11, rule.id),
-            Verdict::NoWay => begin(12, rule.id),
-            Verdict::Capped => begin(15, rule.id),
-            Verdict::False { part, .. } => {
-                begin(13, rule.id);
-                bytes.put_text(part);
-            }
+            Verdict::Fired => put(Tag::Fired, rule.id, "", &[]),
+            Verdict::Held => put(Tag::Held, rule.id, "", &[]),
+            Verdict::Spent => put(Tag::Spent, rule.id, "", &[]),
+            Verdict::NoWay => put(Tag::NoWay, rule.id, "", &[]),
+            Verdict::Capped => put(Tag::Capped, rule.id, "", &[]),
+            Verdict::False { part, .. } => put(Tag::False, rule.id, part, &[]),
             Verdict::Waiting { remaining, .. } => {
-                begin(14, rule.id);
-                write_time(remaining, bytes);
+                put(Tag::Waiting, rule.id, "", &[remaining.into()]);
             }
             _ => {}
         },
@@ -63,27 +90,37 @@ pub fn write(kind: &Kind<'_>, bytes: &mut Vec<u8>) {
     }
 }
 
-fn write_value(value: &Value<'_>, bytes: &mut Vec<u8>) {
-    let mut tagged = |tag: u8, word: [u8; 4]| {
-        bytes.push(tag);
-        bytes.extend_from_slice(&word);
-    };
-    match *value {
-        Value::Bool(value) => bytes.push(value.into()),
-        Value::I32(value) => tagged(2, value.to_le_bytes()),
-        Value::U32(value) => tagged(3, value.to_le_bytes()),
-        Value::F32(value) => tagged(4, value.to_le_bytes()),
-        Value::Time(value) => {
-            bytes.push(5);
-            write_time(value, bytes);
+pub fn write_detail(detail: Detail<'_>, bytes: &mut Vec<u8>) {
+    let mut put = |tag: Tag, id, text, values: &[Value<'_>]| tag.write(id, text, values, bytes);
+    match detail {
+        Detail::Ran(file, line) => put(Tag::Ran, file, "", &[line.into()]),
+        Detail::Share(rule, text, value) => put(Tag::Share, rule, text, &[value]),
+        // A chunk keeps the states apart.
+        Detail::Active(..) => {}
+        Detail::Var(state, name, value) => put(Tag::Var, state.into(), name, &[value]),
+        Detail::Timer(state, name, timer) => {
+            let values = [timer.remaining().into(), timer.is_paused().into()];
+            put(Tag::Timer, state.into(), name, &values);
         }
-        _ => {
-            bytes.push(6);
-            bytes.put_text(&value.to_string());
-        }
+        Detail::Deferred(state, name, values) => put(Tag::Kept, state.into(), name, values),
+        Detail::End(wake) => put(Tag::Wake, 0, "", wake.map(Value::Time).as_slice()),
     }
 }
 
-fn write_time(time: Time, bytes: &mut Vec<u8>) {
-    bytes.extend_from_slice(&time.as_units().to_le_bytes());
+fn write_value(value: &Value<'_>, bytes: &mut Vec<u8>) {
+    let mut tagged = |tag: u8, word: &[u8]| {
+        bytes.push(tag);
+        bytes.extend_from_slice(word);
+    };
+    match *value {
+        Value::Bool(value) => tagged(value.into(), &[]),
+        Value::I32(value) => tagged(2, &value.to_le_bytes()),
+        Value::U32(value) => tagged(3, &value.to_le_bytes()),
+        Value::F32(value) => tagged(4, &value.to_le_bytes()),
+        Value::Time(value) => tagged(5, &value.as_units().to_le_bytes()),
+        _ => {
+            tagged(6, &[]);
+            bytes.put_text(&value.to_string());
+        }
+    }
 }

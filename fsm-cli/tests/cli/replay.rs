@@ -1,4 +1,39 @@
-use crate::{FINE, Project};
+use crate::{FINE, MISSPELT, Project};
+
+#[allow(dead_code)]
+#[path = "../../../tests/visual/tests/visual/tools.rs"]
+mod tools;
+
+const JOB: &str = r#"machine Worker {
+    input ok: bool;
+    action rest();
+    var tries: u32 = 1;
+    state Job {
+        on done if ok -> Rest;
+        state Work { after 100ms -> Finished; }
+        final Finished;
+    }
+    final Rest;
+}
+test "passes" for Worker { run 3s by 1s; expect in(Job); }
+test "stuck <b>" for Worker {
+    step 100ms;
+    set ok = true;
+    run 1s by 100ms;
+    expect in(Job) && tries == 2;
+}
+test "done" for Worker { set ok = true; step 100ms; run 5s by 1s; expect calls { rest(); } }
+test "stopped" for Worker { stop; expect in(Job); }
+"#;
+
+#[test]
+fn the_page_opens_at_the_first_failure() {
+    let Some(mut command) = tools::browser_script("failures.js") else { return };
+    let project = Project::with(&[("job.fsm", JOB)]);
+    let run = project.fsm(&["test", "job.fsm", "--replay", "tests.html"]);
+    assert!(run.stdout.contains("1 passed, 3 failed"), "{run:?}");
+    assert_eq!(tools::output_of(command.arg(project.path(""))).trim(), "all seen");
+}
 
 #[test]
 fn a_replay_is_written_whatever_the_outcome_and_changes_no_report() {
@@ -8,10 +43,19 @@ fn a_replay_is_written_whatever_the_outcome_and_changes_no_report() {
         let run = project.fsm(&["test", "door.fsm", "--replay", "door.html"]);
         assert_eq!((run.status, run.stdout), (status, project.fsm(&["test", "door.fsm"]).stdout));
         let page = project.read("door.html");
-        assert!(page.contains("on Push -> Open"));
+        assert!(page.contains("on Push -> Open") && !page.contains("expect done"));
         // Each test has a frame for its start and one for its event.
-        let times = if status == 0 { "\"times\":[0,0]" } else { "\"times\":[0,0,0,0]" };
-        assert!(page.contains(times));
+        assert_eq!(page.matches("\"times\":[0,0]").count(), 1 + status as usize);
+    }
+}
+
+#[test]
+fn a_run_with_no_tests_leaves_the_old_page() {
+    for (text, status) in [(MISSPELT, 1), ("machine Door { state Shut; }", 0)] {
+        let project = Project::with(&[("door.fsm", text), ("door.html", "old")]);
+        let run = project.fsm(&["test", "door.fsm", "--replay", "door.html"]);
+        assert!(run.status == status && run.stderr.contains("nothing to replay"), "{run:?}");
+        assert_eq!(project.read("door.html"), "old");
     }
 }
 

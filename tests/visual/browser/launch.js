@@ -1,22 +1,25 @@
 import assert from "node:assert/strict";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /**
  * Runs `test` on a new page, which may neither throw nor ask the network for anything.
  * @param {(page: import("playwright-core").Page) => Promise<void>} test
  */
 export async function withPage(test) {
-  const browser = await chromium.launch({
-    executablePath: process.env.FSM_BROWSER,
-    args: ["--disable-gpu", "--disable-quic"],
-  });
+  const executablePath = process.env.FSM_BROWSER;
+  const browser = await (/firefox/i.test(executablePath ?? "")
+    ? firefox.launch({ executablePath, channel: "moz-firefox" })
+    : chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] }));
   try {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, offline: true });
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     /** @type {string[]} */
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    page.on("request", (request) => request.url().startsWith("http") && faults.push(request.url()));
+    await page.route(/^http/, (route) => {
+      faults.push(route.request().url());
+      return route.abort();
+    });
     await test(page).finally(() => assert.deepEqual(faults, []));
   } finally {
     await browser.close();

@@ -1,14 +1,14 @@
 // Compares the page of the first argument with the frames in the JSON file of the second.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { explain } from "../../../fsm-record/page/reasons.js";
-import { Recording, spanAt } from "../../../fsm-record/page/recording.js";
+import { spanAt } from "../../../fsm-record/page/recording.js";
+import { showValue } from "../../../fsm-record/page/records.js";
+import { readArguments } from "./saved.js";
 
-const [page, json] = process.argv.slice(2).map((path) => readFileSync(path, "utf8"));
-const recording = new Recording(JSON.parse(/id="recording">([^<]*)</.exec(page)?.[1] ?? ""));
+const { recording, json } = readArguments();
 /** @type {{ name: string, active: number[], traces: [string, number, string, string[]][] }[]} */
-const frames = JSON.parse(json);
+const frames = json;
 
 /** @type {Record<string, number>} */
 const SECONDS = { ms: 0.001, s: 1, min: 60, h: 3600 };
@@ -30,15 +30,14 @@ assert.equal(recording.times.length, frames.length);
 for (const frame of [...frames.keys(), ...[...frames.keys()].reverse()]) {
   const { name, active, traces } = frames[frame];
   const [agent, ...others] = recording.agents.filter((agent) => spanAt(agent, frame));
-  const { machine, active: readActive } = spanAt(agent, frame) ?? {};
-  const read = recording.traces(frame, agent);
-  assert.deepEqual([agent.name, others, readActive], [name, [], active]);
+  const [span, moment] = [spanAt(agent, frame), recording.moment(frame, agent)];
+  assert.ok(span);
+  assert.deepEqual([agent.name, others, span.active], [name, [], active]);
   assert.deepEqual(
-    read.map(({ kind, id, text, values }) => [kind, id, plain(text), values.map(plain)]),
-    traces.map(([kind, id, text, values]) => [kind, id, plain(text), values.map(plain)]),
+    moment.traces.map((it) => [it.kind, it.id, it.text, it.values.map(showValue).map(plain)]),
+    traces.map(([kind, id, text, values]) => [kind, id, text, values.map(plain)]),
   );
-  assert.ok(machine);
-  const outcomes = [...explain(machine, active, read).values()].flat();
+  const outcomes = [...explain(agent, frame, span, moment).values()].flat();
   const unexplained = outcomes.filter(({ reason }) => reason === "Not tried");
   assert.deepEqual(unexplained, [], name);
 }

@@ -4,6 +4,7 @@ mod charts;
 mod geometry;
 mod outside;
 mod page;
+mod reasons;
 mod recorder;
 mod tools;
 

@@ -2,7 +2,7 @@
 
 use fsm_interpreter::testing::run_test_traced;
 use fsm_lang::Time;
-use fsm_lang::record::{Color, Recorder, Shape};
+use fsm_lang::record::{Agent, Color, Recorder, Shape};
 use fsm_visual_tests::guard::{Event, Guard};
 use fsm_visual_tests::{Body, play};
 
@@ -18,7 +18,7 @@ fsm_lang::fsm! {
     }
 }
 
-struct Socket(fsm_lang::record::Agent);
+struct Socket(Agent);
 
 impl lamp::Host for Socket {
     fn fsm_tracer(&mut self) -> Option<&mut dyn fsm_lang::trace::Tracer> {
@@ -59,6 +59,74 @@ fn story(mut recorder: Recorder) -> Recorder {
     recorder
 }
 
+fsm_lang::fsm!("src/imp.fsm");
+
+struct Demon {
+    agent: Option<Agent>,
+    health: i32,
+    is_frozen: bool,
+}
+
+impl imp::Host for Demon {
+    fn health(&self) -> i32 {
+        self.health
+    }
+
+    fn is_near(&self) -> bool {
+        false
+    }
+
+    fn is_frozen(&self) -> bool {
+        self.is_frozen
+    }
+
+    fn fire(&mut self, _: u32) {}
+
+    fn groan(&mut self) {}
+
+    fn fsm_tracer(&mut self) -> Option<&mut dyn fsm_lang::trace::Tracer> {
+        Some(self.agent.as_mut()?)
+    }
+}
+
+/// Three imps of one name, which are stepped only when they have to be. The first sees in frames 10
+/// and 130, gets orders in 12, is frozen from 13 to 14, and is hurt in 40. The second sees in 100.
+/// The third is recorded from frame 50 on, and freezes there. Frame 5 has too many shapes.
+fn imps() -> Recorder {
+    use imp::Event::*;
+    let (mut recorder, dt) = (Recorder::new("Imps"), Time::from_millis(20));
+    let agents = [Some(recorder.agent("imp")), Some(recorder.agent("imp")), None];
+    let mut imps = agents.map(|agent| {
+        let mut demon = Demon { agent, health: 100, is_frozen: false };
+        (imp::Imp::start(&mut demon, 0), demon)
+    });
+    for frame in 0..200 {
+        for (index, (brain, demon)) in imps.iter_mut().enumerate() {
+            let events = match (index, frame) {
+                (0, 10) => vec![Knock { times: 3 }, See],
+                (0, 12) => vec![Order { place: 7 }, Order { place: 8 }],
+                (0, 40) => vec![Hurt { amount: 5 }],
+                (0, 130) | (1, 100) => vec![See],
+                _ => Vec::new(),
+            };
+            demon.is_frozen = matches!((index, frame), (0, 13..=14) | (2, 49..));
+            if (index, frame) == (2, 50) {
+                demon.agent = Some(recorder.agent("imp"));
+            }
+            events.iter().for_each(|&event| _ = brain.send(demon, event));
+            let is_due = brain.next_wake(demon).is_some_and(|wake| wake <= dt);
+            match is_due || !events.is_empty() || [0, 50].contains(&frame) {
+                true => brain.step(demon, dt),
+                false => brain.skip(dt),
+            }
+        }
+        let count = if frame == 5 { 1100 } else { 1 };
+        (0..count).for_each(|_| recorder.draw(Shape::label([0.0, 0.0], " ".repeat(1000))));
+        recorder.end_frame(dt);
+    }
+    recorder
+}
+
 /// Two machines of two regions, each too large for the panel. The active states of "rows" lie far
 /// apart, and those of "columns" side by side near the bottom.
 fn regions() -> Recorder {
@@ -83,19 +151,26 @@ fn regions() -> Recorder {
 }
 
 #[test]
-fn the_page_tells_why_a_rule_did_not_fire() {
+fn the_page_works_in_a_browser() {
     let Some(mut command) = browser_script("page.js") else { return };
     let mut crowd = Recorder::new("Crowd").keep(Time::from_secs(3));
     play(&mut crowd, 50, 400);
-    command.arg(MARKUP);
-    for (name, recorder) in [
+    let short = [1, 2, 12].map(|frames| {
+        let mut recorder = Recorder::new("Short");
+        play(&mut recorder, 2, frames);
+        (format!("frames-{frames}"), recorder)
+    });
+    let named = [
         ("story", story(Recorder::new(MARKUP))),
         ("downward", story(Recorder::new(MARKUP).y_down())),
         ("crowd", crowd),
+        ("imps", imps()),
         ("regions", regions()),
         ("empty", Recorder::new("")),
-    ] {
-        command.arg(scratch_file(&format!("{name}.html"), &recorder.to_html()));
+    ];
+    for (name, recorder) in named.map(|(name, it)| (name.to_owned(), it)).into_iter().chain(short) {
+        scratch_file(&format!("{name}.html"), &recorder.to_html());
     }
+    command.args([env!("CARGO_TARGET_TMPDIR"), MARKUP]);
     assert_eq!(output_of(&mut command).trim(), "all seen");
 }

@@ -23,6 +23,17 @@ fn only_the_last_seconds_are_kept() {
 }
 
 #[test]
+fn one_long_frame_keeps_those_before_it() {
+    let mut recorder = Recorder::new("");
+    (0..640).for_each(|_| recorder.end_frame(Time::frame(60)));
+    recorder.end_frame(Time::from_secs(120));
+    assert_eq!(recorder.frames_dropped(), 0);
+    // Frames that are all long are still dropped.
+    (0..640).for_each(|_| recorder.end_frame(Time::from_secs(120)));
+    assert!(recorder.frames_dropped() > 1200);
+}
+
+#[test]
 fn memory_stays_within_the_limit() {
     let empty_page = Recorder::new("").to_html().len();
     for limit in [0, 1000, 200_000] {
@@ -67,8 +78,8 @@ fn expected(kind: Kind<'_>) -> Value {
         Kind::Stop { .. } => ("stop", 0, "", vec![]),
         Kind::Entered { state, .. } => ("entered", state.id, "", vec![]),
         Kind::Exited { state, .. } => ("exited", state.id, "", vec![]),
-        Kind::Event { name, arguments: all, .. } => ("event", all.len() as u32, name, shown(all)),
-        Kind::Action { name, arguments: all, .. } => ("action", all.len() as u32, name, shown(all)),
+        Kind::Event { name, arguments: all, .. } => ("event", 0, name, shown(all)),
+        Kind::Action { name, arguments: all, .. } => ("action", 0, name, shown(all)),
         Kind::Suspended { state, .. } => ("suspended", state.id, "", vec![]),
         Kind::Resumed { state, .. } => ("resumed", state.id, "", vec![]),
         Kind::PassedOver { state, .. } => ("passedOver", state.id, "", vec![]),
@@ -83,7 +94,7 @@ fn expected(kind: Kind<'_>) -> Value {
             Verdict::Capped => ("capped", rule.id, "", vec![]),
             Verdict::False { part, .. } => ("false", rule.id, part, vec![]),
             Verdict::Waiting { remaining, .. } => {
-                return json!(["waiting", rule.id, remaining.to_string(), []]);
+                return json!(["waiting", rule.id, "", [remaining.to_string()]]);
             }
             other => panic!("the recorder has to learn of {other:?}"),
         },

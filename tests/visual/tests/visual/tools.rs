@@ -45,8 +45,8 @@ pub fn scratch_file(name: &str, contents: &str) -> PathBuf {
     path
 }
 
-fn package() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
+fn package() -> PathBuf {
+    fsm_test_support::tests_folder().join("visual")
 }
 
 fn on_path(name: &str) -> Option<PathBuf> {
