@@ -9,12 +9,12 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
-use std::{env, fs, process};
+use std::{fs, process};
 
 use fsm_dsl::source::Loader;
 
 use crate::files::Files;
+use crate::rustc::BUILD;
 
 /// Stands between the fields of an entry. No path has it, and printed tokens escape it.
 const SEPARATOR: char = '\0';
@@ -24,36 +24,6 @@ pub fn hash(value: impl Hash) -> u64 {
     value.hash(&mut hasher);
     hasher.finish()
 }
-
-/// What rustc's arguments say about this build.
-struct Build {
-    folder: PathBuf,
-    /// Tells `cargo check` from `cargo build`, so that they do not replace each other's entries.
-    dependency_paths: u64,
-    /// Cargo builds all that depends on the compiler again when that changes, and the crate reaches
-    /// the macro through one of its dependencies. So this changes with the compiler.
-    dependency_stamps: u64,
-}
-
-static BUILD: LazyLock<Option<Build>> = LazyLock::new(|| {
-    // Only cargo is sure to name the file of each dependency.
-    env::var_os("CARGO_MANIFEST_DIR")?;
-    let arguments: Vec<String> =
-        env::args_os().map(|it| it.into_string().ok()).collect::<Option<_>>()?;
-    let values_of = |flag: &'static str| {
-        let pairs = arguments.windows(2).filter(move |pair| pair[0] == flag);
-        pairs.filter_map(|pair| pair[1].split_once('='))
-    };
-    let (_, incremental) = values_of("-C").rfind(|(name, _)| *name == "incremental")?;
-    let paths: Vec<&str> = values_of("--extern").map(|(_, path)| path).collect();
-    let stamp = |path: &&str| fs::metadata(path).and_then(|it| Ok((it.modified()?, it.len()))).ok();
-    let stamps: Vec<_> = paths.iter().map(stamp).collect::<Option<_>>()?;
-    (!paths.is_empty()).then(|| Build {
-        folder: Path::new(incremental).join("fsm-lang"),
-        dependency_paths: hash(paths),
-        dependency_stamps: hash(stamps),
-    })
-});
 
 /// The file in which one call keeps its expansion.
 pub struct Entry {
@@ -66,8 +36,8 @@ impl Entry {
     /// all else that the expansion takes from the call.
     pub fn of(name: impl Hash, key: impl Hash) -> Option<Self> {
         let build = BUILD.as_ref()?;
-        let name = hash((name, build.dependency_paths));
-        let path = build.folder.join(format!("{name:016x}"));
+        let name = hash((name, build.has_tests, build.dependency_paths));
+        let path = build.folder.join("fsm-lang").join(format!("{name:016x}"));
         Some(Self { path, key: hash((name, key, build.dependency_stamps)) })
     }
 

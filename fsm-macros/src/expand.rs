@@ -19,6 +19,7 @@ use crate::cache::Entry;
 use crate::files::{self, Files};
 use crate::holes::{self, Place};
 use crate::input::{self, Input, Options};
+use crate::rustc::BUILD;
 use crate::{rebuild, report};
 
 pub fn expand(input: proc_macro::TokenStream, runtime: &TokenStream, record: bool) -> TokenStream {
@@ -113,15 +114,13 @@ fn output(
         tokens.extend(errors.iter().map(|(span, message)| holes::error(place(*span), message)));
     }
     let host_type = &|it: &HostType| holes::host_type(place(it.rust_span), &it.rust);
-    tokens.extend(program.iter().map(|program| {
-        generate_for(
-            Destination::Macro { host_type },
-            program,
-            sources,
-            &holes::runtime(),
-            options.code,
-        )
-    }));
+    let has_tests = BUILD.as_ref().is_none_or(|build| build.has_tests);
+    let destination = Destination::Macro { host_type, has_tests };
+    tokens.extend(
+        program
+            .iter()
+            .map(|program| generate_for(destination, program, sources, &holes::runtime(), options.code)),
+    );
     tokens
 }
 

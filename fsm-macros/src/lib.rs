@@ -11,6 +11,7 @@ mod input;
 mod prove;
 mod rebuild;
 mod report;
+mod rustc;
 
 use proc_macro::TokenStream;
 use quote::quote;

@@ -1,8 +1,8 @@
 //! What a game pays in build time.
 
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
+use std::{env, fs};
 
 use super::large_machine::{self, Shape};
 use super::scratch;
@@ -32,22 +32,24 @@ fn main() {
 const AS_IF_DOWNLOADED: &str = "[profile.dev.package.\"*\"]\nincremental = false";
 
 const CLEAN: &str = "Clean debug build of a one-machine crate, as a ratio";
-const CLEAN_FROM_PATH: &str = "The same with fsm-lang as a path dependency";
 const REBUILD: &str = "Rebuild after editing a 50-state file, in seconds more";
+const MANY: &str = "Rebuild of 96 game files after editing one number";
+
+/// The variable that names a checkout of an earlier commit, to time the row [`MANY`] beside.
+const EARLIER: &str = "FSM_EARLIER";
+const MANY_FILES: usize = 96;
 
 pub fn tables(scale: Scale) -> Result<Vec<Table>> {
-    let fsm_lang = format!("fsm-lang = {{ path = {:?} }}", repository());
-    let ours = Project::new("with-fsm-lang", &fsm_lang, large_machine::MAIN)?;
+    let ours = Project::using(repository(), "with-fsm-lang", large_machine::MAIN)?;
     let mut table = Table::new("Build times", ["", "Beside", "fsm-lang", "Figure"]);
-    let downloaded = format!("{fsm_lang}\n{AS_IF_DOWNLOADED}");
-    let downloaded = Project::new("with-downloaded-fsm-lang", &downloaded, large_machine::MAIN)?;
-    for (title, project) in [(CLEAN, &downloaded), (CLEAN_FROM_PATH, &ours)] {
-        if is_wanted(title) {
-            table.push(clean_build(title, project, scale.pick(3, 1))?);
-        }
+    if is_wanted(CLEAN) {
+        table.push(clean_build(&ours, scale.pick(2, 1))?);
     }
     if is_wanted(REBUILD) {
         table.push(rebuild(&ours, scale.pick(7, 1))?);
+    }
+    if is_wanted(MANY) {
+        table.push(rebuild_of_many(scale)?);
     }
     for shape in Shape::ALL {
         let states = scale.pick(4_000, 40);
@@ -61,12 +63,12 @@ pub fn tables(scale: Scale) -> Result<Vec<Table>> {
     Ok(vec![table])
 }
 
-fn clean_build(title: &str, ours: &Project, runs: usize) -> Result<Row> {
+fn clean_build(ours: &Project, runs: usize) -> Result<Row> {
     let statig = Project::new("with-statig", "statig = \"0.4\"", STATIG_MAIN)?;
     ours.write_machine(Shape::Nested, 10)?;
     let (theirs, ours) =
-        best_of(title, runs, |_| Ok((statig.clean()?.build("dev")?, ours.clean()?.build("dev")?)))?;
-    let cells = [title, &format!("statig: {theirs:.1} s"), &format!("{ours:.1} s")];
+        best_of(CLEAN, runs, |_| Ok((statig.clean()?.build("dev")?, ours.clean()?.build("dev")?)))?;
+    let cells = [CLEAN, &format!("statig: {theirs:.1} s"), &format!("{ours:.1} s")];
     Ok(Row::new(cells, ours / theirs))
 }
 
@@ -85,6 +87,52 @@ fn rebuild(ours: &Project, runs: usize) -> Result<Row> {
     })?;
     let cells = [REBUILD, &format!("an empty crate: {theirs:.2} s"), &format!("{ours:.2} s")];
     Ok(Row::new(cells, ours - theirs))
+}
+
+/// Copies of the corpus's games, each with a call of its own.
+fn rebuild_of_many(scale: Scale) -> Result<Row> {
+    let earlier = env::var_os(EARLIER).map(fs::canonicalize).transpose()?;
+    // Later versions read these files too.
+    let corpus = earlier.as_deref().unwrap_or(repository()).join("tests/corpus/games");
+    let mut games = Vec::new();
+    for entry in fs::read_dir(corpus)? {
+        let entry = entry?;
+        games.push((entry.file_name().display().to_string(), fs::read_to_string(entry.path())?));
+    }
+    games.sort();
+    let path =
+        |index: usize| format!("copy{}/{}", index / games.len(), games[index % games.len()].0);
+    let files = scale.pick(MANY_FILES, games.len());
+    let call = |index| format!("mod game{index} {{ fsm_lang::fsm!({:?}); }}\n", path(index));
+    let main = (0..files).map(call).collect::<String>() + "fn main() {}";
+    let prepare = |checkout: &Path, name: &str| -> Result<Project> {
+        let project = Project::using(checkout, name, &main)?;
+        // The last copy is whole, so that its imports are there.
+        for index in 0..files.next_multiple_of(games.len()) {
+            project.write(&path(index), &games[index % games.len()].1)?;
+        }
+        project.build("dev")?;
+        Ok(project)
+    };
+    let ours = prepare(repository(), "many-games")?;
+    let theirs = earlier.map(|checkout| prepare(&checkout, "many-games-earlier")).transpose()?;
+
+    let number = "param clip: u32 = ";
+    let edited = games.iter().position(|(_, text)| text.contains(number));
+    let edited = edited.ok_or(format!("no game has `{number}`"))?;
+    let (before, after) = best_of(MANY, scale.pick(5, 1), |run| {
+        let text = games[edited].1.replace(number, &format!("{number}{}", run + 1));
+        let time = |project: &Project| {
+            project.write(&path(edited), &text)?;
+            project.build("dev")
+        };
+        Ok((theirs.as_ref().map_or(Ok(0.0), time)?, time(&ours)?))
+    })?;
+    let (unit, beside, figure) = match theirs {
+        Some(_) => ("as a ratio", format!("an earlier commit: {before:.1} s"), after / before),
+        None => ("in seconds", String::new(), after),
+    };
+    Ok(Row::new([format!("{MANY}, {unit}"), beside, format!("{after:.1} s")], figure))
 }
 
 /// The first build is for the dependencies.
@@ -114,10 +162,13 @@ struct Project {
 }
 
 impl Project {
+    fn using(checkout: &Path, name: &str, main: &str) -> Result<Self> {
+        Self::new(name, &format!("fsm-lang = {{ path = {checkout:?} }}\n{AS_IF_DOWNLOADED}"), main)
+    }
+
     fn new(name: &str, dependency: &str, main: &str) -> Result<Self> {
         let project = Self { folder: scratch(name)? };
         let package = format!("[package]\nname = \"{name}\"\nedition = \"2024\"");
-        fs::create_dir_all(project.folder.join("src"))?;
         fs::copy(repository().join("benches/Cargo.lock"), project.folder.join("Cargo.lock"))?;
         project.write(
             "Cargo.toml",
@@ -129,7 +180,9 @@ impl Project {
     }
 
     fn write(&self, file: &str, text: &str) -> Result<()> {
-        Ok(fs::write(self.folder.join(file), text)?)
+        let path = self.folder.join(file);
+        fs::create_dir_all(path.with_file_name(""))?;
+        Ok(fs::write(path, text)?)
     }
 
     fn write_machine(&self, shape: Shape, states: usize) -> Result<()> {

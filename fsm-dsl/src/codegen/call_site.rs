@@ -15,7 +15,8 @@ use crate::source::Sources;
 pub enum Destination<'a> {
     /// `host_type` writes each host type, with the spans at which rustc is to report on it, and
     /// [`two_modules_deeper`].
-    Macro { host_type: &'a dyn Fn(&HostType) -> TokenStream },
+    /// Without `has_tests`, what would stand under `#[cfg(test)]` is left out.
+    Macro { host_type: &'a dyn Fn(&HostType) -> TokenStream, has_tests: bool },
     /// Into a file of the game's own.
     Text { traces: bool },
 }
@@ -38,35 +39,37 @@ pub fn generate_for(
     runtime: &TokenStream,
     options: Options,
 ) -> TokenStream {
-    let (allow, write_type, traces) = match destination {
-        Destination::Macro { host_type } => (None, Some(host_type), true),
-        Destination::Text { traces } => (Some(allowed_lints::of_text()), None, traces),
+    let (allow, write_type, traces, has_tests) = match destination {
+        Destination::Macro { host_type, has_tests } => (None, Some(host_type), true, has_tests),
+        Destination::Text { traces } => (Some(allowed_lints::of_text()), None, traces, true),
     };
     let mut items = TokenStream::new();
     let mut exports = Vec::new();
     let mut has_copies = false;
     for (id, machine) in program.machines.iter() {
         let tests: Vec<&Test> = program.tests.iter().filter(|test| test.machine == id).collect();
-        let module = |is_test_copy, options| {
-            Module::new(program, sources, machine, is_test_copy, options, traces)
+        let module = |is_test_copy, options| Module {
+            is_printed: write_type.is_none(),
+            ..Module::new(program, sources, machine, is_test_copy, options, traces)
         };
         // In a test, a host value is a string.
         let needs_copy =
             !tests.is_empty() && (!machine.is_named || !machine.host_types().is_empty());
         if machine.is_named {
             let name = names::module(machine);
-            let body = module(false, options).body(runtime, if needs_copy { &[] } else { &tests });
+            let own_tests = if has_tests && !needs_copy { &tests[..] } else { &[] };
+            let body = module(false, options).body(runtime, own_tests);
             let docs = docs::of_module(machine, sources);
             items.extend(quote! { #docs #allow pub mod #name { #body } });
             exports.push(name);
         }
-        if needs_copy {
+        has_copies |= needs_copy;
+        if needs_copy && has_tests {
             let name = names::ident(&rust_name::test_copy(&machine.name.text));
             let body = module(true, Options::default()).body(runtime, &tests);
             items.extend(
                 quote! { #[cfg(test)] #allow mod #name { #![allow(clippy::explicit_auto_deref)] #body } },
             );
-            has_copies = true;
         }
     }
     let interfaces: Vec<_> = program.interfaces.values().filter(|it| it.is_generated).collect();

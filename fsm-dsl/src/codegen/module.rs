@@ -1,7 +1,7 @@
 //! One machine's module, and the facts about the machine that all its parts need.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::names::number;
 use super::plan::{CallPlan, EventPlan, MovePlan};
@@ -26,6 +26,8 @@ pub struct Module<'a> {
     pub options: Options,
     /// False only for `fsm expand --no-tracing`.
     pub traces: bool,
+    /// Whether people read the code. Only they gain by a constant for each state's id.
+    pub is_printed: bool,
     pub layout: Layout,
     pub routes: Routes,
     pub quiet: Option<QuietBounds<'a>>,
@@ -64,6 +66,7 @@ impl<'a> Module<'a> {
             is_test_copy,
             options,
             traces,
+            is_printed: true,
             call: CallPlan::of(machine, &routes),
             routes,
             events: EventPlan::of(machine, &layout, machine.states.len() <= MOST_STATES_INLINED),
@@ -140,10 +143,9 @@ impl<'a> Module<'a> {
         }
     }
 
-    /// The constant that holds a state's id.
     pub fn id(&self, state: StateId) -> TokenStream {
-        if state == StateId::ROOT {
-            return quote!(0);
+        if state == StateId::ROOT || !self.is_printed {
+            return number(state.index()).into_token_stream();
         }
         let name = self.state_name(state);
         quote!(fsm_at::#name)
@@ -204,7 +206,7 @@ pub fn select(
         [] => otherwise.clone(),
         [(pattern, code)] => {
             let otherwise = (!otherwise.is_empty()).then(|| quote!(else { #otherwise }));
-            quote!(if ::core::matches!(#subject, #pattern) { #code } #otherwise)
+            quote!(if let #pattern = #subject { #code } #otherwise)
         }
         _ => {
             let arms = arms.iter().map(|(pattern, code)| quote!(#pattern => { #code }));

@@ -48,11 +48,7 @@ impl Module<'_> {
 
             impl FsmTrace { #event }
 
-            /// Each action, told and then called.
-            struct FsmTraceAndCall;
-
-            impl FsmTraceAndCall { #actions }
-
+            #actions
             #snapshot
         }
     }
@@ -68,7 +64,7 @@ impl Module<'_> {
         quote!(#[inline] fn event(#host, event: #signal) { match event { #(#arms)* #done } })
     }
 
-    fn action_fns(&self) -> TokenStream {
+    fn action_fns(&self) -> Option<TokenStream> {
         let action_fn = |Action { name, fields }: &Action| {
             let (names, tell) = tell_call(&quote!(Action), name, fields);
             let types = fields.iter().map(|field| self.rust_type(field.ty));
@@ -78,7 +74,31 @@ impl Module<'_> {
                 fn #name(#host, #(#names: #types),*) { #tell; #method(host, #(#names),*); }
             }
         };
-        self.machine.actions.values().map(action_fn).collect()
+        let with_fields = self.machine.actions.values().filter(|it| !it.fields.is_empty());
+        let functions: TokenStream = with_fields.map(action_fn).collect();
+        (!functions.is_empty()).then(|| {
+            quote! {
+                /// Each action that has arguments, told and then called.
+                struct FsmTraceAndCall;
+
+                impl FsmTraceAndCall { #functions }
+            }
+        })
+    }
+
+    /// The statements that call an action.
+    pub fn traced_action(
+        &self,
+        Action { name, .. }: &Action,
+        values: &[TokenStream],
+    ) -> TokenStream {
+        if self.traces && !values.is_empty() {
+            let name = names::of(name);
+            return quote!(FsmTraceAndCall::#name(host, #(#values),*););
+        }
+        let (trace, method) =
+            (self.trace("acts", &name.text.to_token_stream()), self.host_method(name));
+        quote!(#trace #method(host, #(#values),*);)
     }
 
     /// A statement that calls a hook with `host` and these arguments.

@@ -38,6 +38,12 @@ pub trait TraceHooks<H: ?Sized> {
         }
     }
 
+    /// An action that has no arguments.
+    #[inline]
+    fn acts(host: &mut H, action: &str) {
+        Self::tell(host, Note::Action(action, &[]));
+    }
+
     #[inline]
     fn fired(host: &mut H, rule: u32) {
         Self::tell(host, Note::Fired(rule));

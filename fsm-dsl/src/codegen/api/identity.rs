@@ -226,6 +226,13 @@ impl Module<'_> {
         let track_of = |&state: &StateId| self.layout.states[state].track;
         let mut owners = owners.to_vec();
         owners.sort_by_key(track_of);
+        if owners.first().map(track_of) == owners.last().map(track_of)
+            && let Some(&first) = owners.first()
+        {
+            let (tag, ids) =
+                (self.tag(&quote!(self), first), owners.iter().map(|&it| self.ids_within(it)));
+            return quote!(if let #(#ids)|* = #tag { #code });
+        }
         let tests = owners.chunk_by(|a, b| track_of(a) == track_of(b)).map(|on_track| {
             let (tag, ids) = (
                 self.tag(&quote!(self), on_track[0]),

@@ -29,9 +29,9 @@ impl Module<'_> {
         });
         let places = machine.states.ids().map(|id| place(self.layout.place_of(machine, id)));
         let count = number(machine.states.len());
+        let ids = self.is_printed.then(|| quote!(mod fsm_at { #(#ids)* }));
         quote! {
-            #leaves #groups
-            mod fsm_at { #(#ids)* }
+            #leaves #groups #ids
             const FSM_PLACES: &[fsm_rt::StateInfo; #count] = &[#(#places),*];
         }
     }
@@ -43,9 +43,16 @@ impl Module<'_> {
         let docs = states.iter().map(|&id| self.state_docs(id));
         let texts = states.iter().map(|&id| &self.machine.states[id].unique_name);
         let ids = states.iter().map(|&id| self.id(id));
+        let (name, id) = match states {
+            [] => (quote!(match self {}), quote!(match self {})),
+            _ => (
+                quote!(let names = &[#(#texts),*]; names[self as usize]),
+                quote!(let ids = &[#(#ids),*]; ids[self as usize]),
+            ),
+        };
         quote! {
             #summary
-            #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+            #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Ord, Hash)]
             pub enum #ty { #(#docs #names),* }
 
             impl #ty {
@@ -54,10 +61,10 @@ impl Module<'_> {
 
                 /// Its name, as in this enum.
                 #[must_use]
-                pub const fn name(self) -> &'static str {
-                    match self { #(Self::#names => #texts,)* }
-                }
+                pub const fn name(self) -> &'static str { #name }
             }
+
+            impl ::core::cmp::Eq for #ty {}
 
             impl ::core::fmt::Display for #ty {
                 fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -68,9 +75,7 @@ impl Module<'_> {
             #[doc(hidden)]
             impl fsm_rt::StateOf<#brain> for #ty {
                 #[inline]
-                fn fsm_id(self) -> u16 {
-                    match self { #(Self::#names => #ids,)* }
-                }
+                fn fsm_id(self) -> u16 { #id }
             }
         }
     }

@@ -35,10 +35,8 @@ impl Module<'_> {
         let writer = self.at(ExprContext::Run);
         match &statement.kind {
             StatementKind::Call(action, arguments) => {
-                let name = names::of(&self.machine.actions[*action].name);
-                let owner = if self.traces { quote!(FsmTraceAndCall) } else { quote!(Host) };
-                let call =
-                    writer.with_arguments(arguments, |it| quote!(#owner::#name(host, #(#it),*);));
+                let action = &self.machine.actions[*action];
+                let call = writer.with_arguments(arguments, |it| self.traced_action(action, &it));
                 let forget = self.call.sensors.first().map(|_| quote!(call.forget_answers();));
                 quote!(#call #forget)
             }

@@ -1,7 +1,8 @@
 //! Entering states.
 //!
 //! `fsm_enter_S` makes `S` active. Then `fsm_begin_S` goes on to its initial states, or
-//! `fsm_aim_S` towards a state that is known only at run time.
+//! `fsm_aim_S` towards a state that is known only at run time. A function costs rustc
+//! as much as several statements, so the shortest are written in place.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -28,11 +29,13 @@ impl Module<'_> {
             let method = |verb, parameters: &TokenStream, body| {
                 self.method(&self.state_fn(verb, id), parameters, None, &body)
             };
-            functions.extend(
-                self.moves.has_entry[id].then(|| method("enter", &head_start, self.entry(id))),
-            );
+            if self.has_enter_fn(id) {
+                functions.extend(method("enter", &head_start, self.entry(id, HeadStart::Given)));
+            }
             if !state.is_leaf() {
-                functions.extend(method("begin", &head_start, self.beginning(id)));
+                if self.plain_initial(id).is_none() {
+                    functions.extend(method("begin", &head_start, self.beginning(id)));
+                }
                 let parameters = quote!(aim: fsm_rt::ResolvedTarget, #head_start);
                 functions.extend(
                     self.routes.is_aimed[id].then(|| method("aim", &parameters, self.aiming(id))),
@@ -66,12 +69,40 @@ impl Module<'_> {
     }
 
     pub fn enter(&self, id: StateId, head_start: HeadStart) -> Option<TokenStream> {
+        if self.has_enter_fn(id) {
+            return Some(self.call_entering(&self.state_fn("enter", id), &quote!(), head_start));
+        }
         self.moves.has_entry[id]
-            .then(|| self.call_entering(&self.state_fn("enter", id), &quote!(), head_start))
+            .then(|| self.entry(id, head_start))
             .or_else(|| self.trace_entry(id))
     }
 
+    fn has_enter_fn(&self, id: StateId) -> bool {
+        let state = &self.machine.states[id];
+        let starts_clock = |&rule: &RuleId| {
+            matches!(self.layout.rules[rule], Some(RuleClock::Own(_) | RuleClock::Phase { .. }))
+        };
+        self.moves.has_entry[id]
+            && (!(state.vars.is_empty() && state.enter.is_empty())
+                || state.rules.iter().any(starts_clock)
+                || state.kind == StateKind::Final && self.machine.has_completions()
+                || state.ignores_head_start)
+    }
+
+    /// The state's initial one, if that is a child and a leaf.
+    fn plain_initial(&self, id: StateId) -> Option<StateId> {
+        let (states, state) = (&self.machine.states, &self.machine.states[id]);
+        let Some(Target::State(ResolvedTarget { state: child, .. })) = state.initial else {
+            return None;
+        };
+        (state.sequence.is_none() && states[child].parent == Some(id) && states[child].is_leaf())
+            .then_some(child)
+    }
+
     pub fn begin(&self, id: StateId, head_start: HeadStart) -> Option<TokenStream> {
+        if let Some(child) = self.plain_initial(id) {
+            return Some(self.enter(child, head_start).unwrap_or_default());
+        }
         let begin = self.call_entering(&self.state_fn("begin", id), &quote!(), head_start);
         (!self.machine.states[id].is_leaf()).then_some(begin)
     }
@@ -125,9 +156,9 @@ impl Module<'_> {
         code
     }
 
-    fn entry(&self, id: StateId) -> TokenStream {
+    fn entry(&self, id: StateId, head_start: HeadStart) -> TokenStream {
         let (state, layout) = (&self.machine.states[id], self.layout.states[id]);
-        let (own_id, head_start) = (self.id(id), self.head_start(HeadStart::Given));
+        let (own_id, head_start) = (self.id(id), self.head_start(head_start));
         let track = self.track_field(layout.track);
         let tag = self.moves.writes_tag[id].then(|| quote!(self.#track.set_tag(#own_id);));
         // The child that was entered last is the one that was active when its parent was left.

@@ -100,7 +100,7 @@ impl Module<'_> {
             functions.extend(handlers.as_ref().map(|states| self.handler_fn(id, states)));
         }
         for id in machine.states.ids() {
-            functions.extend(listens[id].then(|| {
+            functions.extend((listens[id] && !self.is_offered_in_place(id)).then(|| {
                 let body = self.offer(id, &listens);
                 self.method(&self.state_fn("on", id), &quote!(event: #signal), outcome(), &body)
             }));
@@ -183,11 +183,20 @@ impl Module<'_> {
         self.machine.event_rules(id).filter(move |rule| event_of(rule).is_some_and(is_offered))
     }
 
+    /// Whether the state's rules stand in an arm of its parent's `match`. They return only once one
+    /// has fired, and the parent would then return as well.
+    fn is_offered_in_place(&self, id: StateId) -> bool {
+        self.is_in_arm(id) && !self.machine.is_suspendable(id)
+    }
+
     fn offer(&self, id: StateId, listens: &Table<StateId, bool>) -> TokenStream {
         let (state, context) = (&self.machine.states[id], self.context());
         let offer = |child| {
             let on = self.state_fn("on", child);
-            listens[child].then(|| quote!(self.#on(#context event)))
+            listens[child].then(|| match self.is_offered_in_place(child) {
+                true => self.offer(child, listens),
+                false => quote!(self.#on(#context event)),
+            })
         };
         let inner = if !state.children.iter().any(|&child| listens[child]) {
             None

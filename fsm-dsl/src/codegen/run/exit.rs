@@ -1,4 +1,5 @@
 //! Leaving states. `fsm_clear_S` leaves those inside `S`, and `fsm_leave_S` then `S` as well.
+//! Where `S` itself has no block to run, it is left in place.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -12,7 +13,7 @@ impl Module<'_> {
         for id in self.machine.states.ids().filter(|&id| self.moves.has_leaving[id]) {
             let method = |verb, body| self.method(&self.state_fn(verb, id), &quote!(), None, &body);
             functions.extend(self.has_clearing(id).then(|| method("clear", self.clearing(id))));
-            functions.extend(method("leave", self.leaving(id)));
+            functions.extend(self.has_leave_fn(id).then(|| method("leave", self.leaving(id))));
         }
         functions
     }
@@ -20,8 +21,10 @@ impl Module<'_> {
     pub fn leave(&self, id: StateId) -> TokenStream {
         let (leave, context) = (self.state_fn("leave", id), self.context());
         let outer = self.machine.states[id].parent.unwrap_or(id);
-        if self.moves.has_leaving[id] {
+        if self.has_leave_fn(id) {
             quote!(self.#leave(#context);)
+        } else if self.moves.has_leaving[id] {
+            self.leaving(id)
         } else {
             self.trace_exits_inside(outer)
         }
@@ -32,6 +35,11 @@ impl Module<'_> {
         let only_traces =
             || (!self.machine.states[id].is_leaf()).then(|| self.trace_exits_inside(id));
         self.has_clearing(id).then(|| quote!(self.#clear(#context);)).or_else(only_traces)
+    }
+
+    fn has_leave_fn(&self, id: StateId) -> bool {
+        let State { exit, deferrals, .. } = &self.machine.states[id];
+        !(exit.is_empty() && deferrals.is_empty())
     }
 
     fn has_clearing(&self, id: StateId) -> bool {

@@ -21,6 +21,7 @@ use quote::quote;
 pub use self::entry::HeadStart;
 pub use self::quiet::QuietTable;
 use super::module::Module;
+use crate::ir::{StateId, StateKind};
 
 impl Module<'_> {
     pub fn run(&self) -> TokenStream {
@@ -41,6 +42,14 @@ impl Module<'_> {
             #(#types)*
             impl #brain { #(#functions)* }
         }
+    }
+
+    /// Whether the state has one arm in its parent's `match`, which its code may fill. That spares
+    /// rustc a function, which the optimiser would inline.
+    fn is_in_arm(&self, id: StateId) -> bool {
+        let states = &self.machine.states;
+        self.is_small()
+            && states[id].parent.is_some_and(|it| states[it].kind == StateKind::Compound)
     }
 
     /// A method that takes the host, the call and `parameters`.

@@ -34,7 +34,12 @@ impl Module<'_> {
             let (name, body) = (self.state_fn("turn", id), self.turn(id, &has_turn));
             self.method_with(&inlining, &name, &parameters, result, &body)
         };
-        machine.states.ids().filter(|&id| has_turn[id]).map(turn).collect()
+        machine
+            .states
+            .ids()
+            .filter(|&id| has_turn[id] && !self.has_turn_in_place(id))
+            .map(turn)
+            .collect()
     }
 
     /// The statement that gives the machine its turn.
@@ -93,11 +98,24 @@ impl Module<'_> {
         parts.map(|part| only_if(is_running.as_slice(), &self.block(part))).collect()
     }
 
+    /// The `match` ends the parent's turn, so a `return` means the same there. A turn that is copied
+    /// keeps its calls, or the optimiser would get each arm once for each copy.
+    fn has_turn_in_place(&self, id: StateId) -> bool {
+        let Some(parent) = self.machine.states[id].parent else { return false };
+        let may_be_outermost = parent == StateId::ROOT || !self.machine.has_turn(parent);
+        self.is_in_arm(id)
+            && !(self.is_copied(id) || self.is_copied(parent))
+            && !(may_be_outermost && self.has_state_loops())
+    }
+
     fn inner_turns(&self, id: StateId, has_turn: &Table<StateId, bool>) -> TokenStream {
         let (state, context) = (&self.machine.states[id], self.context());
         let turn = |child| {
             let turn = self.state_fn("turn", child);
-            has_turn[child].then(|| quote!(self.#turn(#context dt)))
+            has_turn[child].then(|| match self.has_turn_in_place(child) {
+                true => self.turn(child, has_turn),
+                false => quote!(self.#turn(#context dt)),
+            })
         };
         if state.kind == StateKind::Compound {
             let arms = state.children.iter().flat_map(|&child| {

@@ -25,12 +25,13 @@ impl Module<'_> {
         let functions: TokenStream = functions.collect();
         let (world, brain) = (self.world(), self.brain_name());
         let types = (!self.program.enums.is_empty()).then(|| quote!(fsm_types));
+        let ids = self.is_printed.then(|| quote!(fsm_at,));
         Some(quote! {
             #[cfg(test)]
             #[allow(clippy::module_inception)]
             mod tests {
                 extern crate std as fsm_std;
-                use super::{#brain as FsmBrain, Event, Host, Params, fsm_at, fsm_rt, #types};
+                use super::{#brain as FsmBrain, Event, Host, Params, fsm_rt, #ids #types};
                 #world #functions
             }
         })
