@@ -116,11 +116,9 @@ fn output(
     let host_type = &|it: &HostType| holes::host_type(place(it.rust_span), &it.rust);
     let has_tests = BUILD.as_ref().is_none_or(|build| build.has_tests);
     let destination = Destination::Macro { host_type, has_tests };
-    tokens.extend(
-        program
-            .iter()
-            .map(|program| generate_for(destination, program, sources, &holes::runtime(), options.code)),
-    );
+    tokens.extend(program.iter().map(|program| {
+        generate_for(destination, program, sources, &holes::runtime(), options.code)
+    }));
     tokens
 }
 

@@ -28,11 +28,10 @@ impl Module<'_> {
             quote!(pub const #name: u16 = #id;)
         });
         let places = machine.states.ids().map(|id| place(self.layout.place_of(machine, id)));
-        let count = number(machine.states.len());
         let ids = self.is_printed.then(|| quote!(mod fsm_at { #(#ids)* }));
         quote! {
             #leaves #groups #ids
-            const FSM_PLACES: &[fsm_rt::StateInfo; #count] = &[#(#places),*];
+            const FSM_PLACES: &[fsm_rt::StateInfo] = &[#(#places),*];
         }
     }
 

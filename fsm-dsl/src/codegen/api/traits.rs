@@ -11,12 +11,18 @@ use crate::ir::{Expr, ExprKind, StateId};
 impl Module<'_> {
     pub(super) fn trait_impls(&self) -> TokenStream {
         let (brain, tag) = (self.brain_name(), self.tag(&quote!(self), StateId::ROOT));
-        let (can_sleep, state_count) =
-            (self.watches.can_sleep(), number(self.machine.states.len()));
-        let (ticks, inlining) = (self.ticks(), self.step_inlining());
+        let (state_count, inlining) = (number(self.machine.states.len()), self.step_inlining());
         let always = self.inlining_if(true);
         let dt = quote!(dt: impl ::core::convert::Into<fsm_rt::Time>);
         let has_exits = self.machine.states.values().any(|state| !state.exit.is_empty());
+        // A constant is written only where it differs from the trait's default.
+        let flag = |name: &str, value: bool| {
+            let name = names::ident(name);
+            quote!(const #name: bool = #value;)
+        };
+        let never_sleeps = (!self.watches.can_sleep()).then(|| flag("FSM_CAN_SLEEP", false));
+        let ticks = self.ticks().then(|| flag("FSM_TICKS", true));
+        let no_exits = (!has_exits).then(|| flag("FSM_HAS_EXITS", false));
         let (skip_unobserved, (pushed_names, visit_pushed)) =
             (self.skip_unobserved(), self.pushed());
         let (visit_held, visit_event) = (self.visit_held(), self.visit_event());
@@ -25,10 +31,8 @@ impl Module<'_> {
             impl fsm_rt::Machine for #brain {
                 type Event = Event;
 
-                const FSM_CAN_SLEEP: bool = #can_sleep;
-                const FSM_TICKS: bool = #ticks;
                 const FSM_STATES: usize = #state_count;
-                const FSM_HAS_EXITS: bool = #has_exits;
+                #never_sleeps #ticks #no_exits
                 #splits #pushed_names
 
                 #[inline]

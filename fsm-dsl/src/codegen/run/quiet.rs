@@ -100,9 +100,9 @@ impl Module<'_> {
         flags.resize(flags.len().next_power_of_two(), false);
         let (count, rows) = (number(flags.len()), self.own_rows(bounds, reads_inputs));
         Some(quote! {
-            static IS_QUIET: [bool; #count] = [#(#flags),*];
+            let flags = &[#(#flags),*];
             let mut is_quiet = true;
-            #(is_quiet &= IS_QUIET[#rows % #count];)*
+            #(is_quiet &= flags[#rows % #count];)*
             is_quiet
         })
     }
