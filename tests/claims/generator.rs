@@ -66,6 +66,18 @@ impl Generator<'_> {
         }
     }
 
+    /// `elapsed`, and then all else that a line can read of a brain and its past.
+    pub fn all_quantities(&self) -> Vec<String> {
+        let mut all = vec!["elapsed".to_owned()];
+        let states = self.machine.written_states().skip(1);
+        all.extend(states.map(|it| format!("in({})", self.machine.path_name(it))));
+        all.extend(self.readings(&[], false).into_iter().map(|it| it.0));
+        for pattern in (0..4).filter_map(|_| self.pattern()) {
+            all.extend(["since", "count"].map(|it| format!("{it}({pattern})")));
+        }
+        all
+    }
+
     pub fn condition(&self, bindings: &[Reading], depth: usize) -> String {
         let rng = self.rng;
         if depth > 0 && rng.chance(60) {

@@ -80,6 +80,7 @@ fn try_machine(source: &str, rng: &Rng, tally: &mut BTreeMap<String, usize>) -> 
     };
     let mut bodies = tight_bounds(&generator, &try_out);
     bodies.extend(rare_conditions(&generator, &try_out));
+    bodies.extend(retraced_runs(&generator, &try_out));
     bodies.push("can reach every state;".to_owned());
     runs.extend(play(6, 300));
 
@@ -179,6 +180,36 @@ fn rare_conditions(generator: &Generator, try_out: TryOut) -> Vec<String> {
         _ => format!("{head}never {condition};"),
     };
     met.iter().take(5).chain(unmet.iter().take(4)).map(claim).collect()
+}
+
+/// Claims that one run never comes to its end, which assume each of its steps and much of what was
+/// so after each call. Few other runs are left, so a prover that cannot follow this one proves them.
+fn retraced_runs(generator: &Generator, try_out: TryOut) -> Vec<String> {
+    let Generator { rng, program, .. } = generator;
+    let quantities = generator.all_quantities();
+    let probes: Vec<_> = quantities.iter().map(|it| format!("can {it} == {it};")).collect();
+    let findings = try_out(&probes);
+    let retrace = |run: usize| {
+        let value = |quantity: usize, call: usize| findings[quantity][run].looks[call].left;
+        let calls = findings[0][run].looks.len().min(3 + rng.below(12));
+        let share = rng.pick(&[40, 100]);
+        let chosen: Vec<_> =
+            (0..quantities.len()).filter(|&it| it == 0 || rng.chance(share)).collect();
+        let facts = (0..calls).map(|call| {
+            let known =
+                chosen.iter().filter_map(|&it| Some((it, value(it, call).filter(has_literal)?)));
+            let facts =
+                known.map(|(it, value)| format!("{} == {}", quantities[it], program.show(value)));
+            facts.collect::<Vec<_>>().join(" && ")
+        });
+        let facts: Vec<_> = facts.collect();
+        let now = |call| value(0, call).map_or(Time::ZERO, Value::time);
+        let steps = (0..calls)
+            .map(|it| format!("elapsed == {} && dt == {}", now(it), now(it) - now(it.max(1) - 1)));
+        let steps = steps.collect::<Vec<_>>().join(" || ");
+        Some(format!("assume {steps};\nassume {};\nnever {};", facts.join(" ||\n"), facts.last()?))
+    };
+    (0..findings[0].len().min(12)).filter_map(retrace).collect()
 }
 
 /// The last line of the claim is the only one that is no assumption.

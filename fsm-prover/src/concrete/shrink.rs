@@ -25,6 +25,7 @@ pub fn simplify(problem: &Problem<'_>, goal: &Goal, run: Run) -> Run {
     shrinker.drop_stretches();
     shrinker.drop_changes();
     shrinker.use_frames();
+    shrinker.keep_rhythm();
     shrinker.round_fields();
     shrinker.drop_stretches();
     shrinker.shorten_stretches();
@@ -176,6 +177,24 @@ impl Shrinker<'_> {
                 self.attempt(|it| drop(it.splice(index..=index, steps)))
             });
         }
+    }
+
+    /// The shortest run of many hits waits until the last unit before each. One with whole frames
+    /// reads better, but may need its last round a few more times.
+    fn keep_rhythm(&mut self) {
+        let is_odd = |it: &Stretch| matches!(it.0.kind, CallKind::Step(dt) if dt < FRAME);
+        let even = joined(self.stretches.iter().filter(|it| !is_odd(it)).cloned());
+        if even.len() == self.stretches.len() {
+            return;
+        }
+        let mut rounds = (1..=6).flat_map(|length| (0..length).map(move |cut| (length, cut)));
+        rounds.any(|(length, cut)| {
+            let Some(first) = even.len().checked_sub(length + cut).filter(|&it| it > 0) else {
+                return false;
+            };
+            let again = even[first..first + length].iter().cycle().take(length * 8);
+            self.attempt(|it| *it = even[..first].iter().chain(again).cloned().collect())
+        });
     }
 
     fn round_fields(&mut self) {

@@ -1,7 +1,5 @@
 //! The story of a run: a line for each thing that happens, and one for each stretch between.
 
-use std::fmt::Write;
-
 use fsm_dsl::ir::{Machine, StateId};
 use fsm_runtime::Time;
 
@@ -50,22 +48,38 @@ pub fn tell(problem: &Problem<'_>, scenes: &[Scene<'_>]) -> String {
             _ => lines.push(Line { now, changes, kind, times: 1, effects, is_each_time: true }),
         }
     }
-    let width = lines.iter().map(|it| it.now.to_string().len()).max().unwrap_or(0);
-    let mut story = String::from("the run:");
-    let left_out = 4..lines.len().saturating_sub(MOST_LINES - 5);
-    for (index, line) in lines.iter().enumerate() {
-        if lines.len() <= MOST_LINES || !left_out.contains(&index) {
-            _ = write!(story, "\n  {:>width$}  {}", line.now, line.show(problem));
-        } else if index == left_out.start {
-            _ = write!(
-                story,
-                "\n  {:>width$}  … and {} more lines, which the test has",
-                "",
-                left_out.len()
-            );
-        }
+    let mut rows = folded(problem, &lines);
+    if rows.len() > MOST_LINES {
+        let left_out = 4..rows.len() - (MOST_LINES - 5);
+        let note = format!("… and {} more lines, which the test has", left_out.len());
+        rows.splice(left_out, [(String::new(), note)]);
     }
-    story
+    let width = rows.iter().map(|it| it.0.len()).max().unwrap_or(0);
+    rows.iter().fold("the run:".to_owned(), |story, (now, text)| {
+        format!("{story}\n  {now:>width$}  {text}")
+    })
+}
+
+/// The time and the text of each line, where a few lines that come again and again stand once.
+fn folded(problem: &Problem<'_>, lines: &[Line]) -> Vec<(String, String)> {
+    let texts: Vec<_> = lines.iter().map(|line| line.show(problem)).collect();
+    let (mut rows, mut next) = (Vec::new(), 0);
+    while let Some(text) = texts.get(next) {
+        let repeats = |length: usize| {
+            let round = texts.get(next.checked_sub(length)?..next)?;
+            let times = texts[next..].chunks(length).take_while(|it| *it == round).count();
+            (times > 1).then_some((length, times))
+        };
+        let (count, text) = match (2..=6).find_map(repeats) {
+            Some((length, times)) => {
+                (length * times, format!("the last {length} lines, {times} more times"))
+            }
+            None => (1, text.clone()),
+        };
+        next += count;
+        rows.push((lines[next - 1].now.to_string(), text));
+    }
+    rows
 }
 
 /// The state's own name, unless another has that too.
