@@ -7,4 +7,5 @@ mod monitor;
 mod player;
 mod random;
 mod refutation;
+mod retraced;
 mod run;

@@ -19,7 +19,6 @@ use crate::player::Player;
 use crate::refutation;
 use crate::run::Run;
 
-const MACHINES: u64 = 30;
 /// Of the default. What is left undecided is not tested, but it is what takes the time.
 const BUDGET: f64 = 0.05;
 
@@ -37,11 +36,21 @@ fn knobs(seed: u64) -> Knobs {
 
 #[test]
 fn no_verdict_contradicts_a_run() {
+    try_machines(30, knobs, |generator, try_out| {
+        let reach = vec!["can reach every state;".to_owned()];
+        [tight_bounds(generator, try_out), rare_conditions(generator, try_out), reach].concat()
+    });
+}
+
+/// Writes the bodies of claims about one machine.
+type Author = fn(&Generator, TryOut) -> Vec<String>;
+
+pub fn try_machines(count: u64, knobs: fn(u64) -> Knobs, author: Author) {
     let first = setting("FSM_FIRST_SEED", 0);
     let (mut tally, mut faults) = (BTreeMap::new(), Vec::new());
-    for seed in first..first + setting("FSM_MACHINES", MACHINES * setting("FSM_EFFORT", 1)) {
+    for seed in first..first + setting("FSM_MACHINES", count * setting("FSM_EFFORT", 1)) {
         let source = fsm_random::source(seed, &knobs(seed));
-        let found = try_machine(&source, &Rng::new(seed), &mut tally);
+        let found = try_machine(&source, &Rng::new(seed), author, &mut tally);
         if !found.is_empty() {
             let path = format!("{}/claims_{seed}.fsm", env!("CARGO_TARGET_TMPDIR"));
             std::fs::write(&path, source + &found.join("\n")).unwrap();
@@ -52,11 +61,16 @@ fn no_verdict_contradicts_a_run() {
     println!("{tally:?}");
     assert!(faults.is_empty(), "the seeds {faults:?} have wrong verdicts");
     let (undecided, all) = (tally.get("undecided").unwrap_or(&0), tally.values().sum::<usize>());
-    assert!(tally.contains_key("proved") && undecided * 2 < all, "too little was decided");
+    assert!(undecided * 2 < all, "too little was decided");
 }
 
 /// Gives each claim with a wrong verdict, below a comment that says why it is wrong.
-fn try_machine(source: &str, rng: &Rng, tally: &mut BTreeMap<String, usize>) -> Vec<String> {
+fn try_machine(
+    source: &str,
+    rng: &Rng,
+    author: Author,
+    tally: &mut BTreeMap<String, usize>,
+) -> Vec<String> {
     let (program, _) = compile_text(source);
     let heading = heading(&program, rng);
     let with_claims = |bodies: &[String]| {
@@ -78,10 +92,7 @@ fn try_machine(source: &str, rng: &Rng, tally: &mut BTreeMap<String, usize>) -> 
         let (program, _) = compile_text(&with_claims(bodies));
         program.claims.iter().map(|it| runs.iter().map(|run| watch(it, run)).collect()).collect()
     };
-    let mut bodies = tight_bounds(&generator, &try_out);
-    bodies.extend(rare_conditions(&generator, &try_out));
-    bodies.extend(retraced_runs(&generator, &try_out));
-    bodies.push("can reach every state;".to_owned());
+    let bodies = author(&generator, &try_out);
     runs.extend(play(6, 300));
 
     let text = with_claims(&bodies);
@@ -125,7 +136,7 @@ fn heading(program: &Program, rng: &Rng) -> String {
 }
 
 /// For the body of each claim, what each run makes of it.
-type TryOut<'a> = &'a dyn Fn(&[String]) -> Vec<Vec<Findings>>;
+pub type TryOut<'a> = &'a dyn Fn(&[String]) -> Vec<Vec<Findings>>;
 
 /// Bounds at the least and the greatest value that the runs give some quantities.
 fn tight_bounds(generator: &Generator, try_out: TryOut) -> Vec<String> {
@@ -180,36 +191,6 @@ fn rare_conditions(generator: &Generator, try_out: TryOut) -> Vec<String> {
         _ => format!("{head}never {condition};"),
     };
     met.iter().take(5).chain(unmet.iter().take(4)).map(claim).collect()
-}
-
-/// Claims that one run never comes to its end, which assume each of its steps and much of what was
-/// so after each call. Few other runs are left, so a prover that cannot follow this one proves them.
-fn retraced_runs(generator: &Generator, try_out: TryOut) -> Vec<String> {
-    let Generator { rng, program, .. } = generator;
-    let quantities = generator.all_quantities();
-    let probes: Vec<_> = quantities.iter().map(|it| format!("can {it} == {it};")).collect();
-    let findings = try_out(&probes);
-    let retrace = |run: usize| {
-        let value = |quantity: usize, call: usize| findings[quantity][run].looks[call].left;
-        let calls = findings[0][run].looks.len().min(3 + rng.below(12));
-        let share = rng.pick(&[40, 100]);
-        let chosen: Vec<_> =
-            (0..quantities.len()).filter(|&it| it == 0 || rng.chance(share)).collect();
-        let facts = (0..calls).map(|call| {
-            let known =
-                chosen.iter().filter_map(|&it| Some((it, value(it, call).filter(has_literal)?)));
-            let facts =
-                known.map(|(it, value)| format!("{} == {}", quantities[it], program.show(value)));
-            facts.collect::<Vec<_>>().join(" && ")
-        });
-        let facts: Vec<_> = facts.collect();
-        let now = |call| value(0, call).map_or(Time::ZERO, Value::time);
-        let steps = (0..calls)
-            .map(|it| format!("elapsed == {} && dt == {}", now(it), now(it) - now(it.max(1) - 1)));
-        let steps = steps.collect::<Vec<_>>().join(" || ");
-        Some(format!("assume {steps};\nassume {};\nnever {};", facts.join(" ||\n"), facts.last()?))
-    };
-    (0..findings[0].len().min(12)).filter_map(retrace).collect()
 }
 
 /// The last line of the claim is the only one that is no assumption.

@@ -20,6 +20,25 @@ impl<'a> Call<'a> {
         }
     }
 
+    /// Tries each way through a condition and takes it back, which is far cheaper than to run the
+    /// call again for each.
+    pub(super) fn is_possible(&mut self, condition: impl Fn(&mut Self) -> Path) -> bool {
+        let decisions = std::mem::take(&mut self.decisions);
+        let is_possible = loop {
+            self.model.problem.budget.charge(8);
+            let (log, postponed) = (self.log.clone(), self.postponed.len());
+            let narrowed = (self.terms.clone(), self.zone.clone(), self.counters.clone());
+            let is_met = condition(self).is_ok();
+            self.postponed.truncate(postponed);
+            (self.log, (self.terms, self.zone, self.counters)) = (log, narrowed);
+            if is_met || !self.decisions.advance() || self.model.problem.budget.is_spent() {
+                break is_met;
+            }
+        };
+        self.decisions = decisions;
+        is_possible
+    }
+
     pub(super) fn passes(&mut self, guard: &'a Option<Expr>) -> Path<bool> {
         guard.as_ref().map_or(Ok(true), |guard| self.is_true(guard))
     }
@@ -107,8 +126,9 @@ impl<'a> Call<'a> {
         }
         // Only a claim or a postponed guard wants an answer, and neither has side effects.
         if wanted.is_some() {
+            rest.retain(|it| self.is_possible(|call| call.truth(it, wanted).map(drop)));
             let taken = self.decisions.take(rest.len());
-            return self.truth(rest[taken], wanted);
+            return self.truth(rest.get(taken).ok_or(Impossible)?, wanted);
         }
         for operand in rest {
             if self.is_true(operand)? == decisive {

@@ -108,19 +108,22 @@ impl<'a> Call<'a> {
         self.look(point, &[])
     }
 
-    /// What is assumed of `dt` alone is applied first, which saves most of the forks of a step.
+    /// What is assumed of `dt` and `elapsed` alone is applied first, which saves most forks of a step.
     pub(super) fn assume_of_frame(&mut self) -> Path {
-        for (_, condition) in self.model.problem.assumptions() {
+        let problem = self.model.problem;
+        let is_unknown_yet = |it: &Expr| match it.kind {
+            ExprKind::Dt => false,
+            ExprKind::Observer(id) => !matches!(problem.claim.observers[id], Observer::Elapsed),
+            _ => !matches!(it.origin(), Origin::Tuning | Origin::Operator),
+        };
+        for (_, condition) in problem.assumptions().filter(|it| matches!(it.0, Moment::Return)) {
             let parts = if let ExprKind::All(parts) = &condition.kind {
                 &parts[..]
             } else {
                 std::slice::from_ref(condition)
             };
-            for part in parts.iter().filter(|it| reads_dt(it)) {
-                let varies = |it: &Expr| !matches!(it.origin(), Origin::Tuning | Origin::Operator);
-                if part.find(|it| varies(it) && !matches!(it.kind, ExprKind::Dt)).is_none() {
-                    self.truth(part, Some(true))?;
-                }
+            for part in parts.iter().filter(|it| it.find(is_unknown_yet).is_none()) {
+                self.truth(part, Some(true))?;
             }
         }
         Ok(())
@@ -146,7 +149,7 @@ impl<'a> Call<'a> {
         {
             bindings_of(moment).for_each(|(index, local)| self.locals.set(local, arguments[index]));
             // To meet the goal is a way of its own, so that its conditions split no other brains.
-            if self.can_meet_goal() && self.decisions.take(2) == 0 {
+            if self.is_possible(Self::meet_goal) && self.decisions.take(2) == 0 {
                 self.meet_goal()?;
                 self.has_met_goal = true;
             }
@@ -161,23 +164,5 @@ impl<'a> Call<'a> {
         let mut parts =
             guard.into_iter().chain(condition.as_ref().map(|(it, wanted)| (it, *wanted)));
         parts.try_for_each(|(part, wanted)| self.truth(part, Some(wanted)).map(drop))
-    }
-
-    /// Tries each way and takes it back, which is far cheaper than to run the call again for each.
-    fn can_meet_goal(&mut self) -> bool {
-        let decisions = std::mem::take(&mut self.decisions);
-        let is_possible = loop {
-            self.model.problem.budget.charge(8);
-            let (log, postponed) = (self.log.clone(), self.postponed.len());
-            let narrowed = (self.terms.clone(), self.zone.clone(), self.counters.clone());
-            let is_met = self.meet_goal().is_ok();
-            self.postponed.truncate(postponed);
-            (self.log, (self.terms, self.zone, self.counters)) = (log, narrowed);
-            if is_met || !self.decisions.advance() || self.model.problem.budget.is_spent() {
-                break is_met;
-            }
-        };
-        self.decisions = decisions;
-        is_possible
     }
 }
