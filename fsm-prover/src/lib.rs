@@ -19,12 +19,13 @@ mod thresholds;
 
 use std::fmt;
 
-use fsm_dsl::ir::{Claim, Program};
+use fsm_dsl::ir::{Claim, Machine, Program};
 use fsm_dsl::source::{Sources, Span};
 use fsm_interpreter::Interpreter;
 
 use budget::Budget;
 use problem::Problem;
+use symbolic::Precision;
 
 /// The work that one claim may take, which is about a second in a release build.
 const BUDGET: f64 = 60e6;
@@ -54,6 +55,22 @@ pub struct Report {
 
 /// Decides a claim of a program that has no errors. `budget` multiplies the work that it may take.
 pub fn prove(program: &Program, sources: &Sources, claim: &Claim, budget: f64) -> Report {
+    decide(program, sources, claim, budget, |_| Precision::default())
+}
+
+/// Like [`prove`], but tracks every var and clock from the start, which is slower. Tests need it,
+/// because a run that is found while little is tracked hides the faults of all the rest.
+pub fn prove_eagerly(program: &Program, sources: &Sources, claim: &Claim, budget: f64) -> Report {
+    decide(program, sources, claim, budget, Precision::of_everything)
+}
+
+fn decide(
+    program: &Program,
+    sources: &Sources,
+    claim: &Claim,
+    budget: f64,
+    precision: fn(&Machine) -> Precision,
+) -> Report {
     let limit = (BUDGET * budget) as u64;
     // To explain a verdict takes searches of its own.
     let budget = Budget::new(limit.saturating_add(limit / 2));
@@ -67,7 +84,7 @@ pub fn prove(program: &Program, sources: &Sources, claim: &Claim, budget: f64) -
             problems.push(problem);
         }
     }
-    let mut tasks = tasks::of(&problems);
+    let mut tasks = tasks::of(&problems, precision);
     budget.within(limit, || tasks::settle(&problems, &mut tasks));
     let report = budget.within(limit / 2, || report::of(&problems, tasks, sources));
     Report { work: budget.spent(), ..report }

@@ -34,13 +34,13 @@ pub struct Task<'a> {
     inexact: BTreeMap<usize, Obstacle>,
 }
 
-pub fn of<'a>(problems: &[Problem<'a>]) -> Vec<Task<'a>> {
+pub fn of<'a>(problems: &[Problem<'a>], precision: fn(&Machine) -> Precision) -> Vec<Task<'a>> {
     let Problem { claim, machine, .. } = problems[0];
     let task = |role, line, goal| Task {
         role,
         line,
         goal,
-        precision: Precision::default(),
+        precision: precision(machine),
         run: None,
         open: (0..problems.len()).collect(),
         inexact: BTreeMap::new(),

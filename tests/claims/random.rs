@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fsm_dsl::ir::*;
+use fsm_dsl::source::Sources;
 use fsm_prover::{Report, Verdict, prove};
 use fsm_random::{Knobs, MACHINE, Rng};
 use fsm_runtime::Time;
@@ -36,21 +37,22 @@ fn knobs(seed: u64) -> Knobs {
 
 #[test]
 fn no_verdict_contradicts_a_run() {
-    try_machines(30, knobs, |generator, try_out| {
+    try_machines(30, knobs, prove, |generator, try_out| {
         let reach = vec!["can reach every state;".to_owned()];
         [tight_bounds(generator, try_out), rare_conditions(generator, try_out), reach].concat()
     });
 }
 
+type Prover = fn(&Program, &Sources, &Claim, f64) -> Report;
 /// Writes the bodies of claims about one machine.
 type Author = fn(&Generator, TryOut) -> Vec<String>;
 
-pub fn try_machines(count: u64, knobs: fn(u64) -> Knobs, author: Author) {
+pub fn try_machines(count: u64, knobs: fn(u64) -> Knobs, prover: Prover, author: Author) {
     let first = setting("FSM_FIRST_SEED", 0);
     let (mut tally, mut faults) = (BTreeMap::new(), Vec::new());
     for seed in first..first + setting("FSM_MACHINES", count * setting("FSM_EFFORT", 1)) {
         let source = fsm_random::source(seed, &knobs(seed));
-        let found = try_machine(&source, &Rng::new(seed), author, &mut tally);
+        let found = try_machine(&source, &Rng::new(seed), prover, author, &mut tally);
         if !found.is_empty() {
             let path = format!("{}/claims_{seed}.fsm", env!("CARGO_TARGET_TMPDIR"));
             std::fs::write(&path, source + &found.join("\n")).unwrap();
@@ -68,6 +70,7 @@ pub fn try_machines(count: u64, knobs: fn(u64) -> Knobs, author: Author) {
 fn try_machine(
     source: &str,
     rng: &Rng,
+    prover: Prover,
     author: Author,
     tally: &mut BTreeMap<String, usize>,
 ) -> Vec<String> {
@@ -102,9 +105,10 @@ fn try_machine(
         let why = why.replace('\n', "\n// ");
         faults.push(format!("// {why}\nclaim \"c\" for {heading}{}}}", bodies[index]));
     };
+
     for (index, claim) in program.claims.iter().enumerate() {
         let Ok(report) =
-            catch_unwind(AssertUnwindSafe(|| prove(&program, &sources, claim, BUDGET)))
+            catch_unwind(AssertUnwindSafe(|| prover(&program, &sources, claim, BUDGET)))
         else {
             fault(index, "the prover panics");
             continue;

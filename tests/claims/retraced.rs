@@ -60,7 +60,7 @@ fn knobs(seed: u64) -> Knobs {
 
 #[test]
 fn no_claim_that_retraces_a_run_is_proved() {
-    try_machines(60, knobs, retraced_runs);
+    try_machines(36, knobs, fsm_prover::prove_eagerly, retraced_runs);
 }
 
 fn retraced_runs(generator: &Generator, try_out: TryOut) -> Vec<String> {

@@ -67,6 +67,17 @@ pub struct Precision {
 }
 
 impl Precision {
+    pub fn of_everything(machine: &Machine) -> Self {
+        let clocks = (machine.rules.ids().map(Timed::Rule))
+            .chain(machine.states.ids().map(Timed::Elapsed))
+            .chain(machine.timers.ids().map(Timed::Timer));
+        let details = (clocks.map(Detail::Clock))
+            .chain(machine.vars.ids().map(Detail::Var))
+            .chain(machine.sensors.ids().map(Detail::Kept))
+            .chain(machine.events.ids().map(Detail::Fields));
+        Self { levels: details.map(|it| (it, 1)).collect(), ..Self::default() }
+    }
+
     pub fn level(&self, detail: Detail) -> u32 {
         self.levels.get(&detail).copied().unwrap_or(0)
     }
