@@ -90,14 +90,16 @@ export function takenArrows(machine, arrows, traces) {
     else if (kind === "fired") {
       arms.set(id, String(id));
       branches.push(...arrows.filter(({ rule }) => rule === String(id)));
-    } else if (kind === "exited" || kind === "entered") {
-      // A jump to a choice is passed over if that has no open branch.
+    } else if (kind === "entered") {
+      // A jump to a choice is passed over if that has no open branch, and a loop's test has no verdict.
       const leadsOn = (/** @type {Arrow} */ { to }) =>
-        branches.length > 0 ? to === branches[0].from : Number(to) < machine.states.length;
+        branches.length > 0
+          ? to === branches[0].from
+          : Number(to) < machine.states.length && machine.isWithin(Number(to), id);
       const jump = arrows.find((it) => it.rule === fired && isNext(it) && leadsOn(it));
       // A `do` that can begin at several waits has arrows with no rule.
       const isStart = (/** @type {Arrow} */ it) => !it.rule && it.after && it.to === String(id);
-      const start = kind === "entered" && arrows.find((it) => isStart(it) && isNext(it));
+      const start = arrows.find((it) => isStart(it) && isNext(it));
       for (const arrow of [jump, start, ...branches.splice(0)]) if (arrow) taken.add(arrow);
       fired = "";
     }

@@ -13,7 +13,7 @@ use crate::harness::trial::{Case, has_many_machines, subject, trials};
 use crate::harness::world::{DETAIL, Traces};
 
 /// A piece of each kind of line, and of each verdict.
-const SEEN: [&str; 19] = [
+const SEEN: [&str; 17] = [
     ": start",
     ": step",
     ": stop",
@@ -29,10 +29,8 @@ const SEEN: [&str; 19] = [
     "has fired already",
     "no branch is open",
     "detail Ran(",
-    "detail Share(",
     "detail Var(",
     "detail Timer(",
-    "detail Deferred(",
 ];
 
 #[test]

@@ -9,6 +9,8 @@ const [folder, markup] = process.argv.slice(2);
 await withPage(async (page) => {
   const view = viewer(page, folder);
   const { box, drawn, frame, isPainted, lit, open, picked, resize, rule, texts, type } = view;
+  // Only Chromium can be told to swipe, or to change its theme.
+  const isChromium = page.context().browser()?.browserType().name() === "chromium";
   const press = async (/** @type {string[]} */ ...keys) => {
     for (const key of keys) await page.keyboard.press(key);
   };
@@ -113,13 +115,12 @@ await withPage(async (page) => {
       });
     });
   };
-  for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
+  for (const colorScheme of isChromium ? /** @type {const} */ (["dark", "light"]) : []) {
     await page.emulateMedia({ colorScheme });
     assert.deepEqual(await isRedAboveAndBelow(), [true, false]);
     const background = await page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     assert.equal(Number(/\d+/.exec(background)) > 128, colorScheme === "light");
   }
-  await page.emulateMedia({ colorScheme: "light" });
   await open("downward");
   assert.deepEqual(await isRedAboveAndBelow(), [false, true]);
 
@@ -313,8 +314,8 @@ await withPage(async (page) => {
     }
   }
 
-  // A swipe scrolls a narrow page, and keeps the moment. Only Chromium can be told to swipe.
-  if (page.context().browser()?.browserType().name() === "chromium") {
+  // A swipe scrolls a narrow page, and keeps the moment.
+  if (isChromium) {
     await resize(390);
     await open("story", "#agent=guard&frame=70");
     const session = await page.context().newCDPSession(page);
