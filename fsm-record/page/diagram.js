@@ -4,7 +4,7 @@ import { byId, clamp, element, setText, watchDrags, watchSize } from "./dom.js";
 import { takenArrows } from "./story.js";
 
 /** The diagram shrinks this far to fit. If that is not enough, it scrolls at the next scale. */
-const SMALLEST_FIT = 0.7;
+const SMALLEST_FIT = 0.62;
 const READABLE_SCALE = 0.85;
 const PADDING = 18;
 
