@@ -1,15 +1,16 @@
 //! Steps a slice of brains in two passes.
 //!
 //! Whether a brain is due cannot be predicted, so a plain loop pays for a mispredicted branch
-//! whenever one is. The first pass lists those that are due without a branch, and the second runs
+//! whenever one is. The first pass marks those that are due without a branch, and the second runs
 //! them. The first calls no input, sensor or action, so no host can tell that it came early.
 
 use core::fmt;
 
+use crate::prefetch::prefetch;
 use crate::{Drive, Time};
 
-/// How many agents go through both passes together. They stay in the cache in between.
-const CHUNK: usize = 256;
+/// How many agents go through both passes together. Each has one bit of a word.
+const CHUNK: usize = u64::BITS as usize;
 
 /// Steps each brain with the host at the same index.
 ///
@@ -51,24 +52,40 @@ pub fn step_all<M: Drive<H>, H>(
         return Err(LengthMismatch { brains: brains.len(), hosts: hosts.len() });
     }
     let dt = dt.into();
-    if !M::FSM_SPLITS {
-        for (brain, host) in brains.iter_mut().zip(hosts) {
-            brain.step(host, dt);
-        }
-        return Ok(());
+    let batched = if M::FSM_SPLITS { brains.len() / CHUNK * CHUNK } else { 0 };
+    let (brains, last_brains) = brains.split_at_mut(batched);
+    let (hosts, last_hosts) = hosts.split_at_mut(batched);
+    for (brains, hosts) in brains.as_chunks_mut().0.iter_mut().zip(hosts.as_chunks_mut().0) {
+        step_chunk(brains, hosts, dt);
     }
-    let mut due = [0; CHUNK];
-    for (brains, hosts) in brains.chunks_mut(CHUNK).zip(hosts.chunks_mut(CHUNK)) {
-        let mut count = 0;
-        for (index, (brain, host)) in brains.iter_mut().zip(&mut *hosts).enumerate() {
-            due[count % CHUNK] = index as u8;
-            count += usize::from(brain.fsm_begin_step(host, dt));
-        }
-        for index in due[..count].iter().copied().map(usize::from) {
-            brains[index].fsm_finish_step(&mut hosts[index], dt);
-        }
+    for (brain, host) in last_brains.iter_mut().zip(last_hosts) {
+        brain.step(host, dt);
     }
     Ok(())
+}
+
+#[inline(always)]
+fn step_chunk<M: Drive<H>, H>(brains: &mut [M; CHUNK], hosts: &mut [H; CHUNK], dt: Time) {
+    let mut due = 0;
+    // The inner loop is short enough for the optimiser to unroll.
+    for first in (0..CHUNK).step_by(8) {
+        let mut row = 0;
+        for place in 0..8 {
+            let index = first + place;
+            // The processor's own prefetching falls behind with large brains.
+            if size_of::<M>() > 16 {
+                prefetch(brains, index + CHUNK);
+                prefetch(hosts, index);
+            }
+            row |= u64::from(brains[index].fsm_begin_step(&mut hosts[index], dt)) << place;
+        }
+        due |= row << first;
+    }
+    while due != 0 {
+        let index = due.trailing_zeros() as usize;
+        due &= due - 1;
+        brains[index].fsm_finish_step(&mut hosts[index], dt);
+    }
 }
 
 /// The error of [`step_all`] when there are more brains than hosts, or fewer.

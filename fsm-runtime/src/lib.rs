@@ -16,6 +16,7 @@ mod kind;
 mod machine;
 mod padding;
 mod percent;
+mod prefetch;
 #[cfg(feature = "save")]
 pub mod save;
 mod time;

@@ -75,7 +75,7 @@ where
     M: for<'a> Drive<Pick<'a>> + PartialEq + Debug,
 {
     // The sizes lie around that of a chunk.
-    for agents in [0, 1, 255, 256, 257, 600] {
+    for agents in [0, 1, 63, 64, 65, 300] {
         let run = |step: fn(&mut [M], &mut [Pick<'_>], Time)| {
             let (seam, rng) = (Seam::default(), Rng::new(agents as u64));
             let mut picks: Vec<_> = (0..agents).map(|index| Pick { index, seam: &seam }).collect();

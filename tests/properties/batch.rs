@@ -8,10 +8,10 @@ const SIDES: &str = "`step_all` (left) and a plain loop (right) differ";
 #[test]
 fn step_all_changes_nothing() {
     for (case, mut trial) in trials(2) {
-        // The agents are the moments of one random run. The most are more than one chunk.
+        // The agents are the moments of one random run. They fill one chunk or more.
         let mut agent = (case.start)(&trial.setting());
         let mut looped = Vec::new();
-        for _ in 0..trial.player.rng.pick(&[40, 300]) {
+        for _ in 0..trial.player.rng.pick(&[70, 200]) {
             agent.play(&trial.next_move());
             let has_acted = !agent.world().take_deeds().is_empty();
             trial.player.observe(has_acted, agent.next_wake(), agent.view().is_done);

@@ -1,8 +1,8 @@
 use alloc::vec::Vec;
 
 use super::AgentId;
-use super::memory::prefetch;
 use crate::Drive;
+use crate::prefetch::prefetch;
 
 /// Lends a crowd the host of each agent that it runs.
 ///

@@ -4,11 +4,11 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use super::bits::WORD;
-use super::memory::prefetch;
 use super::moment::Frame;
 use super::sweep::{Sink, Span, Sweep};
 use super::wheel::Alarm;
 use super::{AgentId, Crowd, Hosts, Mail, Report, Turn};
+use crate::prefetch::prefetch;
 use crate::{Drive, Machine, Time};
 
 /// A step is cut into about so many parts, whatever the number of cores, so that the forks and

@@ -5,10 +5,10 @@
 
 use super::Hosts;
 use super::bits::WORD;
-use super::memory::prefetch;
 use super::slot::Slot;
 use super::visit::{BATCH, Visitor};
 use crate::Machine;
+use crate::prefetch::prefetch;
 
 /// How many agents are stepped between the prefetch of one and its own step.
 const LOOKAHEAD: usize = 24;

@@ -8,8 +8,9 @@
 use alloc::vec::Vec;
 use core::{iter, mem};
 
-use super::memory::{grow_sparingly, prefetch};
+use super::memory::grow_sparingly;
 use super::moment::Moment;
+use crate::prefetch::prefetch;
 
 /// A bucket is 16 ms wide.
 const WIDTH_BITS: u32 = 14;
