@@ -2,6 +2,7 @@
 //!
 //! `cargo run --release -p fsm-bevy --example bevy_bench`
 
+use std::mem;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -136,6 +137,42 @@ fn blink(mut lights: Query<(&mut LightByHand, &mut Body)>) {
     );
 }
 
+/// A timing wheel: for each frame of the longest wait, the lights that are due on it.
+#[derive(Resource)]
+struct Wheel {
+    frame: u32,
+    due: Vec<Vec<Entity>>,
+}
+
+impl Wheel {
+    const FRAMES: usize = 2048;
+
+    fn due_in(&mut self, frames: u32) -> &mut Vec<Entity> {
+        &mut self.due[(self.frame + frames) as usize % Self::FRAMES]
+    }
+}
+
+fn ring(mut wheel: ResMut<Wheel>, mut lights: Query<(&mut LightByHand, &mut Body)>) {
+    wheel.frame += 1;
+    for entity in mem::take(wheel.due_in(0)) {
+        if let Ok((mut light, mut body)) = lights.get_mut(entity) {
+            light.is_lit = !light.is_lit;
+            body.record(4);
+            wheel.due_in(body.span).push(entity);
+        }
+    }
+}
+
+fn wheel_app() -> App {
+    let mut app = App::new();
+    app.insert_resource(Wheel { frame: 0, due: vec![Vec::new(); Wheel::FRAMES] });
+    app.add_systems(Update, ring);
+    app.add_observer(|added: On<Insert<Body>>, bodies: Query<&Body>, mut wheel: ResMut<Wheel>| {
+        wheel.due_in(bodies.get(added.entity).unwrap().span).push(added.entity);
+    });
+    app
+}
+
 struct Contender {
     app: App,
     rounds: Vec<Duration>,
@@ -197,30 +234,38 @@ fn mix(value: u64) -> u64 {
     (value ^ (value >> 32)).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 16
 }
 
-fn race(title: &str, mut pair: [Contender; 2]) {
+/// The microseconds of each contender's frame.
+fn race<const N: usize>(mut contenders: [Contender; N]) -> [f64; N] {
     for round in 0..ROUNDS {
-        for turn in [round % 2, 1 - round % 2] {
-            let time = pair[turn].run(ROUND_FRAMES);
-            pair[turn].rounds.push(time);
+        for turn in 0..N {
+            let contender = &mut contenders[(round + turn) % N];
+            let time = contender.run(ROUND_FRAMES);
+            contender.rounds.push(time);
         }
-        let [ours, theirs] = pair.each_mut().map(Contender::checksum);
-        assert_eq!(ours, theirs, "{title}: the checksums differ after round {round}");
+        let sums = contenders.each_mut().map(Contender::checksum);
+        assert_eq!(sums, [sums[0]; N], "the checksums differ after round {round}");
     }
-    let [ours, theirs] = pair.each_mut().map(Contender::micros_a_frame);
-    println!("| {title} | {ours:.1} µs | {theirs:.1} µs | {:.2} |", ours / theirs);
+    contenders.each_mut().map(Contender::micros_a_frame)
 }
 
 fn main() {
-    println!("| 10,000 entities | fsm-bevy, a frame | By hand | Ratio of times |");
-    println!("|---|--:|--:|--:|");
+    println!("**10,000 entities: time of one frame**\n");
+    println!("| | Polling | Timing wheel | fsm-bevy | Ratio |\n|---|--:|--:|--:|--:|");
     let spans = 30..150;
-    let by_hand = Contender::by_hand(&spans, pace, |_| PacerByHand::Walk);
-    race("Pacers, all awake", [Contender::with_brains::<pacer::Pacer>(&spans), by_hand]);
+    let [polling, ours] = race([
+        Contender::by_hand(&spans, pace, |_| PacerByHand::Walk),
+        Contender::with_brains::<pacer::Pacer>(&spans),
+    ]);
+    println!("| Pacers, all awake | {polling:.1} µs | | {ours:.1} µs | {:.2} |", ours / polling);
 
     for (share, spans) in [("10%", 6..16), ("1%", 60..155), ("0.1%", 600..1550)] {
         let light = |frames_left| LightByHand { frames_left, is_lit: false };
-        let by_hand = Contender::by_hand(&spans, blink, light);
-        let title = format!("Lights, {share} due on each frame");
-        race(&title, [Contender::with_brains::<light::Light>(&spans), by_hand]);
+        let times @ [polling, wheel, ours] = race([
+            Contender::by_hand(&spans, blink, light),
+            Contender::new(wheel_app(), &spans, light),
+            Contender::with_brains::<light::Light>(&spans),
+        ]);
+        let times = times.map(|time| format!("{time:.1} µs")).join(" | ");
+        println!("| Lights, {share} due | {times} | {:.2} |", ours / polling.min(wheel));
     }
 }

@@ -120,6 +120,8 @@ impl<S: Copy + PartialEq + Send + Sync + 'static> Changes<S> {
         differ
     }
 
+    #[cold]
+    #[inline(never)]
     fn push(
         &mut self,
         entity: Entity,

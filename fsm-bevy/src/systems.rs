@@ -126,23 +126,11 @@ fn prepare<M: Runnable, D: IterQueryData>(
 #[inline(always)]
 fn visit<'a, M: Runnable + Drive<Agent<'a, D, P>>, D, P>(
     mut brain: Mut<Brain<M>>,
-    mut agent: Agent<'a, D, P>,
+    agent: Agent<'a, D, P>,
     frame: Frame,
     scheduler: &mut Scheduler<M>,
 ) {
-    if !brain.needs_step(frame.end) {
-        return;
-    }
-    let entity = agent.entity;
-    if !brain.is_synced() {
-        // Lending a moved agent lets the usual path keep its own in registers.
-        let mut moved = agent;
-        if brain.bypass_change_detection().sync(entity, &mut moved, frame.start, scheduler) {
-            brain.set_changed();
-        }
-        agent = moved;
-    }
-    if brain.bypass_change_detection().step(entity, &mut agent, frame, scheduler) {
+    if brain.bypass_change_detection().step(agent.entity, agent, frame, scheduler) {
         brain.set_changed();
     }
 }

@@ -54,8 +54,6 @@ pub struct Brain<M: Machine + Send + Sync + 'static> {
     clocks_at: Time,
     /// When its sleep ends, or ended.
     due: Time,
-    /// False if the brain is new to the plugin, or if `get_mut` may have changed its states.
-    is_synced: bool,
     /// `None` until the plugin has first run it.
     link: Option<Box<Link<M>>>,
 }
@@ -63,11 +61,12 @@ pub struct Brain<M: Machine + Send + Sync + 'static> {
 #[derive(Clone, Debug)]
 enum Life<M> {
     /// `kind` is the index of a `Kind`, or 0 for a single machine.
-    Unstarted {
-        seed: u64,
-        kind: u32,
+    Unstarted { seed: u64, kind: u32 },
+    Running {
+        machine: M,
+        /// False if the brain is new to the plugin, or if `get_mut` may have changed its states.
+        is_synced: bool,
     },
-    Running(M),
 }
 
 /// What a step seldom needs. It is boxed, so that brains lie close together.
@@ -138,7 +137,7 @@ impl<M: Machine + Send + Sync + 'static> Brain<M> {
     /// ```
     #[must_use]
     pub fn running(machine: M) -> Self {
-        Self::of(Life::Running(machine))
+        Self::of(Life::Running { machine, is_synced: false })
     }
 
     /// The machine, for `state()`, `is_in()` or `vars()`; `None` until it has started.
@@ -175,10 +174,11 @@ impl<M: Machine + Send + Sync + 'static> Brain<M> {
     /// # assert_eq!(brain.get().map(Turret::state), Some(State::Idle));
     /// ```
     pub fn get_mut(&mut self) -> Option<&mut M> {
-        if let (Life::Running(machine), Some(link)) = (&self.life, &mut self.link) {
+        if let (Life::Running { machine, is_synced }, Some(link)) = (&mut self.life, &mut self.link)
+        {
             link.announced.get_or_insert_with(|| machine.clone());
+            *is_synced = false;
         }
-        self.is_synced = false;
         self.woken()
     }
 
@@ -218,7 +218,7 @@ impl<M: Machine + Send + Sync + 'static> Brain<M> {
     }
 
     fn of(life: Life<M>) -> Self {
-        Self { life, clocks_at: Time::ZERO, due: Time::ZERO, is_synced: false, link: None }
+        Self { life, clocks_at: Time::ZERO, due: Time::ZERO, link: None }
     }
 
     fn now(&self) -> Time {
@@ -228,7 +228,7 @@ impl<M: Machine + Send + Sync + 'static> Brain<M> {
     /// The machine as it is stored. Its states are right, but its clocks may be behind.
     fn stored(&self) -> Option<&M> {
         match &self.life {
-            Life::Running(machine) => Some(machine),
+            Life::Running { machine, .. } => Some(machine),
             Life::Unstarted { .. } => None,
         }
     }
@@ -236,7 +236,7 @@ impl<M: Machine + Send + Sync + 'static> Brain<M> {
     /// The machine, with its clocks moved on to `time`.
     #[inline]
     fn caught_up(&mut self, time: Time) -> Option<&mut M> {
-        let Life::Running(machine) = &mut self.life else { return None };
+        let Life::Running { machine, .. } = &mut self.life else { return None };
         if self.clocks_at < time {
             catch_up(machine, mem::replace(&mut self.clocks_at, time), self.due, time);
         }
@@ -285,7 +285,7 @@ impl<M: Machine + Send + Sync + 'static> Component for Brain<M> {
 /// The clone goes on from a [`snapshot`](Brain::snapshot), as with [`Brain::running`].
 impl<M: Machine + Send + Sync + 'static> Clone for Brain<M> {
     fn clone(&self) -> Self {
-        Self::of(self.snapshot().map_or_else(|| self.life.clone(), Life::Running))
+        self.snapshot().map_or_else(|| Self::of(self.life.clone()), Self::running)
     }
 }
 
@@ -320,7 +320,7 @@ fn clone_or_move<M: Machine + Send + Sync + 'static>(
             if let Some(mut brain) = world.get_mut::<Brain<M>>(source) {
                 // With no machine, it has no `exit` blocks to run. Its `Exited` is still to come.
                 let old = mem::replace(&mut brain.life, Life::Unstarted { seed: 0, kind: 0 });
-                if let (Life::Running(machine), Some(link)) = (old, &mut brain.link) {
+                if let (Life::Running { machine, .. }, Some(link)) = (old, &mut brain.link) {
                     link.announced.get_or_insert(machine);
                 }
             }

@@ -11,16 +11,6 @@ use super::{Brain, Life, Link};
 use crate::scheduler::{Frame, Replaced, Runnable, Scheduler};
 
 impl<M: Runnable> Brain<M> {
-    #[inline]
-    pub(crate) fn needs_step(&self, now: Time) -> bool {
-        self.due <= now && (self.clocks_at < now || self.link.is_none())
-    }
-
-    #[inline]
-    pub(crate) fn is_synced(&self) -> bool {
-        self.is_synced
-    }
-
     pub(crate) fn is_due_at(&self, time: Time) -> bool {
         self.due == time
     }
@@ -41,12 +31,14 @@ impl<M: Runnable> Brain<M> {
     where
         M: Drive<H>,
     {
-        if self.is_synced {
-            return false;
-        }
-        if let Life::Unstarted { seed, kind } = self.life {
-            stop_replaced(entity, Some(&mut *host), scheduler);
-            self.life = Life::Running(M::fsm_start_kind(kind as usize, host, seed));
+        match self.life {
+            Life::Running { is_synced: true, .. } => return false,
+            Life::Running { ref mut is_synced, .. } => *is_synced = true,
+            Life::Unstarted { seed, kind } => {
+                stop_replaced(entity, Some(&mut *host), scheduler);
+                let machine = M::fsm_start_kind(kind as usize, host, seed);
+                self.life = Life::Running { machine, is_synced: true };
+            }
         }
         let announced = match &mut self.link {
             Some(link) => link.announced.take(),
@@ -58,23 +50,70 @@ impl<M: Runnable> Brain<M> {
                 scheduler.shared.requests().replaced.remove(&entity).map(|old| old.announced)
             }
         };
-        self.is_synced = true;
         scheduler.changes.compare(entity, leaves(announced.as_ref()), leaves(self.stored()))
     }
 
+    /// Steps the brain if it is due.
     #[inline(always)]
     pub(crate) fn step<H>(
         &mut self,
         entity: Entity,
-        host: &mut H,
+        mut host: H,
         frame: Frame,
         scheduler: &mut Scheduler<M>,
     ) -> bool
     where
         M: Drive<H>,
     {
-        let Frame { start, dt, end: now } = frame;
-        let Some(machine) = self.caught_up(start) else { return false };
+        if M::FSM_CAN_SLEEP && self.due > frame.end {
+            return false;
+        }
+        let is_synced = matches!(self.life, Life::Running { is_synced: true, .. });
+        if M::FSM_CAN_SLEEP && is_synced {
+            self.caught_up(frame.start);
+        }
+        if is_synced && self.clocks_at == frame.start {
+            self.take_step(entity, &mut host, frame, scheduler)
+        } else {
+            self.sync_and_step(entity, host, frame.dt, scheduler)
+        }
+    }
+
+    // It is out of line and owns its host, so that the usual path can keep its own in registers.
+    #[cold]
+    #[inline(never)]
+    fn sync_and_step<H>(
+        &mut self,
+        entity: Entity,
+        mut host: H,
+        dt: Time,
+        scheduler: &mut Scheduler<M>,
+    ) -> bool
+    where
+        M: Drive<H>,
+    {
+        let frame = Frame { start: scheduler.now - dt, dt, end: scheduler.now };
+        if self.clocks_at >= frame.end && self.link.is_some() {
+            return false;
+        }
+        let has_changed = self.sync(entity, &mut host, frame.start, scheduler);
+        self.caught_up(frame.start);
+        self.take_step(entity, &mut host, frame, scheduler) | has_changed
+    }
+
+    #[inline(always)]
+    fn take_step<H>(
+        &mut self,
+        entity: Entity,
+        host: &mut H,
+        Frame { dt, end: now, .. }: Frame,
+        scheduler: &mut Scheduler<M>,
+    ) -> bool
+    where
+        M: Drive<H>,
+    {
+        let Life::Running { machine, .. } = &mut self.life else { return false };
+        self.clocks_at = now;
         let before = machine.fsm_active();
         machine.step(host, dt);
         let has_changed = scheduler.changes.compare(entity, before, machine.fsm_active());
@@ -89,7 +128,6 @@ impl<M: Runnable> Brain<M> {
                 scheduler.wake_check.record::<M, H>(entity.index_u32() as usize, host);
             }
         }
-        self.clocks_at = now;
         has_changed
     }
 

@@ -25,7 +25,7 @@ impl<M: Machine + Serialize + Send + Sync + 'static> Serialize for Brain<M> {
                 seed,
                 kind: M::fsm_kind_name(kind as usize).map(Into::into),
             },
-            Life::Running(ref machine) => SavedBrain::Running(machine),
+            Life::Running { ref machine, .. } => SavedBrain::Running(machine),
         }
         .serialize(serializer)
     }
