@@ -5,56 +5,42 @@ use std::cell::RefCell;
 use fsm_dsl::ir::{ActionId, Id, InputId, Machine, MachineId, SensorId, Table as ById, Value};
 use fsm_interpreter::{Host, Interpreter, Params};
 
-use crate::harness::{BY_HAND, Contender, Flock, Frame, Order, Result, Scale};
-use crate::patroller::{self, Guard, Inputs, by_hand};
+use crate::harness::{Contender, Duel, Flock, Frame, Order, Result, Scale, duel_table};
+use crate::patroller::{Guard, Inputs, by_hand};
 use crate::report::Table;
 
 const AGENTS: usize = 100_000;
-const INTERPRETER: &str = "Interpreter";
-const UNBOUNDED: &str = "Interpreter, without quiet bounds";
 const PLAIN: &str = include_str!("../../tests/corpus/bench/patroller.fsm");
 const TICKING: &str = include_str!("../../tests/corpus/bench/patroller_ticking.fsm");
 
 pub fn tables(scale: Scale) -> Result<Vec<Table>> {
-    let mixed = patroller::race("Interpreted, mixed", scale, AGENTS, Order::Mixed, enter_plain)?;
-    let coherent =
-        patroller::race("Interpreted, coherent", scale, AGENTS, Order::COHERENT, enter_plain)?;
-    let title = "Interpreted, mixed, with `tick` blocks";
-    let ticking = patroller::race(title, scale, AGENTS, Order::Mixed, |race, agents| {
-        race.add(BY_HAND, by_hand::ticking(agents));
-        race.add(INTERPRETER, flock(TICKING, true, agents)?);
-        Ok(())
-    })?;
-    Ok([mixed, coherent, ticking].iter().flatten().map(|results| results.table()).collect())
+    let duel = Duel::new(scale, AGENTS, Inputs::draw);
+    let plain = (by_hand::plain, |agents| flock(PLAIN, agents));
+    let ticking = (by_hand::ticking, |agents| flock(TICKING, agents));
+    let rows = [
+        duel.row("Patrollers, mixed", Order::Mixed, plain)?,
+        duel.row("Patrollers, coherent", Order::COHERENT, plain)?,
+        duel.row("Ticking patrollers, mixed", Order::Mixed, ticking)?,
+        duel.row("Ticking patrollers, coherent", Order::COHERENT, ticking)?,
+    ];
+    let mut table = duel_table("100,000 interpreted agents: time of one step");
+    table.rows.extend(rows.into_iter().flatten());
+    Ok(vec![table])
 }
 
-fn enter_plain(race: &mut patroller::PatrollerRace, agents: usize) -> Result<()> {
-    race.add(BY_HAND, by_hand::plain(agents));
-    race.add(INTERPRETER, flock(PLAIN, true, agents)?);
-    race.add(UNBOUNDED, flock(PLAIN, false, agents)?);
-    Ok(())
-}
-
-fn flock(
-    text: &str,
-    has_bounds: bool,
-    agents: usize,
-) -> Result<impl Contender<Frame<Inputs>> + use<>> {
-    let program = fsm_dsl::compile_text(text).program.ok_or("the patroller has errors")?;
+fn flock(text: &str, agents: usize) -> impl Contender<Frame<Inputs>> + use<> {
+    let program = fsm_dsl::compile_text(text).program.expect("the patroller has no errors");
     let machine = &program.machines[MachineId::from_index(0)];
-    let mut interpreter = Interpreter::new(machine);
-    if has_bounds {
-        interpreter = interpreter.with_quiet_bounds(machine);
-    }
-    let wiring = Wiring::new(machine, &interpreter)?;
+    let mut interpreter = Interpreter::new(machine).with_quiet_bounds(machine);
+    let wiring = Wiring::new(machine, &interpreter).expect("a guard has all inputs and actions");
     let (stepper, step_wiring) = (RefCell::new(interpreter.clone()), wiring.clone());
-    Ok(Flock::new(
+    Flock::new(
         agents,
         move |guard, seed| interpreter.start(&mut Wired { guard, wiring: &wiring }, seed),
         move |brain, guard, dt| {
             stepper.borrow_mut().step(brain, &mut Wired { guard, wiring: &step_wiring }, dt);
         },
-    ))
+    )
 }
 
 /// Ids are matched with the game's methods by name, as they must be for a file read at run time.
@@ -74,13 +60,13 @@ enum Input {
 type Action = fn(&mut Guard, &[Value]);
 
 impl Wiring {
-    fn new(machine: &Machine, interpreter: &Interpreter) -> Result<Self> {
+    fn new(machine: &Machine, interpreter: &Interpreter) -> Option<Self> {
         let inputs = machine.inputs.values().map(|it| input(&it.name.text)).collect::<Option<_>>();
         let actions = machine.actions.values().map(|it| action(&it.name.text));
-        Ok(Self {
+        Some(Self {
             params: interpreter.params(machine.param_values(None, |_| None)),
-            inputs: inputs.ok_or("a guard lacks one of the inputs")?,
-            actions: actions.collect::<Option<_>>().ok_or("a guard lacks one of the actions")?,
+            inputs: inputs?,
+            actions: actions.collect::<Option<_>>()?,
         })
     }
 }

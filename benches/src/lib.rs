@@ -17,7 +17,7 @@ mod sequence;
 mod step;
 mod tools;
 
-pub use crowd::sleeping_lights;
+pub use crowd::lights::sleeping_lights;
 use harness::{Result, Scale};
 use report::Table;
 
@@ -32,8 +32,9 @@ pub const GROUPS: &[Group] = &[
     Group { name: "step", about: "`step` beside a hand-written match", run: step::tables },
     Group { name: "sequence", about: "a `do` beside written states", run: sequence::tables },
     Group { name: "peers", about: "the patroller in other libraries and Lua", run: peers::tables },
-    Group { name: "crowd", about: "`Crowd`, awake and asleep", run: crowd::tables },
-    Group { name: "games", about: "enemies from real games", run: games::tables },
+    Group { name: "games", about: "enemies that act often, and `step_all`", run: games::tables },
+    Group { name: "crowd", about: "a `Crowd` that is awake", run: crowd::awake::tables },
+    Group { name: "sleepers", about: "a `Crowd` that sleeps", run: crowd::lights::tables },
     Group {
         name: "interpreter",
         about: "a machine that is read at run time",
@@ -41,8 +42,11 @@ pub const GROUPS: &[Group] = &[
     },
 ];
 
-/// Groups that time the compiler. They have no checksums, so `--quick` runs them only by name.
+/// Groups that build and run other programs. That is slow, so `--quick` runs them only by name.
 pub const TOOL_GROUPS: &[Group] = &[
+    Group { name: "bevy", about: "the Bevy plugin", run: tools::programs::bevy },
+    Group { name: "editor", about: "a keystroke in `fsm lsp`", run: tools::programs::editor },
+    Group { name: "replay", about: "the replay page in a browser", run: tools::programs::replay },
     Group { name: "check", about: "`fsm check` on large machines", run: tools::check::tables },
     Group { name: "builds", about: "cargo's build times", run: tools::builds::tables },
 ];

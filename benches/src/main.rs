@@ -13,7 +13,7 @@ usage: cargo run --release --manifest-path benches/Cargo.toml -- [OPTION]... [GR
 options:
   --only TEXT   runs only the rows whose titles hold the text
   --quick       tiny sizes: only checks that the rows agree
-  --write-docs  puts the results into docs/performance.md
+  --write-docs  puts the results into docs/performance.md and the README
 
 groups (all, if none is named):";
 
@@ -80,15 +80,26 @@ fn run(options: &Options) -> Result<()> {
         want_only(text);
     }
 
-    let mut has_rows = false;
+    let (mut has_rows, mut failed) = (false, Vec::new());
     for group in &options.groups {
-        let mut tables = (group.run)(options.scale)?;
+        // A missing tool should not cost the other groups of a long run.
+        let mut tables = match (group.run)(options.scale) {
+            Ok(tables) => tables,
+            Err(error) => {
+                eprintln!("error in `{}`: {error}", group.name);
+                failed.push(group.name);
+                continue;
+            }
+        };
         tables.retain(|table| !table.rows.is_empty());
         tables.iter().for_each(|table| println!("\n{}", report::markdown(table)));
         if options.write_docs {
             report::write_docs(group.name, &tables)?;
         }
         has_rows |= !tables.is_empty();
+    }
+    if !failed.is_empty() {
+        return Err(format!("these groups failed: {}", failed.join(" ")).into());
     }
     if !has_rows {
         return Err("no row's title holds the text of `--only`".into());

@@ -113,11 +113,12 @@ fn main() -> Fallible<()> {
 
     let mut lines = text.lines().enumerate().skip(LINES / 2);
     let (line, _) = lines.find(|(_, line)| line.is_empty()).ok_or("no blank line")?;
-    println!("{} lines; milliseconds to diagnostics and completions", text.lines().count());
-    println!("{:<32} {:>7} {:>7} {:>7}", "typing", "keys", "median", "worst");
+    let lines = text.lines().count();
+    println!("**A key in a file of {lines} lines: time to diagnostics and completions**\n");
+    println!("| Typing | Keys | Median | Worst |\n|---|--:|--:|--:|");
     for (name, typed) in [
-        ("a rule, broken until its end", "on Hit(d) if d > 50 && health < 10 { anger = 0; }"),
-        ("in a file with no errors", "                    // all the checks run on each key"),
+        ("A rule, broken until its end", "on Hit(d) if d > 50 && health < 10 { anger = 0; }"),
+        ("In a file with no errors", "                    // all the checks run on each key"),
     ] {
         let mut times = Vec::new();
         for _ in 0..ROUNDS {
@@ -129,7 +130,7 @@ fn main() -> Fallible<()> {
         times.sort();
         let [median, worst] =
             [times.len() / 2, times.len() - 1].map(|at| times[at].as_secs_f64() * 1e3);
-        println!("{name:<32} {:>7} {median:>7.1} {worst:>7.1}", times.len());
+        println!("| {name} | {} | {median:.1} ms | {worst:.1} ms |", times.len());
     }
     drop(editor);
     server.wait()?;

@@ -6,55 +6,58 @@ use fsm_lang::Time;
 use fsm_lang::crowd::Crowd;
 
 use super::Crowded;
+use super::schedulers::{Heap, Scheduled, Wheel};
 use super::signal::{AddsDt, CountsFrames, Signal, TrafficLight, generated};
 use crate::harness::{
-    Body, Flock, Frame, Pace, Race, Result, Scale, cargo, is_wanted, output, repository,
+    Body, Flock, Frame, GENERATED, Pace, Race, Result, Scale, cargo, is_wanted, output, repository,
 };
 use crate::report::{Row, Table};
 
 const LIGHTS: usize = 1_000_000;
+const BASELINES: [&str; 4] = ["Adding `dt`", "Counting frames", "Timer heap", "Timing wheel"];
 
-pub fn speed_table(scale: Scale) -> Result<Table> {
-    let headings = ["", "Polling, per frame", "`Crowd`, per frame", "Times as fast"];
-    let mut table = Table::new("1,000,000 traffic lights", headings);
-    table.rows.extend(rows::<100>(scale)?);
-    table.rows.extend(rows::<10>(scale)?);
-    table.rows.extend(rows::<1>(scale)?);
-    Ok(table)
+pub fn tables(scale: Scale) -> Result<Vec<Table>> {
+    let headings = [&[""], &BASELINES[..], &["`Crowd`", "Ratio"]].concat();
+    let mut table = Table::new("1,000,000 traffic lights: time of one frame", headings);
+    table.rows.extend(row::<100>(scale)?);
+    table.rows.extend(row::<10>(scale)?);
+    table.rows.extend(row::<1>(scale)?);
+    Ok(vec![table, memory_table(scale)?])
 }
 
-/// The crowd beside each of the hand-written lights.
-fn rows<const SLOWNESS: u32>(scale: Scale) -> Result<Vec<Row>> {
-    let due = format!("{}% due", 300.0 / f64::from(Signal::<SLOWNESS>::CYCLE));
-    let (title, lights) = (format!("Lights, {due}"), scale.agents(LIGHTS));
+/// The crowd beside all the hand-written lights.
+fn row<const SLOWNESS: u32>(scale: Scale) -> Result<Option<Row>> {
+    let title = format!("Lights, {}% due", 300.0 / f64::from(Signal::<SLOWNESS>::CYCLE));
     if !is_wanted(&title) {
-        return Ok(Vec::new());
+        return Ok(None);
     }
-    let mut race = Race::new(title, lights);
-    race.add("`Crowd`", Crowded::new(lights, generated::<SLOWNESS>));
-    race.add("adding `dt`", Flock::new(lights, AddsDt::start::<SLOWNESS>, AddsDt::step));
+    let lights = scale.agents(LIGHTS);
+    let [adding, counting, heap, wheel] = BASELINES;
+    let mut race = Race::new(&title, lights);
+    race.add(adding, Flock::new(lights, AddsDt::start::<SLOWNESS>, AddsDt::step));
     let count_down = |light: &mut CountsFrames, signal: &mut _, _| light.step(signal, 1);
-    race.add("counting frames", Flock::new(lights, CountsFrames::start::<SLOWNESS>, count_down));
+    race.add(counting, Flock::new(lights, CountsFrames::start::<SLOWNESS>, count_down));
+    race.add(heap, Scheduled::<Heap, SLOWNESS>::new(lights));
+    race.add(wheel, Scheduled::<Wheel, SLOWNESS>::new(lights));
+    race.add(GENERATED, Crowded::new(lights, generated::<SLOWNESS>));
     let pace = Pace { warm_up: 10, frames_per_round: 20, ..Pace::new(scale, lights) };
     let results = race.run(pace, iter::repeat(Frame { swaps: Vec::new(), changes: Vec::new() }))?;
 
-    let crowd = results.baseline();
-    let per_frame = |nanos: f64| format!("{:.0} µs", nanos * lights as f64 / 1e3);
-    let row = |(name, polling): &(String, f64)| {
-        let cells = [format!("{due}, beside {name}"), per_frame(*polling), per_frame(crowd)];
-        Row::new(cells, polling / crowd)
-    };
-    Ok(results.nanos[1..].iter().map(row).collect())
+    let times = results.nanos.iter().map(|it| format!("{:.0} µs", it.1 * lights as f64 / 1e3));
+    let ratio = results.nanos[BASELINES.len()].1 / results.baseline();
+    Ok(Some(Row::new(iter::once(title).chain(times), ratio)))
 }
 
 /// All that a crowd has allocated, spare room included. `bin/heap.rs` measures it, and has no
 /// checksum for `--quick` to compare.
-pub fn memory_table(scale: Scale) -> Result<Table> {
+fn memory_table(scale: Scale) -> Result<Table> {
     let title = "Memory of a sleeping light";
     let mut table = Table::new(title, ["", "Its brain", "Bytes beyond that"]);
     if scale == Scale::Full && is_wanted(title) {
         let mut command = cargo(&repository().join("benches"));
-        command.args(["run", "--release", "--no-default-features", "--bin", "heap"]);
+        command.args(["run", "--release", "--bin", "heap"]);
+        // With the features of this build, cargo need not build the library again.
+        command.args(cfg!(not(feature = "lua-peers")).then_some("--no-default-features"));
         let bytes: f64 = output(command.arg(LIGHTS.to_string()))?.trim().parse()?;
         let brain = size_of::<TrafficLight>();
         let cells = ["One of 1,000,000".to_owned(), format!("{brain} bytes")];

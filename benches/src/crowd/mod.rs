@@ -1,7 +1,8 @@
-//! `Crowd`: awake agents beside a hand-written `match`, and sleepers beside polling.
+//! `Crowd`: awake agents beside a hand-written `match`, and sleepers beside polling and timers.
 
-mod awake;
-mod lights;
+pub mod awake;
+pub mod lights;
+mod schedulers;
 mod signal;
 
 use std::hint::black_box;
@@ -9,13 +10,7 @@ use std::hint::black_box;
 use fsm_lang::crowd::Crowd;
 use fsm_lang::{Drive, Time};
 
-use crate::harness::{Body, Contender, Frame, Result, Scale, checksum};
-use crate::report::Table;
-pub use lights::sleeping_lights;
-
-pub fn tables(scale: Scale) -> Result<Vec<Table>> {
-    Ok(vec![awake::table(scale)?, lights::speed_table(scale)?, lights::memory_table(scale)?])
-}
+use crate::harness::{Body, Contender, Frame, News, checksum};
 
 /// A crowd beside an array of bodies.
 struct Crowded<M, B> {
@@ -50,5 +45,33 @@ impl<M: Drive<B> + Clone, B: Body> Contender<Frame<B::Inputs>> for Crowded<M, B>
 
     fn checksum(&self) -> u64 {
         checksum(self.bodies.iter().map(B::digest))
+    }
+}
+
+/// A crowd whose agents get events. Like a `Horde`, it sends them from a list in the timed step.
+struct Messaged<M: Drive<B>, B> {
+    agents: Crowded<M, B>,
+    events: Vec<(usize, M::Event)>,
+}
+
+impl<M: Drive<B>, B: Body> Contender<Frame<News<B, M::Event>>> for Messaged<M, B> {
+    fn prepare(&mut self, frame: &Frame<News<B, M::Event>>) {
+        for &(agent, (inputs, event)) in &frame.changes {
+            self.agents.bodies[agent].sense(inputs);
+            self.events.extend(event.map(|event| (agent, event)));
+        }
+    }
+
+    fn step(&mut self) {
+        let Crowded { crowd, bodies } = &mut self.agents;
+        for (agent, event) in self.events.drain(..) {
+            let id = crowd.id_at(agent).expect("no agent is removed");
+            crowd.send(bodies, id, event).expect("each agent has a body");
+        }
+        self.agents.step();
+    }
+
+    fn checksum(&self) -> u64 {
+        self.agents.checksum()
     }
 }

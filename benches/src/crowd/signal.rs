@@ -17,7 +17,7 @@ pub struct Signal<const SLOWNESS: u32> {
 
 impl<const SLOWNESS: u32> Signal<SLOWNESS> {
     /// The frames of green, yellow and red.
-    const PHASES: [u32; 3] = [13 * SLOWNESS, 2 * SLOWNESS, 15 * SLOWNESS];
+    pub const PHASES: [u32; 3] = [13 * SLOWNESS, 2 * SLOWNESS, 15 * SLOWNESS];
     const LENGTHS: [Time; 3] =
         [frames(Self::PHASES[0]), frames(Self::PHASES[1]), frames(Self::PHASES[2])];
     const PARAMS: Params = Params::DEFAULT.with_go(Self::LENGTHS[0]).with_warn(Self::LENGTHS[1]);
@@ -35,7 +35,7 @@ impl<const SLOWNESS: u32> Signal<SLOWNESS> {
     }
 
     #[inline]
-    fn show_next(&mut self, lamp: &mut Lamp) {
+    pub fn show_next(&mut self, lamp: &mut Lamp) {
         *lamp = match lamp {
             Lamp::Green => Lamp::Yellow,
             Lamp::Yellow => Lamp::Red,
@@ -107,8 +107,8 @@ impl AddsDt {
 
 /// The cheapest light to poll: half the size, and one subtraction and one test while it waits.
 pub struct CountsFrames {
-    lamp: Lamp,
-    frames_left: u32,
+    pub lamp: Lamp,
+    pub frames_left: u32,
 }
 
 impl CountsFrames {

@@ -20,10 +20,10 @@ pub fn draw(rng: &mut Rng) -> News<Bowman, Event> {
 
 #[derive(Clone, Debug, Default)]
 pub struct Bowman {
-    senses: Inputs,
-    walked: u32,
+    pub senses: Inputs,
+    pub walked: u32,
     /// A hash of the other actions so far.
-    deeds: u32,
+    pub deeds: u32,
 }
 
 impl Bowman {

@@ -68,7 +68,7 @@ impl Host for Level {
 
 pub fn table() -> Table {
     let title = "1,000 guards with a raycast `every 100ms`, at 60 Hz: raycasts in a frame";
-    let mut table = Table::new(title, ["Seeds", "Mean", "Worst", "Ratio"]);
+    let mut table = Table::new(title, ["Seeds", "Mean", "Worst", "Worst over mean"]);
     if !is_wanted(title) {
         return table;
     }

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use fsm_lang::{Drive, Time};
+use fsm_lang::{Drive, Time, step_all};
 
 use super::{Body, Contender, Frame, checksum};
 
@@ -49,8 +49,18 @@ pub fn each<B, Brain>(
 
 /// Generated brains in a plain loop.
 pub fn looped<M: Drive<B>, B: Body>(agents: usize) -> impl Contender<Frame<News<B, M::Event>>> {
-    let send = |brain: &mut M, body: &mut B, event| _ = brain.send(body, event);
     Horde::new(agents, M::start, send, each(|brain: &mut M, body, dt| brain.step(body, dt)))
+}
+
+/// Generated brains in one `step_all`.
+pub fn batched<M: Drive<B>, B: Body>(agents: usize) -> impl Contender<Frame<News<B, M::Event>>> {
+    Horde::new(agents, M::start, send, |brains: &mut [M], bodies: &mut [B], dt| {
+        step_all(brains, bodies, dt).expect("each brain has a body");
+    })
+}
+
+fn send<M: Drive<B>, B>(brain: &mut M, body: &mut B, event: M::Event) {
+    brain.send(body, event);
 }
 
 impl<B: Body, Brain, Event: Copy, Send, StepAll> Contender<Frame<News<B, Event>>>

@@ -16,7 +16,7 @@ pub use census::Census;
 pub use duel::{BY_HAND, Duel, GENERATED, duel_table};
 pub use filter::{is_wanted, want_only};
 pub use flock::Flock;
-pub use horde::{Horde, News, each, looped};
+pub use horde::{Horde, News, batched, each, looped};
 pub use race::{Contender, Lap, Pace, Race, Results};
 pub use rng::{Draw, Rng, rng_for};
 pub use script::{Frame, Order, Script};

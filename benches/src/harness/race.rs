@@ -4,8 +4,7 @@ use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use super::script::WARM_UP;
-use super::{Result, Scale, stopwatch};
-use crate::report::{Row, Table};
+use super::{GENERATED, Result, Scale, stopwatch};
 
 /// One version of a behaviour, run on frames of type `F`.
 pub trait Contender<F> {
@@ -55,7 +54,7 @@ impl Pace {
 
 type Runner<'a, F> = Box<dyn FnMut(&[F]) -> Result<Lap> + 'a>;
 
-/// The first contender is the baseline.
+/// Each contender's checksum is compared with that of the first.
 pub struct Race<'a, F> {
     title: String,
     agents: usize,
@@ -129,22 +128,15 @@ fn lower_quartile(mut times: Vec<Duration>) -> Duration {
 #[derive(Clone, Debug)]
 pub struct Results {
     pub title: String,
-    /// Names and nanoseconds, the baseline first.
+    /// Names and nanoseconds, in the order in which they were added.
     pub nanos: Vec<(String, f64)>,
 }
 
 impl Results {
+    /// The time of the fastest contender that is not fsm-lang.
     pub fn baseline(&self) -> f64 {
-        self.nanos[0].1
-    }
-
-    /// A table of each time over the baseline's.
-    pub fn table(&self) -> Table {
-        let mut table = Table::new(&self.title, ["", "Time per step", "Ratio"]);
-        for (name, nanos) in &self.nanos {
-            table.push(Row::new([name, &format!("{nanos:.2} ns")], nanos / self.baseline()));
-        }
-        table
+        let others = self.nanos.iter().filter(|(name, _)| !name.starts_with(GENERATED));
+        others.map(|(_, nanos)| *nanos).fold(f64::INFINITY, f64::min)
     }
 }
 
@@ -167,6 +159,13 @@ mod tests {
         let results = race.run(PACE, 0..).unwrap();
         let nanos: Vec<f64> = results.nanos.iter().map(|(_, nanos)| nanos.round()).collect();
         assert_eq!(nanos, [1.0, 2.0, 7.0]);
+    }
+
+    #[test]
+    fn the_baseline_is_the_fastest_contender_that_is_not_ours() {
+        let nanos = [("slow", 9.0), ("fsm-lang, batched", 1.0), ("fast", 4.0)];
+        let nanos = nanos.map(|(name, nanos)| (name.to_owned(), nanos)).to_vec();
+        assert_eq!(Results { title: String::new(), nanos }.baseline(), 4.0);
     }
 
     #[test]

@@ -1,43 +1,69 @@
-//! Runs `patroller.lua` on whichever Lua the binary links.
+//! Runs `patroller.lua` or `archer.lua` on whichever Lua the binary links.
 
-use mlua::{Function, Lua, Table};
+use mlua::{Function, Lua, ObjectLike, Table};
 
-use crate::harness::{Body, Contender, Frame, Result, checksum};
-use crate::patroller::{Guard, Inputs};
+use crate::games::archer::{Bowman, Event};
+use crate::harness::{Body, Contender, Frame, News, Result, checksum};
+use crate::patroller::{self, Guard};
 
-const SOUND: &str = "patroller.lua raises no errors";
+const SOUND: &str = "the scripts raise no errors";
 
-pub struct Patrollers {
+/// Agents that live in Lua, and get inputs of type `I`. Lua counts them from 1.
+pub struct Scripted<I> {
     agents: usize,
+    game: Table,
     step: Function,
-    swap: Function,
-    sense: Function,
-    report: Function,
+    sense: fn(&Table, usize, I) -> mlua::Result<()>,
+    digest: fn(&Table, usize) -> mlua::Result<u64>,
     _lua: Lua,
 }
 
-impl Patrollers {
-    pub fn new(agents: usize) -> Result<Self> {
-        let lua = Lua::new();
-        let game: Table = lua.load(include_str!("patroller.lua")).call(agents)?;
-        Ok(Self {
-            agents,
-            step: game.get("step")?,
-            swap: game.get("swap")?,
-            sense: game.get("sense")?,
-            report: game.get("report")?,
-            _lua: lua,
-        })
-    }
+pub fn patrollers(agents: usize) -> Result<Scripted<patroller::Inputs>> {
+    let (lua, game, step) = load(include_str!("patroller.lua"), agents)?;
+    Ok(Scripted {
+        sense: |game, agent, inputs| game.call_function("sense", (agent, inputs.hp, inputs.dist)),
+        digest: |game, agent| {
+            let (speed, poses, shots) = game.call_function("report", agent)?;
+            Ok(Guard { speed, poses, shots, ..Guard::default() }.digest())
+        },
+        agents,
+        game,
+        step,
+        _lua: lua,
+    })
 }
 
-impl Contender<Frame<Inputs>> for Patrollers {
-    fn prepare(&mut self, frame: &Frame<Inputs>) {
+pub fn archers(agents: usize) -> Result<Scripted<News<Bowman, Event>>> {
+    let (lua, game, step) = load(include_str!("archer.lua"), agents)?;
+    Ok(Scripted {
+        sense: |game, agent, (inputs, hit)| {
+            game.call_function("sense", (agent, inputs.target, inputs.in_sight, hit.is_some()))
+        },
+        digest: |game, agent| {
+            let (walked, deeds) = game.call_function("report", agent)?;
+            Ok(Bowman { walked, deeds, ..Bowman::default() }.digest())
+        },
+        agents,
+        game,
+        step,
+        _lua: lua,
+    })
+}
+
+fn load(script: &str, agents: usize) -> Result<(Lua, Table, Function)> {
+    let lua = Lua::new();
+    let game: Table = lua.load(script).call(agents)?;
+    let step = game.get("step")?;
+    Ok((lua, game, step))
+}
+
+impl<I: Copy> Contender<Frame<I>> for Scripted<I> {
+    fn prepare(&mut self, frame: &Frame<I>) {
         for &(first, second) in &frame.swaps {
-            self.swap.call::<()>((first + 1, second + 1)).expect(SOUND);
+            self.game.call_function::<()>("swap", (first + 1, second + 1)).expect(SOUND);
         }
         for &(agent, inputs) in &frame.changes {
-            self.sense.call::<()>((agent + 1, inputs.hp, inputs.dist)).expect(SOUND);
+            (self.sense)(&self.game, agent + 1, inputs).expect(SOUND);
         }
     }
 
@@ -46,9 +72,6 @@ impl Contender<Frame<Inputs>> for Patrollers {
     }
 
     fn checksum(&self) -> u64 {
-        checksum((1..=self.agents).map(|agent| {
-            let (speed, poses, shots) = self.report.call(agent).expect(SOUND);
-            Guard { speed, poses, shots, ..Guard::default() }.digest()
-        }))
+        checksum((1..=self.agents).map(|agent| (self.digest)(&self.game, agent).expect(SOUND)))
     }
 }

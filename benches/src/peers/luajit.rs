@@ -8,8 +8,9 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
 use std::time::Duration;
 
-use super::lua::Patrollers;
-use crate::harness::{Contender, Lap, Order, Result, Script, cargo, repository};
+use super::lua;
+use crate::games::archer;
+use crate::harness::{Contender, Frame, Lap, Order, Result, Script, cargo, repository};
 use crate::patroller::Inputs;
 
 /// The benchmark's end of the pipe.
@@ -19,11 +20,11 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn spawn(agents: usize) -> Result<Self> {
+    pub fn spawn(workload: &str, agents: usize) -> Result<Self> {
         let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
         let mut process = cargo(&repository().join("benches"))
             .args(["run", "--quiet", "--package", "fsm-bench-luajit", "--profile", profile])
-            .arg(agents.to_string())
+            .args([workload, &agents.to_string()])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()?;
@@ -49,13 +50,24 @@ impl Drop for Worker {
 
 /// The other end: the whole of LuaJIT's process.
 pub fn serve() -> Result<()> {
-    let agents = env::args().nth(1).ok_or("expected a number of agents")?.parse()?;
-    let mut script = Script::new(agents, Order::mixed(agents), Inputs::draw);
-    let mut patrollers = Patrollers::new(agents)?;
+    let [workload, agents] = &env::args().skip(1).collect::<Vec<_>>()[..] else {
+        return Err("expected a workload and a number of agents".into());
+    };
+    let agents = agents.parse()?;
+    match workload.as_str() {
+        "patrollers" => {
+            play(lua::patrollers(agents)?, Script::new(agents, Order::mixed(agents), Inputs::draw))
+        }
+        "archers" => play(lua::archers(agents)?, Script::new(agents, Order::Mixed, archer::draw)),
+        _ => Err(format!("unknown workload `{workload}`").into()),
+    }
+}
+
+fn play<I: Copy>(mut agents: impl Contender<Frame<I>>, mut script: Script<I>) -> Result<()> {
     for line in io::stdin().lines() {
         let frames: Vec<_> = script.by_ref().take(line?.parse()?).collect();
-        let time = patrollers.run(&frames);
-        println!("{} {}", time.as_nanos(), patrollers.checksum());
+        let time = agents.run(&frames);
+        println!("{} {}", time.as_nanos(), agents.checksum());
     }
     Ok(())
 }

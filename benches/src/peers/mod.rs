@@ -1,6 +1,8 @@
-//! The mixed patroller in other libraries. Like the baseline, each counts frames and has its
-//! params as constants.
+//! The mixed patroller and the archer in other libraries. Like the hand-written ones, each counts
+//! frames and has its params as constants.
 
+#[cfg(feature = "rust-peers")]
+mod archer_with_statig;
 mod boxed;
 #[cfg(feature = "lua-script")]
 mod lua;
@@ -15,7 +17,11 @@ mod with_state_machines;
 #[cfg(feature = "rust-peers")]
 mod with_statig;
 
-use crate::harness::{BY_HAND, GENERATED, Order, Result, Results, Scale};
+use crate::games::archer::{self, Archer, Bowman};
+use crate::games::{self, archer_by_hand};
+use crate::harness::{
+    BY_HAND, GENERATED, Order, Race, Result, Results, Scale, Script, batched, is_wanted, looped,
+};
 use crate::patroller::{self, PatrollerRace, by_hand, generated};
 use crate::report::{Chart, Row, Table, thousands};
 
@@ -26,17 +32,17 @@ pub fn tables(scale: Scale) -> Result<Vec<Table>> {
     for agents in CROWDS {
         let (title, order) =
             (format!("{} agents", thousands(agents)), Order::mixed(scale.agents(agents)));
-        races.extend(patroller::race(&title, scale, agents, order, enter)?);
+        races.extend(patroller::race(&title, scale, agents, order, enter_patrollers)?);
     }
-    if races.is_empty() {
-        return Ok(Vec::new());
+    let mut tables = Vec::new();
+    if let Some(middle) = races.get(races.len() / 2) {
+        tables.push(Table { chart: Some(chart(middle)), ..times("Mixed patrollers", &races) });
     }
-    let mut times = times(&races);
-    times.chart = Some(chart(&races[races.len() / 2]));
-    Ok(vec![times, leads(&races)])
+    tables.extend(race_archers(scale)?.map(|race| times("Archers", &[race])));
+    Ok(tables)
 }
 
-fn enter(race: &mut PatrollerRace<'_>, agents: usize) -> Result<()> {
+fn enter_patrollers(race: &mut PatrollerRace<'_>, agents: usize) -> Result<()> {
     race.add(BY_HAND, by_hand::plain(agents));
     race.add(GENERATED, generated::plain(agents));
     #[cfg(feature = "rust-peers")]
@@ -49,34 +55,43 @@ fn enter(race: &mut PatrollerRace<'_>, agents: usize) -> Result<()> {
     race.add("`Box<dyn State>`", boxed::patrollers(agents));
     #[cfg(feature = "lua-peers")]
     {
-        let mut worker = luajit::Worker::spawn(agents)?;
+        let mut worker = luajit::Worker::spawn("patrollers", agents)?;
         race.add_runner("LuaJIT", move |frames| worker.run(frames.len()));
-        race.add("Lua 5.4", lua::Patrollers::new(agents)?);
+        race.add("Lua 5.4", lua::patrollers(agents)?);
     }
     Ok(())
 }
 
-fn times(races: &[Results]) -> Table {
+fn race_archers(scale: Scale) -> Result<Option<Results>> {
+    let (title, agents) = ("20,000 archers", scale.agents(games::AGENTS));
+    if !is_wanted(title) {
+        return Ok(None);
+    }
+    let mut race = Race::new(title, agents);
+    race.add(BY_HAND, archer_by_hand::horde(agents));
+    race.add(GENERATED, looped::<Archer, Bowman>(agents));
+    race.add("fsm-lang, `step_all`", batched::<Archer, Bowman>(agents));
+    #[cfg(feature = "rust-peers")]
+    race.add("statig 0.4", archer_with_statig::archers(agents));
+    #[cfg(feature = "lua-peers")]
+    {
+        let mut worker = luajit::Worker::spawn("archers", agents)?;
+        race.add_runner("LuaJIT", move |frames| worker.run(frames.len()));
+        race.add("Lua 5.4", lua::archers(agents)?);
+    }
+    race.run(games::pace(scale, agents), Script::new(agents, Order::Mixed, archer::draw)).map(Some)
+}
+
+fn times(workload: &str, races: &[Results]) -> Table {
+    let title = format!("{workload}: time of one step, and its ratio to the fastest baseline");
     let headings = [""].into_iter().chain(races.iter().map(|race| race.title.as_str()));
-    let mut table =
-        Table::new("Mixed patrollers: one step, and its ratio to the `match`", headings);
+    let mut table = Table::new(&title, headings);
     for (index, (name, _)) in races[0].nanos.iter().enumerate() {
         let cells = races.iter().map(|race| {
             let nanos = race.nanos[index].1;
             format!("{nanos:.1} ns ({:.2})", nanos / race.baseline())
         });
         table.push(Row::text([name.clone()].into_iter().chain(cells)));
-    }
-    table
-}
-
-fn leads(races: &[Results]) -> Table {
-    let mut table = Table::new("Speed-up over the fastest peer", ["", "Fastest peer", "Speed-up"]);
-    for race in races {
-        let peers = race.nanos.iter().filter(|(name, _)| name != BY_HAND && name != GENERATED);
-        let (name, nanos) = peers.min_by(|a, b| a.1.total_cmp(&b.1)).expect("one needs no feature");
-        let lead = nanos / race.nanos[1].1;
-        table.push(Row::new([&race.title, name], lead));
     }
     table
 }

@@ -2,6 +2,7 @@
 
 mod chart;
 mod docs;
+mod headlines;
 mod table;
 
 pub use chart::Chart;

@@ -45,6 +45,30 @@ impl Table {
         assert_eq!(row.cells.len(), self.headings.len(), "{}: {row:?}", self.title);
         self.rows.push(row);
     }
+
+    /// The tables in Markdown text, without their notes. Each begins with a title in bold.
+    pub fn parse(text: &str) -> Vec<Self> {
+        let mut tables: Vec<Self> = Vec::new();
+        for line in text.lines() {
+            let inside = |mark| line.strip_prefix(mark)?.strip_suffix(mark);
+            if let Some(title) = inside("**") {
+                tables.push(Self::new(title, [""; 0]));
+            } else if let (Some(cells), Some(table)) = (inside("|"), tables.last_mut()) {
+                let row = Row::text(cells.split('|').map(str::trim));
+                if table.headings.is_empty() {
+                    table.headings = row.cells;
+                } else if !cells.chars().all(|it| "|-: ".contains(it)) {
+                    table.push(row);
+                }
+            }
+        }
+        tables
+    }
+
+    /// The title and the figure of each row that ends in one.
+    pub fn figures(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.rows.iter().filter_map(|row| Some((&*row.cells[0], row.cells.last()?.parse().ok()?)))
+    }
 }
 
 /// The table in Markdown, aligned so that it also reads well in a terminal.
@@ -54,7 +78,10 @@ pub fn markdown(table: &Table) -> String {
 
     let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max();
     let widths: Vec<usize> = (0..lines[0].len()).map(|i| width(i).unwrap_or(0).max(3)).collect();
-    let is_number = |column: usize| column > 0;
+    let has_figures =
+        |cell: &String| cell.is_empty() || cell.starts_with(|it: char| it.is_numeric());
+    let is_number =
+        |column: usize| column > 0 && table.rows.iter().any(|row| has_figures(&row.cells[column]));
     let rule = widths
         .iter()
         .enumerate()

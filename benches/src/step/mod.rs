@@ -24,17 +24,17 @@ fn patrollers(scale: Scale) -> Result<Table> {
     let borrowing = (by_hand::plain, generated::borrowing);
     let with_duration = (by_hand::plain, generated::with_duration);
     let rows = [
-        duel.row("Mixed", Order::Mixed, plain)?,
-        duel.row("Coherent", Order::COHERENT, plain)?,
-        duel.row("Runs of 16", Order::Runs(16), plain)?,
-        duel.row("Mixed, with `tick`", Order::Mixed, ticking)?,
-        duel.row("Coherent, with `tick`", Order::COHERENT, ticking)?,
-        duel.row("Mixed, two sets of params", Order::Mixed, two_kinds)?,
-        duel.row("Mixed, a host of references", Order::Mixed, borrowing)?,
-        duel.row("Coherent, a host of references", Order::COHERENT, borrowing)?,
-        duel.row("Mixed, `dt` as a `Duration`", Order::Mixed, with_duration)?,
-        duel.row("Coherent, `dt` as a `Duration`", Order::COHERENT, with_duration)?,
-        few.row("Mixed, 1,000 agents that keep their places", Order::Mixed, plain)?,
+        duel.row("Patrollers, mixed", Order::Mixed, plain)?,
+        duel.row("Patrollers, coherent", Order::COHERENT, plain)?,
+        duel.row("Patrollers, runs of 16", Order::Runs(16), plain)?,
+        duel.row("Ticking patrollers, mixed", Order::Mixed, ticking)?,
+        duel.row("Ticking patrollers, coherent", Order::COHERENT, ticking)?,
+        duel.row("Patrollers, mixed, two sets of params", Order::Mixed, two_kinds)?,
+        duel.row("Patrollers, mixed, a host of references", Order::Mixed, borrowing)?,
+        duel.row("Patrollers, coherent, a host of references", Order::COHERENT, borrowing)?,
+        duel.row("Patrollers, mixed, `dt` as a `Duration`", Order::Mixed, with_duration)?,
+        duel.row("Patrollers, coherent, `dt` as a `Duration`", Order::COHERENT, with_duration)?,
+        few.row("Patrollers, mixed, 1,000 that keep their places", Order::Mixed, plain)?,
     ];
     let mut table = duel_table("100,000 patrollers: time of one step");
     table.rows.extend(rows.into_iter().flatten());
@@ -48,10 +48,10 @@ fn others(scale: Scale) -> Result<Table> {
     let grazer = (grazer_by_hand::flock, grazer::generated);
     let sentry = (sentry_by_hand::flock, sentry::generated);
     let rows = [
-        grazers.row("Grazer, mixed", Order::Mixed, grazer)?,
-        grazers.row("Grazer, coherent", Order::COHERENT, grazer)?,
-        sentries.row("Sentry, mixed", Order::Mixed, sentry)?,
-        sentries.row("Sentry, coherent", Order::COHERENT, sentry)?,
+        grazers.row("Grazers, mixed", Order::Mixed, grazer)?,
+        grazers.row("Grazers, coherent", Order::COHERENT, grazer)?,
+        sentries.row("Sentries, mixed", Order::Mixed, sentry)?,
+        sentries.row("Sentries, coherent", Order::COHERENT, sentry)?,
     ];
     let mut table = duel_table("100,000 agents of other machines: time of one step");
     table.rows.extend(rows.into_iter().flatten());

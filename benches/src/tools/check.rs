@@ -1,10 +1,10 @@
 //! `fsm check` on ever larger machines.
 
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::fs;
+use std::path::Path;
 
 use super::large_machine::{self, Shape};
-use super::scratch;
+use super::{programs, scratch};
 use crate::harness::{Result, Scale, cargo, is_wanted, output, repository};
 use crate::report::{Row, Table, thousands};
 
@@ -19,7 +19,7 @@ pub fn tables(scale: Scale) -> Result<Vec<Table>> {
     let mut costs = Table::new("`fsm check`", ["", "Peak memory", "Time, ms"]);
     let mut growth = Table::new("From 400 states to 4,000", ["", "Growth"]);
     for shape in Shape::ALL.into_iter().filter(|shape| is_wanted(&format!("fsm check, {shape}"))) {
-        let fsm = build_fsm()?;
+        let fsm = programs::build_cli()?.join("fsm");
         let mut measured = Vec::new();
         for states in SIZES {
             let label = format!("{} states, {shape}", thousands(states));
@@ -34,14 +34,6 @@ pub fn tables(scale: Scale) -> Result<Vec<Table>> {
         growth.push(Row::new([format!("Memory, {shape}")], memory));
     }
     Ok(vec![costs, growth])
-}
-
-fn build_fsm() -> Result<PathBuf> {
-    eprintln!("Building `fsm`");
-    let target = scratch("fsm")?;
-    let arguments = ["build", "--release", "--locked", "--package", "fsm-cli", "--target-dir"];
-    output(cargo(repository()).args(arguments).arg(&target))?;
-    Ok(target.join(format!("release/fsm{}", env::consts::EXE_SUFFIX)))
 }
 
 fn measure(fsm: &Path, text: &str, runs: usize) -> Result<Cost> {

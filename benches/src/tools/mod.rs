@@ -1,8 +1,9 @@
-//! How long the compiler takes, as `fsm check` and inside cargo.
+//! Benchmarks that run other programs: `fsm`, cargo, a Bevy app and a browser.
 
 pub mod builds;
 pub mod check;
 mod large_machine;
+pub mod programs;
 
 use std::fs;
 use std::path::PathBuf;

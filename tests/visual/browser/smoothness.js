@@ -33,7 +33,9 @@ await withPage(async (page) => {
 
   await page.goto(pathToFileURL(process.argv[2]).href);
   await page.evaluate(watch, { count: 2, isScrubbing: false });
-  console.log(`loading: ${(await busy()).toFixed(0)} ms of the page's thread`);
+  console.log("**Processor time on the page's main thread**\n");
+  console.log("| | Time | Pictures a second |\n|---|--:|--:|");
+  console.log(`| Loading | ${(await busy()).toFixed(0)} ms | |`);
   await page.keyboard.press("Space");
   for (const doing of ["playing", "scrubbing"]) {
     const before = await busy();
@@ -42,6 +44,6 @@ await withPage(async (page) => {
       isScrubbing: doing === "scrubbing",
     });
     const [each, rate] = [((await busy()) - before) / PICTURES, (1000 * PICTURES) / taken];
-    console.log(`${doing}: ${each.toFixed(1)} ms a picture, ${rate.toFixed(0)} pictures a second`);
+    console.log(`| A picture while ${doing} | ${each.toFixed(1)} ms | ${rate.toFixed(0)} |`);
   }
 });
