@@ -38,11 +38,13 @@ pub fn check(context: &LintContext, votes: &mut Votes) {
     checker.verdicts.into_iter().for_each(|((_, span), verdict)| votes.cast(span, verdict));
 }
 
+/// The params of the defaults, or of a variant.
+type Tuning = (Option<VariantId>, Table<ParamId, Value>);
+
 struct Checker<'a> {
     context: &'a LintContext<'a>,
     state: StateId,
-    /// The params of the defaults and of each variant.
-    tunings: OnceCell<Vec<(Option<VariantId>, Table<ParamId, Value>)>>,
+    tunings: OnceCell<Vec<Tuning>>,
     lets: BTreeMap<LocalId, Reading>,
     /// The vars to which the state's `tick` gives a value with `=`.
     reset: Vec<VarId>,
@@ -281,7 +283,7 @@ impl<'a> Checker<'a> {
             _ => !matches!(part.origin(), Origin::Tuning | Origin::Operator),
         };
         expr.find(varies).is_none().then_some(())?;
-        let value = |(position, (_, params)): (usize, &(_, Table<ParamId, Value>))| {
+        let value = |(position, (_, params)): (usize, &Tuning)| {
             self.context.budget.spend(1).then_some(())?;
             expr.evaluate(&mut |leaf| match leaf.kind {
                 ExprKind::Param(id) => Some(params[id]),
@@ -292,7 +294,7 @@ impl<'a> Checker<'a> {
         self.tunings().iter().enumerate().map(value).collect()
     }
 
-    fn tunings(&self) -> &[(Option<VariantId>, Table<ParamId, Value>)] {
+    fn tunings(&self) -> &[Tuning] {
         let LintContext { machine, budget, .. } = self.context;
         self.tunings.get_or_init(|| {
             let tunings = self.context.tunings().take_while(|_| budget.spend(machine.params.len()));

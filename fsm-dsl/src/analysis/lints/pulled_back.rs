@@ -40,6 +40,7 @@ pub fn check(
         let suspect = Suspect { context, sources, when, held };
         if suspect.may_pull_back(&rules) {
             afters.retain(|it| !never.is_unanimous(it.span));
+            suspect.drop_excused(&mut afters, &rules);
             if let Some((warning, witness)) = suspect.search(&afters) {
                 blamed.insert(when.span);
                 found.push(warning);
@@ -102,22 +103,30 @@ struct Suspect<'a> {
 impl<'a> Suspect<'a> {
     /// What can be told without values. `rules` are those in the held state and inside it.
     fn may_pull_back(&self, rules: &[&'a Rule]) -> bool {
-        let (context, machine) = (self.context, self.context.machine);
+        let context = self.context;
         let reads_time = |it: &Expr| {
             use ExprKind::{Elapsed, TimerReady, TimerRemaining};
             matches!(it.kind, Elapsed(_) | TimerReady(_) | TimerRemaining(_))
-        };
-        let acts_on_the_way = |rule: &&'a Rule| {
-            !matches!(rule.timing, Timing::Event { .. })
-                && context.ends_of(rule).iter().any(|&end| machine.is_inside(end, self.held))
-                && calls_action(rule.effect.block())
         };
         rules.iter().flat_map(|rule| context.ends_of(rule)).any(|end| self.is_sequel(end))
             && self.when.guard.as_ref().is_some_and(|guard| guard.find(reads_time).is_none())
             && !self.changes_condition(
                 context.writes_within[self.held] | context.rule_writes(self.when),
             )
-            && !rules.iter().any(acts_on_the_way)
+    }
+
+    /// Drops each `after` to whose state a jump that calls an action may be the way.
+    fn drop_excused(&self, afters: &mut Vec<&Rule>, rules: &[&'a Rule]) {
+        let (context, machine) = (self.context, self.context.machine);
+        for rule in rules.iter().filter(|rule| calls_action(rule.effect.block())) {
+            for end in context.ends_of(rule) {
+                if machine.is_inside(end, self.held) && context.budget.spend(afters.len()) {
+                    afters.retain(|it| {
+                        machine.is_within(rule.state, it.state) && machine.is_inside(end, it.state)
+                    });
+                }
+            }
+        }
     }
 
     /// Whether the state only ever follows the held one.

@@ -10,6 +10,8 @@ pub struct Domains<'a> {
     pub machine: &'a Machine,
     /// The field that each binding of an `on` rule stands for.
     pub fields: HashMap<LocalId, (EventId, usize)>,
+    /// The value of each `let`.
+    pub lets: HashMap<LocalId, &'a Expr>,
     /// The names of `distance` vars and fields to which the machine may give a negative number or
     /// NaN. They count as plain floats.
     doubtful_distances: HashSet<Span>,
@@ -24,7 +26,14 @@ impl<'a> Domains<'a> {
                 bindings.iter().zip(0..).filter_map(|(it, at)| Some(((*it)?, (event, at)))),
             );
         }
-        let mut domains = Self { program, machine, fields, doubtful_distances: HashSet::new() };
+        let mut lets = HashMap::new();
+        machine.visit_statements(&mut |statement| {
+            if let StatementKind::Let(local, value) = &statement.kind {
+                lets.insert(*local, value);
+            }
+        });
+        let mut domains =
+            Self { program, machine, fields, lets, doubtful_distances: HashSet::new() };
         domains.note_distances();
         domains
     }

@@ -237,6 +237,9 @@ impl<'a> Solver<'a> {
             (ExprKind::All(parts), _) => return Formula::all(each(parts)),
             (ExprKind::Any(parts), _) => return Formula::any(each(parts)),
             (ExprKind::Not(part), _) => return self.part(part, view).negated(),
+            (ExprKind::Local(_), _) if !std::ptr::eq(self.behind(expr), expr) => {
+                return self.guard(Some(self.behind(expr)), view);
+            }
             (ExprKind::Let(bindings, body), _) if bindings.iter().all(|it| it.0.is_none()) => {
                 return self.guard(Some(body), view);
             }
@@ -249,7 +252,7 @@ impl<'a> Solver<'a> {
             }
             (ExprKind::In(_), View::Unsettled) => return self.atom(expr, Set::only(1)),
             (ExprKind::Compare(comparison, left, right), _) => {
-                self.comparison(left, *comparison, right)
+                self.comparison(self.behind(left), *comparison, self.behind(right))
             }
             // That is a `certain_chance`, and what follows from it is not reported as well.
             (ExprKind::Chance(odds), _) if is_above_one(odds) => Formula::Unknown,
@@ -262,6 +265,14 @@ impl<'a> Solver<'a> {
         };
         self.comparisons.insert(expr, formula.clone());
         formula
+    }
+
+    /// While no value changes, a `let` can stand for its expression.
+    fn behind(&self, expr: &'a Expr) -> &'a Expr {
+        let (ExprKind::Local(id), Purpose::Reproduce) = (&expr.kind, self.purpose) else {
+            return expr;
+        };
+        self.domains.lets.get(id).copied().filter(|value| is_steady(value)).unwrap_or(expr)
     }
 
     fn comparison(&mut self, left: &'a Expr, comparison: Comparison, right: &'a Expr) -> Formula {

@@ -84,7 +84,7 @@ impl Scene {
             let guard = child.map_or_else(|| self.guard(), |it| format!(" if in(S{it})"));
             text += &format!("on done{guard} {}\n", self.effect(state));
         }
-        text += &self.maybe(6, || format!("tick {}\n", self.block(Some(state), 1)));
+        text += &self.maybe(10, || format!("tick {}\n", self.block(Some(state), 1)));
         if has_do {
             let wait = self.rng.pick(&["", "wait 1s;", "wait 1s;", "wait until a;", "wait on E;"]);
             let rest = self.block((!wait.is_empty()).then_some(state), 1);
@@ -157,6 +157,9 @@ impl Scene {
                 format!("if {} {}{otherwise}", self.condition(), self.block(state, depth - 1))
             }
             (2 | 3 | 8, _) => self.rng.pick(&["raise E;", "raise E;", "raise F(1);"]).to_owned(),
+            (11, _) if depth > 0 => {
+                format!("let it = {}; if it {}", self.condition(), self.block(state, depth - 1))
+            }
             (9 | 10, _) => self.rng.pick(&["n = 1 - n;", "n = x;", "t.start(1s);"]).to_owned(),
             _ => format!("mark({});", self.marks.replace(self.marks.get() + 1)),
         }

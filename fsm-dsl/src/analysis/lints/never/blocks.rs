@@ -46,6 +46,7 @@ enum Moment<'a> {
     Active,
     Enter,
     Exit,
+    Done,
     Jump(&'a Target),
 }
 
@@ -74,8 +75,10 @@ impl<'a> Blocks<'a> {
             walk(&state.tick, id, Moment::Active);
             walk(state.start(), id, Moment::Active);
         }
-        for Rule { state, effect, .. } in machine.rules.values() {
-            walk(effect.block(), *state, effect.target().map_or(Moment::Active, Moment::Jump));
+        for Rule { state, effect, timing, .. } in machine.rules.values() {
+            let moment =
+                if matches!(timing, Timing::Completion) { Moment::Done } else { Moment::Active };
+            walk(effect.block(), *state, effect.target().map_or(moment, Moment::Jump));
         }
         for choice in machine.choices.values() {
             for Branch { jump, .. } in &choice.branches {
@@ -222,6 +225,13 @@ impl Place<'_> {
         !machine.can_coexist(asked, self.state)
             || match self.moment {
                 Moment::Active => false,
+                Moment::Done => {
+                    let mut inside =
+                        machine.path_up(asked).take_while(|&it| machine.is_inside(it, self.state));
+                    inside.any(|it| {
+                        machine.states[it].kind != StateKind::Final && !machine.is_region(it)
+                    })
+                }
                 Moment::Enter | Moment::Exit => machine.is_inside(asked, self.state),
                 Moment::Jump(target) => machine.ends(target).iter().all(is_left),
             }
@@ -238,6 +248,7 @@ impl Place<'_> {
             Moment::Exit if is_child => {
                 format!(" as {state} is left, which comes after its children")
             }
+            Moment::Done if is_child => format!(" while {state} is done"),
             Moment::Jump(_) => {
                 " in a jump's block, which runs after states are left and before any is entered"
                     .to_owned()

@@ -187,6 +187,11 @@ impl<'a> Stepper<'a> {
             if !is_tried || !self.is_prompt(rule) || self.awaited == Some(id) {
                 continue;
             }
+            if rule.is_tick() {
+                turns.stays.push(self.passes(rule.effect.block(), view));
+                turns.writes |= self.context.writes(rule.effect.block());
+                continue;
+            }
             let (true, Effect::Jump(jump)) = (rule.timing.is_when(), &rule.effect) else {
                 self.try_without_holding(rule, leaf, turns);
                 continue;
@@ -220,7 +225,28 @@ impl<'a> Stepper<'a> {
             }
             turns.stays.push(Formula::any(passes));
         }
-        turns.writes |= self.context.writes(&machine.states[state].tick);
+        for statement in &machine.states[state].tick {
+            if !matches!(statement.kind, StatementKind::Tick(_)) {
+                turns.writes |= self.context.writes(std::slice::from_ref(statement));
+            }
+        }
+    }
+
+    /// That a `tick` block takes none of its jumps.
+    fn passes(&mut self, block: &'a [Statement], view: View) -> Formula {
+        let passes = |statement: &'a Statement| match &statement.kind {
+            StatementKind::Jump(jump) => self.solver.has_way(jump.target, view).negated(),
+            StatementKind::If { arms, otherwise } => {
+                let mut parts = vec![self.passes(otherwise, view)];
+                for Arm { guard, block, .. } in arms {
+                    let is_false = self.solver.guard(Some(guard), view).negated();
+                    parts.push(Formula::any(vec![is_false, self.passes(block, view)]));
+                }
+                Formula::all(parts)
+            }
+            _ => Formula::TRUE,
+        };
+        Formula::all(block.iter().map(passes).collect())
     }
 
     /// For a polled rule that is no `when` with a target.

@@ -431,7 +431,9 @@ impl<'a> Stepper<'a> {
                 rule.effect.target().map_or(Formula::TRUE, |&it| self.solver.has_way(it, view));
             let fires =
                 Formula::all(vec![self.condition(&run, rule.guard.as_ref(), view), has_way]);
-            takers.extend((!fires.is(false)).then_some(rule.state));
+            if !self.solver.never(&[&run.needs[..], std::slice::from_ref(&fires)].concat()) {
+                takers.push(rule.state);
+            }
             let taken = run.clone().given(fires.clone());
             runs.extend(self.each(taken, |this, run| this.fire(run, rule)));
             match run.given(fires.negated()) {
