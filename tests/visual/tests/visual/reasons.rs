@@ -85,7 +85,7 @@ fn play(
         rng: Rng::new(!seed),
         params: interpreter.params(machine.param_values(None, |_| None)),
         inputs: machine.inputs.map(|it| it.ty.default_value()),
-        agent: agent.take_if(|_| seed % 2 == 0),
+        agent: agent.take_if(|_| seed.is_multiple_of(2)),
         statements: HashSet::new(),
     };
     let mut brain = interpreter.start(&mut world, seed);
