@@ -34,7 +34,7 @@ enum OwnedConstraint {
 
 impl QuietPlan {
     pub fn new(machine: &Machine, layout: &Layout) -> Option<Self> {
-        let QuietBounds { lanes, switches, constraints } = QuietBounds::of(machine, layout)?;
+        let QuietBounds { lanes, switches, constraints, .. } = QuietBounds::of(machine, layout)?;
         let mut scales = [Scale::Unsigned; MOST_LANES];
         for (scale, lane) in scales.iter_mut().zip(&lanes) {
             *scale = match lane.scale(machine) {

@@ -60,7 +60,8 @@ pub fn of_machine() -> TokenStream {
     let uniformity = quote! {
         #![allow(
             clippy::inline_always, clippy::match_single_binding, clippy::trivially_copy_pass_by_ref,
-            clippy::unnecessary_wraps, clippy::unused_self
+            clippy::match_wildcard_for_single_variants, clippy::unnecessary_wraps,
+            clippy::unused_self
         )]
     };
     [of_names(), declarations, rules, uniformity].into_iter().collect()

@@ -70,7 +70,7 @@ impl<'a> Module<'a> {
             call: CallPlan::of(machine, &routes),
             routes,
             events: EventPlan::of(machine, &layout, machine.states.len() <= MOST_STATES_INLINED),
-            quiet: QuietBounds::of(machine, &layout),
+            quiet: QuietBounds::with_ticks(machine, &layout),
             watches: Watches::of(machine, &layout),
             moves: MovePlan::of(machine, &layout),
             packs_tag: layout.clocks.values().next().is_some_and(|slot| {

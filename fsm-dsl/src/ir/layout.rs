@@ -1,4 +1,4 @@
-//! Where a running machine keeps its states and times. Both back ends follow this.
+//! Where a running machine keeps its states and times. Both back ends follow one of these.
 
 use fsm_runtime::Time;
 
@@ -36,6 +36,8 @@ pub struct ClockSlot {
     /// Whether a step tests its sign before all else, and is not quiet if it is due. That suits a
     /// clock whose owners all act when it is due, and one that is due every few frames.
     pub is_alarm: bool,
+    /// Whether it is an alarm that some owner sets for a few frames ahead.
+    pub is_frequent: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -231,7 +233,8 @@ impl Layout {
             }
         }
         for (index, slot) in self.clocks.values_mut().take(MOST_ALARMS).enumerate() {
-            slot.is_alarm = (!idling | frequent) >> index & 1 == 1;
+            slot.is_frequent = frequent >> index & 1 == 1;
+            slot.is_alarm = slot.is_frequent || idling >> index & 1 == 0;
         }
         let mut within = owned.map(|&slots| slots);
         for (id, state) in machine.states.iter().rev() {

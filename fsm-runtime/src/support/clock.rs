@@ -7,18 +7,18 @@ pub const SPARE_BITS: u32 = 7;
 const SPARE: i64 = (1 << SPARE_BITS) - 1;
 
 /// A clock with nothing in its spare bits.
-pub type Clock = PackedClock<false, 0>;
+pub type Clock = PackedClock<0, 0>;
 
 /// A signed reading that counts up with game time and stops at [`Time::MAX`].
 ///
 /// Started at minus a delay, it is *due* from zero on and then tells how late it is, so one word
 /// serves for a deadline, its overshoot and an `elapsed`.
 ///
-/// The reading takes 57 bits. The upper `PHASE_BITS` of the other seven hold a *phase*: which
-/// `after` of a timeline the clock counts for. With `HAS_TAG` the rest hold a state's id, which is
-/// how a simple brain fits in eight bytes.
+/// The reading takes 57 bits. The lowest `TAG_BITS` of the other seven hold a state's id, which is
+/// how a simple brain fits in eight bytes. The next `PHASE_BITS` hold a *phase*: which `after` of a
+/// timeline the clock counts for.
 #[derive(Clone, Copy, Default)]
-pub struct PackedClock<const HAS_TAG: bool, const PHASE_BITS: u32>(i64);
+pub struct PackedClock<const TAG_BITS: u32, const PHASE_BITS: u32>(i64);
 
 impl Clock {
     /// A clock with this reading, which must be no longer than a time.
@@ -28,14 +28,13 @@ impl Clock {
     }
 }
 
-impl<const HAS_TAG: bool, const PHASE_BITS: u32> PackedClock<HAS_TAG, PHASE_BITS> {
+impl<const TAG_BITS: u32, const PHASE_BITS: u32> PackedClock<TAG_BITS, PHASE_BITS> {
     pub const ZERO: Self = Self(0);
     /// Far in the past, and with the highest phase, which no `after` has.
     pub const PARKED: Self = Self(i64::MIN | Self::PHASE);
 
-    const PHASE_SHIFT: u32 = SPARE_BITS - PHASE_BITS;
-    const PHASE: i64 = SPARE >> Self::PHASE_SHIFT << Self::PHASE_SHIFT;
-    const TAG: i64 = if HAS_TAG { SPARE & !Self::PHASE } else { 0 };
+    const PHASE: i64 = ((1 << PHASE_BITS) - 1) << TAG_BITS;
+    const TAG: i64 = (1 << TAG_BITS) - 1;
 
     /// The same clock, in phase zero unless it is parked.
     #[inline]
@@ -97,6 +96,18 @@ impl<const HAS_TAG: bool, const PHASE_BITS: u32> PackedClock<HAS_TAG, PHASE_BITS
     pub const fn advance(&mut self, dt: Time) {
         let (sum, overflows) = self.0.overflowing_add(shifted(dt));
         self.0 = if overflows { saturated(sum) } else { sum };
+    }
+
+    /// Whether advancing by `dt` would stay within [`Time::MAX`].
+    #[inline]
+    pub const fn has_room_for(self, dt: Time) -> bool {
+        self.0 <= i64::MAX - shifted(dt)
+    }
+
+    /// Advances a clock that [has room](Self::has_room_for) for it.
+    #[inline]
+    pub const fn advance_within_room(&mut self, dt: Time) {
+        self.0 = self.0.wrapping_add(shifted(dt));
     }
 
     #[inline]
@@ -183,7 +194,7 @@ impl<const HAS_TAG: bool, const PHASE_BITS: u32> PackedClock<HAS_TAG, PHASE_BITS
 
     #[inline]
     pub const fn phase(self) -> usize {
-        ((self.0 & Self::PHASE) >> Self::PHASE_SHIFT) as usize
+        ((self.0 & Self::PHASE) >> TAG_BITS) as usize
     }
 
     #[inline]
@@ -194,7 +205,7 @@ impl<const HAS_TAG: bool, const PHASE_BITS: u32> PackedClock<HAS_TAG, PHASE_BITS
     /// Moves a due clock on to the next `after` of its timeline, which comes `gap` later.
     #[inline]
     pub const fn next_phase(&mut self, gap: Time) {
-        self.0 = self.0 - shifted(gap) + (1 << Self::PHASE_SHIFT);
+        self.0 = self.0 - shifted(gap) + (1 << TAG_BITS);
     }
 
     /// The clock that the `after` of `phase` would have had to itself, in a timeline of `times`.
@@ -232,7 +243,7 @@ pub fn dt_unless(is_still: bool, dt: Time) -> Time {
     core::hint::select_unpredictable(is_still, Time::ZERO, dt)
 }
 
-impl<const HAS_TAG: bool, const PHASE_BITS: u32> fmt::Debug for PackedClock<HAS_TAG, PHASE_BITS> {
+impl<const TAG_BITS: u32, const PHASE_BITS: u32> fmt::Debug for PackedClock<TAG_BITS, PHASE_BITS> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.is_parked(), self.is_due()) {
             (true, _) => f.write_str("idle"),

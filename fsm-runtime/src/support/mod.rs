@@ -67,5 +67,10 @@ pub fn bound<T>(local: Option<T>) -> T {
     local.expect("a local is set before it is read")
 }
 
+/// Tells the optimiser that the branch which calls this is seldom taken.
+#[cold]
+#[inline]
+pub const fn cold() {}
+
 /// Up to so many states, a crowd steps a machine with `tick` blocks in one loop for each state.
 pub const MOST_STATE_LOOPS: usize = 16;

@@ -40,13 +40,13 @@ pub fn time_key(value: Time) -> u32 {
 }
 
 #[inline]
-pub fn clock_key<const T: bool, const P: u32>(clock: PackedClock<T, P>) -> u32 {
+pub fn clock_key<const T: u32, const P: u32>(clock: PackedClock<T, P>) -> u32 {
     clock.reading().clamp(i32::MIN.into(), LONG_TIME) as u32
 }
 
 /// Cheaper than [`clock_key`], and the same if the clock is due. Else it is that of a long time.
 #[inline]
-pub fn due_clock_key<const T: bool, const P: u32>(clock: PackedClock<T, P>) -> u32 {
+pub fn due_clock_key<const T: u32, const P: u32>(clock: PackedClock<T, P>) -> u32 {
     (clock.reading() as u64).min(LONG_TIME as u64) as u32
 }
 

@@ -45,7 +45,7 @@ fn the_longest_delay_comes_due_and_the_reading_saturates() {
 
 #[test]
 fn the_tag_and_the_reading_leave_each_other_alone() {
-    fn change<const TAG: bool, const BITS: u32>(clock: &mut PackedClock<TAG, BITS>, way: usize) {
+    fn change<const TAG: u32, const BITS: u32>(clock: &mut PackedClock<TAG, BITS>, way: usize) {
         match way {
             0 => clock.start(Time::ZERO, Time::MAX),
             1 => (0..3).for_each(|_| clock.advance(Time::MAX)),
@@ -54,9 +54,9 @@ fn the_tag_and_the_reading_leave_each_other_alone() {
             _ => assert!(clock.sustain(true, Time::ZERO)),
         }
     }
-    fn check<const BITS: u32>() {
-        for tag in 0..128 >> BITS {
-            let (mut tagged, mut plain) = (PackedClock::<true, BITS>::ZERO, Clock::ZERO);
+    fn check<const TAG: u32, const BITS: u32>() {
+        for tag in 0..1 << TAG {
+            let (mut tagged, mut plain) = (PackedClock::<TAG, BITS>::ZERO, Clock::ZERO);
             tagged.set_tag(tag);
             for way in 0..5 {
                 change(&mut tagged, way);
@@ -67,14 +67,14 @@ fn the_tag_and_the_reading_leave_each_other_alone() {
             }
         }
     }
-    check::<0>();
-    check::<3>();
+    check::<7, 0>();
+    check::<4, 3>();
 }
 
 #[test]
 fn one_clock_stands_for_each_clock_of_a_timeline() {
     let times = [4, 10, 16].map(units);
-    let (mut timeline, mut own) = (PackedClock::<true, 2>::ZERO, [4, 10, 16].map(due_in));
+    let (mut timeline, mut own) = (PackedClock::<5, 2>::ZERO, [4, 10, 16].map(due_in));
     timeline.set_tag(31);
     timeline.start(Time::ZERO, times[0]);
     for dt in [3, 8, 0, 5, u64::MAX, u64::MAX, u64::MAX].map(units) {

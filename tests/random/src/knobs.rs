@@ -138,6 +138,10 @@ impl Knobs {
         ..Self::EVERYTHING
     };
 
+    /// Machines whose quiet steps run `tick` blocks.
+    pub const TICKING: Self =
+        Self { ticks: 50, inputs: 2, parallel: 0, suspensions: 0, vars: 50, ..Self::GUARDS };
+
     /// Many guards on few values, so that some are impossible, shadowed or flicker.
     pub const CLASHING: Self = Self {
         rules: 4,
@@ -171,6 +175,7 @@ impl Knobs {
             30 => &Self { states: 66, ..Self::LARGE },
             31 if seed % 128 == 127 => &Self { states: 520, ..Self::LARGE },
             31 => &Self::LARGE,
+            9 | 17 | 25 => &Self::TICKING,
             3 | 11 | 19 | 27 => &Self::BUSY,
             _ => [&Self::EVERYTHING, &Self::GUARDS, &Self::SLEEPERS, &Self::GUARDS]
                 [seed as usize % 4],

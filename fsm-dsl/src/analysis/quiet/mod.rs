@@ -9,6 +9,7 @@
 #![warn(clippy::wildcard_enum_match_arm)]
 
 mod row;
+mod ticks;
 
 use fsm_runtime::support::Scale;
 
@@ -17,6 +18,7 @@ use crate::ir::*;
 
 /// Beyond this many range tests a step, the rules themselves are cheaper.
 pub const MOST_LANES: usize = 8;
+const MOST_LANES_BESIDE_TICKS: usize = 3;
 /// Each switch doubles the rows. A machine has one anyway, and more while they fit in here.
 const MOST_ROWS: usize = 256;
 const MOST_SWITCHES: usize = 4;
@@ -31,6 +33,8 @@ pub struct QuietBounds<'a> {
     /// For each state that a track can hold, and each setting of the switches as a binary number
     /// with the first switch as its highest bit.
     pub constraints: Table<StateId, Vec<Constraint<'a>>>,
+    /// The states whose `tick` blocks the boxes leave out, so that a quiet step has to run them.
+    pub ticks: Table<StateId, bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,14 +78,33 @@ pub enum Limit<'a> {
 impl<'a> QuietBounds<'a> {
     /// `None` if the test would cost more than it saves.
     pub fn of(machine: &'a Machine, layout: &Layout) -> Option<Self> {
-        let switches = choose_switches(machine, layout);
-        let constraints = constraints_of_rows(machine, layout, &switches);
+        Self::without(machine, layout, machine.states.map(|_| false))
+    }
+
+    /// The same, for a step that can run `tick` blocks without trying any rule.
+    pub fn with_ticks(machine: &'a Machine, layout: &Layout) -> Option<Self> {
+        let ticks = ticks::separable(machine, layout);
+        let is_plain = |id| !machine.path_up(id).any(|it| it != StateId::ROOT && ticks[it]);
+        // If most steps branch on the state for a `tick` anyway, only a short test pays.
+        let seldom_branches = share(machine, StateId::ROOT, &is_plain) >= 0.5;
+        Self::without(machine, layout, ticks).filter(|bounds| {
+            let switches = bounds.switches.iter().filter(|it| !matches!(it, Lane::Clock(_)));
+            seldom_branches
+                || !bounds.ticks.values().any(|&it| it)
+                || bounds.lanes.len() + switches.count() <= MOST_LANES_BESIDE_TICKS
+        })
+    }
+
+    fn without(machine: &'a Machine, layout: &Layout, ticks: Table<StateId, bool>) -> Option<Self> {
+        let rows = |switches: &[Lane]| constraints_of_rows(machine, layout, &ticks, switches);
+        let switches = choose_switches(machine, &rows(&[]));
+        let constraints = rows(&switches);
         let mut lanes = commonest_lanes(&constraints);
         lanes.truncate(MOST_LANES / layout.track_count);
         let constraints = constraints.map(|constraints| {
             constraints.iter().map(|constraint| constraint.within(&lanes)).collect()
         });
-        let bounds = Self { lanes, switches, constraints };
+        let bounds = Self { lanes, switches, constraints, ticks };
         let tests_anything = !(bounds.lanes.is_empty() && bounds.switches.is_empty())
             || layout.alarms().next().is_some();
         let has_box = |id| !bounds.constraints[id].iter().all(Constraint::is_impossible);
@@ -96,7 +119,8 @@ impl<'a> QuietBounds<'a> {
         let waits = |id: StateId, setting: usize| {
             let rows = self.constraints[id].iter().enumerate();
             let mut alike = rows.filter(|(other, _)| other | inputs == setting | inputs);
-            machine.suspender(id).is_none() && alike.all(|(_, row)| row.is_nothing())
+            let has_work = |it| self.ticks[it] || machine.is_suspendable(it);
+            !machine.path_up(id).any(has_work) && alike.all(|(_, row)| row.is_nothing())
         };
         let rows = |id| (0..1 << self.switches.len()).map(move |setting| waits(id, setting));
         let can_wait = |id| rows(id).any(|waits| waits);
@@ -145,8 +169,8 @@ impl Lane {
 }
 
 /// Clocks come first, clock 0 before all: its switch shares a word with the state's id.
-fn choose_switches(machine: &Machine, layout: &Layout) -> Vec<Lane> {
-    let mut switches = commonest_lanes(&constraints_of_rows(machine, layout, &[]));
+fn choose_switches(machine: &Machine, constraints: &Table<StateId, Vec<Constraint>>) -> Vec<Lane> {
+    let mut switches = commonest_lanes(constraints);
     switches.retain(|&lane| matches!(lane, Lane::Clock(_)) || lane.ty(machine) == Type::Bool);
     switches.sort_by_key(|&lane| !matches!(lane, Lane::Clock(_)));
     let fitting = (MOST_ROWS / machine.states.len()).max(2).ilog2() as usize;
@@ -158,6 +182,7 @@ fn choose_switches(machine: &Machine, layout: &Layout) -> Vec<Lane> {
 fn constraints_of_rows<'a>(
     machine: &'a Machine,
     layout: &Layout,
+    ticks: &Table<StateId, bool>,
     switches: &[Lane],
 ) -> Table<StateId, Vec<Constraint<'a>>> {
     let constraint = |state: StateId, setting| match machine.states[state].kind {
@@ -165,7 +190,7 @@ fn constraints_of_rows<'a>(
         _ if state == StateId::ROOT => Constraint::NOTHING,
         StateKind::Compound => Constraint::Impossible,
         StateKind::Leaf | StateKind::Final | StateKind::Parallel => {
-            Row { machine, layout, state, switches, setting }.constraint()
+            Row { machine, layout, ticks, state, switches, setting }.constraint()
         }
     };
     let constraints =

@@ -13,6 +13,8 @@ const MOST_RULES: usize = 32;
 pub(super) struct Row<'a, 'l> {
     pub machine: &'a Machine,
     pub layout: &'l Layout,
+    /// The states whose `tick` blocks a quiet step runs.
+    pub ticks: &'l Table<StateId, bool>,
     pub state: StateId,
     pub switches: &'l [Lane],
     /// A bit for each switch, the first highest.
@@ -34,7 +36,8 @@ impl<'a> Row<'a, '_> {
         let machine = self.machine;
         let child = machine.child_towards(id, self.state);
         let is_done = child.is_some_and(|child| machine.states[child].kind == StateKind::Final);
-        let mut constraints = vec![Constraint::that(machine.states[id].tick.is_empty())];
+        let mut constraints =
+            vec![Constraint::that(machine.states[id].tick.is_empty() || self.ticks[id])];
         let (mut is_held, mut may_be_held) = (false, false);
         let mut rules = machine.polled_rules(id);
         while let Some(rule) = rules.next() {

@@ -1,6 +1,6 @@
 //! The brain's fields, and the private methods that only read or age them.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
 use crate::codegen::module::{Module, select};
@@ -53,9 +53,13 @@ impl Module<'_> {
         let tag =
             if machine.states.len() <= 256 { quote!(fsm_rt::Tag8) } else { quote!(fsm_rt::Tag16) };
         for (id, slot) in self.layout.clocks.iter() {
-            let (has_tag, bits) =
-                (self.packs_tag && id == ClockId(0), number(slot.phase_bits as usize));
-            let ty = quote!(fsm_rt::PackedClock<#has_tag, #bits>);
+            let tag_bits = if self.packs_tag && id == ClockId(0) {
+                machine.states.len().next_power_of_two().ilog2()
+            } else {
+                0
+            };
+            let bits = [tag_bits, slot.phase_bits].map(Literal::u32_unsuffixed);
+            let ty = quote!(fsm_rt::PackedClock<#(#bits),*>);
             add(&names::clock(id), ty, quote!(fsm_rt::PackedClock::ZERO));
         }
         for track in self.layout.tracks().skip(self.packs_tag.into()) {
@@ -103,12 +107,7 @@ impl Module<'_> {
 
     pub(super) fn storage_methods(&self) -> TokenStream {
         let (machine, brain) = (self.machine, self.brain_name());
-        let clocks = self.layout.clocks.iter().map(|(id, slot)| {
-            let clock = names::clock(id);
-            let advance = if slot.parks { quote!(advance_unless_parked) } else { quote!(advance) };
-            let dt = self.dt_of(slot);
-            quote!(self.#clock.#advance(#dt);)
-        });
+        let clocks = self.advance_clocks();
         let timers = machine.timers.ids().map(|id| self.timer_field(id));
         let others =
             timers.chain(self.periodic_sensors().map(|(id, _)| self.sensor_name("kept_", id)));
@@ -125,7 +124,7 @@ impl Module<'_> {
             impl #brain {
                 #inlining
                 fn fsm_advance(&mut self, dt: fsm_rt::Time) {
-                    #(#clocks)*
+                    #clocks
                     #(self.#others.advance(dt);)*
                 }
 
@@ -138,6 +137,27 @@ impl Module<'_> {
 
                 #(#done)*
             }
+        }
+    }
+
+    fn advance_clocks(&self) -> TokenStream {
+        let advance_all = |advance: TokenStream| {
+            let clocks = self.layout.clocks.iter().map(|(id, slot)| {
+                let (clock, dt) = (names::clock(id), self.dt_of(slot));
+                let advance = if slot.parks { &quote!(advance_unless_parked) } else { &advance };
+                quote!(self.#clock.#advance(#dt);)
+            });
+            clocks.collect::<TokenStream>()
+        };
+        let checked = advance_all(quote!(advance));
+        // No clock is ahead of the machine's own `elapsed`, so one test of that serves for all.
+        match self.layout.states[StateId::ROOT].clock.filter(|it| it.delay.is_zero()) {
+            Some(age) if self.layout.clocks.len() > 2 => {
+                let (age, unchecked) =
+                    (names::clock(age.id), advance_all(quote!(advance_within_room)));
+                quote!(if self.#age.has_room_for(dt) { #unchecked } else { fsm_rt::cold(); #checked })
+            }
+            _ => checked,
         }
     }
 

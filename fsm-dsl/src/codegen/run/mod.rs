@@ -5,6 +5,7 @@ mod block;
 mod call;
 mod choice;
 mod defer;
+mod dispatch;
 mod entry;
 mod events;
 mod exit;
@@ -12,6 +13,7 @@ mod jump;
 mod quiet;
 mod step;
 mod suspend;
+mod timeline;
 mod turn;
 mod wake;
 

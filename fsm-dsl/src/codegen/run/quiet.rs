@@ -35,13 +35,15 @@ impl Module<'_> {
         let constraints: Vec<&Constraint> = bounds.constraints.values().flatten().collect();
         // The alarms have a branch of their own, which is settled before the table is read.
         let alarms = none_due(self.layout.alarms());
-        let unless_due =
-            alarms.as_ref().map(|it| quote!(let is_silent = #it; if !is_silent { return false; }));
+        let unless_due = |test| match &alarms {
+            Some(alarms) => quote!(let is_silent = #alarms; is_silent && { #test }),
+            None => test,
+        };
         if bounds.lanes.is_empty() {
             let flags = constraints.iter().map(|it| !it.is_impossible()).collect();
             let test = match self.test_of_flags(bounds, flags, true) {
-                Some(test) => quote!(#unless_due #test),
-                None => alarms.unwrap_or(quote!(true)),
+                Some(test) => unless_due(test),
+                None => alarms.clone().unwrap_or(quote!(true)),
             };
             return Some(QuietTable { ty: quote!(()), blank: quote!(()), fill: quote!(), test });
         }
@@ -71,7 +73,7 @@ impl Module<'_> {
             ty: quote!([fsm_rt::Quiet<#lanes>; #length]),
             blank: quote!([fsm_rt::Quiet::NEVER; #length]),
             fill: quote!(let scales = [#(fsm_rt::Scale::#scales),*]; #(#fill)*),
-            test: quote!(#unless_due #test),
+            test: unless_due(test),
         })
     }
 

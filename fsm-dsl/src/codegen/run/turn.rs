@@ -4,17 +4,11 @@ use fsm_runtime::Time;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
-use super::quiet::none_due;
 use crate::codegen::expr::time;
-use crate::codegen::module::{Module, select};
+use crate::codegen::module::Module;
 use crate::codegen::names::{self, number};
 use crate::codegen::trace::site_number;
 use crate::ir::*;
-
-/// A state with up to so many leaves gets a copy of its turn for each.
-const MOST_COPIES: usize = 6;
-/// Testing more clocks than this costs more than a branch on the state.
-const MOST_AWAITED: usize = 4;
 
 /// What the earlier rules of a turn can have done.
 #[derive(Clone, Copy, Default)]
@@ -27,37 +21,17 @@ impl Module<'_> {
     pub(super) fn turn_fns(&self) -> TokenStream {
         let machine = self.machine;
         let has_turn = machine.any_within(|id| id == StateId::ROOT || machine.has_turn(id));
+        let is_inlined = self.inlines_turns();
         let turn = |id| {
             let (parameters, result) = (quote!(dt: fsm_rt::Time), Some(quote!(fsm_rt::Outcome)));
-            let always = self.is_copied(id) || id == StateId::ROOT && self.has_state_loops();
+            let always =
+                self.is_copied(id) || is_inlined && (id == StateId::ROOT || self.quiet.is_some());
             let inlining = if always { self.inlining_if(true) } else { self.inlining() };
             let (name, body) = (self.state_fn("turn", id), self.turn(id, &has_turn));
             self.method_with(&inlining, &name, &parameters, result, &body)
         };
-        machine
-            .states
-            .ids()
-            .filter(|&id| has_turn[id] && !self.has_turn_in_place(id))
-            .map(turn)
-            .collect()
-    }
-
-    /// The statement that gives the machine its turn.
-    ///
-    /// A rule that can hold branches on the state, and so does the turn after it. A copy of the turn
-    /// for each state then leaves one such branch.
-    pub(super) fn outermost_turn(&self) -> TokenStream {
-        let (machine, context) = (self.machine, self.context());
-        let turn = quote!(self.fsm_turn(#context dt););
-        let holds = machine.polled_rules(StateId::ROOT).any(|rule| machine.could_hold(rule));
-        if !(holds && self.has_state_loops() && self.quiet.is_none()) {
-            return turn;
-        }
-        let cases = machine.states.iter().filter(|&(id, state)| {
-            state.kind != StateKind::Compound && self.layout.states[id].track == TrackId(0)
-        });
-        let arms: Vec<_> = cases.map(|(id, _)| (self.id(id), turn.clone())).collect();
-        select(&self.tag(&quote!(self), StateId::ROOT), &arms, &quote!())
+        let has_fn = |id| has_turn[id] && !(self.has_turn_in_place(id) || self.only_passes_on(id));
+        machine.states.ids().filter(|&id| has_fn(id)).map(turn).collect()
     }
 
     fn turn(&self, id: StateId, has_turn: &Table<StateId, bool>) -> TokenStream {
@@ -98,7 +72,7 @@ impl Module<'_> {
         parts.map(|part| only_if(is_running.as_slice(), &self.block(part))).collect()
     }
 
-    /// The `match` ends the parent's turn, so a `return` means the same there. A turn that is copied
+    /// The branch ends the parent's turn, so a `return` means the same there. A turn that is copied
     /// keeps its calls, or the optimiser would get each arm once for each copy.
     fn has_turn_in_place(&self, id: StateId) -> bool {
         let Some(parent) = self.machine.states[id].parent else { return false };
@@ -118,17 +92,7 @@ impl Module<'_> {
             })
         };
         if state.kind == StateKind::Compound {
-            let arms = state.children.iter().flat_map(|&child| {
-                let cases = match self.is_copied(child) {
-                    true => self.machine.states[child].children.clone(),
-                    false => vec![child],
-                };
-                cases
-                    .into_iter()
-                    .filter_map(move |case| Some((self.ids_within(case), turn(child)?)))
-            });
-            let (gate, tag) = (self.gate(id), self.tag(&quote!(self), id));
-            let turn = select(&tag, &arms.collect::<Vec<_>>(), &quote!(fsm_rt::Outcome::NOTHING));
+            let (gate, turn) = (self.gate(id), self.turn_of_child(id, &turn));
             return quote!(#gate #turn);
         }
         let (turns, depth) =
@@ -137,57 +101,6 @@ impl Module<'_> {
             #(let outcome = #turns; if outcome.left(#depth) { return outcome; })*
             fsm_rt::Outcome::NOTHING
         }
-    }
-
-    /// Whether the parent's `match` has an arm for each of this state's leaves, with this turn
-    /// inlined into it. A step then branches on the state once, and not once for each level.
-    /// Behind quiet bounds that is too rare to pay for the code.
-    fn is_copied(&self, id: StateId) -> bool {
-        let (states, state) = (&self.machine.states, &self.machine.states[id]);
-        self.is_small()
-            && self.quiet.is_none()
-            && state.kind == StateKind::Compound
-            && state.parent.is_some_and(|parent| states[parent].kind == StateKind::Compound)
-            && state.children.len() <= MOST_COPIES
-            && state.children.iter().all(|&child| states[child].is_leaf())
-    }
-
-    /// If the states inside only wait for clocks, a test of those spares the branch on which of
-    /// them is active.
-    fn gate(&self, id: StateId) -> Option<TokenStream> {
-        let (machine, state) = (self.machine, &self.machine.states[id]);
-        let is_tested = !machine.has_turn(id)
-            && match state.parent {
-                Some(parent) => {
-                    machine.states[parent].kind == StateKind::Compound
-                        && self.awaited(parent).is_some()
-                }
-                None => self.quiet.is_some(),
-            };
-        if is_tested || state.children.len() < 2 {
-            return None;
-        }
-        // A tracer is told of each rule that is not due.
-        let is_idle = self.traced("unless_traced", none_due(self.awaited(id)?.into_iter())?, &[]);
-        Some(quote!(if #is_idle { return fsm_rt::Outcome::NOTHING; }))
-    }
-
-    /// A few clocks, until one of which is due the turns of the states inside `id` do nothing.
-    fn awaited(&self, id: StateId) -> Option<Vec<ClockId>> {
-        let (machine, mut clocks) = (self.machine, Vec::new());
-        for inner in machine.subtree(id).skip(1) {
-            if !machine.states[inner].tick.is_empty() || machine.is_suspendable(inner) {
-                return None;
-            }
-            for rule in machine.polled_rules(inner) {
-                let clock = self.layout.rules[rule.id].filter(|_| !rule.timing.is_when())?.id();
-                clocks.extend((!clocks.contains(&clock)).then_some(clock));
-                if clocks.len() > MOST_AWAITED {
-                    return None;
-                }
-            }
-        }
-        Some(clocks)
     }
 
     fn poll(&self, rule: &Rule, earlier: Earlier) -> TokenStream {
@@ -268,41 +181,6 @@ impl Module<'_> {
             RuleClock::Shared { .. } => quote!(self.#clock.has_reached(#mark)),
         };
         self.traced("due", is_due, &[&site, &quote!(#shown, #mark)])
-    }
-
-    /// Keeps an `after` that has fired from firing again.
-    fn spend(&self, rule: &Rule) -> TokenStream {
-        let clock = names::clock(self.layout.clock_of(rule).id());
-        match self.next_in_timeline(rule).and_then(Rule::constant_delay).zip(rule.constant_delay())
-        {
-            Some((next, own)) => {
-                let gap = time(next - own);
-                quote!(self.#clock.next_phase(#gap);)
-            }
-            None => quote!(self.#clock.park();),
-        }
-    }
-
-    /// The rules of the state's timeline, if it has one of more than one rule.
-    fn timeline(&self, id: StateId) -> impl Iterator<Item = &Rule> {
-        let rules = self.machine.polled_rules(id);
-        let clock = rules.clone().find_map(|rule| match self.layout.rules[rule.id]? {
-            RuleClock::Phase { id, phase: 1 } => Some(id),
-            RuleClock::Phase { .. } | RuleClock::Shared { .. } | RuleClock::Own(_) => None,
-        });
-        rules
-            .filter(move |rule| self.layout.rules[rule.id].is_some_and(|it| Some(it.id()) == clock))
-    }
-
-    fn next_in_timeline(&self, rule: &Rule) -> Option<&Rule> {
-        self.timeline(rule.state).skip_while(|it| it.id != rule.id).nth(1)
-    }
-
-    /// What a tracer needs to tell how long each rule of a timeline has to wait.
-    fn timeline_times(&self, id: StateId) -> Option<TokenStream> {
-        let times: Vec<_> = self.timeline(id).filter_map(Rule::constant_delay).map(time).collect();
-        (self.traces && !times.is_empty())
-            .then(|| quote!(let fsm_times = const { &[#(#times),*] };))
     }
 
     /// The condition that a used machine's own rule has not stopped.
