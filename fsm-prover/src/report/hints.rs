@@ -1,5 +1,7 @@
 //! Help with the usual causes. Each hint is found by further searches, and so is a fact.
 
+use std::collections::BTreeSet;
+
 use fsm_dsl::ir::*;
 use fsm_dsl::source::Sources;
 use fsm_runtime::Time;
@@ -96,11 +98,35 @@ pub fn missing_cause(problems: &[Problem<'_>], goal: &Goal, sources: &Sources) -
             let since = text(bound.observer.span, sources);
             let name = &pattern.subject.name(problem.machine).text;
             Some(format!(
-                "in some runs there has been no `{name}` at all, and `{since}` is then the longest time; to rule that out, also claim `{} > 0`",
+                "in some runs there has been no `{name}` at all, and `{since}` is then the longest time; if there must always have been one, also claim `{} > 0`",
                 since.replacen("since", "count", 1)
             ))
         })
     })
+}
+
+/// Notes on what a proved claim seems to say, and does not.
+pub fn blind_spots(problem: &Problem<'_>) -> BTreeSet<String> {
+    let (machine, mut notes) = (problem.machine, BTreeSet::new());
+    for expr in
+        problem.claim.lines.iter().flat_map(|it| it.condition().into_iter().chain(it.guard()))
+    {
+        problem.walk(expr, &mut |part| {
+            if let ExprKind::Sensor(id, _) = part.kind && let Some(period) = problem.period(id) {
+                let name = &machine.sensors[id].name.text;
+                notes.insert(format!("`{name}` is the answer that the machine keeps, which can be up to {period} behind the game"));
+            }
+        });
+    }
+    machine.visit_statements(&mut |statement| {
+        if let StatementKind::Raise(id, _) = statement.kind
+            && problem.assumptions().any(|it| Point::of(it.0) == Point::On(Subject::Event(id)))
+        {
+            let name = &machine.events[id].name.text;
+            notes.insert(format!("what is assumed of `{name}` also leaves out the runs in which the machine itself raises one that breaks it"));
+        }
+    });
+    notes
 }
 
 /// Bisects between a number for which the goal is unreachable and one for which it is met.

@@ -84,8 +84,8 @@ pub fn of(problems: &[Problem<'_>], mut tasks: Vec<Task<'_>>, sources: &Sources)
         };
     }
     let failures = tasks.iter().filter(|it| it.role == Role::Failure);
-    let notes =
-        failures.filter_map(|task| hints::missing_cause(problems, &task.goal, sources)).collect();
+    let notes = failures.filter_map(|task| hints::missing_cause(problems, &task.goal, sources));
+    let notes = notes.chain(hints::blind_spots(problem)).collect();
     Report { notes, ..report(Verdict::Proved, None, "every line holds".to_owned()) }
 }
 
@@ -137,6 +137,7 @@ fn tell_failure(
     for &(span, value) in &met.values {
         let shown = match value {
             Value::Time(Time::MAX) => "the longest time".to_owned(),
+            _ if value.as_f64().is_nan() => "NaN".to_owned(),
             _ => literal(problem, value),
         };
         let text = format!("`{}` is {shown}", text(span, sources));
@@ -146,6 +147,13 @@ fn tell_failure(
     report.notes.push(story::tell(problem, &scenes));
     report.notes.extend(bound);
     report.helps.extend(frames);
+    if let [.., before, Scene { call: Call { kind: CallKind::Stop, world }, .. }] = &scenes[..]
+        && (&world.inputs, &world.sensors)
+            != (&before.call.world.inputs, &before.call.world.sensors)
+    {
+        let help = "inputs can change before a stop too, and only an `after stop assume` limits them there";
+        report.helps.push(help.to_owned());
+    }
     report.test = Some(test::write(problem, goal, run.seed, &scenes, &player));
 }
 

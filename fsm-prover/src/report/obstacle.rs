@@ -67,7 +67,7 @@ pub fn explain(
 fn name(problem: &Problem<'_>, detail: Detail, sources: &Sources) -> Option<String> {
     let machine = problem.machine;
     Some(match detail {
-        Detail::Var(var) => machine.vars[var].name.text.clone(),
+        Detail::Var(var) | Detail::Clock(Timed::Var(var)) => machine.vars[var].name.text.clone(),
         Detail::Clock(Timed::Timer(timer)) => machine.timers[timer].text.clone(),
         Detail::Clock(Timed::Rule(rule)) => text(machine.rules[rule].span, sources),
         Detail::Clock(Timed::Elapsed(state)) | Detail::Region(state) => machine.path_name(state),

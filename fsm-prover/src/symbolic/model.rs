@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use fsm_dsl::ir::*;
-use fsm_runtime::Time;
 
 use super::precision::{Counter, Detail, Precision, Timed};
 use crate::problem::{Goal, Point, Problem, guard_of, reads_dt};
@@ -28,8 +27,7 @@ pub struct Model<'a> {
     pub remembers: Table<StateId, bool>,
     /// Whether the rule can do anything that is tracked.
     pub matters: Table<RuleId, bool>,
-    /// Whether a long wait has to be made of many steps.
-    pub limits_steps: bool,
+    pub assumes_dt: bool,
     keeps_answers: bool,
 }
 
@@ -110,8 +108,7 @@ impl<'a> Model<'a> {
             remembers: machine.states.map(|_| false),
             matters: Table::default(),
             keeps_answers: precision.tracked().any(|it| matches!(it.0, Detail::Kept(_))),
-            limits_steps: problem.longest_step < Time::MAX
-                || problem.assumptions().any(|(_, it)| reads_dt(it)),
+            assumes_dt: problem.assumptions().any(|(_, it)| reads_dt(it)),
         };
         model.find_observers();
         let jumps = machine.rules.values().flat_map(|rule| rule.effect.jumps());
@@ -262,7 +259,7 @@ impl<'a> Model<'a> {
         match clock {
             Timed::Rule(rule) => Some(self.machine.rules[rule].state),
             Timed::Elapsed(state) => Some(state),
-            Timed::Timer(_) | Timed::Period(_) | Timed::Observer(_) => None,
+            Timed::Timer(_) | Timed::Var(_) | Timed::Period(_) | Timed::Observer(_) => None,
         }
     }
 }

@@ -24,7 +24,8 @@ pub enum Detail {
     Region(StateId),
     /// Those of a deferred event.
     Fields(EventId),
-    /// That a wait lasts a whole number of frames, where `dt` has one value.
+    /// The least that `dt` is assumed to be. At the second level, also that a wait lasts a whole
+    /// number of frames where `dt` has one value.
     Frames,
     /// What a guard on several inputs says of them, before they are stored.
     Guards,
@@ -43,6 +44,8 @@ pub enum Timed {
     Timer(TimerId),
     /// When the period ends, of this sensor and of the later ones that have the same.
     Period(SensorId),
+    /// A var whose value is the time between two moments, such as one that adds up `dt`.
+    Var(VarId),
     /// From when a `since`, a `held` or the claim's `elapsed` counts.
     Observer(ObserverId),
 }
@@ -98,6 +101,7 @@ impl Precision {
         let highest = match detail {
             Detail::Var(_) | Detail::Counter(_) => 8,
             Detail::Clock(Timed::Rule(_) | Timed::Period(_)) => 4,
+            Detail::Frames => 2,
             _ => 1,
         };
         self.level(detail) < highest

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use fsm_dsl::ir::StateId;
+use fsm_runtime::Time;
 
 use super::call::{Call, Move, limits_of};
 use super::decisions::Decisions;
@@ -42,7 +43,9 @@ impl<'a> Search<'a> {
             events.map(|it| it.0).partition(|&it| model.is_heard[it]);
         let stops = model.goal.moment().is_some_and(|it| Point::of(it) == Point::AfterStop);
         let moves = (stops.then_some(Move::Stop).into_iter())
-            .chain(model.limits_steps.then_some(Move::Wait))
+            .chain(
+                (model.assumes_dt || model.problem.longest_step < Time::MAX).then_some(Move::Wait),
+            )
             .chain([Move::Step])
             .chain(heard.into_iter().chain(unheard.into_iter().take(1)).map(Move::Send));
         Self {

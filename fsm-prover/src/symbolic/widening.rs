@@ -20,7 +20,8 @@ pub struct Widening {
 
 struct Seen {
     exact: HashSet<Range>,
-    thresholds: Vec<Key>,
+    /// With the ends of the exact ranges, so that no range grows back over those.
+    thresholds: BTreeSet<Key>,
     all: Range,
 }
 
@@ -47,8 +48,7 @@ impl Widening {
                 continue;
             }
             self.round_out(model, Detail::Counter(*counter), range, || {
-                let mut keys: Vec<_> = constants.iter().flat_map(|key| key - 1..=key + 1).collect();
-                keys.sort_unstable();
+                let keys = constants.iter().flat_map(|key| key - 1..=key + 1).collect();
                 (keys, Range::new(-UNBOUNDED, UNBOUNDED))
             });
         }
@@ -64,13 +64,14 @@ impl Widening {
     ) {
         let Seen { exact, thresholds, all } = self.seen.entry(detail).or_insert_with(|| {
             let (thresholds, all) = limits();
-            Seen { exact: HashSet::new(), thresholds, all }
+            Seen { exact: HashSet::new(), thresholds: thresholds.into_iter().collect(), all }
         });
         if exact.len() < 4 << (2 * model.precision.level(detail)) {
             exact.insert(*range);
+            thresholds.extend([range.low, range.high]);
         } else if !exact.contains(range) && range.low <= range.high {
-            let low = thresholds.iter().rfind(|&&it| it <= range.low).unwrap_or(&all.low);
-            let high = thresholds.iter().find(|&&it| it >= range.high).unwrap_or(&all.high);
+            let low = thresholds.range(..=range.low).next_back().unwrap_or(&all.low);
+            let high = thresholds.range(range.high..).next().unwrap_or(&all.high);
             (range.low, range.high) = (*low, *high);
             self.widened.insert(detail);
         }

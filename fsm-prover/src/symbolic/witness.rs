@@ -169,9 +169,10 @@ impl Leg<'_> {
                     let (from, earliest) = (fixed(schedule, from), fixed(schedule, at));
                     schedule.try_fix(self.at(at), earliest + (from - earliest).rem_euclid(period));
                 }
-                Tie::Shift { at, from, paused } => {
+                Tie::Same(a, b) => _ = schedule.try_bound(self.at(a), self.at(b), Range::new(0, 0)),
+                Tie::Shift { at, from, paused, resumed } => {
                     let ahead = fixed(schedule, from) - fixed(schedule, paused);
-                    schedule.try_bound(self.at(at), now, Range::new(ahead, ahead));
+                    schedule.try_bound(self.at(at), self.at(resumed), Range::new(ahead, ahead));
                 }
             }
         }

@@ -98,7 +98,11 @@ impl<'a> Call<'a> {
             return Ok(());
         }
         let value = self.value(value)?;
-        let value = self.unlinked(value);
+        if let Operand::Span(end, start) = value {
+            self.slots.remove(Slot::Var(var));
+            return self.set_clock(Timed::Var(var), Some(Clock::At(start, Some(end))));
+        }
+        self.clocks.remove(Timed::Var(var));
         if self.slots.get(Slot::Var(var)) != Some(value) {
             self.change()?;
         }

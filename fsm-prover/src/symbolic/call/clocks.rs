@@ -225,25 +225,29 @@ impl<'a> Call<'a> {
         self.resume(&resumed)
     }
 
-    /// Moves each timestamp on by the length of its pause. A zone cannot hold that exactly, so it
-    /// is given all the differences that follow from it.
+    /// Moves `from` on by the length of a pause. A zone cannot hold that exactly, so it is given
+    /// the differences that follow from it.
+    fn shifted(&mut self, from: Instant, paused: Instant, resumed: Instant) -> Path<Instant> {
+        let (pause, ahead) =
+            (self.zone.difference(resumed, paused), self.zone.difference(from, paused));
+        if pause.low == pause.high {
+            return Ok(from.plus(pause.low));
+        }
+        if ahead.low == ahead.high {
+            return Ok(resumed.plus(ahead.low));
+        }
+        let at = self.zone.add_stamp();
+        self.log.ties.push(Tie::Shift { at, from, paused, resumed });
+        self.bound_within(at, from, pause)?;
+        self.bound_within(at, resumed, ahead).map(|()| at)
+    }
+
+    /// Clocks that stopped together stay as far apart as they were.
     fn resume(&mut self, clocks: &[Timed]) -> Path {
         let mut moved: Vec<(Instant, Instant, Instant)> = Vec::new();
         for &timed in clocks {
             let Some((from, paused)) = self.reading(timed) else { continue };
-            let (pause, ahead) =
-                (self.zone.difference(self.now, paused), self.zone.difference(from, paused));
-            let at = if pause.low == pause.high {
-                from.plus(pause.low)
-            } else if ahead.low == ahead.high {
-                self.now.plus(ahead.low)
-            } else {
-                let at = self.zone.add_stamp();
-                self.log.ties.push(Tie::Shift { at, from, paused });
-                self.bound_within(at, from, Range { low: pause.low.max(0), ..pause })?;
-                self.bound_within(at, self.now, ahead)?;
-                at
-            };
+            let at = self.shifted(from, paused, self.now)?;
             for &(other_at, other_from, other_paused) in &moved {
                 if self.zone.difference(paused, other_paused) == Range::new(0, 0) {
                     self.bound_within(at, other_at, self.zone.difference(from, other_from))?;
@@ -328,6 +332,14 @@ impl<'a> Call<'a> {
         b: Operand,
     ) -> Path<Option<Operand>> {
         let ends = match (a, operator, b) {
+            (Operand::Span(end, start), Arithmetic::Add, Operand::Span(to, from)) => {
+                Some((to, self.shifted(start, end, from)?))
+            }
+            (Operand::Span(end, start), Arithmetic::Subtract, Operand::Span(to, from))
+                if Self::difference(a, b).is_none() =>
+            {
+                Some((self.shifted(end, start, from)?, to))
+            }
             (_, Arithmetic::Subtract, _) => Self::difference(a, b),
             (Operand::Span(end, start), Arithmetic::Add, Operand::Known(more))
             | (Operand::Known(more), Arithmetic::Add, Operand::Span(end, start)) => {

@@ -19,9 +19,14 @@ impl<'a> Call<'a> {
             Input(input) => self.given(Given::Input(*input), ty, model.problem.inputs[*input]),
             Sensor(sensor, arguments) if arguments.is_empty() => self.sense(*sensor)?,
             Sensor(sensor, arguments) => self.ask(*sensor, arguments)?,
-            Var(var) => match self.slots.get(Slot::Var(*var)) {
-                Some(value) => value,
-                None => self.suppose(Detail::Var(*var), ty),
+            Var(var) => match (self.slots.get(Slot::Var(*var)), self.reading(Timed::Var(*var))) {
+                (Some(value), _) => value,
+                (_, Some((start, end))) => {
+                    // Extrapolation may have forgotten this.
+                    self.zone.constrain(start, end, 0)?;
+                    Operand::Span(end, start)
+                }
+                _ => self.suppose(Detail::Var(*var), ty),
             },
             Local(local) | Bound(local) => {
                 self.locals.get(*local).unwrap_or_else(|| self.anything(ty))
@@ -30,6 +35,7 @@ impl<'a> Call<'a> {
                 Some((entered, now)) => self.span(now, entered)?,
                 None => self.suppose(Detail::Clock(Timed::Elapsed(*state)), ty),
             },
+            Dt if self.looking_at.is_some() => Operand::Span(self.now, self.assumed_frame),
             Dt => Operand::Span(self.now, self.frame),
             Beats => self.beats,
             In(state) => known(self.is_in(*state)),

@@ -71,9 +71,19 @@ pub enum Given {
 #[derive(Clone, Copy, Debug)]
 pub enum Tie {
     /// `at` is a whole number of periods after `from`.
-    Beat { at: Instant, from: Instant, period: Key },
-    /// `at` is as long after `from` as the present is after `paused`.
-    Shift { at: Instant, from: Instant, paused: Instant },
+    Beat {
+        at: Instant,
+        from: Instant,
+        period: Key,
+    },
+    Same(Instant, Instant),
+    /// `at` is as long after `from` as `resumed` is after `paused`.
+    Shift {
+        at: Instant,
+        from: Instant,
+        paused: Instant,
+        resumed: Instant,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -126,6 +136,8 @@ pub struct Call<'a> {
     pub all_entered: Vec<StateId>,
     /// `dt` is the time since this. It is the present outside a step, and where time stood still.
     frame: Instant,
+    /// The same for the assumptions. Unless frames are tracked, a step may be shorter than they say.
+    assumed_frame: Instant,
     /// Whose each timestamp of the state before the call is, after the present.
     stamp_owners: Vec<Timed>,
 
@@ -198,6 +210,7 @@ impl<'a> Call<'a> {
             has_met_goal: false,
             all_entered: Vec::new(),
             frame: BEFORE,
+            assumed_frame: BEFORE,
             is_over: control.is_over,
             active: control.active.clone(),
             still: control.still.clone(),
@@ -240,6 +253,12 @@ impl<'a> Call<'a> {
         if self.kind == Move::Wait {
             self.fit_frames()?;
         }
+        if self.model.assumes_dt
+            && self.zone.difference(self.now, self.assumed_frame).low > 0
+            && !self.model.precision.tracks(Detail::Frames)
+        {
+            self.log.guesses.push((Detail::Frames, None));
+        }
         self.follow_links()?;
         let state = self.store();
         // What is postponed only has to be possible, so one way to meet it is enough.
@@ -262,23 +281,36 @@ impl<'a> Call<'a> {
             self.frame = self.zone.add_stamp();
             self.bound(self.frame, self.now, 0)?;
         }
-        self.bound(self.now, self.frame, self.model.problem.longest_step.as_units() as Key)?;
+        self.assumed_frame = self.frame;
+        let is_relaxed = self.model.assumes_dt && !self.model.precision.tracks(Detail::Frames);
+        if is_relaxed && self.kind == Move::Step {
+            self.assumed_frame = self.zone.add_stamp();
+            self.bound(self.assumed_frame, BEFORE, 0)?;
+            self.log.ties.push(Tie::Same(self.assumed_frame, BEFORE));
+        }
+        self.bound(
+            self.now,
+            self.assumed_frame,
+            self.model.problem.longest_step.as_units() as Key,
+        )?;
         self.assume_of_frame()?;
+
         if self.kind == Move::Step && matches!(self.model.goal, Goal::TimePasses) {
             self.has_met_goal = self.is_at_most(BEFORE, self.now, -1, None)?;
         }
-        let frame = self.frame;
-        self.take_turns(StateId::ROOT, frame)?;
-        self.frame = frame;
-        Ok(())
+        self.take_turns(StateId::ROOT, self.frame)
     }
 
     /// Keeps the lengths of a wait that can be made of the steps which the claim allows.
     fn fit_frames(&mut self) -> Path {
-        let frames @ Range { low, high, .. } = self.zone.difference(self.now, self.frame);
+        let frames @ Range { low, high, .. } = self.zone.difference(self.now, self.assumed_frame);
         self.log.frames = Some(frames);
-        if high == 0 || high > HUGE || low == high && self.model.precision.tracks(Detail::Frames) {
+        let level = self.model.precision.level(Detail::Frames);
+        if high == 0 || high > HUGE || low == high && level > 1 {
             return Err(Impossible);
+        }
+        if level == 0 {
+            return Ok(());
         }
         if low == high {
             self.log.guesses.push((Detail::Frames, None));
@@ -301,15 +333,16 @@ impl<'a> Call<'a> {
         active.sort();
         self.still.sort();
         self.memory.0.sort();
-        self.clocks.0.retain(|it| model.owner(it.0).is_none_or(|owner| active.contains(&owner)));
-        self.clocks.0.sort_by_key(|it| it.0);
-        self.slots.0.retain(|it| match it.0 {
-            Slot::Var(var) => match &machine.vars[var] {
-                Var { waits: Some(waits), .. } => active.iter().any(|it| waits.contains(it)),
-                Var { state, .. } => *state == StateId::ROOT || active.contains(state),
-            },
-            Slot::Kept(_) => true,
+        let is_in_scope = |var: VarId| match &machine.vars[var] {
+            Var { waits: Some(waits), .. } => active.iter().any(|it| waits.contains(it)),
+            Var { state, .. } => *state == StateId::ROOT || active.contains(state),
+        };
+        self.clocks.0.retain(|it| match it.0 {
+            Timed::Var(var) => is_in_scope(var),
+            timed => model.owner(timed).is_none_or(|owner| active.contains(&owner)),
         });
+        self.clocks.0.sort_by_key(|it| it.0);
+        self.slots.0.retain(|it| !matches!(it.0, Slot::Var(var) if !is_in_scope(var)));
         self.slots.0.sort_by_key(|it| it.0);
         let mut stamps = vec![self.now];
         let clocks = self.clocks.0.iter().map(|&(timed, clock)| {

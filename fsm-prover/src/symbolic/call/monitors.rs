@@ -116,6 +116,7 @@ impl<'a> Call<'a> {
             ExprKind::Observer(id) => !matches!(problem.claim.observers[id], Observer::Elapsed),
             _ => !matches!(it.origin(), Origin::Tuning | Origin::Operator),
         };
+        self.looking_at = Some(Point::Return);
         for (_, condition) in problem.assumptions().filter(|it| matches!(it.0, Moment::Return)) {
             let parts = if let ExprKind::All(parts) = &condition.kind {
                 &parts[..]
@@ -126,6 +127,7 @@ impl<'a> Call<'a> {
                 self.truth(part, Some(true))?;
             }
         }
+        self.looking_at = None;
         Ok(())
     }
 
