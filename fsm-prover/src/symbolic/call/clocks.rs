@@ -338,7 +338,7 @@ impl<'a> Call<'a> {
             (Operand::Span(end, start), Arithmetic::Subtract, Operand::Span(to, from))
                 if Self::difference(a, b).is_none() =>
             {
-                Some((self.shifted(end, start, from)?, to))
+                Some((end, self.shifted(start, from, to)?))
             }
             (_, Arithmetic::Subtract, _) => Self::difference(a, b),
             (Operand::Span(end, start), Arithmetic::Add, Operand::Known(more))
