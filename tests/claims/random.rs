@@ -37,21 +37,26 @@ fn knobs(seed: u64) -> Knobs {
 
 #[test]
 fn no_verdict_contradicts_a_run() {
-    try_machines(30, knobs, prove, |generator, try_out| {
-        let reach = vec!["can reach every state;".to_owned()];
-        [tight_bounds(generator, try_out), rare_conditions(generator, try_out), reach].concat()
-    });
+    try_machines(
+        30,
+        |seed| fsm_random::source(seed, &knobs(seed)),
+        prove,
+        |generator, try_out| {
+            let reach = vec!["can reach every state;".to_owned()];
+            [tight_bounds(generator, try_out), rare_conditions(generator, try_out), reach].concat()
+        },
+    );
 }
 
 type Prover = fn(&Program, &Sources, &Claim, f64) -> Report;
 /// Writes the bodies of claims about one machine.
 type Author = fn(&Generator, TryOut) -> Vec<String>;
 
-pub fn try_machines(count: u64, knobs: fn(u64) -> Knobs, prover: Prover, author: Author) {
+pub fn try_machines(count: u64, source: fn(u64) -> String, prover: Prover, author: Author) {
     let first = setting("FSM_FIRST_SEED", 0);
     let (mut tally, mut faults) = (BTreeMap::new(), Vec::new());
     for seed in first..first + setting("FSM_MACHINES", count * setting("FSM_EFFORT", 1)) {
-        let source = fsm_random::source(seed, &knobs(seed));
+        let source = source(seed);
         let found = try_machine(&source, &Rng::new(seed), prover, author, &mut tally);
         if !found.is_empty() {
             let path = format!("{}/claims_{seed}.fsm", env!("CARGO_TARGET_TMPDIR"));

@@ -60,7 +60,11 @@ fn knobs(seed: u64) -> Knobs {
 
 #[test]
 fn no_claim_that_retraces_a_run_is_proved() {
-    try_machines(36, knobs, fsm_prover::prove_eagerly, retraced_runs);
+    let source = |seed| match seed % 3 {
+        0 => include_str!("retraced.fsm").to_owned(),
+        _ => fsm_random::source(seed, &knobs(seed / 3)),
+    };
+    try_machines(48, source, fsm_prover::prove_eagerly, retraced_runs);
 }
 
 fn retraced_runs(generator: &Generator, try_out: TryOut) -> Vec<String> {
