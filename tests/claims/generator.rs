@@ -66,12 +66,12 @@ impl Generator<'_> {
         }
     }
 
-    /// `elapsed`, and then all else that a line can read of a brain and its past.
+    /// `elapsed`, and then all else that a line can read of a brain, its past and its world.
     pub fn all_quantities(&self) -> Vec<String> {
         let mut all = vec!["elapsed".to_owned()];
         let states = self.machine.written_states().skip(1);
         all.extend(states.map(|it| format!("in({})", self.machine.path_name(it))));
-        all.extend(self.readings(&[], false).into_iter().map(|it| it.0));
+        all.extend(self.readings(&[], true).into_iter().map(|it| it.0));
         for pattern in (0..4).filter_map(|_| self.pattern()) {
             all.extend(["since", "count"].map(|it| format!("{it}({pattern})")));
         }
