@@ -117,7 +117,7 @@ fn a_replay_holds_the_run_and_the_line_that_it_breaks() {
     let run = project.fsm(&["prove", "turret.fsm", "--replay", "bug.html"]);
     assert_eq!(run.parts(), project.fsm(&["prove", "turret.fsm"]).parts());
     let page = project.read("bug.html");
-    assert!(page.contains("on Hit -> Fire"));
+    assert!(page.contains("on Hit -> Fire") && page.contains("turret.fsm:15"));
     assert_eq!(project.fsm(&["prove", "turret.fsm", "--replay", "turret.fsm"]).status, 2);
     assert_eq!(project.read("turret.fsm"), TURRET);
 }
