@@ -48,5 +48,6 @@ pub const TOOL_GROUPS: &[Group] = &[
     Group { name: "editor", about: "a keystroke in `fsm lsp`", run: tools::programs::editor },
     Group { name: "replay", about: "the replay page in a browser", run: tools::programs::replay },
     Group { name: "check", about: "`fsm check` on large machines", run: tools::check::tables },
+    Group { name: "prove", about: "`fsm prove` on claims", run: tools::prove::tables },
     Group { name: "builds", about: "cargo's build times", run: tools::builds::tables },
 ];

@@ -9,7 +9,7 @@ mod horde;
 mod race;
 mod rng;
 mod script;
-mod stopwatch;
+pub mod stopwatch;
 
 pub use body::{Body, checksum, hash_with};
 pub use census::Census;

@@ -4,16 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use super::large_machine::{self, Shape};
-use super::{programs, scratch};
-use crate::harness::{Result, Scale, cargo, is_wanted, output, repository};
+use super::{Cost, cost_of, programs, scratch};
+use crate::harness::{Result, Scale, is_wanted};
 use crate::report::{Row, Table, thousands};
 
 const SIZES: [usize; 3] = [40, 400, 4_000];
-
-struct Cost {
-    millis: f64,
-    mebibytes: f64,
-}
 
 pub fn tables(scale: Scale) -> Result<Vec<Table>> {
     let mut costs = Table::new("`fsm check`", ["", "Peak memory", "Time, ms"]);
@@ -39,9 +34,5 @@ pub fn tables(scale: Scale) -> Result<Vec<Table>> {
 fn measure(fsm: &Path, text: &str, runs: usize) -> Result<Cost> {
     let file = scratch("check")?.join("machine.fsm");
     fs::write(&file, text)?;
-    let mut command = cargo(&repository().join("benches"));
-    command.args(["run", "--release", "--package", "fsm-bench-measure", &runs.to_string()]);
-    let answer = output(command.arg(fsm).args(["check", "--deny", "warnings"]).arg(file))?;
-    let (secs, bytes) = answer.trim().split_once(' ').ok_or("expected a time and a size")?;
-    Ok(Cost { millis: secs.parse::<f64>()? * 1e3, mebibytes: bytes.parse::<f64>()? / 1_048_576.0 })
+    cost_of(fsm, &["check", "--deny", "warnings"], &file, 0, runs)
 }
