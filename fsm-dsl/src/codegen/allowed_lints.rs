@@ -71,8 +71,8 @@ pub fn of_machine() -> TokenStream {
 pub fn of_extras() -> TokenStream {
     quote! {
         #![allow(
-            clippy::get_first, clippy::manual_let_else, clippy::match_wildcard_for_single_variants,
-            clippy::possible_missing_else, clippy::single_match, clippy::unreadable_literal
+            clippy::get_first, clippy::manual_let_else, clippy::possible_missing_else,
+            clippy::single_match, clippy::unreadable_literal
         )]
     }
 }
@@ -80,9 +80,6 @@ pub fn of_extras() -> TokenStream {
 /// The `Brain` of an interface has one shape, however many members there are and however large.
 pub fn of_roster() -> TokenStream {
     quote! {
-        #![allow(
-            clippy::large_enum_variant, clippy::match_wildcard_for_single_variants,
-            clippy::semicolon_if_nothing_returned
-        )]
+        #![allow(clippy::large_enum_variant, clippy::semicolon_if_nothing_returned)]
     }
 }

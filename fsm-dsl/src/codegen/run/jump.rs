@@ -128,6 +128,18 @@ impl Module<'_> {
                     &quote!(scope, aim,),
                     head_start,
                 );
+                // The call stays in registers only if no function that is not inlined borrows it.
+                let is_lent_a_copy = !self.call.is_empty()
+                    && self.layout.clocks.values().any(|slot| slot.is_frequent);
+                let fill = match is_lent_a_copy {
+                    true => quote!({
+                        let (call, original) = (&mut { *call }, &mut *call);
+                        let depth = #fill
+                        *original = *call;
+                        depth
+                    };),
+                    false => fill,
+                };
                 (quote!(let depth = #fill), quote!(depth))
             }
         };
