@@ -27,8 +27,8 @@ use budget::Budget;
 use problem::Problem;
 use symbolic::Precision;
 
-/// The work that one claim may take, which is about a second in a release build.
-const BUDGET: f64 = 60e6;
+/// The work that one claim may take, which is a second or two in a release build.
+const BUDGET: f64 = 80e6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Verdict {

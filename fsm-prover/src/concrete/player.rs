@@ -136,6 +136,10 @@ impl<'a> Player<'a> {
         Some(self.brain.as_ref()?.var(var))
     }
 
+    pub fn remaining(&self, timer: TimerId) -> Option<Value> {
+        Some(Value::Time(self.brain.as_ref()?.timer(timer).remaining()))
+    }
+
     pub fn count(&self, observer: ObserverId) -> u32 {
         self.memory.counts[observer]
     }

@@ -115,7 +115,7 @@ fn follow(
     None
 }
 
-/// First the vars that were supposed to have another value than they had before the leg, then the
+/// First the vars and timers that were supposed to have another value than they had before the leg, then the
 /// guesses that cannot be checked, then the other vars.
 fn suspects_of(leg: &Leg<'_>, player: Option<&Player<'_>>) -> Suspects {
     let mut suspects = Suspects::default();
@@ -124,6 +124,10 @@ fn suspects_of(leg: &Leg<'_>, player: Option<&Player<'_>>) -> Suspects {
             (Detail::Var(var), Some(range)) => {
                 let value = player.and_then(|it| it.var(var));
                 if value.is_some_and(|it| !range.covers(Range::only(it))) { 0 } else { 2 }
+            }
+            (Detail::Clock(Timed::Timer(timer)), Some(range)) => {
+                let left = player.and_then(|it| it.remaining(timer));
+                if left.is_some_and(|it| !range.covers(Range::only(it))) { 0 } else { 1 }
             }
             _ => 1,
         };
