@@ -78,8 +78,7 @@ pub fn markdown(table: &Table) -> String {
 
     let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max();
     let widths: Vec<usize> = (0..lines[0].len()).map(|i| width(i).unwrap_or(0).max(3)).collect();
-    let has_figures =
-        |cell: &String| cell.is_empty() || cell.starts_with(|it: char| it.is_numeric());
+    let has_figures = |cell: &String| cell.starts_with(|it: char| it.is_numeric());
     let is_number =
         |column: usize| column > 0 && table.rows.iter().any(|row| has_figures(&row.cells[column]));
     let rule = widths
