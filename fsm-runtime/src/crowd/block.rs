@@ -38,7 +38,8 @@ impl<M: Machine, S: Hosts<M> + ?Sized> Block<'_, '_, M, S> {
     pub fn step(mut self, ready: u64) {
         match States::if_mixed(self.slots, ready) {
             Some(states) => self.step_by_state(ready, &states),
-            None => self.step_by_index(ready),
+            // Neighbours share a state, so the branch on it is predicted.
+            None => _ = self.step_while_in::<ANY_STATE>(ready),
         }
     }
 
@@ -54,20 +55,6 @@ impl<M: Machine, S: Hosts<M> + ?Sized> Block<'_, '_, M, S> {
             let group = waiting & states.members_in(self.state_of_first(waiting));
             waiting &= !group;
             self.step_while_in::<ANY_STATE>(group);
-        }
-    }
-
-    #[inline(always)]
-    fn step_by_index(&mut self, mut waiting: u64) {
-        while waiting != 0 {
-            let state = self.state_of_first(waiting);
-            for_each_loop!(STATE => {
-                if state == STATE {
-                    waiting = self.step_while_in::<STATE>(waiting);
-                    continue;
-                }
-            });
-            waiting = self.step_while_in::<ANY_STATE>(waiting);
         }
     }
 
