@@ -68,7 +68,7 @@ fn the_output_builds_on_the_runtime_alone_with_tracing_and_without() {
     expand(&project, &["guard.fsm"], "traced.rs");
     let bare = expand(&project, &["guard.fsm", "--no-tracing"], "bare.rs");
     assert!(!bare.to_lowercase().contains("trace"), "{bare}");
-    assert!(bare.contains("\n            if Host::player(host) <= 10.0 {\n"), "{bare}");
+    assert!(bare.contains("\n                if Host::player(host) <= 10.0 {\n"), "{bare}");
     let expected = "\
 Guard: start
 Guard: enter Idle

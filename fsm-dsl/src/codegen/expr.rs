@@ -164,7 +164,22 @@ impl Writer<'_, '_> {
         code
     }
 
+    /// Infix operators nest several to a bracket, so they stay out of the large stack frame that the
+    /// other kinds need in a debug build.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "`operand` names every kind")]
     fn untraced(self, expr: &Expr) -> Code {
+        match &expr.kind {
+            ExprKind::All(operands) => self.chain(operands, &quote!(&&), Binding::And),
+            ExprKind::Any(operands) => self.chain(operands, &quote!(||), Binding::Or),
+            ExprKind::Compare(comparison, left, right) => {
+                Code(self.comparison(left, *comparison, right), Binding::Comparison)
+            }
+            ExprKind::Arithmetic(first, rest) => self.arithmetic(first, rest),
+            _ => self.operand(expr),
+        }
+    }
+
+    fn operand(self, expr: &Expr) -> Code {
         let Self { module, context, .. } = self;
         let (machine, ty) = (module.machine, module.rust_type(expr.ty));
         let brain = if context == ExprContext::Test { quote!(brain) } else { quote!(self) };
@@ -180,12 +195,12 @@ impl Writer<'_, '_> {
                 let operand = self.code(operand).at(Binding::Tight);
                 return Code(quote!(-#operand), Binding::Prefix);
             }
-            ExprKind::All(operands) => return self.chain(operands, &quote!(&&), Binding::And),
-            ExprKind::Any(operands) => return self.chain(operands, &quote!(||), Binding::Or),
-            ExprKind::Compare(comparison, left, right) => {
-                return Code(self.comparison(left, *comparison, right), Binding::Comparison);
+            ExprKind::All(_)
+            | ExprKind::Any(_)
+            | ExprKind::Compare(..)
+            | ExprKind::Arithmetic(..) => {
+                return self.untraced(expr);
             }
-            ExprKind::Arithmetic(first, rest) => return self.arithmetic(first, rest),
             ExprKind::Hundredfold(operand) => {
                 let cast = format_ident!("{}_to_f64", self.module.program.type_name(operand.ty));
                 let (value, hundred) =
