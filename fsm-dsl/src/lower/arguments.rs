@@ -97,16 +97,9 @@ impl<'a> Builder<'_, 'a> {
                 let settable: Vec<_> = settable.map(|(name, it)| (*name, it.span)).collect();
                 let machine = &found.tree.name.text;
                 self.report.offer_declared(name, settable.iter().copied());
-                let inside = self.instances[instance + 1..=found.last].iter();
-                let mut namesakes =
-                    inside.filter_map(|it| it.names[Space::Values].get(&*name.text));
-                let is_inside = namesakes.any(|it| matches!(it.item, Item::Param(_)));
-                let ty = self.guess_type(value, scope);
-                // A new param of that name would check, and change nothing.
-                let remedy = match is_inside {
- true => "a used machine has this param, and keeps it to itself; pass it a param as an argument, or replace its state, which brings its params along".to_owned(),
- false => format!("declare it in `{machine}`: `param {}: {ty} = …;`", name.text),
-};
+                let (inside, ty) = (instance + 1..found.last + 1, self.guess_type(value, scope));
+                let remedy =
+                    self.unknown_param_help(&name.text, &ty, inside, &format!("`{machine}`"));
                 self.report.unknown("param", name, settable.iter().map(|it| it.0), &remedy);
             }
         }

@@ -15,6 +15,13 @@ use crate::syntax::tree::{self, Call, ClaimLineKind as Written, Name, Quantifier
 /// The functions that only a claim has.
 pub const OBSERVERS: [&str; 3] = ["since", "held", "count"];
 
+/// For an action or an event that a claim reads as a value.
+pub fn no_condition_help(name: &str) -> String {
+    format!(
+        "it is no condition; begin the line with `on {name}`, or read `since({name})` or `count({name})`"
+    )
+}
+
 /// Those of the claim that is being lowered.
 #[derive(Default)]
 pub struct Observers {
@@ -70,7 +77,12 @@ impl<'a> Builder<'_, 'a> {
             Some(item) => item?,
             None => {
                 let params = self.machine.params.values().filter(|it| it.is_public);
-                let remedy = format!("declare it in the machine: `param {}: {ty} = …;`", name.text);
+                let remedy = self.unknown_param_help(
+                    &name.text,
+                    &ty,
+                    1..self.instances.len(),
+                    "the machine",
+                );
                 self.report.unknown("param", name, params.map(|it| &*it.name.text), &remedy);
                 return None;
             }
@@ -255,6 +267,13 @@ impl<'a> Builder<'_, 'a> {
             Subject::Action(id) => Item::Action(id),
             Subject::Event(id) => Item::Event(id),
         };
+        let is_blank = |it: &&tree::Expr| self.report.sources.snippet(it.span) == "_";
+        if let Some(blank) = arguments.and_then(|it| it.iter().find(is_blank)) {
+            let message = format!("`{}` matches either all arguments or none", call.name.text);
+            let help = format!("to match any values, write `{}({})`", call.name.text, name.text);
+            self.report.misplaced(blank.span, message, help);
+            return None;
+        }
         let scope = scope.with_context(Context::Tuning("an argument in `since` or `count`"));
         let arguments = match arguments {
             Some(arguments) => Some(self.arguments(item, arguments, written.span, &scope)?),

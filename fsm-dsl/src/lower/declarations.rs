@@ -155,7 +155,15 @@ impl<'a> Builder<'_, 'a> {
     }
 
     pub fn declare(&mut self, instance: usize, space: Space, name: &'a Name, item: Item) {
+        let own = self.machine.span;
+        let is_of_base = |it: &Declared| {
+            matches!((it.item, item), (Item::Param(_), Item::Param(_)))
+                && own.contains(it.span) != own.contains(name.span)
+        };
         let help = match space {
+            _ if self.instances[instance].names[space].get(&*name.text).is_some_and(is_of_base) => {
+                "to give a base's param another default, write that as an argument of the base"
+            }
             Space::Values => VALUES_SHARE_NAMES,
             Space::Events => "rename or remove one of the events",
             Space::Actions => "rename or remove one of the actions",

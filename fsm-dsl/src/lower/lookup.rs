@@ -20,6 +20,8 @@ pub struct Scope<'a> {
     pub sees_machine: bool,
     /// In the body of a function that is being copied in, the outermost call.
     pub call: Option<Span>,
+    /// What the nearest `on` names.
+    pub subject: Option<Subject>,
     pub locals: HashMap<&'a str, Declared>,
     /// What each local hid, in the order declared.
     hidden: Vec<(&'a str, Option<Declared>)>,
@@ -51,6 +53,7 @@ impl<'a> Scope<'a> {
             is_in_plain_for: false,
             sees_machine: true,
             call: None,
+            subject: None,
             locals: HashMap::new(),
             hidden: Vec::new(),
         }
@@ -81,8 +84,9 @@ impl<'a> Scope<'a> {
 
     /// Runs `inner`, then forgets the locals that it bound.
     pub fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.hidden.len();
+        let (outer, subject) = (self.hidden.len(), self.subject);
         let result = inner(self);
+        self.subject = subject;
         for (name, hidden) in self.hidden.drain(outer..).rev() {
             match hidden {
                 Some(declared) => self.locals.insert(name, declared),

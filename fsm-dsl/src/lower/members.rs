@@ -231,6 +231,7 @@ impl<'a> Builder<'_, 'a> {
         names: &'a [Name],
         scope: &mut Scope<'a>,
     ) -> Vec<Option<LocalId>> {
+        scope.subject = event;
         let field_count = event.map_or(0, |it| it.fields(&self.machine).len());
         if let (Some(id), Some(extra)) = (event, names.get(field_count)) {
             let event = id.name(&self.machine);

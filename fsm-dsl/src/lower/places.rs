@@ -198,6 +198,9 @@ impl Builder<'_, '_> {
         });
         let remedy = match (path_there, found.last()) {
             (Some(path), _) => format!("from here it is `{path}`"),
+            (None, Some(&outer)) if name.text == "history" => {
+                format!("the word comes first: `history {}`", self.place_name(outer).text)
+            }
             (None, Some(&outer)) => {
                 format!(
                     "declare it inside `{}`: `state {} {{ … }}`",

@@ -1,8 +1,10 @@
 //! The error for a value, an event or an action that cannot be found. Its help says where the name
 //! is declared, or offers a similar name, or offers a declaration that fits the use.
 
+use std::ops::Range;
+
 use super::builder::{Builder, Item, Space};
-use super::claim::OBSERVERS;
+use super::claim::{OBSERVERS, no_condition_help};
 use super::definitions::{Definition, Written};
 use super::expr::FUNCTIONS;
 use super::lookup::{Context, Scope};
@@ -64,7 +66,7 @@ impl Builder<'_, '_> {
         if self.report.wants_suggestions() {
             help = self
                 .definition_meaning(name, usage, scope)
-                .or_else(|| self.other_meaning(&name.text, usage, scope));
+                .or_else(|| self.other_meaning(name, usage, scope));
             if help.is_none() {
                 similar = self.candidates(usage, scope);
                 // Whoever writes `sin` means it, and `sign` would check just as well.
@@ -99,14 +101,18 @@ impl Builder<'_, '_> {
     }
 
     /// The help for a name that is spelt correctly, but means nothing in this place.
-    fn other_meaning(&self, name: &str, usage: Usage, scope: &Scope) -> Option<String> {
+    fn other_meaning(&self, written: &Name, usage: Usage, scope: &Scope) -> Option<String> {
+        let name = &*written.text;
         let mut spaces = [Space::Values, Space::Events, Space::Actions].into_iter();
         if let Some(other) = spaces.find_map(|space| self.peek(space, name, scope)) {
             return Some(match (other.item, usage) {
-                (Item::Event(_) | Item::Action(_), _) if scope.is_claim() => format!(
-                    "it is no condition; begin the line with `on {name}`, or read `since({name})` or `count({name})`"
-                ),
+                (Item::Event(_) | Item::Action(_), _) if scope.is_claim() => {
+                    no_condition_help(name)
+                }
                 (Item::Event(_), Usage::Call(_)) => format!("it is an event; write `raise {name}`"),
+                (Item::Event(_), _) if self.locals_of_do.is_some() => {
+                    format!("it is an event; wait for it with `wait on {name};`")
+                }
                 (Item::Event(_), _) => format!("it is an event; wait for it with `on {name}`"),
                 (item, _) => format!("it is {}, which cannot stand here", item.describe()),
             });
@@ -114,7 +120,7 @@ impl Builder<'_, '_> {
         let places = &self.instances[self.sections[scope.section].instance].places;
         let mut enums = self.program.enums.values();
         let owner = enums.find(|it| it.variants.iter().any(|variant| variant.text == name));
-        self.out_of_scope(name, usage, scope).or_else(|| {
+        self.out_of_scope(written, usage, scope).or_else(|| {
             Some(match (usage, name, owner) {
                 (Usage::Handle(_), "enter" | "exit" | "tick", _) => {
                     format!("this is a block of its own: `{name} {{ … }}`")
@@ -148,13 +154,28 @@ impl Builder<'_, '_> {
                 (Usage::Read(_), ..) if places.contains_key(name) => {
                     format!("it is a state; `in({name})` tells whether it is active")
                 }
+                (Usage::Read(_), ..) if scope.sees_machine => self.unbound_field(name, scope)?,
                 _ => return None,
             })
         })
     }
 
+    /// The help for the name of a field, which can be read only where an `on` binds it.
+    fn unbound_field(&self, name: &str, scope: &Scope) -> Option<String> {
+        let subject = scope.subject?;
+        let fields = subject.fields(&self.machine);
+        let mut bindings = vec!["_"; fields.iter().position(|it| it.name.text == name)?];
+        bindings.push(name);
+        let subject = &subject.name(&self.machine).text;
+        Some(format!(
+            "it is a field of `{subject}`; bind it with `on {subject}({})`",
+            bindings.join(", ")
+        ))
+    }
+
     /// The help for a name that another state declares, or a used machine.
-    fn out_of_scope(&self, name: &str, usage: Usage, scope: &Scope) -> Option<String> {
+    fn out_of_scope(&self, written: &Name, usage: Usage, scope: &Scope) -> Option<String> {
+        let name = &*written.text;
         if name == "else" {
             return Some(
                 "only a choice has such a branch; among weights, give the last branch a small one"
@@ -203,9 +224,32 @@ impl Builder<'_, '_> {
                 "a claim can read only what the machine declares at its top level"
             }
             _ if is_test => "a test can reach only what the machine itself declares",
+            _ if section.instance == here
+                && self.machine.states[section.state].span.contains(written.span) =>
+            {
+                "this is read from outside that state; declare it in a state around it, or in the machine"
+            }
             _ => advice,
         };
         Some(format!("`{name}` is {} of `{owner}`, and {advice}", declared.item.describe()))
+    }
+
+    /// For a param that is to be set, but that `owner` lacks. `inside` are the machines that it uses.
+    pub fn unknown_param_help(
+        &self,
+        name: &str,
+        ty: &str,
+        inside: Range<usize>,
+        owner: &str,
+    ) -> String {
+        let mut namesakes =
+            self.instances[inside].iter().filter_map(|it| it.names[Space::Values].get(name));
+        // A new param of that name would check, and change nothing.
+        if namesakes.any(|it| matches!(it.item, Item::Param(_))) {
+            let help = "a used machine has this param, and keeps it to itself; pass it a param as an argument, or replace its state, which brings its params along";
+            return help.to_owned();
+        }
+        format!("declare it in {owner}: `param {name}: {ty} = …;`")
     }
 
     /// The names that could stand here.
@@ -238,10 +282,16 @@ impl Builder<'_, '_> {
     fn declaration_help(&mut self, name: &str, usage: Usage, scope: &Scope) -> String {
         let type_name = |ty: Option<Type>| self.program.type_name(ty.unwrap_or(Type::F32));
         let declaration = match (usage, scope.context) {
-(Usage::Read(ty), _) if !scope.sees_machine => {
- return format!("no machine can be seen from here; take it as an argument, or declare `const {name}: {} = …;`", type_name(ty));
-}
-_ if !scope.sees_machine => return "no machine can be seen from here; declare this function in the machine or its interface".to_owned(),
+            (Usage::Read(ty), _) if !scope.sees_machine => {
+                return format!(
+                    "no machine can be seen from here; take it as an argument, or declare `const {name}: {} = …;`",
+                    type_name(ty)
+                );
+            }
+            _ if !scope.sees_machine => {
+                return "no machine can be seen from here; declare this function in the machine or its interface"
+                    .to_owned();
+            }
             (Usage::Read(ty), Context::Tuning(_)) => {
                 format!("`param {name}: {} = …;`", type_name(ty))
             }

@@ -211,6 +211,9 @@ fn rules() {
         "@rule",
         &[
             "on Hit | Noise -> Flee;",
+            "on Hit(5) -> Flee;",
+            "state Legs = Walk::Fast;",
+            "on Hit(_, -1) -> Flee;",
             "when state == 1 -> Flee;",
             "when near => Flee;",
             "when near → Flee;",
@@ -300,6 +303,9 @@ fn sequences() {
             "do { wait for Hit; }",
             "do { wait when near; }",
             "do { wait while near; }",
+            "do { wait until on Hit; }",
+            "do { wait until near for 1s; }",
+            "do { wait on Hit timeout 2s; }",
             "do { await near; }",
             "do { await Hit(damage); }",
             "do { loop { shoot(); yield; } }",
@@ -483,6 +489,7 @@ fn claims() {
             "can reach Flee;",
             "can reach all states;",
             "can reach every;",
+            "on Hit(2.0) always near;",
         ],
     );
     check("claim_in_a_machine", "@member", &["claim \"c\" { can near; }", "never near;"]);

@@ -73,12 +73,17 @@ pub fn tight_bound(
             true => (Comparison::Less, -1, ["short", "shorter"]),
             false => (Comparison::Greater, 1, ["long", "longer"]),
         };
-        let mut seek_past = |limit| seek(problem, &bound.replaced(goal, comparison, limit), precision);
+        let mut seek_past =
+            |limit| seek(problem, &bound.replaced(goal, comparison, limit), precision);
         let loose = constant + sign * (constant / 4);
         let Outcome::Unreachable = seek_past(loose) else { return None };
         let tight = time(last_safe(loose, constant - sign, seek_past)?);
         let observer = text(bound.observer.span, sources);
-        let steps = if problem.longest_step == Time::MAX { String::new() } else { format!(" with steps of up to {}", problem.longest_step) };
+        let steps = if problem.longest_step == Time::MAX {
+            String::new()
+        } else {
+            format!(" with steps of up to {}", problem.longest_step)
+        };
         Some(format!("the bound is missed narrowly{steps}: `{observer}` can be as {extreme} as {tight} there, but no {further}"))
     })
 }
@@ -93,7 +98,8 @@ pub fn missing_cause(problems: &[Problem<'_>], goal: &Goal, sources: &Sources) -
             (Point::of(goal.moment()?) != Point::On(pattern.subject)).then_some(())?;
             let never = bound.replaced(goal, Comparison::GreaterOrEqual, LONGEST);
             let share = problem.budget.left() / 20;
-            let outcome = problem.budget.within(share, || seek(problem, &never, &mut Precision::default()));
+            let outcome =
+                problem.budget.within(share, || seek(problem, &never, &mut Precision::default()));
             let Outcome::Found(_) = outcome else { return None };
             let since = text(bound.observer.span, sources);
             let name = &pattern.subject.name(problem.machine).text;
@@ -112,9 +118,13 @@ pub fn blind_spots(problem: &Problem<'_>) -> BTreeSet<String> {
         problem.claim.lines.iter().flat_map(|it| it.condition().into_iter().chain(it.guard()))
     {
         problem.walk(expr, &mut |part| {
-            if let ExprKind::Sensor(id, _) = part.kind && let Some(period) = problem.period(id) {
+            if let ExprKind::Sensor(id, _) = part.kind
+                && let Some(period) = problem.period(id)
+            {
                 let name = &machine.sensors[id].name.text;
-                notes.insert(format!("`{name}` is the answer that the machine keeps, which can be up to {period} behind the game"));
+                notes.insert(format!(
+                    "`{name}` is the answer that the machine keeps, which can be up to {period} behind the game"
+                ));
             }
         });
     }
@@ -123,7 +133,9 @@ pub fn blind_spots(problem: &Problem<'_>) -> BTreeSet<String> {
             && problem.assumptions().any(|it| Point::of(it.0) == Point::On(Subject::Event(id)))
         {
             let name = &machine.events[id].name.text;
-            notes.insert(format!("what is assumed of `{name}` also leaves out the runs in which the machine itself raises one that breaks it"));
+            notes.insert(format!(
+                "what is assumed of `{name}` also leaves out the runs in which the machine itself raises one that breaks it"
+            ));
         }
     });
     notes

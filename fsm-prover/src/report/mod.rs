@@ -73,7 +73,8 @@ pub fn of(problems: &[Problem<'_>], mut tasks: Vec<Task<'_>>, sources: &Sources)
     if let Some(task) = unreachable(Role::Premise).next() {
         let message = match task.goal {
             Goal::TimePasses => {
-                "the claim holds only because no run has a step longer than `0s`".to_owned()
+                "the claim holds only because no run starts, or none has a step longer than `0s`"
+                    .to_owned()
             }
             _ => format!("this line holds only because no run comes to its moment{in_any}"),
         };

@@ -4,7 +4,7 @@ use super::{LOSSLESS_FIRST, all, cast, counted, folded, is_quantitative};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::*;
 use crate::lower::builder::{Builder, Declared, Item, Space};
-use crate::lower::claim::OBSERVERS;
+use crate::lower::claim::{OBSERVERS, no_condition_help};
 use crate::lower::lookup::Scope;
 use crate::lower::unknown::Usage;
 use crate::source::Span;
@@ -141,11 +141,11 @@ impl Builder<'_, '_> {
             Some(Declared { item: Item::Broken, .. }) => {}
             Some(Declared { item: Item::Action(_), .. }) => {
                 let message = format!("the action `{}` gives no value", name.text);
-                self.report.misplaced(
-                    call.span,
-                    message,
-                    "declare a `sensor` to ask the host something",
-                );
+                let help = match scope.is_claim() {
+                    true => no_condition_help(&name.text),
+                    false => "declare a `sensor` to ask the host something".to_owned(),
+                };
+                self.report.misplaced(call.span, message, help);
             }
             Some(Declared { item, .. }) => return self.refuse_arguments(name, item, call.span),
             None if name.text == "count" => {
@@ -269,6 +269,10 @@ impl Builder<'_, '_> {
         let path = self.path_argument(call)?;
         let name = &path.names[0];
         let is_value = |space| self.peek(space, &name.text, scope).is_some();
+        if is_value(Space::Events) && !is_value(Space::Values) && !is_value(Space::Actions) {
+            let help = "count an action that a rule calls for it";
+            return self.report.type_mismatch(path.span, "a test cannot count an event", help);
+        }
         let usage = if is_value(Space::Values) && !is_value(Space::Actions) {
             Usage::Read(None)
         } else {

@@ -20,6 +20,25 @@ pub fn exclusive_bound(failure: &Failure) -> Option<Mistake> {
     advise(failure.tokens.get(dots).span, "a declared range includes its upper bound", help)
 }
 
+/// `state Legs = Walk::Fast;`
+pub fn variant_in_a_use(failure: &Failure) -> Option<Mistake> {
+    let is_use = matches!(failure.first().text, "state" | "machine") && failure.at(-2).text == "=";
+    (is_use && failure.at(0).text == "::").then_some(())?;
+    let help = "pass the variant's values as arguments, as in `Walk(speed: 3)`";
+    advise(failure.at(0).span, "a variant cannot be chosen here", help)
+}
+
+/// `on Hit(5)`, as a pattern would be written.
+pub fn value_as_binding(failure: &Failure) -> Option<Mistake> {
+    let (found, here) = (failure.at(0), failure.found);
+    let open = (failure.keyword..here).rfind(|&it| failure.tokens.get(it).text == "(")?;
+    let is_binding = failure.tokens.get(open.checked_sub(2)?).text == "on"
+        && matches!(failure.at(-1).text, "(" | ",")
+        && (found.kind == Kind::Number || matches!(found.text, "-" | "true" | "false"));
+    let help = "bind a name, and compare that in a guard, as in `on Hit(damage) if damage == 5`";
+    is_binding.then(|| advise(found.span, "`on` binds names, and matches no values", help))?
+}
+
 /// `state Look Around;`, `input max-speed: f32;` and `state 2ndPhase;`
 pub fn broken_name(failure: &Failure) -> Option<Mistake> {
     let (before, found, here) = (failure.at(-1), failure.at(0), failure.found);

@@ -35,6 +35,11 @@ pub fn other_wait(failure: &Failure) -> Option<Mistake> {
             (2, "wait on")
         }
         ("wait" | "sleep", "for") => (2, "wait"),
+        ("wait", "until") if failure.nth(2).text == "on" => (3, "wait on"),
+        ("wait", "until" | "on") if matches!(failure.at(0).text, "for" | "timeout") => {
+            let help = "to give up after a time, start a timer and give the state a rule such as `when limit.ready -> Idle;`; to wait until a condition has lasted, use `when … for` in a state of its own";
+            return advise(failure.at(0).span, "this kind of `wait` cannot be given a time", help);
+        }
         ("wait", "when" | "till" | "if") => (2, "wait until"),
         ("wait", "while") => {
             let message = "a `wait` names what ends it";
