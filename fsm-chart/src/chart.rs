@@ -53,9 +53,11 @@ pub struct Arrow {
     pub rule: Option<u32>,
     /// For a jump in a block, the verdicts of which one comes just before it, if that is known.
     /// Each is the id of an arm of an `if`, and whether that was taken. The arrow is taken if its
-    /// rule fires, one of these is given, and its target is reached. That is also true of a jump
-    /// behind one to a choice that can fail, if the choice has led to the same target.
+    /// rule fires, one of these is given, and its target is reached.
     pub after: Vec<(u32, bool)>,
+    /// The file and the line of a jump in a block to a choice that can fail. The block may try that
+    /// choice again, and then only the lines that ran tell which jump was taken.
+    pub line: Option<(u32, u32)>,
     pub is_missed: bool,
 }
 
@@ -70,6 +72,11 @@ impl Arrow {
     pub fn after_text(&self) -> String {
         let word = |&(arm, is_taken): &_| format!("{}{arm}", if is_taken { "" } else { "!" });
         self.after.iter().map(word).collect::<Vec<_>>().join(" ")
+    }
+
+    /// `0:12`, for line 12 of the first file.
+    pub fn line_text(&self) -> String {
+        self.line.map(|(file, line)| format!("{file}:{line}")).unwrap_or_default()
     }
 }
 

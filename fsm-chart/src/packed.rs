@@ -20,7 +20,8 @@ impl Chart {
         }
         for arrow in &self.arrows {
             let (label, id, after) = (field(&arrow.label), rule(arrow.rule), arrow.after_text());
-            text += &format!("\n{}\t{}\t{label}\t{id}\t{after}", arrow.from, arrow.to);
+            let line = arrow.line_text();
+            text += &format!("\n{}\t{}\t{label}\t{id}\t{after}\t{line}", arrow.from, arrow.to);
         }
         text
     }
@@ -50,12 +51,12 @@ impl Chart {
             })
         };
         let arrow = |line: &str| {
-            let [from, to, label, id, after] = line.split('\t').collect::<Vec<_>>()[..] else {
-                return None;
-            };
+            let fields: Vec<&str> = line.split('\t').collect();
+            let [from, to, label, id, after, line] = fields[..] else { return None };
+            let line = line.split_once(':').and_then(|(file, line)| rule(file).zip(rule(line)));
             let (from, to) = (from.parse().ok()?, to.parse().ok()?);
             let after = after.split_whitespace().map(verdict).collect::<Option<_>>()?;
-            Some(Arrow { from, to, label: field(label), rule: rule(id), after, is_missed })
+            Some(Arrow { from, to, label: field(label), rule: rule(id), after, line, is_missed })
         };
         let (nodes, arrows) = text.split_once("\n\n")?;
         Some(Self {

@@ -75,6 +75,9 @@ fn arrow(chart: &Chart, arrow: &Arrow, route: &Route) -> String {
     if !arrow.after.is_empty() {
         data += &format!(" data-after=\"{}\"", arrow.after_text());
     }
+    if arrow.line.is_some() {
+        data += &format!(" data-line=\"{}\"", arrow.line_text());
+    }
     format!("<g class=\"arrow{}\" {data}>{parts}</g>\n", missed(arrow.is_missed))
 }
 

@@ -28,6 +28,9 @@ pub enum Point {
     /// An `if` statement, and which of its arms is taken. The `else` comes last.
     Arm(Span, usize),
     Statement(Span),
+    /// A jump in a block that is taken, and where the text of its cause begins: the rule that has
+    /// fired, or the name of the state whose `do` begins.
+    Way(Span, u32),
 }
 
 /// The world of an interpreted machine. Each value has the type that was declared for it.

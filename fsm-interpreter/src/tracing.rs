@@ -24,7 +24,7 @@ pub(super) struct Tracing {
     timers: Table<TimerId, (StateId, String)>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct TracedGuard {
     pub parts: Vec<(Expr, String)>,
     /// Sorted.
@@ -55,10 +55,12 @@ struct Verbatim(String);
 
 impl Tracing {
     pub fn new(program: &Program, machine: &Machine, sources: &Sources) -> Self {
-        let guard = |(site, guard): (SiteId, &Option<&Expr>)| {
-            guard
-                .map(|it| TracedGuard::new(machine, machine.sites[site], it, sources))
-                .unwrap_or_default()
+        let mut weights = machine.sites.map(|_| None);
+        for branch in machine.choices.values().flat_map(|choice| &choice.branches) {
+            weights[branch.site] = branch.weight.as_ref();
+        }
+        let guard = |(site, &guard): (SiteId, &Option<&Expr>)| {
+            TracedGuard::new(machine, machine.sites[site], guard, weights[site], sources)
         };
         let signature = |name: &Symbol, fields: &[Field]| Signature {
             name: name.text.clone(),
@@ -205,11 +207,17 @@ impl Tracing {
 }
 
 impl TracedGuard {
-    fn new(machine: &Machine, site: Site, guard: &Expr, sources: &Sources) -> Self {
-        let parts = conjuncts(guard).into_iter();
+    fn new(
+        machine: &Machine,
+        site: Site,
+        guard: Option<&Expr>,
+        weight: Option<&Expr>,
+        sources: &Sources,
+    ) -> Self {
+        let parts = guard.into_iter().flat_map(conjuncts);
         let parts = parts.map(|part| (part.clone(), legend::text(part.span, sources))).collect();
         let (mut reads, mut shares) = (Vec::new(), BTreeMap::new());
-        guard.walk(&mut |expr| {
+        let mut note = |expr: &Expr| {
             if let ExprKind::Compare(_, left, right) = &expr.kind {
                 for (side, other) in [(left, right), (right, left)] {
                     shares.extend(legend::share(side, other, sources).map(|it| (side.span, it)));
@@ -218,7 +226,8 @@ impl TracedGuard {
             if legend::shows_value(machine, site, expr) {
                 reads.push((expr.span, legend::text(expr.span, sources)));
             }
-        });
+        };
+        guard.iter().chain(&weight).for_each(|it| it.walk(&mut note));
         reads.sort();
         Self { parts, reads, shares }
     }

@@ -10,7 +10,10 @@ export function addressView(player) {
 
   function read() {
     const fields = new URLSearchParams(location.hash.slice(1));
-    player.pick(named(fields.get("agent"))[Number(fields.get("nth") ?? 1) - 1]);
+    const agent = named(fields.get("agent"))[Number(fields.get("nth") ?? 1) - 1];
+    // The page may have been written anew, and then the frame belongs to an agent that is gone.
+    if (fields.has("agent") && !agent) return history.replaceState(null, "", "#");
+    player.pick(agent);
     const frame = Number.parseInt(fields.get("frame") ?? "");
     if (!Number.isNaN(frame)) player.seek(frame - player.recording.head.firstFrame);
   }

@@ -8,7 +8,9 @@ export function controlsView(player) {
   const [play, clock] = [byId("play", HTMLButtonElement), byId("clock", HTMLElement)];
   const [scrubber, field] = [byId("scrubber", HTMLInputElement), byId("frame", HTMLInputElement)];
   const [picker, speed] = [byId("agent", HTMLSelectElement), byId("speed", HTMLSelectElement)];
-  for (const agent of player.agents) picker.add(new Option(agent.name));
+  for (const { name, recording } of player.agents) {
+    picker.add(new Option(recording.head.mark ? `FAILED: ${name}` : name));
+  }
   picker.onchange = () => player.pick(player.agents[picker.selectedIndex]);
   scrubber.oninput = () => player.seek(scrubber.valueAsNumber);
   speed.onchange = () => (player.speed = Number(speed.value));

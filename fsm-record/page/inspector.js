@@ -166,7 +166,7 @@ function outcomeRow({ rule, verdict, reason, falsePart, reads, branches }) {
 function marked(text, part) {
   for (let at = text.indexOf(part); part && at >= 0; at = text.indexOf(part, at + 1)) {
     const [before, after] = [text.slice(0, at), text.slice(at + part.length)];
-    if (/(\bwhen|\bif|\buntil|&&)[ (]*$/.test(before) && /^[ )]*(&&|->|for\b|;?$)/.test(after)) {
+    if (/(\bwhen|\bif|\bwhile|\buntil|&&)[ (]*$/.test(before) && /^[ )]*(&&|->|for\b|;?$)/.test(after)) {
       return [before, element("mark", "", part), after];
     }
   }

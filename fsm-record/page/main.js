@@ -31,7 +31,11 @@ const OWN_KEYS = Object.entries({
 function onKey(player, timeline, search, event) {
   const { key, target, ctrlKey, metaKey, altKey } = event;
   if (!(target instanceof HTMLElement)) return;
-  if (key === "Escape") return target.blur();
+  if (key === "Escape") {
+    // A browser would empty the search field.
+    event.preventDefault();
+    return target.blur();
+  }
   const stride = event.shiftKey ? 10 : 1;
   /** @type {Record<string, (() => void) | undefined>} */
   const actions = {

@@ -46,6 +46,8 @@ export function explain(agent, frame, { machine, active }, moment) {
     }
     for (const outcome of tried.get(rule.id) ?? []) outcomes?.push(outcome);
   }
+  // An `if` then follows the rule whose block it is in.
+  for (const outcomes of byState.values()) outcomes.sort((a, b) => a.rule.line - b.rule.line);
   return byState;
 }
 
@@ -91,8 +93,6 @@ function triedRules(machine, traces) {
     const rule = machine.rules[id];
     const reason = verdictInWords(trace, rule?.isBranch);
     if (!reason) {
-      // An open branch of a `random` gets no verdict unless it is drawn.
-      reads = [];
       branches.splice(0).forEach(keep);
       continue;
     }
@@ -102,7 +102,9 @@ function triedRules(machine, traces) {
     reads = reads.filter((read) => read.id !== id);
     seen.add(id);
     if (rule.isOfChoice) {
-      branches.push(outcome);
+      const weighed = branches.findLast((it) => it.rule === rule && it.verdict === "weighed");
+      if (kind === "fired" && weighed) Object.assign(weighed, { verdict: kind, reason });
+      else branches.push(outcome);
       continue;
     }
     const hasTarget = rule.trigger === "tick" || (!rule.isBranch && rule.text.includes("->"));
@@ -128,6 +130,7 @@ function verdictInWords({ kind, text, values }, isBranch) {
   if (kind === "held") return "Holds: its target is active already";
   if (kind === "false") return `${isBranch ? "Not taken" : "Did not fire"}: \`${text}\` is false`;
   if (kind === "waiting") return `Not due: ${showTimeLeft(values[0])} to go`;
+  if (kind === "weighed") return "Not chosen";
   if (kind === "spent") return "Has fired once since the state was entered";
   if (kind === "capped") return "Stopped after 4,096 times, before the end of its range";
   return kind === "noWay" ? "Did not fire: its choice has no open branch" : "";

@@ -9,8 +9,8 @@ const SHAPES_CUT_SHORT = 7;
 const TRACE_KINDS = /** @type {const} */ ([
   ...["start", "step", "stop", "entered", "exited", "event", "action", "suspended", "resumed"],
   ...["passedOver", "deferred", "dropped", "read", "share", "ran"],
-  ...["fired", "held", "spent", "noWay", "false", "waiting", "capped", "end", "gap", "cutShort"],
-  ...["var", "timer", "kept", "wake", "age"],
+  ...["fired", "held", "spent", "noWay", "false", "waiting", "capped", "weighed"],
+  ...["end", "gap", "cutShort", "var", "timer", "kept", "wake", "age"],
 ]);
 
 /**

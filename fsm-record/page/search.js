@@ -42,8 +42,24 @@ export class Search {
     return (/** @type {string} */ name) => `${name.toLowerCase()}(`.includes(sought);
   }
 
-  /** @param {1 | -1} direction */
+  /**
+   * Goes on from the other end if there is no further match.
+   * @param {1 | -1} direction
+   */
   jump(direction) {
+    const { player } = this;
+    const otherEnd = direction > 0 ? -1 : player.recording.lastFrame + 1;
+    const match = this.#nearest(player.frame, direction) ?? this.#nearest(otherEnd, direction);
+    if (!match) return setText(this.note, "No match");
+    player.pick(match.agent);
+    player.seek(match.frame);
+  }
+
+  /**
+   * @param {number} from
+   * @param {1 | -1} direction
+   */
+  #nearest(from, direction) {
     const { player } = this;
     const picked = player.agent ? [player.agent] : [];
     const agents = this.scope.value === "all" ? player.recording.agents : picked;
@@ -52,20 +68,14 @@ export class Search {
     for (const agent of agents) {
       // Several agents may have it in one frame. They come in the order of their rows.
       const isAhead = (agent.id - (player.agent?.id ?? 0)) * direction > 0;
-      for (const frame of this.#candidates(
-        agent,
-        player.frame + (isAhead ? 0 : direction),
-        direction,
-      )) {
+      for (const frame of this.#candidates(agent, from + (isAhead ? 0 : direction), direction)) {
         if (direction > 0 ? frame >= best.frame : frame < best.frame) break;
         if (!this.#hasValues(agent, frame)) continue;
         best = { agent, frame };
         break;
       }
     }
-    if (!best.agent) return setText(this.note, direction > 0 ? "None later" : "None earlier");
-    player.pick(best.agent);
-    player.seek(best.frame);
+    return best.agent && best;
   }
 
   /**

@@ -64,7 +64,7 @@ export function story(machine, traces) {
 
 /**
  * The arrows that the frame's transitions took.
- * @template {{ from?: string, to?: string, rule?: string, after?: string }} Arrow
+ * @template {{ from?: string, to?: string, rule?: string, after?: string, line?: string }} Arrow
  * @param {Machine} machine
  * @param {Arrow[]} arrows The `data-` attributes of each, in the order drawn.
  * @param {Trace[]} traces
@@ -78,13 +78,17 @@ export function takenArrows(machine, arrows, traces) {
   let branches = [];
   /** The rule that has fired, and has taken no transition yet. */
   let fired = "";
+  /** @type {Set<string | undefined>} The lines that have run, as `data-line` spells them. */
+  const lines = new Set();
   const isNext = (/** @type {Arrow} */ { after }) =>
     !after || after.split(" ").some((it) => arms.get(Number(it.replace("!", ""))) === it);
-  for (const { kind, id } of traces) {
+  for (const { kind, id, values } of traces) {
     if (OPENINGS.includes(kind)) {
       arms.clear();
+      lines.clear();
       fired = "";
     } else if (kind === "held") branches = [];
+    else if (kind === "ran") lines.add(`${id}:${values[0]}`);
     else if (kind === "false") arms.set(id, `!${id}`);
     else if (kind === "fired" && !machine.rules[id].isBranch) fired = String(id);
     else if (kind === "fired") {
@@ -96,7 +100,10 @@ export function takenArrows(machine, arrows, traces) {
         branches.length > 0
           ? to === branches[0].from
           : Number(to) < machine.states.length && machine.isWithin(Number(to), id);
-      const jump = arrows.find((it) => it.rule === fired && isNext(it) && leadsOn(it));
+      const jumps = arrows.filter((it) => it.rule === fired && isNext(it) && leadsOn(it));
+      // Of several jumps to one choice, all but the last that ran have failed.
+      const line = jumps.findLast((it) => lines.has(it.line))?.line;
+      const jump = jumps.find((it) => it.line === line) ?? jumps.at(0);
       // A `do` that can begin at several waits has arrows with no rule.
       const isStart = (/** @type {Arrow} */ it) => !it.rule && it.after && it.to === String(id);
       const start = arrows.find((it) => isStart(it) && isNext(it));

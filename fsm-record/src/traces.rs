@@ -34,6 +34,7 @@ pub enum Tag {
     False,
     Waiting,
     Capped,
+    Weighed,
     /// A call has ended.
     End,
     /// The brain was exchanged for another between two calls of one frame.
@@ -80,6 +81,7 @@ pub fn write(kind: &Kind<'_>, bytes: &mut Vec<u8>) {
             Verdict::Spent => put(Tag::Spent, rule.id, "", &[]),
             Verdict::NoWay => put(Tag::NoWay, rule.id, "", &[]),
             Verdict::Capped => put(Tag::Capped, rule.id, "", &[]),
+            Verdict::Weighed => put(Tag::Weighed, rule.id, "", &[]),
             Verdict::False { part, .. } => put(Tag::False, rule.id, part, &[]),
             Verdict::Waiting { remaining, .. } => {
                 put(Tag::Waiting, rule.id, "", &[remaining.into()]);

@@ -63,7 +63,9 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Erro
     let sources = &compilation.sources;
     let chart = if *coverage || !tests.is_empty() {
         let Some(coverage) = measure(&files, console) else { return Ok(Verdict::Faulty) };
-        fsm_dsl::chart::marked(machine, sources, &|span| coverage.is_missed(span, sources))
+        fsm_dsl::chart::marked(machine, sources, &|span, origin| {
+            coverage.is_missed(span, origin, sources)
+        })
     } else {
         fsm_dsl::chart::of(machine, sources)
     };

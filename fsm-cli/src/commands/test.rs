@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute};
 
 use fsm_dsl::ir::Program;
 use fsm_dsl::source::Sources;
@@ -44,6 +44,12 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict, Erro
     let files = arguments.paths.files(console)?;
     let replay = arguments.replay.as_deref().map(|path| Replay::new(path, &files)).transpose()?;
     arguments.lcov.iter().try_for_each(|path| check_output(path, &files))?;
+    if let Some((page, lcov)) = arguments.replay.as_ref().zip(arguments.lcov.as_ref())
+        && absolute(page).ok() == absolute(lcov).ok()
+    {
+        let path = printable_path(lcov);
+        return Err(Error::WrongCall(format!("`--replay` and `--lcov` would both write `{path}`")));
+    }
     let coverage = (arguments.coverage || arguments.lcov.is_some()).then(Coverage::default);
     let mut tally = Tally { replay, coverage, ..Tally::default() };
     for file in files {

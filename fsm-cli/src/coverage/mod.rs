@@ -51,9 +51,10 @@ impl Coverage {
         }
     }
 
-    /// Whether no test has reached the [`Point::Part`].
-    pub fn is_missed(&self, span: Span, sources: &Sources) -> bool {
-        let (file, point) = local(Point::Part(span));
+    /// Whether no test has reached the [`Point::Part`], or with an origin the [`Point::Way`].
+    pub fn is_missed(&self, span: Span, origin: Option<Span>, sources: &Sources) -> bool {
+        let (file, point) =
+            local(origin.map_or(Point::Part(span), |it| Point::Way(span, it.start)));
         self.0.get(identity(file, sources)).is_none_or(|file| !file.counts.contains_key(&point))
     }
 
@@ -83,7 +84,8 @@ impl File {
 
 /// The file of a point, and the point without it, since each compilation numbers its files anew.
 fn local(mut point: Point) -> (FileId, Point) {
-    let (Point::Part(span) | Point::Arm(span, _) | Point::Statement(span)) = &mut point;
+    let (Point::Part(span) | Point::Arm(span, _) | Point::Statement(span) | Point::Way(span, _)) =
+        &mut point;
     (std::mem::take(&mut span.file), point)
 }
 

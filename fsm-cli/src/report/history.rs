@@ -21,8 +21,8 @@ pub struct History<'a> {
     cause: Option<String>,
     transitions: VecDeque<Transition>,
     reasons: Reasons,
-    /// Of the last step, and of the events since.
-    unfired: VecDeque<String>,
+    /// Of the last step, and of the events since. The line of a branch that is weighed has its id.
+    unfired: VecDeque<(String, Option<u32>)>,
 }
 
 /// The leaves that were left and entered. The start leaves none, and `stop` enters none.
@@ -64,7 +64,7 @@ impl<'a> History<'a> {
 
     /// A line for each rule that was tried at the end and did not fire.
     pub fn unfired(&self) -> Vec<String> {
-        self.unfired.iter().cloned().collect()
+        self.unfired.iter().map(|(line, _)| line.clone()).collect()
     }
 
     fn note_exit(&mut self, state: StateId) {
@@ -77,6 +77,20 @@ impl<'a> History<'a> {
         if let Some(last) = self.transition_with(state) {
             last.left.insert(0, state);
         }
+    }
+
+    fn note_reason(&mut self, kind: &Kind<'_>, reason: String) {
+        let weighed = match kind {
+            Kind::Tried { rule, verdict: Verdict::Fired, .. } => {
+                // The branch that wins stays, since its weight tells why the others lost.
+                let winner = self.unfired.iter_mut().rfind(|it| it.1 == Some(rule.id));
+                return winner.into_iter().for_each(|(line, _)| *line += "; it is chosen");
+            }
+            Kind::Tried { rule, verdict: Verdict::Weighed, .. } => Some(rule.id),
+            _ => None,
+        };
+        self.unfired.retain(|(line, _)| *line != reason);
+        keep_last(&mut self.unfired, (reason, weighed), KEPT_REASONS);
     }
 
     /// The last transition, if it should name `state`.
@@ -107,9 +121,8 @@ impl Tracer for History<'_> {
         }
         if self.now == self.end
             && let Some(reason) = self.reasons.follow(trace, self.home)
-            && !matches!(trace.kind, Kind::Tried { verdict: Verdict::Fired, .. })
         {
-            keep_last(&mut self.unfired, reason, KEPT_REASONS);
+            self.note_reason(&trace.kind, reason);
         }
     }
 }

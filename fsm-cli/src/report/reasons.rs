@@ -18,8 +18,7 @@ impl Reasons {
             Kind::Read { rule, text, value, .. } => self.note(&rule, text, value),
             Kind::Tried { rule, verdict, .. } => return Some(self.line(&rule, verdict, home)),
             Kind::PassedOver { .. } => return Some(trace.kind.to_string()),
-            // An open branch of a `random` gets no verdict unless it is drawn.
-            _ => self.reads.clear(),
+            _ => {}
         }
         None
     }

@@ -80,9 +80,8 @@ impl Replay {
 
     /// Runs the test once more, with a tracer.
     pub fn add(&mut self, test: &Test, mark: Option<Mark>, program: &Program, sources: &Sources) {
-        let outcome = if mark.is_none() { "" } else { "FAILED: " };
         let mut recorder = self.runs.recorder(sources.name(test.span.file));
-        let agent = recorder.agent(format!("{outcome}{}", test.name));
+        let agent = recorder.agent(&test.name);
         let (now, dt) = Default::default();
         let mut framer = Framer { recorder, agent, now, dt, is_stopped: false };
         _ = run_test_traced(program, test, sources, &mut framer);

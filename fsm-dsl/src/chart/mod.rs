@@ -13,25 +13,30 @@ use self::ways::Way;
 use crate::ir::{
     Effect, History, Id, Jump, Machine, State, StateId, StateKind, Statement, Symbol, Target,
 };
+use crate::legend::line_of;
 use crate::source::{Sources, Span};
 use fsm_chart::{Arrow, Chart, Node, Note, Shape};
+
+/// Is given the span of a state's name, a rule, a branch's heading, a jump in a block, a deferral or
+/// a suspension. Several ways can lead to one jump of a `do`, so that comes with the span of the
+/// wait that has ended, or of the name of the state that is entered.
+pub type IsMissed<'a> = &'a dyn Fn(Span, Option<Span>) -> bool;
 
 struct Builder<'a> {
     chart: Chart,
     machine: &'a Machine,
     labels: Labels<'a>,
-    is_missed: &'a dyn Fn(Span) -> bool,
+    is_missed: IsMissed<'a>,
     /// For each state, the nodes of its `history` and its `deep history`, once they are needed.
     histories: Vec<[Option<usize>; 2]>,
 }
 
 pub fn of(machine: &Machine, sources: &Sources) -> Chart {
-    marked(machine, sources, &|_| false)
+    marked(machine, sources, &|_, _| false)
 }
 
-/// The chart, with a mark on each part that the tests have missed. `is_missed` is given the span of
-/// a state's name, a rule, a branch's heading, a jump in a block, a deferral or a suspension.
-pub fn marked(machine: &Machine, sources: &Sources, is_missed: &dyn Fn(Span) -> bool) -> Chart {
+/// The chart, with a mark on each part that the tests have missed.
+pub fn marked(machine: &Machine, sources: &Sources, is_missed: IsMissed<'_>) -> Chart {
     let labels = Labels { machine, sources };
     let histories = vec![[None; 2]; machine.states.len()];
     let mut builder = Builder { chart: Chart::default(), machine, labels, is_missed, histories };
@@ -95,9 +100,9 @@ impl<'a> Builder<'a> {
                 notes.push(self.note(text, span, Some(rule.id.0)));
             }
         }
-        // A machine is also run as a part or a base of another, and a `do` need have no end.
-        let is_end = state.is_hidden && state.kind == StateKind::Final;
-        let is_missed = id != StateId::ROOT && !is_end && (self.is_missed)(state.name.span);
+        // A machine is also run as a part or a base of another.
+        let is_missed =
+            id != StateId::ROOT && !self.is_idle_end(id) && (self.is_missed)(state.name.span, None);
         self.chart.nodes.push(Node {
             shape: match state.kind {
                 StateKind::Leaf => Shape::Leaf,
@@ -113,8 +118,22 @@ impl<'a> Builder<'a> {
         });
     }
 
+    /// Whether this is the end of a `do` that never ends.
+    fn is_idle_end(&self, id: StateId) -> bool {
+        let State { is_hidden: true, kind: StateKind::Final, parent: Some(parent), .. } =
+            self.machine.states[id]
+        else {
+            return false;
+        };
+        let owner = &self.machine.states[parent];
+        let rules = owner.children.iter().flat_map(|&wait| self.machine.rules_of(wait));
+        let mut targets = rules.flat_map(|(_, rule)| rule.effect.jumps()).map(|jump| jump.target);
+        !owner.first_waits().contains(&id)
+            && !targets.any(|it| matches!(it, Target::State(aim) if aim.state == id))
+    }
+
     fn note(&self, text: String, span: Span, rule: Option<u32>) -> Note {
-        let is_missed = (self.is_missed)(span);
+        let is_missed = (self.is_missed)(span, None);
         Note { text: crossed(text, is_missed), rule, is_missed }
     }
 
@@ -132,15 +151,15 @@ impl<'a> Builder<'a> {
             }
             for (rule, rank) in order::ranked_rules(machine, id) {
                 let (label, site) = (self.labels.trigger(rule), Some(rule.id.0));
-                // Several waits can lead to one jump, which then has an arrow from each.
-                let is_missed = state.is_hidden && (self.is_missed)(rule.span);
-                let arrow = Arrow { from, label, rule: site, is_missed, ..Arrow::default() };
+                let arrow = Arrow { from, label, rule: site, ..Arrow::default() };
                 match &rule.effect {
                     Effect::Jump(jump) => {
                         let label = numbered(rank, None, arrow.label);
-                        self.add_jump(Arrow { label, ..arrow }, jump, rule.span);
+                        self.add_jump(Arrow { label, ..arrow }, jump, rule.span, None);
                     }
-                    Effect::Block(block) => self.add_jumps(arrow, block, rank),
+                    Effect::Block(block) => {
+                        self.add_jumps(arrow, block, rank, state.is_hidden.then_some(rule.span));
+                    }
                 }
             }
         }
@@ -149,7 +168,7 @@ impl<'a> Builder<'a> {
             for (branch, rank) in order::ranked_branches(choice) {
                 let label = numbered(rank, None, self.labels.branch(branch));
                 let arrow = Arrow { from, label, rule: Some(branch.site.0), ..Arrow::default() };
-                self.add_jump(arrow, &branch.jump, branch.heading());
+                self.add_jump(arrow, &branch.jump, branch.heading(), None);
             }
         }
     }
@@ -162,7 +181,7 @@ impl<'a> Builder<'a> {
             _ => {
                 let fork = self.chart.add(Shape::Choice, state.index(), "do".to_owned());
                 let arrow = Arrow { from: fork, label: "do".to_owned(), ..Arrow::default() };
-                self.add_jumps(arrow, start, None);
+                self.add_jumps(arrow, start, None, Some(self.machine.states[state].name.span));
                 fork
             }
         };
@@ -170,7 +189,13 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds an arrow like `first` for each jump in the block of a rule.
-    fn add_jumps(&mut self, first: Arrow, block: &'a [Statement], rank: Option<usize>) {
+    fn add_jumps(
+        &mut self,
+        first: Arrow,
+        block: &'a [Statement],
+        rank: Option<usize>,
+        origin: Option<Span>,
+    ) {
         let ways = ways::through(block, &first.label, self.labels);
         let are_several = ways.len() > 1;
         for (index, Way { jump, label, after }) in ways.into_iter().enumerate() {
@@ -178,14 +203,15 @@ impl<'a> Builder<'a> {
             // No trace may light a jump that nothing leads to.
             let rule = first.rule.filter(|_| after.as_ref().is_none_or(|it| !it.is_empty()));
             let after = after.unwrap_or_default();
-            self.add_jump(Arrow { label, rule, after, ..first }, jump, jump.span);
+            let line =
+                self.machine.can_fail(jump.target).then(|| line_of(jump.span, self.labels.sources));
+            self.add_jump(Arrow { label, rule, after, line, ..first }, jump, jump.span, origin);
         }
     }
 
     /// Gives `arrow` its target and its deeds. `span` is what has to be reached for it to be taken.
-    fn add_jump(&mut self, arrow: Arrow, jump: &Jump, span: Span) {
-        let (to, is_missed) =
-            (self.node_of(jump.target), arrow.is_missed || (self.is_missed)(span));
+    fn add_jump(&mut self, arrow: Arrow, jump: &Jump, span: Span, origin: Option<Span>) {
+        let (to, is_missed) = (self.node_of(jump.target), (self.is_missed)(span, origin));
         let label = crossed(joined(arrow.label, '\n', self.labels.deeds(&jump.block)), is_missed);
         self.chart.arrows.push(Arrow { to, label, is_missed, ..arrow });
     }

@@ -7,6 +7,7 @@ use quote::{ToTokens, format_ident, quote};
 
 use super::module::Module;
 use super::names;
+use super::trace::site_number;
 use crate::ir::*;
 
 /// rustc recurses on a chain of operators, so a longer one is broken up.
@@ -70,6 +71,11 @@ impl<'a> Module<'a> {
     pub fn guard(&self, site: Option<SiteId>, guard: &Expr) -> TokenStream {
         let traced = site.map(|site| (site, true));
         Writer { traced, ..self.at(ExprContext::Run) }.code(guard).at(Binding::And)
+    }
+
+    pub fn traced_weight(&self, site: SiteId, weight: &Expr) -> TokenStream {
+        let code = Writer { traced: Some((site, false)), ..self.at(ExprContext::Run) }.expr(weight);
+        self.traced("weight", code, &[&site_number(site)])
     }
 
     pub fn rule_guard(&self, rule: &Rule) -> Option<TokenStream> {

@@ -10,7 +10,8 @@ pub struct Site {
     pub state: StateId,
     /// Without the block. For an arm, only the guard.
     pub span: Span,
-    pub is_arm: bool,
+    /// For an arm, the `if` or the `while`.
+    pub statement: Option<Span>,
 }
 
 impl SiteId {
@@ -23,12 +24,12 @@ impl Machine {
     /// so that the steps before it are free to copy and drop blocks.
     pub fn number_sites(&mut self) {
         let Self { rules, choices, states, sites, .. } = self;
-        let of_rule = |rule: &Rule| Site { state: rule.state, span: rule.span, is_arm: false };
+        let of_rule = |rule: &Rule| Site { state: rule.state, span: rule.span, statement: None };
         *sites = rules.values().map(of_rule).collect();
         for Choice { state, branches, .. } in choices.values_mut() {
             for branch in branches {
                 branch.site =
-                    sites.push(Site { state: *state, span: branch.heading(), is_arm: false });
+                    sites.push(Site { state: *state, span: branch.heading(), statement: None });
                 number_arms(&mut branch.jump.block, *state, sites);
             }
         }
@@ -72,7 +73,11 @@ fn number_arms(block: &mut Block, state: StateId, sites: &mut Table<SiteId, Site
         match &mut statement.kind {
             StatementKind::If { arms, otherwise } => {
                 for arm in arms.iter_mut().filter(|arm| arm.site.is_some()) {
-                    arm.site = Some(sites.push(Site { state, span: arm.guard.span, is_arm: true }));
+                    arm.site = Some(sites.push(Site {
+                        state,
+                        span: arm.guard.span,
+                        statement: Some(statement.span),
+                    }));
                 }
                 arms.iter_mut().for_each(|arm| number_arms(&mut arm.block, state, sites));
                 number_arms(otherwise, state, sites);
@@ -80,7 +85,7 @@ fn number_arms(block: &mut Block, state: StateId, sites: &mut Table<SiteId, Site
             StatementKind::Jump(jump) => number_arms(&mut jump.block, state, sites),
             StatementKind::Breakable(block) => number_arms(block, state, sites),
             StatementKind::For(it) => {
-                it.site = sites.push(Site { state, span: it.heading, is_arm: false });
+                it.site = sites.push(Site { state, span: it.heading, statement: None });
                 number_arms(&mut it.body, state, sites);
             }
             StatementKind::Break

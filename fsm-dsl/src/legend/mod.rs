@@ -27,13 +27,17 @@ impl Legend {
         parts.extend(outline::parts(machine, sources, has_excerpts));
         let parts: Vec<_> = parts.iter().map(|part| part.replace('\0', " ")).collect();
         let mut files = Vec::new();
-        let rules = machine.sites.values().map(|&Site { state, span, is_arm }| {
+        let rules = machine.sites.values().map(|&Site { state, span, statement }| {
             let file = files.iter().position(|&file| file == span.file).unwrap_or_else(|| {
                 files.push(span.file);
                 files.len() - 1
             });
             let (_, line) = line_of(span, sources);
-            let keyword = if is_arm { "if " } else { "" };
+            let keyword = match statement.map(|it| sources.snippet(it).starts_with("while")) {
+                Some(true) => "while ",
+                Some(false) => "if ",
+                None => "",
+            };
             (state.0 as u16, file as u16, line, format!("{keyword}{}", text(span, sources)))
         });
         let mut legend = Self {

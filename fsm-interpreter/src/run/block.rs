@@ -65,6 +65,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
                         self.tell(Note::Fired(rule.0));
                     }
                     self.host.reached(Point::Part(jump.span));
+                    self.host.reached(Point::Way(jump.span, self.origin));
                     self.transition(jump, aim, head_start);
                     return true;
                 }

@@ -30,6 +30,8 @@ pub(super) struct Run<'a, H: ?Sized> {
     beats: u32,
     /// The `tick` block that is running, if it can jump.
     ticking: Option<RuleId>,
+    /// For [`Point::Way`].
+    origin: u32,
     /// Whether any state has been entered in this call.
     has_moved: bool,
     /// Whether a block is ending because of a `break`, rather than a jump.
@@ -73,6 +75,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
             is_breaking: false,
             beats: 0,
             ticking: None,
+            origin: 0,
             traced_site: None,
         }
     }
@@ -129,6 +132,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
 
     #[inline]
     fn note_fired(&mut self, rule: &Rule) {
+        self.origin = rule.span.start;
         self.host.reached(Point::Part(rule.span));
         self.tell(Note::Fired(rule.id.0));
     }

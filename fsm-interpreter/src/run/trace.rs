@@ -33,6 +33,11 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     #[inline]
     pub(super) fn end_call(&mut self) {
         self.note_suspensions();
+        self.tell_snapshot();
+    }
+
+    #[inline]
+    pub(crate) fn tell_snapshot(&mut self) {
         if let Some(tracing) = self.tracing() {
             tracing.tell_snapshot(self.host, self.machine, self.brain);
         }
@@ -60,6 +65,15 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     #[inline]
     pub(super) fn passes_at(&mut self, site: SiteId) -> bool {
         self.passes(&self.machine.guards[site], site)
+    }
+
+    #[inline]
+    pub(super) fn weight(&mut self, weight: &Expr, site: SiteId) -> f64 {
+        self.traced_site = Some(site);
+        let weight = self.value(weight).as_f64();
+        self.traced_site = None;
+        self.tell(Note::Weighed(site.0, weight));
+        weight
     }
 
     fn passes_traced(&mut self, tracing: &Tracing, site: SiteId) -> bool {

@@ -52,7 +52,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         self.scratch.weights.clear();
         for branch in branches {
             let weight = branch.weight.as_ref().filter(|_| self.passes_at(branch.site));
-            let weight = weight.map_or(0.0, |weight| self.value(weight).as_f64());
+            let weight = weight.map_or(0.0, |weight| self.weight(weight, branch.site));
             self.scratch.weights.push(weight);
         }
     }
@@ -119,6 +119,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
             StateKind::Leaf => {}
             StateKind::Final => self.queue_completions(state.parent, head_start),
             StateKind::Compound if !state.start.is_empty() => {
+                self.origin = state.name.start;
                 self.run_jumping(&state.start, head_start);
             }
             StateKind::Compound => {

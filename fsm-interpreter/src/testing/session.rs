@@ -135,7 +135,10 @@ impl Session {
             TestStepKind::SetParam(id, value) => self.set_param(program, *id, self.value(value)?),
             TestStepKind::SetVar(var, value) => {
                 let value = self.value(value)?;
-                self.drive(program, None, |_, brain, _| brain.set_var(*var, value));
+                self.drive(program, tracer, |it, brain, on| {
+                    brain.set_var(*var, value);
+                    it.run(brain, on).tell_snapshot();
+                });
             }
             TestStepKind::Roll(roll) => self.world.queue_roll(self.value(roll)?.as_f64() as f32),
             TestStepKind::Start => {

@@ -76,6 +76,7 @@ pub enum Note<'a> {
     NoWay(u32),
     /// A plain `for` has stopped at its limit.
     Capped(u32),
+    Weighed(u32, f64),
     Detail(Detail<'a>),
 }
 
@@ -106,6 +107,10 @@ impl<S: AsRef<str>> Legend<'_, S> {
             }
             Note::NoWay(rule) => tried(rule, Verdict::NoWay),
             Note::Capped(rule) => tried(rule, Verdict::Capped),
+            Note::Weighed(rule, weight) => {
+                self.tell(tracer, Note::Read(rule, "the weight", Value::F32(weight as f32)));
+                tried(rule, Verdict::Weighed)
+            }
             Note::Detail(detail) => return tracer.fsm_detail(self, detail),
         };
         tracer.trace(&Trace { machine: self.state(0).path, kind, legend: self });

@@ -77,6 +77,13 @@ pub trait TraceHooks<H: ?Sized> {
         limit
     }
 
+    /// The weight of a branch.
+    #[inline]
+    fn weight(weight: f64, host: &mut H, rule: u32) -> f64 {
+        Self::tell(host, Note::Weighed(rule, weight));
+        weight
+    }
+
     /// The guard of an `if`.
     #[inline]
     fn arm(is_true: bool, host: &mut H, rule: u32) -> bool {

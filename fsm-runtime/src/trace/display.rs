@@ -51,6 +51,7 @@ impl Display for Verdict<'_> {
             Self::Spent => f.write_str("has fired already"),
             Self::NoWay => f.write_str("no branch is open"),
             Self::Capped => f.write_str("stopped after 4,096 times"),
+            Self::Weighed => f.write_str("is weighed"),
         }
     }
 }

@@ -240,6 +240,9 @@ pub enum Verdict<'a> {
     NoWay,
     /// It is a plain `for` that stopped after 4,096 times, before the end of its range.
     Capped,
+    /// It is a branch of a `random` or a `best`, and has no false guard. Its last read is `the
+    /// weight`. The branch that is chosen then fires.
+    Weighed,
 }
 
 /// A state of the traced machine.

@@ -36,5 +36,19 @@ await withPage(async (page) => {
 
   await page.selectOption("#agent", "passes");
   assert.deepEqual([await frame(), await page.isVisible("#failure")], [0, false]);
+
+  // An address names a test in the same way whether it passes or fails.
+  await open("tests", "#agent=done&frame=1");
+  assert.deepEqual([await picked(), await frame()], ["FAILED: done", 1]);
+
+  // The brain agrees with the failure after a `set`, and a `best` says what it weighed.
+  await open("plans");
+  assert.deepEqual(await texts("#failure p, .vars"), ["mood is 9", "mood = 9 "]);
+  await page.keyboard.press("ArrowLeft");
+  assert.deepEqual(await texts(".rule .rule :is(code, .reason, .values span)"), [
+    ...["threat * 2 -> Shoot", "Not chosen", "threat = 0.4", "the weight = 0.8"],
+    ...["1 -> Wander", "Taken", "the weight = 1"],
+  ]);
+  assert.ok((await texts(".deed")).includes("take while mood < 3"));
 });
 console.log("all seen");

@@ -141,6 +141,7 @@ await withPage(async (page) => {
     "frame=1e9%": 192,
     "frame=9999": 399,
     "agent=x&nth=y": 192,
+    "agent=gone&frame=300": 192,
   })) {
     await open("crowd", `#${address}`);
     assert.deepEqual([await picked(), await frame()], ["guard 1", expected]);
@@ -190,6 +191,13 @@ await withPage(async (page) => {
     "Taken",
   ]);
 
+  // Of two jumps to one choice, the one that found it open is lit.
+  await open("retries", "#agent=first");
+  assert.deepEqual(await arrows(), ["(a)after1siftries<5", "iftries>0"]);
+  await open("retries", "#agent=second");
+  assert.deepEqual(await arrows(), ["(b)after1selse", "iftries>0"]);
+  await open("imps", "#agent=imp");
+
   // A sleeper says when it wakes, also in a later chunk of frames.
   await type(70);
   assert.deepEqual(await texts(".status"), [
@@ -212,8 +220,10 @@ await withPage(async (page) => {
     ];
   };
   assert.deepEqual(await find("FIRE", "Enter"), [139, 0]);
-  assert.deepEqual(await find("fire", "Enter"), [139, 0]);
-  assert.deepEqual(await texts("#search-note"), ["None later"]);
+  assert.deepEqual(await find("fire", "Enter", "Escape", "n", "n"), [21, 0]);
+  assert.deepEqual(await find("fire", "Shift+Enter"), [139, 0]);
+  assert.deepEqual(await find("ice", "Enter"), [139, 0]);
+  assert.deepEqual(await texts("#search-note"), ["No match"]);
   assert.deepEqual(await find("order(8", "Shift+Enter"), [12, 0]);
   await page.selectOption("#scope", "all");
   assert.deepEqual(await find("fire", "Enter", "Enter"), [109, 1]);

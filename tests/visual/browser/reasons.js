@@ -208,13 +208,17 @@ function checkOutcomes(frame, listed) {
     /^(fired|held|spent|noWay|false|waiting|capped)$/.test(kind),
   );
   const said = outcomes
-    .filter((it) => !isUntried(it))
+    .filter((it) => !isUntried(it) && it.verdict !== "weighed")
     .map(({ rule, verdict, reason, falsePart }) => {
       return `${rule.id} ${reason === "Chosen" ? "fired" : verdict} ${falsePart}`;
     });
   assert.deepEqual(
     said.sort(),
     verdicts.map(({ id, kind, text }) => `${id} ${kind} ${text}`).sort(),
+  );
+  assert.equal(
+    outcomes.filter(({ reads }) => reads.at(-1)?.text === "the weight").length,
+    frame.traces.filter(({ kind }) => kind === "weighed").length,
   );
   for (const rule of frame.machine.rules.filter(
     (it) => !it.isBranch && frame.truth.active.includes(it.state),

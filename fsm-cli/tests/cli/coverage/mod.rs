@@ -235,11 +235,30 @@ fn each_format_of_diagram_marks_what_was_missed() {
 }
 
 #[test]
-fn the_diagram_of_a_do_marks_its_waits_but_not_its_end() {
+fn the_diagram_of_a_do_marks_its_waits() {
     let project = Project::with(&[("scout.fsm", SCOUT)]);
     let text = project.fsm(&["graph", "scout.fsm", "--coverage", "--format", "dot"]).stdout;
     for label in ["wait 1s", "× wait until", "end of do", "(d) then\\nelse", "× (b) then\\nelse"]
     {
         assert!(text.contains(&format!("label=\"{label}")), "no `{label}` in {text}");
     }
+}
+
+#[test]
+fn each_way_to_a_wait_has_its_own_mark() {
+    let marked = |steps: &str, seen: bool| {
+        let text = format!(
+            "machine M {{ input seen: bool; state A {{ do {{ {steps} }} }} }}
+            test \"\" for M {{ set seen = {seen}; step 1s; expect true; }}"
+        );
+        let project = Project::with(&[("m.fsm", &text)]);
+        let dot = project.fsm(&["graph", "m.fsm", "--coverage", "--format", "dot"]).stdout;
+        let labels = dot.split("label=\"× ").skip(1).filter_map(|it| it.split('"').next());
+        labels.map(|it| it.replace("\\n", ", ")).collect::<Vec<_>>()
+    };
+    let search = "loop { wait 1s; if seen { break; } }";
+    assert_eq!(marked(search, true), ["(a) then, if !seen"]);
+    assert_eq!(marked(search, false), ["end of do", "(b) then, else"]);
+    // The second wait is come to, but not from the start. A `do` need have no end.
+    assert_eq!(marked("if seen { wait 0s; } loop { wait 5s; }", true), ["(b) do, else", "then"]);
 }

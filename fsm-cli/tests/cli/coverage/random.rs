@@ -180,7 +180,7 @@ fn the_counts_are_those_of_the_trace() {
 
 /// The arrows that stand for what is written at `span`.
 fn arrows_at(span: Span, machine: &Machine, sources: &Sources) -> Vec<usize> {
-    let Chart { arrows, .. } = fsm_dsl::chart::marked(machine, sources, &|it| it == span);
+    let Chart { arrows, .. } = fsm_dsl::chart::marked(machine, sources, &|it, _| it == span);
     (0..arrows.len()).filter(|&it| arrows[it].is_missed && arrows[it].rule.is_some()).collect()
 }
 

@@ -90,7 +90,7 @@ impl Module<'_> {
     }
 
     fn weight(&self, branch: &Branch) -> TokenStream {
-        let weight = branch.weight.as_ref().map(|weight| self.expr(weight));
+        let weight = branch.weight.as_ref().map(|weight| self.traced_weight(branch.site, weight));
         match branch.guard.as_ref().map(|guard| self.guard(Some(branch.site), guard)) {
             Some(guard) => quote!(if #guard { #weight } else { 0.0 }),
             None => quote!(#weight),

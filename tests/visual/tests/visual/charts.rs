@@ -63,6 +63,25 @@ fn the_labels_of_a_long_chain_of_ifs_do_not_grow() {
 }
 
 #[test]
+fn a_jump_behind_a_break_says_when_it_is_reached() {
+    let labels = |body: &str| {
+        let chart = chart(&format!(
+            "machine M {{ input a: bool; input b: bool; input n: u32;
+                state A {{ do {{ loop {{ wait 1s; {body} }} }} }} state B; }}"
+        ));
+        let labels = chart.arrows.into_iter().map(|it| it.label.replace('\n', ", "));
+        labels.filter(|it| !it.is_empty()).collect::<Vec<_>>()
+    };
+    assert_eq!(labels("if a { break; }"), ["(a) then, if !a", "(b) then, else"]);
+    assert_eq!(
+        labels("if a { break; } if b -> B;"),
+        ["(a) then, if !a, if b", "(b) then, else, if !a", "(c) then, else"]
+    );
+    assert_eq!(labels("if a {} else if n > 1 { break; }")[0], "(a) then, if a || !(n > 1)");
+    assert_eq!(labels(&"if a { break; }".repeat(4))[0], "(a) then, unless it breaks");
+}
+
+#[test]
 fn guards_that_compete_are_numbered() {
     let chart = chart(
         "machine M {

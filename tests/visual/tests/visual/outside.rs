@@ -14,7 +14,7 @@ fn samples() -> Vec<Chart> {
         "</script><b>x</b> \"q\" 'r' --> %% a;b:c #1; \\N {`d`} [*]".to_owned();
     let (program, sources) = compile_text(AWKWARD);
     let machine = program.machines.values().next_back().unwrap();
-    let marked = fsm_dsl::chart::marked(machine, &sources, &|span| span.start % 3 > 0);
+    let marked = fsm_dsl::chart::marked(machine, &sources, &|span, _| span.start % 3 > 0);
     [awkward, marked].into_iter().chain(corpus("games")).chain((0..6).map(random_chart)).collect()
 }
 

@@ -135,13 +135,43 @@ fn regions() -> Recorder {
     };
     let row = states(|_| String::new());
     let column = states(|n| format!("after 1s -> S{};", (n + 1) % 40));
-    let mut recorder = Recorder::new("Regions");
-    let mut agents = Vec::new();
-    for (name, region) in [("rows", row), ("columns", column)] {
-        let (program, sources) = fsm_test_support::compile_text(&format!(
+    tested([("rows", row), ("columns", column)].map(|(name, region)| {
+        let text = format!(
             "machine M {{ parallel P {{ state A {{ {region} }} state B {{ {region} }} }} }}
             test \"\" for M {{ run 35s by 1s; expect true; }}"
-        ));
+        );
+        (name, text)
+    }))
+}
+
+/// The choice opens at the second jump to it for the one agent, and at the first for the other.
+fn retries() -> Recorder {
+    tested([("second", 0), ("first", 1)].map(|(name, tries)| {
+        let text = format!(
+            "machine M {{
+                var tries: u32 = {tries};
+                state A {{
+                    after 1s {{
+                        if tries < 5 -> Door;
+                        tries += 1;
+                        -> Door;
+                    }}
+                }}
+                choice Door {{ if tries > 0 -> B; }}
+                final B;
+            }}
+            test \"\" for M {{ step 1s; expect in(B); }}"
+        );
+        (name, text)
+    }))
+}
+
+/// One frame, in which each agent has run the test of its own file.
+fn tested(files: [(&str, String); 2]) -> Recorder {
+    let mut recorder = Recorder::new("Tests");
+    let mut agents = Vec::new();
+    for (name, text) in files {
+        let (program, sources) = fsm_test_support::compile_text(&text);
         let mut agent = recorder.agent(name);
         run_test_traced(&program, &program.tests[0], &sources, &mut agent).unwrap();
         agents.push(agent);
@@ -166,6 +196,7 @@ fn the_page_works_in_a_browser() {
         ("crowd", crowd),
         ("imps", imps()),
         ("regions", regions()),
+        ("retries", retries()),
         ("empty", Recorder::new("")),
     ];
     for (name, recorder) in named.map(|(name, it)| (name.to_owned(), it)).into_iter().chain(short) {

@@ -91,6 +91,7 @@ fn expected(kind: Kind<'_>) -> Value {
             Verdict::Held => ("held", rule.id, "", vec![]),
             Verdict::Spent => ("spent", rule.id, "", vec![]),
             Verdict::NoWay => ("noWay", rule.id, "", vec![]),
+            Verdict::Weighed => ("weighed", rule.id, "", vec![]),
             Verdict::Capped => ("capped", rule.id, "", vec![]),
             Verdict::False { part, .. } => ("false", rule.id, part, vec![]),
             Verdict::Waiting { remaining, .. } => {
