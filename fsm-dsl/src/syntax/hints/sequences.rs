@@ -37,7 +37,7 @@ pub fn other_wait(failure: &Failure) -> Option<Mistake> {
         ("wait" | "sleep", "for") => (2, "wait"),
         ("wait", "until") if failure.nth(2).text == "on" => (3, "wait on"),
         ("wait", "until" | "on") if matches!(failure.at(0).text, "for" | "timeout") => {
-            let help = "to give up after a time, start a timer and give the state a rule such as `when limit.ready -> Idle;`; to wait until a condition has lasted, use `when … for` in a state of its own";
+            let help = "wait in a state of its own; there `after 2s -> Idle;` gives up, and `when … for` asks that a condition lasts";
             return advise(failure.at(0).span, "this kind of `wait` cannot be given a time", help);
         }
         ("wait", "when" | "till" | "if") => (2, "wait until"),
